@@ -1,0 +1,32 @@
+#include "vm/base/arena.h"
+
+#include "vm/base/memory.h"
+
+enum { CHUNK_SIZE = 32 * 1024 };
+
+struct ArenaChunk {
+    ArenaChunk *previous;
+    _Alignas(8) char bytes[];
+};
+
+void arena_grow(Arena *arena, size_t size)
+{
+    size = MAX(size, CHUNK_SIZE);
+    ArenaChunk *chunk = mem_alloc(sizeof(ArenaChunk) + size);
+    chunk->previous = arena->chunk;
+    *arena = (Arena){ chunk, chunk->bytes, size };
+}
+
+void arena_rewind(Arena *arena, Arena mark)
+{
+    for (ArenaChunk *chunk = arena->chunk, *previous; chunk != mark.chunk; chunk = previous) {
+        previous = chunk->previous;
+        free(chunk);
+    }
+    *arena = mark;
+}
+
+void arena_free(Arena *arena)
+{
+    arena_rewind(arena, (Arena){ 0 });
+}
