@@ -27,6 +27,7 @@ include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 find_package(PkgConfig REQUIRED)
 
 add_subdirectory(vm)
+add_subdirectory(protocol)
 if(VITRO_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,0 +1,5 @@
+pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET GLOBAL libcjson)
+
+# The wire's JSON, without the engine: clients use it too.
+add_library(vitro_json STATIC json.c)
+target_link_libraries(vitro_json PUBLIC vitro_base PkgConfig::CJSON)
