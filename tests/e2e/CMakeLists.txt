@@ -1,0 +1,10 @@
+# Each NAME.test.mjs runs under node:test and finds the programs in $VITRO_BIN.
+# $VITRO_SANITIZE is 1 in a sanitizer build, where a test may choose a smaller workload.
+file(GLOB scripts CONFIGURE_DEPENDS *.test.mjs)
+foreach(script ${scripts})
+  get_filename_component(name ${script} NAME_WE)
+  add_test(NAME e2e/${name} COMMAND node --test ${script}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(e2e/${name} PROPERTIES TIMEOUT 300 ENVIRONMENT
+    "VITRO_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};VITRO_SANITIZE=$<BOOL:${VITRO_SANITIZE}>")
+endforeach()
