@@ -142,10 +142,8 @@ static char *write_radix_word(uint64_t value, unsigned radix, char *out)
 /* Digits below the double's precision are written as zeros. */
 static char *write_radix_integer(double value, unsigned radix, char *out)
 {
-    bool divides_exactly = (radix & (radix - 1)) == 0;
-    double limit = divides_exactly ? 0x1p64 : TWO_TO_THE_53;
     size_t zeros = 0;
-    for (; value >= limit; zeros++)
+    for (; value >= TWO_TO_THE_53 * radix; zeros++)
         value /= radix;
     out = write_radix_word((uint64_t)value, radix, out);
     return (char *)memset(out, '0', zeros) + zeros;
