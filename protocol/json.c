@@ -1,56 +1,37 @@
 #include "protocol/json.h"
 
-#include <ctype.h>
 #include <math.h>
 
-enum { REPLACEMENT = 0xFFFD, LONGEST_ESCAPE = 6, QUOTE_CHUNK = 4096 };
+#include "vm/base/number_format.h"
+#include "vm/base/utf8.h"
 
-static bool is_surrogate(uint32_t code)
-{
-    return (code & ~0x7FFu) == 0xD800;
-}
+#define ENCODED_NUL "\xC0\x80"
 
-/* Any length's shortest form, but for U+0000. */
-static char *put_multibyte(char *cursor, uint32_t code)
-{
-    int trailing = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    *cursor++ = (char)(0xFF80 >> trailing | code >> 6 * trailing);
-    while (trailing--)
-        *cursor++ = (char)(0x80 | (code >> 6 * trailing & 0x3F));
-    return cursor;
-}
+enum { LONGEST_ESCAPE = 6, QUOTE_CHUNK = 4096 };
 
-static uint32_t take_code_point(const uint8_t **cursor, const uint8_t *end)
+static uint32_t take_code_point(const char **cursor, const char *end)
 {
-    static const uint32_t smallest[] = { 0, 0x80, 0x800, 0x10000 };
-    uint32_t lead = *(*cursor)++;
-    if (lead < 0x80)
-        return lead;
-    int trailing = lead >= 0xF0 ? 3 : lead >= 0xE0 ? 2 : 1;
-    if (lead < 0xC0 || lead > 0xF4)
-        return REPLACEMENT;
-    uint32_t code = lead & 0x3F >> trailing;
-    for (int i = 0; i < trailing; i++) {
-        if (*cursor == end || (**cursor & 0xC0) != 0x80)
-            return REPLACEMENT;
-        code = code << 6 | (*(*cursor)++ & 0x3F);
-    }
-    bool is_nul = lead == 0xC0 && code == 0;
-    return is_nul || (code >= smallest[trailing] && code <= 0x10FFFF) ? code : REPLACEMENT;
+    int32_t code = utf8_decode_loose(cursor, end);
+    return code < 0 ? REPLACEMENT_CHARACTER : code;
 }
 
 size_t json_decode_text(const char *text, size_t size, uint16_t *units)
 {
     size_t count = 0;
-    for (const uint8_t *cursor = (const uint8_t *)text, *end = cursor + size; cursor < end;) {
-        uint32_t code = take_code_point(&cursor, end);
-        if (code >= 0x10000) {
-            units[count++] = 0xD7C0 + (code >> 10);
-            code = 0xDC00 | (code & 0x3FF);
-        }
-        units[count++] = code;
-    }
+    for (const char *end = text + size; text < end;)
+        count += utf16_encode(units + count, take_code_point(&text, end));
     return count;
+}
+
+void json_encode_text(Buffer *text, Chars chars)
+{
+    for (uint32_t i = 0; i < chars.length;) {
+        uint32_t code = chars_next_code_point(chars, &i);
+        if (code)
+            buffer_append_code_point(text, code);
+        else
+            buffer_append_text(text, ENCODED_NUL);
+    }
 }
 
 /* cJSON cuts a string at \u0000 or bad hex and refuses lone surrogates, so a first pass spells
@@ -67,9 +48,10 @@ static int unicode_escape(const char *at, const char *end)
         return -1;
     int unit = 0;
     for (int i = 2; i < LONGEST_ESCAPE; i++) {
-        if (!isxdigit((uint8_t)at[i]))
+        int digit = hex_digit_value(at[i]);
+        if (digit < 0)
             return -1;
-        unit = unit * 16 + (at[i] <= '9' ? at[i] - '0' : (at[i] | 0x20) - 'a' + 10);
+        unit = unit * 16 + digit;
     }
     return unit;
 }
@@ -81,12 +63,11 @@ static bool scan_unicode_escape(Scan *scan)
     if (unit < 0)
         return false;
     scan->cursor += LONGEST_ESCAPE;
-    if ((unit & 0xFC00) == 0xD800 && (unicode_escape(scan->cursor, scan->end) & ~0x3FF) == 0xDC00) {
+    if (is_lead_surrogate(unit) && is_trail_surrogate(unicode_escape(scan->cursor, scan->end))) {
         scan->cursor += LONGEST_ESCAPE;
     } else if (unit == 0 || is_surrogate(unit)) {
-        char bytes[4];
         buffer_append(&scan->copy, scan->copied, start - scan->copied);
-        buffer_append(&scan->copy, bytes, put_multibyte(bytes, unit) - bytes);
+        json_encode_text(&scan->copy, chars_utf16(&(uint16_t){ unit }, 1));
         scan->copied = scan->cursor;
     }
     return true;
@@ -196,17 +177,7 @@ double json_get_number(const cJSON *object, const char *key, double fallback)
 
 void json_append_digits(Buffer *out, int64_t value)
 {
-    char digits[20], *end = digits + sizeof digits, *first = end;
-    uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
-    for (; rest > UINT32_MAX; rest /= 10)
-        *--first = (char)('0' + rest % 10);
-    uint32_t small = rest; /* 64-bit division is a call on ia32 */
-    do
-        *--first = (char)('0' + small % 10);
-    while (small /= 10);
-    if (value < 0)
-        *--first = '-';
-    buffer_append(out, first, end - first);
+    out->size += number_format_integer(value, buffer_reserve(out, NUMBER_TEXT_SIZE));
 }
 
 void json_int(Buffer *out, const char *key, int64_t value)
@@ -228,11 +199,9 @@ void json_number(Buffer *out, const char *key, double value)
         JSON_LITERAL(out, key, "null");
     } else if (value == 0 && signbit(value)) {
         JSON_LITERAL(out, key, "-0");
-    } else if (fabs(value) < 0x1p53 && value == (double)(int64_t)value) {
-        json_int(out, key, (int64_t)value);
     } else {
         json_key(out, key);
-        buffer_printf(out, "%.17g", value);
+        out->size += number_format(value, buffer_reserve(out, NUMBER_TEXT_SIZE));
     }
 }
 
@@ -241,7 +210,7 @@ static char *put_escaped(char *cursor, uint32_t code)
     static const char letters[0x80] = { ['"'] = '"',  ['\\'] = '\\', ['\b'] = 'b', ['\f'] = 'f',
                                         ['\n'] = 'n', ['\r'] = 'r',  ['\t'] = 't' };
     if (code >= 0x80 && !is_surrogate(code))
-        return put_multibyte(cursor, code);
+        return cursor + utf8_encode(cursor, code);
     *cursor++ = '\\';
     if (code < 0x80 && letters[code]) {
         *cursor++ = letters[code];
@@ -249,7 +218,7 @@ static char *put_escaped(char *cursor, uint32_t code)
     }
     *cursor++ = 'u';
     for (int shift = 12; shift >= 0; shift -= 4)
-        *cursor++ = "0123456789abcdef"[code >> shift & 15];
+        *cursor++ = digit_character(code >> shift & 15);
     return cursor;
 }
 
@@ -263,13 +232,14 @@ static ALWAYS_INLINE char *put_quoted(char *cursor, uint32_t code)
 
 typedef enum Encoding { LATIN1, UTF8, UTF16 } Encoding;
 
-static ALWAYS_INLINE uint32_t take_unit(Encoding encoding, const uint8_t **from, const uint8_t *end)
+static ALWAYS_INLINE uint32_t take_unit(Encoding encoding, const char **from, const char *end)
 {
     if (encoding == UTF16) {
         *from += 2;
         return ((const uint16_t *)*from)[-1];
     }
-    return encoding == LATIN1 || **from < 0x80 ? *(*from)++ : take_code_point(from, end);
+    return encoding == LATIN1 || !(**from & 0x80) ? (uint8_t) * (*from)++
+                                                  : take_code_point(from, end);
 }
 
 /* Goes chunk by chunk, so that the worst-case reservation stays small. */
@@ -277,8 +247,8 @@ static ALWAYS_INLINE void quote(Buffer *out, const char *key, Encoding encoding,
                                 size_t size)
 {
     JSON_LITERAL(out, key, "\"");
-    for (const uint8_t *from = data, *end = size ? from + size : from; from < end;) {
-        const uint8_t *stop = from + MIN(end - from, QUOTE_CHUNK);
+    for (const char *from = data, *end = size ? from + size : from; from < end;) {
+        const char *stop = from + MIN(end - from, QUOTE_CHUNK);
         char *cursor = buffer_reserve(out, (stop - from) * LONGEST_ESCAPE);
         while (from < stop)
             cursor = put_quoted(cursor, take_unit(encoding, &from, end));

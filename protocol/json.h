@@ -7,6 +7,7 @@
 #include <cjson/cJSON.h>
 
 #include "vm/base/buffer.h"
+#include "vm/base/chars.h"
 
 /* The caller frees the tree with cJSON_Delete. NULL, with a constant message in `*error`, if the
  * input is not one JSON value, nests over 1000 deep, or holds more than `max_values` values. */
@@ -24,6 +25,9 @@ bool json_is_int(const cJSON *item);
 /* Writes the UTF-16 form of `size` bytes of text to `units`, which has room for `size` of them,
  * and returns their count. Malformed bytes become U+FFFD. */
 size_t json_decode_text(const char *text, size_t size, uint16_t *units);
+
+/* Appends the text form of `chars`. */
+void json_encode_text(Buffer *text, Chars chars);
 
 /* Each writer appends one value. `key` names it inside an object and must need no escaping; it is
  * NULL in an array, at the top, and after json_end_key. Commas follow from the buffer's last byte,
@@ -92,6 +96,14 @@ void json_text(Buffer *out, const char *key, const char *text);
 void json_utf8(Buffer *out, const char *key, const char *text, size_t size);
 void json_latin1(Buffer *out, const char *key, const uint8_t *characters, size_t length);
 void json_utf16(Buffer *out, const char *key, const uint16_t *units, size_t length);
+
+static inline void json_chars(Buffer *out, const char *key, Chars chars)
+{
+    if (chars.wide)
+        json_utf16(out, key, chars.data, chars.length);
+    else
+        json_latin1(out, key, chars.data, chars.length);
+}
 
 /* A string holding the formatted text. */
 void json_format(Buffer *out, const char *key, const char *format, ...) PRINTF_LIKE(3);

@@ -1,0 +1,224 @@
+#include "protocol/dispatch.h"
+
+#include <math.h>
+
+enum {
+    MAX_REQUEST_VALUES = 4 * 1000 * 1000,
+    MAX_BACKLOG_BYTES = 16 << 20,
+    BACKLOG_ENTRY_BYTES = 256, /* about what the smallest parsed request takes */
+};
+
+typedef struct CdpQueuedRequest {
+    cJSON *message;    /* NULL if it did not parse, */
+    const char *error; /* for this reason */
+    size_t bytes;
+    uint64_t arrival;
+} CdpQueuedRequest;
+
+/* An `id` of NaN stands for a message without one. */
+static void start_reply(CdpRequest *request, const char *member)
+{
+    Buffer *out = request->result;
+    out->size = 0;
+    json_begin_object(out, NULL);
+    if (!isnan(request->id))
+        json_number(out, "id", request->id);
+    json_begin_object(out, member);
+}
+
+static void open_request(CdpRequest *request, CdpSession *session, double id)
+{
+    Inspector *inspector = session->inspector;
+    *request = (CdpRequest){ .session = session,
+                             .inspector = inspector,
+                             .vm = session->vm,
+                             .result = &request->reply,
+                             .id = id,
+                             .reply = inspector->spare_reply,
+                             .outer = inspector->request };
+    inspector->spare_reply = (Buffer){ 0 };
+    inspector->request = request;
+    inspector->busy++;
+    session->active_requests++;
+    start_reply(request, "result");
+}
+
+void cdp_reply(CdpRequest *request)
+{
+    Inspector *inspector = request->inspector;
+    if (!request->is_deferred) {
+        buffer_append_text(request->result, "}}");
+        cdp_session_send(request->session, request->result);
+    }
+    buffer_free(&inspector->spare_reply);
+    inspector->spare_reply = request->reply;
+    inspector->request = request->outer;
+    inspector->busy--;
+    cdp_session_unpin(request->session);
+}
+
+static void fail(CdpRequest *request, CdpErrorCode code, const char *format, va_list arguments)
+{
+    Buffer text = { 0 };
+    buffer_vprintf(&text, format, arguments);
+    start_reply(request, "error");
+    json_int(request->result, "code", code);
+    json_utf8(request->result, "message", text.bytes, text.size);
+    buffer_free(&text);
+}
+
+bool cdp_fail(CdpRequest *request, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fail(request, CDP_SERVER_ERROR, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool cdp_fail_with(CdpRequest *request, CdpErrorCode code, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fail(request, code, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+CdpTicket cdp_defer(CdpRequest *request)
+{
+    request->is_deferred = true;
+    return (CdpTicket){ request->session->id, request->id };
+}
+
+bool cdp_reopen(Inspector *inspector, CdpTicket ticket, CdpRequest *request)
+{
+    CdpSession *session = inspector_find_session(inspector, ticket.session_id);
+    if (session)
+        open_request(request, session, ticket.request_id);
+    return session;
+}
+
+static double message_id(const cJSON *message)
+{
+    double id = json_get_number(message, "id", NAN);
+    return id == trunc(id) && fabs(id) < 0x1p53 ? id : NAN;
+}
+
+static bool check_params(CdpRequest *request, const CdpMethod *method)
+{
+    Buffer problem = { 0 };
+    bool suits = cdp_check_params(method, request->params, &problem);
+    if (!suits)
+        cdp_fail_with(request, CDP_INVALID_PARAMS, "Invalid parameters: %s", buffer_text(&problem));
+    buffer_free(&problem);
+    return suits;
+}
+
+static bool call_method(CdpRequest *request, const char *name)
+{
+    CdpDomainId domain;
+    const CdpMethod *method = cdp_find_method(name, &domain);
+    if (!method)
+        return cdp_fail_with(request, CDP_METHOD_NOT_FOUND, "'%.200s' wasn't found", name);
+    if (!check_params(request, method))
+        return false;
+    if (method->flags & CDP_WHEN_ENABLED && !request->session->enabled[domain])
+        return cdp_fail(request, "%s agent is not enabled", cdp_domains[domain]->name);
+    if (method->flags & CDP_WHEN_PAUSED && !request->inspector->is_paused)
+        return cdp_fail(request, "Can only perform operation while paused.");
+    return method->handler(request);
+}
+
+static bool handle(CdpRequest *request, const CdpQueuedRequest *queued)
+{
+    const cJSON *message = queued->message;
+    const char *method = json_get_text(message, "method");
+    if (queued->error)
+        return cdp_fail_with(request, message ? CDP_SERVER_ERROR : CDP_PARSE_ERROR, "%s",
+                             queued->error);
+    if (!cJSON_IsObject(message))
+        return cdp_fail_with(request, CDP_INVALID_REQUEST, "Message must be an object");
+    if (isnan(request->id))
+        return cdp_fail_with(request, CDP_INVALID_REQUEST, "Message must have an integer 'id'");
+    if (!method)
+        return cdp_fail_with(request, CDP_INVALID_REQUEST, "Message must have a string 'method'");
+    if (json_get_text(message, "sessionId"))
+        return cdp_fail_with(request, CDP_INVALID_REQUEST, "'sessionId' is not supported");
+    request->params = json_get(message, "params");
+    return call_method(request, method);
+}
+
+static void serve(CdpSession *session, CdpQueuedRequest queued)
+{
+    CdpRequest request;
+    open_request(&request, session, message_id(queued.message));
+    handle(&request, &queued);
+    cdp_reply(&request);
+    cJSON_Delete(queued.message);
+}
+
+static bool is_urgent(const cJSON *message)
+{
+    CdpDomainId domain;
+    const char *name = json_get_text(message, "method");
+    const CdpMethod *method = name ? cdp_find_method(name, &domain) : NULL;
+    return method && method->flags & CDP_URGENT;
+}
+
+void cdp_session_receive(CdpSession *session, const char *message, size_t size)
+{
+    Inspector *inspector = session->inspector;
+    CdpBacklog *backlog = &session->backlog;
+    CdpQueuedRequest queued = { .bytes = size + BACKLOG_ENTRY_BYTES,
+                                .arrival = inspector->arrivals++ };
+    queued.message = json_parse(message, size, MAX_REQUEST_VALUES, &queued.error);
+    if (inspector->busy && is_urgent(queued.message)) {
+        serve(session, queued);
+    } else if (backlog->bytes > MAX_BACKLOG_BYTES) {
+        queued.error = "Over 16 MB of requests are waiting for an evaluation to end";
+        serve(session, queued);
+    } else {
+        backlog->bytes += queued.bytes;
+        VEC_PUSH(&backlog->requests, queued);
+    }
+}
+
+static CdpQueuedRequest *first_queued(CdpSession *session)
+{
+    CdpBacklog *backlog = &session->backlog;
+    return backlog->next < backlog->requests.count ? &backlog->requests.items[backlog->next] : NULL;
+}
+
+static CdpQueuedRequest take_queued(CdpBacklog *backlog)
+{
+    CdpQueuedRequest *items = backlog->requests.items, queued = items[backlog->next++];
+    backlog->bytes -= queued.bytes;
+    if (backlog->next * 2 >= backlog->requests.count) {
+        backlog->requests.count -= backlog->next;
+        memmove(items, items + backlog->next, backlog->requests.count * sizeof *items);
+        backlog->next = 0;
+    }
+    return queued;
+}
+
+bool cdp_serve_next(Inspector *inspector)
+{
+    CdpSession *oldest = NULL;
+    VEC_FOR_EACH (session, &inspector->sessions) {
+        CdpQueuedRequest *queued = first_queued(*session);
+        if (queued && (!oldest || queued->arrival < first_queued(oldest)->arrival))
+            oldest = *session;
+    }
+    if (!oldest || inspector->busy)
+        return false;
+    serve(oldest, take_queued(&oldest->backlog));
+    return true;
+}
+
+void cdp_discard_backlog(CdpSession *session)
+{
+    while (first_queued(session))
+        cJSON_Delete(take_queued(&session->backlog).message);
+    VEC_FREE(&session->backlog.requests);
+}

@@ -1,0 +1,139 @@
+#include "protocol/inspector.h"
+
+#include "protocol/dispatch.h"
+
+enum { LARGEST_KEPT_BUFFER = 1 << 20 };
+
+Inspector *inspector_new(Vm *vm, InspectorHost host, const char *name, const char *unique_id)
+{
+    Inspector *inspector = MEM_NEW(Inspector);
+    inspector->vm = vm;
+    inspector->host = host;
+    inspector->name = mem_copy_text(name);
+    inspector->unique_id = mem_copy_text(unique_id);
+    for (int id = 0; id < CDP_DOMAIN_COUNT; id++) {
+        inspector->state[id] = mem_zeroed(MAX(cdp_domains[id]->inspector_state_size, 1));
+        if (cdp_domains[id]->start)
+            cdp_domains[id]->start(inspector);
+    }
+    return inspector;
+}
+
+void inspector_free(Inspector *inspector)
+{
+    assert(!inspector->sessions.count);
+    for (int id = CDP_DOMAIN_COUNT; id--;) {
+        if (cdp_domains[id]->stop)
+            cdp_domains[id]->stop(inspector);
+        free(inspector->state[id]);
+    }
+    VEC_FREE(&inspector->sessions);
+    buffer_free(&inspector->spare_reply);
+    free(inspector->name);
+    free(inspector->unique_id);
+    free(inspector);
+}
+
+void inspector_run_paused(Inspector *inspector, const bool *resumed)
+{
+    const InspectorHost *host = &inspector->host;
+    int busy = inspector->busy;
+    bool was_paused = inspector->is_paused;
+    inspector->busy = 0;
+    inspector->is_paused = true;
+    host->on_pause(host->data, true);
+    while (!*resumed)
+        if (!cdp_serve_next(inspector))
+            host->wait(host->data);
+    host->on_pause(host->data, false);
+    inspector->is_paused = was_paused;
+    inspector->busy = busy;
+}
+
+void inspector_wait_for_client(Inspector *inspector)
+{
+    inspector->is_waiting_for_client = true;
+    while (inspector->is_waiting_for_client)
+        if (!cdp_serve_next(inspector))
+            inspector->host.wait(inspector->host.data);
+}
+
+CdpSession *inspector_find_session(Inspector *inspector, uint32_t id)
+{
+    VEC_FOR_EACH (session, &inspector->sessions)
+        if ((*session)->id == id)
+            return *session;
+    return NULL;
+}
+
+CdpSession *cdp_session_open(Inspector *inspector, CdpSend *send, void *data)
+{
+    CdpSession *session = MEM_NEW(CdpSession);
+    session->inspector = inspector;
+    session->vm = inspector->vm;
+    session->id = ++inspector->last_session_id;
+    session->send = send;
+    session->send_data = data;
+    for (int id = 0; id < CDP_DOMAIN_COUNT; id++)
+        session->state[id] = mem_zeroed(MAX(cdp_domains[id]->session_state_size, 1));
+    VEC_PUSH(&inspector->sessions, session);
+    return session;
+}
+
+void cdp_session_unpin(CdpSession *session)
+{
+    if (--session->active_requests || session->send)
+        return;
+    for (int id = CDP_DOMAIN_COUNT; id--;) {
+        if (cdp_domains[id]->free_session)
+            cdp_domains[id]->free_session(session);
+        free(session->state[id]);
+    }
+    buffer_free(&session->event);
+    free(session);
+}
+
+void cdp_session_close(CdpSession *session)
+{
+    Inspector *inspector = session->inspector;
+    uint32_t index = 0;
+    while (inspector->sessions.items[index] != session)
+        index++;
+    VEC_REMOVE(&inspector->sessions, index);
+    session->send = NULL;
+    cdp_discard_backlog(session);
+    for (int id = CDP_DOMAIN_COUNT; id--;) {
+        if (cdp_domains[id]->detach)
+            cdp_domains[id]->detach(session);
+        session->enabled[id] = false;
+    }
+    session->active_requests++;
+    cdp_session_unpin(session);
+}
+
+void cdp_session_send(CdpSession *session, Buffer *message)
+{
+    if (session->send)
+        session->send(session->send_data, buffer_text(message), message->size);
+    message->size = 0;
+    if (message->capacity > LARGEST_KEPT_BUFFER)
+        buffer_free(message);
+}
+
+Buffer *cdp_event_begin(CdpSession *session, CdpDomainId domain, int event)
+{
+    Buffer *out = &session->event;
+    assert(!out->size);
+    buffer_append_text(out, "{\"method\":\"");
+    buffer_append_text(out, cdp_domains[domain]->name);
+    buffer_append_byte(out, '.');
+    buffer_append_text(out, cdp_domains[domain]->events[event]);
+    buffer_append_text(out, "\",\"params\":{");
+    return out;
+}
+
+void cdp_event_send(CdpSession *session)
+{
+    buffer_append_text(&session->event, "}}");
+    cdp_session_send(session, &session->event);
+}

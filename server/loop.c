@@ -1,0 +1,191 @@
+#include "server/loop.h"
+
+#include <errno.h>
+#include <math.h>
+#include <poll.h>
+#include <pthread.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
+
+#include "vm/base/memory.h"
+
+enum { TICK_NANOSECONDS = 500 * 1000, WATCHER_STACK_SIZE = 512 * 1024 };
+
+/* Releasing the loop hands it over lazily: it only starts the tick, at which the watcher takes the
+ * loop if it is still free. A VM that comes straight back, as when stepping, pays nothing. */
+struct Loop {
+    uv_loop_t uv;
+    uv_async_t wake;
+    uv_timer_t timeout;
+    pthread_mutex_t lock;
+    _Atomic(pthread_t) holder; /* 0 if none */
+    atomic_int contenders;     /* threads in loop_acquire, to which the watcher yields */
+    bool timed_out;
+
+    int tick; /* a timerfd, or -1 without a watcher */
+    atomic_bool is_ticking;
+    atomic_bool is_stopping;
+    pthread_t watcher;
+};
+
+static void unlock(Loop *loop)
+{
+    loop->holder = 0;
+    pthread_mutex_unlock(&loop->lock);
+}
+
+static void start_tick(Loop *loop, long nanoseconds)
+{
+    timerfd_settime(loop->tick, 0, &(struct itimerspec){ .it_value.tv_nsec = nanoseconds }, NULL);
+}
+
+/* Takes a turn if the loop is free, and gives how long its descriptor may then be polled. That is
+ * 0 while libuv has changes that it has not yet passed on to the kernel. */
+static bool try_turn(Loop *loop, int *timeout_ms)
+{
+    if (loop->contenders || pthread_mutex_trylock(&loop->lock))
+        return false;
+    loop->holder = pthread_self();
+    uv_run(&loop->uv, UV_RUN_NOWAIT);
+    *timeout_ms = uv_backend_timeout(&loop->uv);
+    unlock(loop);
+    return true;
+}
+
+static void *watch(void *data)
+{
+    Loop *loop = data;
+    while (!loop->is_stopping) {
+        int timeout_ms = -1;
+        bool is_watching = try_turn(loop, &timeout_ms);
+        struct pollfd events[] = { { .fd = loop->tick, .events = POLLIN },
+                                   { .fd = uv_backend_fd(&loop->uv), .events = POLLIN } };
+        poll(events, is_watching ? 2 : 1, timeout_ms);
+        uint64_t expirations;
+        if (events[0].revents && read(loop->tick, &expirations, sizeof expirations) > 0)
+            loop->is_ticking = false;
+    }
+    return NULL;
+}
+
+/* The watcher blocks every signal, so that the embedder's handlers never run on it. */
+static int start_watcher(Loop *loop)
+{
+    loop->tick = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK);
+    if (loop->tick < 0)
+        return errno;
+    sigset_t signals;
+    sigfillset(&signals);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, WATCHER_STACK_SIZE);
+    pthread_attr_setsigmask_np(&attributes, &signals);
+    int error = pthread_create(&loop->watcher, &attributes, watch, loop);
+    pthread_attr_destroy(&attributes);
+    if (error) {
+        close(loop->tick);
+        loop->tick = -1;
+    }
+    return error;
+}
+
+Loop *loop_new(bool with_watcher)
+{
+    Loop *loop = MEM_NEW(Loop);
+    int error = -uv_loop_init(&loop->uv);
+    if (error) {
+        free(loop);
+        errno = error;
+        return NULL;
+    }
+    loop->tick = -1;
+    loop->timeout.data = loop;
+    pthread_mutex_init(&loop->lock, NULL);
+    uv_timer_init(&loop->uv, &loop->timeout);
+    error = -uv_async_init(&loop->uv, &loop->wake, NULL);
+    if (!error && with_watcher)
+        error = start_watcher(loop);
+    if (!error)
+        return loop;
+    loop_free(loop);
+    errno = error;
+    return NULL;
+}
+
+static void close_handle(uv_handle_t *handle, void *data)
+{
+    if (!uv_is_closing(handle))
+        uv_close(handle, NULL);
+}
+
+void loop_free(Loop *loop)
+{
+    if (loop->tick >= 0) {
+        loop->is_stopping = true;
+        start_tick(loop, 1);
+        pthread_join(loop->watcher, NULL);
+        close(loop->tick);
+    }
+    uv_walk(&loop->uv, close_handle, NULL);
+    while (uv_run(&loop->uv, UV_RUN_DEFAULT))
+        continue;
+    uv_loop_close(&loop->uv);
+    pthread_mutex_destroy(&loop->lock);
+    free(loop);
+}
+
+uv_loop_t *loop_acquire(Loop *loop)
+{
+    loop->contenders++;
+    pthread_mutex_lock(&loop->lock);
+    loop->contenders--;
+    loop->holder = pthread_self();
+    return &loop->uv;
+}
+
+void loop_release(Loop *loop)
+{
+    unlock(loop);
+    loop_wake_soon(loop);
+}
+
+uv_loop_t *loop_uv(Loop *loop)
+{
+    return &loop->uv;
+}
+
+/* Without uv_stop, a turn that ran a timer or idle callback would go on to block. */
+static void on_timeout(uv_timer_t *timer)
+{
+    Loop *loop = timer->data;
+    loop->timed_out = true;
+    uv_stop(&loop->uv);
+}
+
+void loop_wait(Loop *loop, const atomic_bool *ready, double timeout_ms)
+{
+    loop_acquire(loop);
+    loop->timed_out = false;
+    if (timeout_ms >= 0) {
+        uv_update_time(&loop->uv);
+        uv_timer_start(&loop->timeout, on_timeout, (uint64_t)ceil(MIN(timeout_ms, 0x1p53)), 0);
+    }
+    while (!*ready && !loop->timed_out)
+        uv_run(&loop->uv, UV_RUN_ONCE);
+    uv_timer_stop(&loop->timeout);
+    loop_release(loop);
+}
+
+void loop_wake(Loop *loop)
+{
+    if (pthread_equal(loop->holder, pthread_self()))
+        uv_stop(&loop->uv);
+    else
+        uv_async_send(&loop->wake);
+}
+
+void loop_wake_soon(Loop *loop)
+{
+    if (loop->tick >= 0 && !loop->is_ticking && !atomic_exchange(&loop->is_ticking, true))
+        start_tick(loop, TICK_NANOSECONDS);
+}
