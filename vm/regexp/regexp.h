@@ -23,3 +23,44 @@ bool regexp_parse_flags(Chars text, uint32_t *flags);
 
 /* NULL if the pattern is valid, else what is wrong with it. */
 const char *regexp_check_syntax(Chars pattern, uint32_t flags);
+
+typedef struct RegExpProgram RegExpProgram;
+
+typedef struct RegExpGroupName {
+    Chars name;
+    uint32_t group;
+} RegExpGroupName;
+
+typedef struct RegExpGroups {
+    uint32_t count; /* with group 0, the whole match */
+    uint32_t name_count;
+    const RegExpGroupName *names; /* in pattern order; a name may repeat */
+} RegExpGroups;
+
+/* A program runs only on subjects of the width that it was compiled for. NULL sets `*error`. */
+RegExpProgram *regexp_compile(Chars pattern, uint32_t flags, bool wide, const char **error);
+void regexp_free(RegExpProgram *program);
+size_t regexp_size(const RegExpProgram *program);
+
+static inline const RegExpGroups *regexp_groups(const RegExpProgram *program)
+{
+    return (const RegExpGroups *)program; /* its first member */
+}
+
+typedef enum RegExpResult {
+    REGEXP_NO_MATCH,
+    REGEXP_MATCH,
+    REGEXP_STACK_OVERFLOW, /* the backtrack stack reached its limit */
+    REGEXP_INTERRUPTED,
+} RegExpResult;
+
+/* Called now and then in a long match, which it may end by returning false. It may run others. */
+typedef struct RegExpPoll {
+    bool (*should_continue)(void *data);
+    void *data;
+} RegExpPoll;
+
+/* Finds the first match at or after `start`, or only at it if `sticky`. A match, and nothing else,
+ * fills `captures` with the start and end of each group: -1 for one that took no part. */
+RegExpResult regexp_execute(RegExpProgram *program, Chars subject, uint32_t start, bool sticky,
+                            int32_t *captures, const RegExpPoll *poll);
