@@ -1,0 +1,65 @@
+/* long_integer.h: what BigInt needs beyond libtommath, whose division, text conversion and
+ * rounding to a double are too slow or inexact. It knows nothing of the heap.
+ * Results are initialized by the caller and are never also inputs. */
+#pragma once
+#include <tommath.h>
+
+#include "vm/base/base.h"
+
+#if MP_DIGIT_BIT > 32
+typedef __int128 DoubleDigit;
+typedef int64_t SignedDigit;
+#else
+typedef int64_t DoubleDigit;
+typedef int32_t SignedDigit;
+#endif
+
+/* Returns a failure to the caller. With valid arguments it can only be a lack of memory. */
+#define MP_TRY(call)               \
+    do {                           \
+        mp_err mp_error_ = (call); \
+        if (mp_error_ != MP_OKAY)  \
+            return mp_error_;      \
+    } while (0)
+
+/* Declares an integer that is freed at the end of its scope. */
+#define MP_LOCAL(name)                                      \
+    mp_int name __attribute__((cleanup(mp_clear))) = { 0 }; \
+    MP_TRY(mp_init(&name))
+
+/* The digits [from, to) of the magnitude, borrowed: only for use as an input. */
+static inline mp_int long_slice(const mp_int *value, int from, int to)
+{
+    from = MIN(from, value->used);
+    int count = MIN(to, value->used) - from;
+    mp_int slice = { .used = count, .alloc = count, .sign = MP_ZPOS, .dp = value->dp + from };
+    mp_clamp(&slice);
+    return slice;
+}
+
+static inline mp_int long_magnitude(const mp_int *value)
+{
+    return long_slice(value, 0, value->used);
+}
+
+/* Truncating division, by a divisor that is not zero. */
+mp_err long_divide(const mp_int *dividend, const mp_int *divisor, mp_int *quotient,
+                   mp_int *remainder);
+
+/* Divides `count` digits in place and returns the remainder. */
+mp_digit long_divide_by_digit(mp_digit *digits, int count, mp_digit divisor);
+
+/* Up to 64 bits of the magnitude, from bit `from` upwards. */
+uint64_t long_bits(const mp_int *value, size_t from);
+
+/* Rounds to nearest, ties to even. */
+double long_to_double(const mp_int *value);
+
+/* An upper bound on the digits of the magnitude in the radix. */
+size_t long_text_width(const mp_int *value, int radix);
+
+/* Fills out[0, width) with the magnitude, padded on the left with zeros. */
+mp_err long_format(const mp_int *value, int radix, char *out, size_t width);
+
+/* `text` holds only digits of the radix. */
+mp_err long_parse(const char *text, size_t length, int radix, mp_int *result);
