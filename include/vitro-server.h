@@ -12,8 +12,8 @@
  * Requests are served on the VM's thread: while a script runs or is paused, and in
  * vitro_inspector_poll. Unless a function says otherwise, call it on that thread.
  *
- * Process-wide effects of listening: each server starts one thread, and libwebsockets ignores
- * SIGPIPE and has its log level set to none. `listen_on_signal` takes over SIGUSR1. */
+ * Process-wide effects: each inspector and each shared server starts one thread. Listening makes
+ * libwebsockets ignore SIGPIPE, and sets its log level to none. `listen_on_signal` takes over SIGUSR1. */
 #pragma once
 #include <vitro.h>
 

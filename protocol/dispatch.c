@@ -13,6 +13,7 @@ typedef struct CdpQueuedRequest {
     const char *error; /* for this reason */
     size_t bytes;
     uint64_t arrival;
+    bool is_close;
 } CdpQueuedRequest;
 
 /* An `id` of NaN stands for a message without one. */
@@ -39,7 +40,7 @@ static void open_request(CdpRequest *request, CdpSession *session, double id)
     inspector->spare_reply = (Buffer){ 0 };
     inspector->request = request;
     inspector->busy++;
-    session->active_requests++;
+    session->pins++;
     start_reply(request, "result");
 }
 
@@ -184,6 +185,13 @@ void cdp_session_receive(CdpSession *session, const char *message, size_t size)
     }
 }
 
+void cdp_session_close(CdpSession *session)
+{
+    session->send = NULL;
+    VEC_PUSH(&session->backlog.requests,
+             (CdpQueuedRequest){ .is_close = true, .arrival = session->inspector->arrivals++ });
+}
+
 static CdpQueuedRequest *first_queued(CdpSession *session)
 {
     CdpBacklog *backlog = &session->backlog;
@@ -212,7 +220,11 @@ bool cdp_serve_next(Inspector *inspector)
     }
     if (!oldest || inspector->busy)
         return false;
-    serve(oldest, take_queued(&oldest->backlog));
+    CdpQueuedRequest queued = take_queued(&oldest->backlog);
+    if (queued.is_close)
+        cdp_session_detach(oldest);
+    else
+        serve(oldest, queued);
     return true;
 }
 
@@ -220,5 +232,4 @@ void cdp_discard_backlog(CdpSession *session)
 {
     while (first_queued(session))
         cJSON_Delete(take_queued(&session->backlog).message);
-    VEC_FREE(&session->backlog.requests);
 }

@@ -45,6 +45,9 @@ void cdp_reply(CdpRequest *request);
  * once. */
 void cdp_session_receive(CdpSession *session, const char *message, size_t size);
 
+/* The client has left: nothing more is sent. The session is detached after its queued requests. */
+void cdp_session_close(CdpSession *session);
+
 /* Serves the oldest queued request. False if there is none or the inspector is busy. */
 bool cdp_serve_next(Inspector *inspector);
 

@@ -21,7 +21,10 @@ Inspector *inspector_new(Vm *vm, InspectorHost host, const char *name, const cha
 
 void inspector_free(Inspector *inspector)
 {
-    assert(!inspector->sessions.count);
+    while (inspector->sessions.count) {
+        cdp_discard_backlog(inspector->sessions.items[0]);
+        cdp_session_detach(inspector->sessions.items[0]);
+    }
     for (int id = CDP_DOMAIN_COUNT; id--;) {
         if (cdp_domains[id]->stop)
             cdp_domains[id]->stop(inspector);
@@ -72,6 +75,7 @@ CdpSession *cdp_session_open(Inspector *inspector, CdpSend *send, void *data)
     session->inspector = inspector;
     session->vm = inspector->vm;
     session->id = ++inspector->last_session_id;
+    session->pins = 1;
     session->send = send;
     session->send_data = data;
     for (int id = 0; id < CDP_DOMAIN_COUNT; id++)
@@ -82,32 +86,30 @@ CdpSession *cdp_session_open(Inspector *inspector, CdpSend *send, void *data)
 
 void cdp_session_unpin(CdpSession *session)
 {
-    if (--session->active_requests || session->send)
+    if (--session->pins)
         return;
     for (int id = CDP_DOMAIN_COUNT; id--;) {
         if (cdp_domains[id]->free_session)
             cdp_domains[id]->free_session(session);
         free(session->state[id]);
     }
+    VEC_FREE(&session->backlog.requests);
     buffer_free(&session->event);
     free(session);
 }
 
-void cdp_session_close(CdpSession *session)
+void cdp_session_detach(CdpSession *session)
 {
     Inspector *inspector = session->inspector;
     uint32_t index = 0;
     while (inspector->sessions.items[index] != session)
         index++;
     VEC_REMOVE(&inspector->sessions, index);
-    session->send = NULL;
-    cdp_discard_backlog(session);
     for (int id = CDP_DOMAIN_COUNT; id--;) {
         if (cdp_domains[id]->detach)
             cdp_domains[id]->detach(session);
         session->enabled[id] = false;
     }
-    session->active_requests++;
     cdp_session_unpin(session);
 }
 

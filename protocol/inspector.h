@@ -13,6 +13,8 @@ enum { CDP_CONTEXT_ID = 1 };
 typedef struct InspectorHost {
     /* Sleeps until there is input and hands it to the sessions. May return early. */
     void (*wait)(void *data);
+    /* Has the VM interrupted, at the latest `milliseconds` from now. */
+    void (*set_alarm)(void *data, double milliseconds);
     void (*on_pause)(void *data, bool is_paused);
     void *data;
 } InspectorHost;
@@ -57,12 +59,11 @@ struct CdpSession {
     void *send_data;
     Buffer event;
     CdpBacklog backlog;
-    int active_requests; /* a closed session is freed when none is left on the stack */
+    int pins; /* one until it is detached, and one for each of its requests on the stack */
 };
 
 Inspector *inspector_new(Vm *vm, InspectorHost host, const char *name, const char *unique_id);
 
-/* Its sessions must be closed. */
 void inspector_free(Inspector *inspector);
 
 /* The pause: serves requests until one of them, or a domain's `detach`, sets `*resumed`. Send the
@@ -75,9 +76,9 @@ void inspector_wait_for_client(Inspector *inspector);
 CdpSession *inspector_find_session(Inspector *inspector, uint32_t id);
 
 CdpSession *cdp_session_open(Inspector *inspector, CdpSend *send, void *data);
-void cdp_session_close(CdpSession *session);
 
-/* A request pins its session, so that it survives the client's leaving. */
+/* Takes the session off the list, and has each domain undo what its client did. */
+void cdp_session_detach(CdpSession *session);
 void cdp_session_unpin(CdpSession *session);
 
 /* The buffer for the members of the event's `params`. No script may run, and no other event begin

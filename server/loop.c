@@ -22,7 +22,7 @@ struct Loop {
     atomic_int contenders;     /* threads in loop_acquire, to which the watcher yields */
     bool timed_out;
 
-    int tick; /* a timerfd, or -1 without a watcher */
+    int tick; /* a timerfd, or -1 until the watcher runs */
     atomic_bool is_ticking;
     atomic_bool is_stopping;
     pthread_t watcher;
@@ -89,7 +89,7 @@ static int start_watcher(Loop *loop)
     return error;
 }
 
-Loop *loop_new(bool with_watcher)
+Loop *loop_new(void)
 {
     Loop *loop = MEM_NEW(Loop);
     int error = -uv_loop_init(&loop->uv);
@@ -103,7 +103,7 @@ Loop *loop_new(bool with_watcher)
     pthread_mutex_init(&loop->lock, NULL);
     uv_timer_init(&loop->uv, &loop->timeout);
     error = -uv_async_init(&loop->uv, &loop->wake, NULL);
-    if (!error && with_watcher)
+    if (!error)
         error = start_watcher(loop);
     if (!error)
         return loop;
@@ -149,11 +149,6 @@ void loop_release(Loop *loop)
     loop_wake_soon(loop);
 }
 
-uv_loop_t *loop_uv(Loop *loop)
-{
-    return &loop->uv;
-}
-
 /* Without uv_stop, a turn that ran a timer or idle callback would go on to block. */
 static void on_timeout(uv_timer_t *timer)
 {
@@ -186,6 +181,6 @@ void loop_wake(Loop *loop)
 
 void loop_wake_soon(Loop *loop)
 {
-    if (loop->tick >= 0 && !loop->is_ticking && !atomic_exchange(&loop->is_ticking, true))
+    if (!loop->is_ticking && !atomic_exchange(&loop->is_ticking, true))
         start_tick(loop, TICK_NANOSECONDS);
 }

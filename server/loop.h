@@ -12,18 +12,14 @@
 
 typedef struct Loop Loop;
 
-/* NULL, with errno set, when the process is out of descriptors or threads. Without a watcher the
- * loop runs only in loop_wait. */
-Loop *loop_new(bool with_watcher);
+/* NULL, with errno set, when the process is out of descriptors or threads. */
+Loop *loop_new(void);
 
 /* Closes the handles that are still open; their memory must outlive this call. */
 void loop_free(Loop *loop);
 
 uv_loop_t *loop_acquire(Loop *loop);
 void loop_release(Loop *loop);
-
-/* For callbacks, which already hold the loop. */
-uv_loop_t *loop_uv(Loop *loop);
 
 /* Runs the loop until `*ready` or for `timeout_ms`, which is negative for no limit. Whoever sets
  * `*ready` then calls loop_wake. */

@@ -1,0 +1,224 @@
+#include "server/inspector/connection.h"
+
+#include <netinet/tcp.h>
+
+#include "server/inspector/http.h"
+
+#define TOO_LARGE_REASON "Message is over the limit of 128 MB"
+#define STALLED_REASON "Client stopped reading with over 4 MB of messages queued"
+
+enum {
+    MAX_MESSAGE_BYTES = 128 << 20,
+    MAX_UNSERVED_BYTES = 4 << 20, /* beyond it the socket is not read */
+    HANDSHAKE_SECONDS = 10,
+    CLOSING_SECONDS = 30,
+    HANG_UP = -1, /* a callback's result */
+};
+
+static void release(Connection *connection)
+{
+    if (--connection->references)
+        return;
+    outbox_free(&connection->outbox);
+    buffer_free(&connection->buffer);
+    free(connection);
+}
+
+uint32_t connection_count(const VitroServer *server, bool in_handshake)
+{
+    uint32_t count = 0;
+    VEC_FOR_EACH (connection, &server->connections) {
+        ConnectionState state = (*connection)->state;
+        count += state != CONNECTION_CLOSED && (state == CONNECTION_HANDSHAKE) == in_handshake;
+    }
+    return count;
+}
+
+/* The oldest makes way, so that idle sockets cannot lock a real client out. */
+static void drop_oldest_handshake(VitroServer *server)
+{
+    Connection **oldest = server->connections.items;
+    while ((*oldest)->state != CONNECTION_HANDSHAKE)
+        oldest++;
+    (*oldest)->state = CONNECTION_CLOSED;
+    lws_set_timeout((*oldest)->socket, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_SYNC);
+}
+
+void connection_adopt(VitroServer *server, int fd)
+{
+    if (connection_count(server, true) >= MAX_HANDSHAKES)
+        drop_oldest_handshake(server);
+    if (!listener_is_unix(&server->listener))
+        setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){ 1 }, sizeof(int));
+    struct lws *socket = lws_adopt_socket_vhost(server->vhost, fd);
+    if (!socket)
+        return;
+    Connection *connection = MEM_NEW(Connection);
+    connection->server = server;
+    connection->socket = socket;
+    connection->references = 1;
+    outbox_init(&connection->outbox);
+    VEC_PUSH(&server->connections, connection);
+    lws_set_opaque_user_data(socket, connection);
+    lws_set_timer_usecs(socket, HANDSHAKE_SECONDS * LWS_USEC_PER_SEC);
+}
+
+/* On the VM's thread. */
+static void on_session_message(void *data, const char *message, size_t size)
+{
+    Connection *connection = data;
+    if (!message) {
+        release(connection);
+        return;
+    }
+    const VitroServer *server = connection->server;
+    outbox_push(&connection->outbox, server->loop, server->options.stall_timeout_ms, message, size);
+}
+
+static void open_session(Connection *connection)
+{
+    lws_set_timer_usecs(connection->socket, LWS_SET_TIMER_USEC_CANCEL);
+    server_announce(connection->server, "Debugger attached.");
+    connection->state = CONNECTION_OPEN;
+    connection->references++;
+    connection->session =
+        mailbox_open_session(&connection->target->mailbox, on_session_message, connection);
+}
+
+static void set_throttled(Connection *connection, bool is_throttled)
+{
+    if (connection->is_throttled != is_throttled)
+        lws_rx_flow_control(connection->socket, !is_throttled);
+    connection->is_throttled = is_throttled;
+}
+
+static void end_session(Connection *connection, ConnectionState state)
+{
+    if (connection->state == CONNECTION_OPEN) {
+        outbox_shut(&connection->outbox);
+        vitro_session_close(connection->session);
+        buffer_free(&connection->buffer);
+    }
+    connection->state = state;
+}
+
+void connection_close(Connection *connection, enum lws_close_status status, const char *reason)
+{
+    if (connection->state != CONNECTION_OPEN)
+        return;
+    if (status != LWS_CLOSE_STATUS_NORMAL)
+        server_announce(connection->server, "Debugger disconnected: %s.", reason);
+    end_session(connection, CONNECTION_CLOSING);
+    connection->close_status = status;
+    connection->close_reason = reason;
+    set_throttled(connection, false);
+    lws_set_timer_usecs(connection->socket, CLOSING_SECONDS * LWS_USEC_PER_SEC);
+    lws_callback_on_writable(connection->socket);
+}
+
+void connection_forget(Connection *connection)
+{
+    VitroServer *server = connection->server;
+    end_session(connection, CONNECTION_CLOSED);
+    uint32_t index = 0;
+    while (server->connections.items[index] != connection)
+        index++;
+    VEC_REMOVE(&server->connections, index);
+    release(connection);
+}
+
+void connection_catch_up(Connection *connection)
+{
+    if (connection->state != CONNECTION_OPEN)
+        return;
+    if (connection->is_throttled)
+        set_throttled(connection, connection->session->queued_bytes > MAX_UNSERVED_BYTES / 2);
+    if (!connection->outbox.has_news)
+        return;
+    connection->outbox.has_news = false;
+    lws_callback_on_writable(connection->socket);
+    if (connection->outbox.is_stalled)
+        connection_close(connection, LWS_CLOSE_STATUS_POLICY_VIOLATION, STALLED_REASON);
+}
+
+static void on_receive(Connection *connection, const char *bytes, size_t size)
+{
+    if (connection->state != CONNECTION_OPEN)
+        return;
+    Buffer *message = &connection->buffer;
+    size_t to_come = lws_remaining_packet_payload(connection->socket);
+    if (to_come > MAX_MESSAGE_BYTES || message->size + size + to_come > MAX_MESSAGE_BYTES) {
+        connection_close(connection, LWS_CLOSE_STATUS_MESSAGE_TOO_LARGE, TOO_LARGE_REASON);
+        return;
+    }
+    buffer_append(message, bytes, size);
+    if (to_come || !lws_is_final_fragment(connection->socket))
+        return;
+    mailbox_post_message(connection->session, message);
+    if (connection->session->queued_bytes > MAX_UNSERVED_BYTES)
+        set_throttled(connection, true);
+}
+
+static int on_writable(Connection *connection)
+{
+    struct lws *socket = connection->socket;
+    bool is_tcp = !listener_is_unix(&connection->server->listener);
+    OutboxState state = outbox_write(&connection->outbox, socket, is_tcp);
+    if (state == OUTBOX_HAS_MORE)
+        lws_callback_on_writable(socket);
+    if (state != OUTBOX_EMPTY || connection->state != CONNECTION_CLOSING)
+        return state == OUTBOX_BROKEN ? HANG_UP : 0;
+    lws_close_reason(socket, connection->close_status, (uint8_t *)connection->close_reason,
+                     strlen(connection->close_reason));
+    return HANG_UP;
+}
+
+int connection_callback(struct lws *socket, enum lws_callback_reasons reason, void *user, void *in,
+                        size_t size)
+{
+    switch (reason) {
+    case LWS_CALLBACK_HTTP:
+    case LWS_CALLBACK_HTTP_WRITEABLE:
+    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
+    case LWS_CALLBACK_ESTABLISHED:
+    case LWS_CALLBACK_RECEIVE:
+    case LWS_CALLBACK_SERVER_WRITEABLE:
+    case LWS_CALLBACK_CLOSED:
+    case LWS_CALLBACK_WSI_DESTROY:
+        break;
+    case LWS_CALLBACK_TIMER:
+    case LWS_CALLBACK_RAW_ADOPT: /* CONNECT */
+    case LWS_CALLBACK_RAW_RX:
+        return HANG_UP;
+    default:
+        return 0; /* some come with no real socket */
+    }
+    Connection *connection = lws_get_opaque_user_data(socket);
+    if (!connection)
+        return HANG_UP;
+    switch (reason) {
+    case LWS_CALLBACK_HTTP:
+        return http_begin_response(connection, in) ? 0 : HANG_UP;
+    case LWS_CALLBACK_HTTP_WRITEABLE:
+        http_end_response(connection);
+        return HANG_UP;
+    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
+        connection->target = http_authorize_upgrade(connection, in);
+        return connection->target ? 0 : HANG_UP;
+    case LWS_CALLBACK_ESTABLISHED:
+        open_session(connection);
+        return 0;
+    case LWS_CALLBACK_RECEIVE:
+        on_receive(connection, in, size);
+        return 0;
+    case LWS_CALLBACK_SERVER_WRITEABLE:
+        return on_writable(connection);
+    case LWS_CALLBACK_CLOSED:
+        end_session(connection, CONNECTION_CLOSED);
+        return 0;
+    default:
+        lws_set_opaque_user_data(socket, NULL);
+        connection_forget(connection);
+        return 0;
+    }
+}

@@ -1,0 +1,41 @@
+/* connection.h: one accepted socket, from its HTTP request to the end of its websocket. Messages
+ * go to its target's mailbox and come back through its outbox. */
+#pragma once
+#include "server/inspector/outbox.h"
+#include "server/inspector/server.h"
+
+typedef enum ConnectionState {
+    CONNECTION_HANDSHAKE, /* HTTP */
+    CONNECTION_OPEN,      /* has a session */
+    CONNECTION_CLOSING,   /* sends what is queued, then its close frame */
+    CONNECTION_CLOSED,
+} ConnectionState;
+
+typedef struct Connection {
+    VitroServer *server;
+    struct lws *socket;
+    ConnectionState state;
+    atomic_int references; /* the socket's, and the session's until its last callback */
+    Buffer buffer;         /* the HTTP response, or the message being received */
+
+    Target *target;
+    VitroSession *session;
+    Outbox outbox;
+    bool is_throttled;
+    enum lws_close_status close_status;
+    const char *close_reason;
+} Connection;
+
+/* All for the holder of the server's loop. */
+void connection_adopt(VitroServer *server, int fd);
+lws_callback_function connection_callback;
+
+/* Acts on what the VM's thread has done since the last call. */
+void connection_catch_up(Connection *connection);
+
+void connection_close(Connection *connection, enum lws_close_status status, const char *reason);
+
+/* Its socket is gone. */
+void connection_forget(Connection *connection);
+
+uint32_t connection_count(const VitroServer *server, bool in_handshake);

@@ -1,0 +1,105 @@
+#include "server/inspector/mailbox.h"
+
+#include "protocol/dispatch.h"
+
+void mailbox_init(Mailbox *mailbox, void (*notify)(void *data), void *data)
+{
+    *mailbox = (Mailbox){ .lock = PTHREAD_MUTEX_INITIALIZER, .notify = notify, .data = data };
+}
+
+static void post(VitroSession *session, MailKind kind, Buffer message)
+{
+    Mailbox *mailbox = session->mailbox;
+    Mail *mail = MEM_NEW(Mail);
+    *mail = (Mail){ .kind = kind, .session = session, .message = message };
+    session->queued_bytes += sizeof *mail + message.capacity;
+    pthread_mutex_lock(&mailbox->lock);
+    *(mailbox->first ? &mailbox->last->next : &mailbox->first) = mail;
+    mailbox->last = mail;
+    mailbox->notify(mailbox->data);
+    pthread_mutex_unlock(&mailbox->lock);
+}
+
+VitroSession *mailbox_open_session(Mailbox *mailbox, VitroReceive *receive, void *data)
+{
+    VitroSession *session = MEM_NEW(VitroSession);
+    session->mailbox = mailbox;
+    session->receive = receive;
+    session->data = data;
+    post(session, MAIL_OPEN, (Buffer){ 0 });
+    return session;
+}
+
+void mailbox_post_message(VitroSession *session, Buffer *message)
+{
+    buffer_text(message); /* gives an empty message an address */
+    post(session, MAIL_MESSAGE, *message);
+    *message = (Buffer){ 0 };
+}
+
+void vitro_session_send(VitroSession *session, const char *message, size_t size)
+{
+    Buffer copy = { 0 };
+    buffer_append(&copy, message, size);
+    mailbox_post_message(session, &copy);
+}
+
+void vitro_session_close(VitroSession *session)
+{
+    post(session, MAIL_CLOSE, (Buffer){ 0 });
+}
+
+static Mail *take(Mailbox *mailbox)
+{
+    pthread_mutex_lock(&mailbox->lock);
+    Mail *mail = mailbox->first;
+    if (mail)
+        mailbox->first = mail->next;
+    pthread_mutex_unlock(&mailbox->lock);
+    return mail;
+}
+
+static void forward(void *data, const char *message, size_t size)
+{
+    VitroSession *session = data;
+    session->receive(session->data, message, size);
+}
+
+static void end_session(VitroSession *session)
+{
+    cdp_session_close(session->protocol);
+    session->receive(session->data, NULL, 0);
+    free(session);
+}
+
+static void deliver(Mail *mail, Inspector *inspector, bool drop_messages)
+{
+    VitroSession *session = mail->session;
+    session->queued_bytes -= sizeof *mail + mail->message.capacity;
+    if (mail->kind == MAIL_OPEN)
+        session->protocol = cdp_session_open(inspector, forward, session);
+    else if (mail->kind == MAIL_CLOSE)
+        end_session(session);
+    else if (!drop_messages)
+        cdp_session_receive(session->protocol, mail->message.bytes, mail->message.size);
+    buffer_free(&mail->message);
+    free(mail);
+}
+
+bool mailbox_deliver_next(Mailbox *mailbox, Inspector *inspector)
+{
+    Mail *mail = take(mailbox);
+    if (!mail)
+        return false;
+    deliver(mail, inspector, false);
+    return true;
+}
+
+void mailbox_close(Mailbox *mailbox, Inspector *inspector)
+{
+    for (Mail *mail; (mail = take(mailbox));)
+        deliver(mail, inspector, true);
+    VEC_FOR_EACH (session, &inspector->sessions)
+        if ((*session)->send)
+            end_session((*session)->send_data);
+}

@@ -1,0 +1,45 @@
+/* mailbox.h: carries what clients do, in order, from any thread to a VM's thread. */
+#pragma once
+#include <pthread.h>
+#include <stdatomic.h>
+#include <vitro-server.h>
+
+#include "protocol/inspector.h"
+
+typedef enum MailKind { MAIL_OPEN, MAIL_MESSAGE, MAIL_CLOSE } MailKind;
+
+typedef struct Mail {
+    struct Mail *next;
+    MailKind kind;
+    VitroSession *session;
+    Buffer message;
+} Mail;
+
+typedef struct Mailbox {
+    pthread_mutex_t lock;
+    Mail *first, *last;
+
+    /* Called after each post with `lock` held, so that the mailbox cannot be freed under it. */
+    void (*notify)(void *data);
+    void *data;
+} Mailbox;
+
+struct VitroSession {
+    Mailbox *mailbox;
+    VitroReceive *receive;
+    void *data;
+    atomic_size_t queued_bytes; /* posted and not yet delivered */
+    CdpSession *protocol;
+};
+
+void mailbox_init(Mailbox *mailbox, void (*notify)(void *data), void *data);
+VitroSession *mailbox_open_session(Mailbox *mailbox, VitroReceive *receive, void *data);
+
+/* Takes over the buffer and leaves it empty. */
+void mailbox_post_message(VitroSession *session, Buffer *message);
+
+/* The VM's thread: hands the oldest mail to the inspector. False if there was none. */
+bool mailbox_deliver_next(Mailbox *mailbox, Inspector *inspector);
+
+/* The VM's thread: drops undelivered messages and ends every session. */
+void mailbox_close(Mailbox *mailbox, Inspector *inspector);

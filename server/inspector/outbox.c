@@ -1,0 +1,117 @@
+#include "server/inspector/outbox.h"
+
+#include <netinet/tcp.h>
+
+enum { HEADER_SIZE = sizeof(size_t) + LWS_PRE, LARGEST_KEPT_BUFFER = 256 << 10 };
+
+void outbox_init(Outbox *outbox)
+{
+    *outbox = (Outbox){ .lock = PTHREAD_MUTEX_INITIALIZER, .drained = PTHREAD_COND_INITIALIZER };
+}
+
+void outbox_free(Outbox *outbox)
+{
+    buffer_free(&outbox->filling);
+    buffer_free(&outbox->sending);
+    pthread_cond_destroy(&outbox->drained);
+    pthread_mutex_destroy(&outbox->lock);
+}
+
+static void wait_for_room(Outbox *outbox, Loop *loop, int timeout_ms)
+{
+    uint64_t nanoseconds = uv_hrtime() + timeout_ms * UINT64_C(1000000);
+    struct timespec deadline = { (time_t)(nanoseconds / 1000000000), (long)(nanoseconds % 1000000000) };
+    loop_wake(loop);
+    while (outbox->filling.size > OUTBOX_LIMIT && !outbox->is_shut) {
+        if (pthread_cond_clockwait(&outbox->drained, &outbox->lock, CLOCK_MONOTONIC, &deadline)) {
+            outbox->is_shut = true;
+            outbox->is_stalled = true;
+            outbox->has_news = true;
+            loop_wake(loop);
+        }
+    }
+}
+
+void outbox_push(Outbox *outbox, Loop *loop, int timeout_ms, const char *message, size_t size)
+{
+    pthread_mutex_lock(&outbox->lock);
+    if (outbox->filling.size > OUTBOX_LIMIT && !outbox->is_shut)
+        wait_for_room(outbox, loop, timeout_ms);
+    if (!outbox->is_shut) {
+        char *record = buffer_reserve(&outbox->filling, HEADER_SIZE + size);
+        memcpy(record, &size, sizeof size);
+        memcpy(record + HEADER_SIZE, message, size);
+        outbox->filling.size += HEADER_SIZE + size;
+        outbox->has_news = true;
+        loop_wake_soon(loop);
+    }
+    pthread_mutex_unlock(&outbox->lock);
+}
+
+void outbox_shut(Outbox *outbox)
+{
+    pthread_mutex_lock(&outbox->lock);
+    outbox->is_shut = true;
+    pthread_cond_signal(&outbox->drained);
+    pthread_mutex_unlock(&outbox->lock);
+}
+
+static void swap_buffers(Outbox *outbox)
+{
+    Buffer empty = outbox->sending;
+    empty.size = 0;
+    outbox->sent = 0;
+    pthread_mutex_lock(&outbox->lock);
+    outbox->sending = outbox->filling;
+    outbox->filling = empty;
+    pthread_cond_signal(&outbox->drained);
+    pthread_mutex_unlock(&outbox->lock);
+}
+
+static size_t next_size(const Outbox *outbox)
+{
+    size_t size;
+    memcpy(&size, outbox->sending.bytes + outbox->sent, sizeof size);
+    return size;
+}
+
+static void set_cork(struct lws *socket, int is_corked)
+{
+    setsockopt(lws_get_socket_fd(socket), IPPROTO_TCP, TCP_CORK, &is_corked, sizeof is_corked);
+}
+
+/* Several messages are corked into one packet, so that the client wakes once. */
+static bool write_batch(Outbox *outbox, struct lws *socket, bool is_tcp)
+{
+    bool corks = is_tcp && outbox->sent + HEADER_SIZE + next_size(outbox) < outbox->sending.size;
+    if (corks)
+        set_cork(socket, true);
+    do {
+        size_t size = next_size(outbox);
+        uint8_t *message = (uint8_t *)outbox->sending.bytes + outbox->sent + HEADER_SIZE;
+        if (lws_write(socket, message, size, LWS_WRITE_TEXT) < 0)
+            return false;
+        outbox->sent += HEADER_SIZE + size;
+    } while (outbox->sent < outbox->sending.size && !lws_partial_buffered(socket));
+    if (corks)
+        set_cork(socket, false);
+    return true;
+}
+
+OutboxState outbox_write(Outbox *outbox, struct lws *socket, bool is_tcp)
+{
+    if (outbox->sent == outbox->sending.size)
+        swap_buffers(outbox);
+    if (!outbox->sending.size)
+        return OUTBOX_EMPTY;
+    if (!write_batch(outbox, socket, is_tcp))
+        return OUTBOX_BROKEN;
+    if (outbox->sent < outbox->sending.size)
+        return OUTBOX_HAS_MORE;
+    if (outbox->sending.capacity > LARGEST_KEPT_BUFFER) {
+        buffer_free(&outbox->sending);
+        outbox->sent = 0;
+    }
+    swap_buffers(outbox);
+    return outbox->sending.size || lws_partial_buffered(socket) ? OUTBOX_HAS_MORE : OUTBOX_EMPTY;
+}

@@ -1,0 +1,38 @@
+/* outbox.h: the messages on their way from a VM's thread to one socket. It is bounded: a VM that
+ * gets ahead of its client waits for it, and gives the client up if that takes too long. */
+#pragma once
+#include <libwebsockets.h>
+#include <pthread.h>
+
+#include "server/loop.h"
+#include "vm/base/buffer.h"
+
+enum { OUTBOX_LIMIT = 4 << 20 };
+
+/* Both buffers hold records: a size, the room that lws_write needs, and the message. */
+typedef struct Outbox {
+    pthread_mutex_t lock;
+    pthread_cond_t drained;
+    Buffer filling; /* under `lock` */
+    atomic_bool has_news; /* `filling` or `is_stalled` has changed */
+    atomic_bool is_stalled;
+    bool is_shut; /* under `lock`; takes no more */
+
+    Buffer sending; /* the loop's own */
+    size_t sent;
+} Outbox;
+
+void outbox_init(Outbox *outbox);
+void outbox_free(Outbox *outbox);
+
+/* The VM's thread, not holding `loop`. While the outbox is full it waits, and sets `is_stalled`
+ * after `timeout_ms`. */
+void outbox_push(Outbox *outbox, Loop *loop, int timeout_ms, const char *message, size_t size);
+
+/* The rest are for the loop's holder. What was pushed before outbox_shut is still written. */
+void outbox_shut(Outbox *outbox);
+
+typedef enum OutboxState { OUTBOX_EMPTY, OUTBOX_HAS_MORE, OUTBOX_BROKEN } OutboxState;
+
+/* From LWS_CALLBACK_SERVER_WRITEABLE. One frame a message: `node inspect` fails on fragments. */
+OutboxState outbox_write(Outbox *outbox, struct lws *socket, bool is_tcp);
