@@ -1,0 +1,121 @@
+/* builtin.h: how a function of the standard library or of the host is written and declared. */
+#pragma once
+#include "vm/runtime/call.h"
+#include "vm/runtime/conversions.h"
+#include "vm/runtime/errors.h"
+#include "vm/runtime/realm.h"
+
+/* A builtin's arguments are its own frame: args->receiver, args->argument_count. */
+typedef Frame Args;
+
+static inline Value arg(const Args *args, uint32_t index)
+{
+    return index < args->argument_count ? args->arguments[index] : VALUE_UNDEFINED;
+}
+
+/* Undefined unless called by `new`. A native constructor makes its own object. */
+static inline Value args_new_target(const Args *args)
+{
+    return frame_new_target(args);
+}
+
+static inline NativeFunction *args_callee(const Args *args)
+{
+    return (NativeFunction *)args->callee;
+}
+
+/* Builtins that the compilers know. Each must be set on the Builtin of that name. */
+typedef enum Primitive {
+    PRIMITIVE_NONE,
+    PRIMITIVE_FUNCTION_CALL,
+    PRIMITIVE_FUNCTION_APPLY,
+    PRIMITIVE_FUNCTION_HAS_INSTANCE,
+    PRIMITIVE_OBJECT_HAS_OWN_PROPERTY,
+    PRIMITIVE_ARRAY_CONSTRUCTOR,
+    PRIMITIVE_ARRAY_IS_ARRAY,
+    PRIMITIVE_ARRAY_PUSH,
+    PRIMITIVE_ARRAY_POP,
+    PRIMITIVE_TYPED_ARRAY_LENGTH,
+    PRIMITIVE_STRING_CHAR_AT,
+    PRIMITIVE_STRING_CHAR_CODE_AT,
+    PRIMITIVE_STRING_FROM_CHAR_CODE,
+    PRIMITIVE_MATH_ABS,
+    PRIMITIVE_MATH_CEIL,
+    PRIMITIVE_MATH_CLZ32,
+    PRIMITIVE_MATH_FLOOR,
+    PRIMITIVE_MATH_FROUND,
+    PRIMITIVE_MATH_IMUL,
+    PRIMITIVE_MATH_MAX,
+    PRIMITIVE_MATH_MIN,
+    PRIMITIVE_MATH_POW,
+    PRIMITIVE_MATH_ROUND,
+    PRIMITIVE_MATH_SQRT,
+    PRIMITIVE_MATH_TRUNC,
+    PRIMITIVE_MATH_UNARY, /* any other function of one number: `detail` is a double (*)(double) */
+} Primitive;
+
+enum {
+    BUILTIN_CONSTRUCTOR = 1,
+    BUILTIN_GETTER = 2,
+    BUILTIN_SETTER = 4,
+    BUILTIN_HIDDEN = 8, /* left out of stack traces: call, apply, a bound function */
+};
+
+typedef struct Builtin {
+    const char *name;                            /* "[Symbol.iterator]" for a well-known symbol */
+    Value (*function)(Vm *vm, const Args *args); /* NULL if `detail` is embedded JavaScript */
+    uint8_t length;
+    uint8_t effect;    /* Effect */
+    uint8_t flags;     /* BUILTIN_* */
+    uint8_t primitive; /* Primitive */
+    int32_t variant;   /* for builtins that share a function */
+    const void *detail;
+} Builtin;
+
+/* A table of these ends with { 0 }. The rest are designated fields: .variant = 2 */
+#define METHOD(name_, function_, length_, effect_, ...)                                            \
+    {                                                                                              \
+        .name = (name_), .function = (function_), .length = (length_), .effect = EFFECT_##effect_, \
+        __VA_ARGS__                                                                                \
+    }
+#define GETTER(name_, function_, ...) \
+    METHOD(name_, function_, 0, NONE, .flags = BUILTIN_GETTER, __VA_ARGS__)
+#define SETTER(name_, function_, ...) \
+    METHOD(name_, function_, 1, WRITES_FIRST, .flags = BUILTIN_SETTER, __VA_ARGS__)
+#define CONSTRUCTOR(name_, function_, length_, ...) \
+    METHOD(name_, function_, length_, NONE, .flags = BUILTIN_CONSTRUCTOR, __VA_ARGS__)
+#define SCRIPTED(name_, source_, length_) METHOD(name_, NULL, length_, NONE, .detail = (source_))
+
+static inline int32_t args_variant(const Args *args)
+{
+    return args->callee->builtin->variant;
+}
+
+/* Adds a table's methods and accessors with the standard attributes. */
+void install_builtins(Vm *vm, Object *target, const Builtin *table);
+
+/* Adds Symbol.toStringTag, and the Symbol.species getter. */
+void install_tag(Vm *vm, Object *target, const char *tag);
+void install_species(Vm *vm, Object *constructor);
+
+typedef struct ClassSpec {
+    Builtin constructor;
+    const Builtin *statics, *methods; /* either may be NULL */
+    const char *tag;                  /* or NULL */
+} ClassSpec;
+
+/* Makes a constructor and its ordinary prototype, and records them as the intrinsics `id` and
+ * `id + 1`. `parent` is a constructor to inherit from, or NULL. Returns the constructor. */
+Object *install_class(Vm *vm, const ClassSpec *spec, IntrinsicId id, Object *parent);
+
+/* GetPrototypeFromConstructor; for an undefined new.target, the current realm's `fallback`. */
+Object *prototype_from_constructor(Vm *vm, Value new_target, IntrinsicId fallback);
+
+/* SpeciesConstructor */
+Value species_constructor(Vm *vm, Object *object, IntrinsicId fallback);
+
+/* The receiver if it is of this kind; else throws a TypeError that names the method. */
+void *receiver_of_kind(Vm *vm, const Args *args, CellKind kind);
+
+/* What $name means in embedded JavaScript; `name` has its dollar sign. */
+Value builtin_private(Vm *vm, String *name);

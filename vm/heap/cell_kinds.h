@@ -1,0 +1,61 @@
+/* cell_kinds.h: every kind of heap cell, each with the CellClass that describes it. */
+#pragma once
+
+/* clang-format off */
+#define NON_OBJECT_KINDS(X)                       \
+    X(VALUE_ARRAY, value_array_class)             \
+    X(BYTES, bytes_class)                         \
+    X(SHAPE, shape_class)                         \
+    X(PROPERTY_TABLE, property_table_class)       \
+    X(ACCESSOR, accessor_class)                   \
+    X(BINDING, binding_class)                     \
+    X(VALIDITY, validity_class)                   \
+    X(CONTEXT, context_class)                     \
+    X(FEEDBACK_VECTOR, feedback_vector_class)     \
+    X(PROPERTY_CACHE, property_cache_class)       \
+    X(CODE, code_class)                           \
+    X(FOR_IN_STATE, for_in_state_class)           \
+    X(REALM, realm_class)                         \
+    X(SCRIPT, script_class)                       \
+    X(FUNCTION_INFO, function_info_class)         \
+    X(SCOPE_INFO, scope_info_class)               \
+    X(HEAP_NUMBER, heap_number_class)             \
+    X(BIGINT, bigint_class)                       \
+    X(SYMBOL, symbol_class)                       \
+    X(STRING, string_class)
+
+/* Typed arrays stay together, in the order of TYPED_ARRAY_TYPES. */
+#define OBJECT_KINDS(X)                           \
+    X(OBJECT, object_class)                       \
+    X(ARRAY, array_class)                         \
+    X(ARGUMENTS, arguments_class)                 \
+    X(FUNCTION, function_class)                   \
+    X(NATIVE_FUNCTION, native_function_class)     \
+    X(BOUND_FUNCTION, bound_function_class)       \
+    X(PROXY, proxy_class)                         \
+    X(INT8_ARRAY, typed_array_class)              \
+    X(UINT8_ARRAY, typed_array_class)             \
+    X(UINT8_CLAMPED_ARRAY, typed_array_class)     \
+    X(INT16_ARRAY, typed_array_class)             \
+    X(UINT16_ARRAY, typed_array_class)            \
+    X(INT32_ARRAY, typed_array_class)             \
+    X(UINT32_ARRAY, typed_array_class)            \
+    X(FLOAT32_ARRAY, typed_array_class)           \
+    X(FLOAT64_ARRAY, typed_array_class)           \
+    X(FLOAT16_ARRAY, typed_array_class)           \
+    X(BIGINT64_ARRAY, typed_array_class)          \
+    X(BIGUINT64_ARRAY, typed_array_class)         \
+    X(ERROR, error_class)                         \
+    X(PRIMITIVE_WRAPPER, primitive_wrapper_class) \
+    X(STRING_WRAPPER, string_wrapper_class)       \
+    X(COROUTINE, coroutine_class)
+/* clang-format on */
+
+#define CELL_KINDS(X) NON_OBJECT_KINDS(X) OBJECT_KINDS(X)
+
+typedef enum CellKind {
+#define X(NAME, class) KIND_##NAME,
+    CELL_KINDS(X)
+#undef X
+        KIND_COUNT
+} CellKind;

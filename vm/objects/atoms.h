@@ -1,0 +1,103 @@
+/* atoms.h: the names and symbols that C code mentions, made once for each VM.
+ * ATOM(vm, length) is the String "length"; KEY(vm, length) is the same as a Key;
+ * SYMBOL(vm, iterator) is the Key Symbol.iterator. Keep each list sorted, one name a line. */
+#pragma once
+
+/* clang-format off */
+#define ATOM_NAMES(X) \
+    X(apply) \
+    X(arguments) \
+    X(async) \
+    X(await) \
+    X(bigint) \
+    X(boolean) \
+    X(call) \
+    X(callee) \
+    X(caller) \
+    X(cause) \
+    X(configurable) \
+    X(constructor) \
+    X(default) \
+    X(done) \
+    X(enumerable) \
+    X(eval) \
+    X(exec) \
+    X(flags) \
+    X(function) \
+    X(get) \
+    X(groups) \
+    X(has) \
+    X(index) \
+    X(input) \
+    X(join) \
+    X(keys) \
+    X(lastIndex) \
+    X(length) \
+    X(message) \
+    X(name) \
+    X(next) \
+    X(null) \
+    X(number) \
+    X(object) \
+    X(prototype) \
+    X(raw) \
+    X(resolve) \
+    X(return) \
+    X(set) \
+    X(size) \
+    X(source) \
+    X(stack) \
+    X(string) \
+    X(symbol) \
+    X(then) \
+    X(this) \
+    X(throw) \
+    X(toJSON) \
+    X(toString) \
+    X(undefined) \
+    X(value) \
+    X(valueOf) \
+    X(writable)
+
+/* Atoms whose text is no usable C name. */
+#define ATOM_TEXTS(X) \
+    X(empty, "") \
+    X(false_text, "false") \
+    X(proto, "__proto__") \
+    X(true_text, "true")
+
+#define WELL_KNOWN_SYMBOLS(X) \
+    X(asyncDispose) \
+    X(asyncIterator) \
+    X(dispose) \
+    X(hasInstance) \
+    X(isConcatSpreadable) \
+    X(iterator) \
+    X(match) \
+    X(matchAll) \
+    X(replace) \
+    X(search) \
+    X(species) \
+    X(split) \
+    X(toPrimitive) \
+    X(toStringTag) \
+    X(unscopables)
+/* clang-format on */
+
+typedef enum AtomId {
+#define X(name, ...) ATOM_ID_##name,
+    ATOM_NAMES(X) ATOM_TEXTS(X)
+#undef X
+        ATOM_COUNT
+} AtomId;
+
+typedef enum SymbolId {
+#define X(name) SYMBOL_ID_##name,
+    WELL_KNOWN_SYMBOLS(X)
+#undef X
+        SYMBOL_COUNT
+} SymbolId;
+
+#define ATOM(vm, name) ((vm)->atoms[ATOM_ID_##name])
+#define KEY(vm, name) VALUE((vm)->atoms[ATOM_ID_##name])
+#define SYMBOL(vm, name) VALUE((vm)->symbols[SYMBOL_ID_##name])

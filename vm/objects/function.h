@@ -1,0 +1,57 @@
+/* function.h: callable objects and the contexts that closures capture. */
+#pragma once
+#include "vm/bytecode/function_info.h"
+#include "vm/objects/object.h"
+
+/* Variables that outlive their frame. `cell.size` counts the slots, which start as holes. */
+struct Context {
+    Cell cell;
+    HEAP_REF(Context) parent;
+    HEAP_REF(ScopeInfo) scope;
+    HeapValue slots[];
+};
+
+Context *context_new(Vm *vm, Context *parent, ScopeInfo *scope, uint32_t slot_count);
+
+/* Every callable object begins like this, a proxy too, so a call needs no test of its kind. */
+struct Function {
+    Object object;
+    HEAP_REF(FunctionInfo) info; /* the realm's `native_info` unless the kind is KIND_FUNCTION */
+    union {
+        HEAP_REF(Context) context;     /* KIND_FUNCTION */
+        const struct Builtin *builtin; /* the others */
+    };
+};
+
+/* A function written in C, with values of its own for it to find through its callee. */
+typedef struct NativeFunction {
+    Function function;
+    HeapValue data[3];
+} NativeFunction;
+
+typedef struct BoundFunction {
+    Function function;
+    HEAP_REF(Function) target;
+    HeapValue receiver;
+    HEAP_REF(ValueArray) arguments; /* exactly as long as its capacity */
+} BoundFunction;
+
+/* A closure. Its length, name and prototype are made when first asked for. */
+Function *function_new(Vm *vm, FunctionInfo *info, Context *context);
+
+/* A function of the current realm whose length and name come from `builtin`, which must outlive
+ * it. They too are made when first asked for. */
+NativeFunction *native_function_new(Vm *vm, const struct Builtin *builtin);
+
+/* Sets up the Function part of a new bound function or callable proxy. */
+void function_init_native(Vm *vm, Function *function, const struct Builtin *builtin,
+                          bool is_constructor);
+
+/* Makes the lazy properties real. */
+void function_materialize(Vm *vm, Function *function);
+
+/* The name for a stack trace or a debugger, found without running a script. */
+String *function_debug_name(Vm *vm, Function *function);
+
+/* GetFunctionRealm; fails for a revoked proxy. */
+Realm *function_realm(Vm *vm, Function *function);

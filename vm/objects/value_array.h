@@ -1,0 +1,64 @@
+/* value_array.h: plain storage on the heap: fixed arrays of values, a growing list, and bytes. */
+#pragma once
+#include "vm/heap/heap.h"
+
+/* `cell.size` is the capacity. A new one is full of holes. */
+typedef struct ValueArray {
+    Cell cell;
+    HeapValue values[];
+} ValueArray;
+
+enum { VALUE_ARRAY_CAPACITY_MAX = 1 << 27 };
+
+/* For a capacity that the engine bounds. */
+ValueArray *value_array_new(Vm *vm, uint32_t capacity) __attribute__((returns_nonnull));
+
+/* For a capacity that a script chooses; may fail. Starts with `count` values from `values`. */
+ValueArray *value_array_try_new(Vm *vm, uint64_t capacity, const Value *values, uint32_t count);
+
+static inline void value_array_set(Vm *vm, ValueArray *array, uint32_t index, Value value)
+{
+    assert(index < array->cell.size);
+    heap_store(vm, array, &array->values[index], value);
+}
+
+/* The ranges may overlap. */
+void value_array_copy(Vm *vm, ValueArray *to, uint32_t index, const Value *from, uint32_t count);
+
+/* A growing list that lives on the C stack, where the collector finds it. Zeroed, it is empty. */
+typedef struct ValueList {
+    ValueArray *array;
+    uint32_t count;
+} ValueList;
+
+bool value_list_grow(Vm *vm, ValueList *list);
+
+static inline bool value_list_push(Vm *vm, ValueList *list, Value value)
+{
+    if (UNLIKELY(!list->array || list->count == list->array->cell.size) &&
+        !value_list_grow(vm, list))
+        return false;
+    value_array_set(vm, list->array, list->count++, value);
+    return true;
+}
+
+static inline Value value_list_get(const ValueList *list, uint32_t index)
+{
+    assert(index < list->count);
+    return list->array->values[index];
+}
+
+static inline const Value *value_list_values(const ValueList *list)
+{
+    return list->array ? list->array->values : NULL;
+}
+
+/* Zeroed memory that the collector frees but does not look into. `cell.size` is in bytes. */
+typedef struct Bytes {
+    Cell cell;
+    _Alignas(8) uint8_t data[];
+} Bytes;
+
+/* Copies from `data` unless it is NULL. */
+Bytes *bytes_new(Vm *vm, const void *data, size_t size) __attribute__((returns_nonnull));
+Bytes *bytes_try_new(Vm *vm, uint64_t size);

@@ -1,0 +1,45 @@
+/* conversions.h: the specification's type conversions and comparisons. */
+#pragma once
+#include "vm/objects/object.h"
+
+typedef enum PrimitiveHint { HINT_DEFAULT, HINT_NUMBER, HINT_STRING } PrimitiveHint;
+
+bool cell_to_boolean(Value cell_or_double);
+
+static inline bool to_boolean(Value value)
+{
+    if (value_is_smi(value))
+        return value_smi(value) != 0;
+    if (value <= VALUE_TRUE)
+        return value == VALUE_TRUE;
+    return cell_to_boolean(value);
+}
+
+Value to_primitive(Vm *vm, Value value, PrimitiveHint hint);
+Value ordinary_to_primitive(Vm *vm, Object *object, PrimitiveHint hint);
+Value to_number(Vm *vm, Value value);
+Value to_numeric(Vm *vm, Value value);
+String *to_string(Vm *vm, Value value);
+Object *to_object(Vm *vm, Value value);
+Key to_key(Vm *vm, Value value); /* VALUE_EXCEPTION on failure */
+
+bool to_double(Vm *vm, Value value, double *out);
+bool to_int32(Vm *vm, Value value, int32_t *out);
+bool to_uint32(Vm *vm, Value value, uint32_t *out);
+bool to_integer(Vm *vm, Value value, double *out); /* ToIntegerOrInfinity */
+bool to_length(Vm *vm, Value value, uint64_t *out);
+bool to_index(Vm *vm, Value value, uint64_t *out);
+
+/* An argument of slice and its like: counted from the end if negative, clamped to 0..length,
+ * and `fallback` if undefined. */
+bool to_relative_index(Vm *vm, Value value, uint64_t length, uint64_t fallback, uint64_t *out);
+bool length_of_array_like(Vm *vm, Object *object, uint64_t *out);
+
+int32_t double_to_int32(double number);
+double string_to_number(Vm *vm, String *string);
+String *number_to_string(Vm *vm, double number);
+
+bool strict_equals(Vm *vm, Value a, Value b);
+bool same_value(Vm *vm, Value a, Value b);
+bool same_value_zero(Vm *vm, Value a, Value b);
+int loose_equals(Vm *vm, Value a, Value b);

@@ -1,0 +1,52 @@
+/* debug_hooks.h: where the engine calls a debugger, and how a debugger patches the engine.
+ * vm->debug_hooks is NULL unless one is attached. A hook may run scripts and pause, and may start
+ * an unwinding (vm_terminate, frame_restart), which the engine follows when the hook returns. */
+#pragma once
+#include "vm/frames/frame_iterator.h"
+
+/* A register that is live at a break site of generated code, as the break stub saved it. */
+typedef struct SiteRegister {
+    const char *name, *role;
+    bool is_tagged;
+    uintptr_t *word; /* restored on resuming */
+} SiteRegister;
+
+typedef struct BreakSite {
+    FunctionInfo *info;
+    uint32_t location;         /* index into the bytecode's locations */
+    Value *return_value;       /* at a return: may be replaced */
+    SiteRegister registers[6]; /* none when interpreted */
+    uint32_t register_count;
+} BreakSite;
+
+typedef struct DebugHooks {
+    void (*on_script)(Vm *vm, Script *script);       /* compiled, and about to be used */
+    void (*on_compiled)(Vm *vm, FunctionInfo *info); /* has just been given its bytecode */
+    /* An armed location was reached, by the innermost JavaScript frame. */
+    void (*on_break)(Vm *vm, BreakSite *site);
+    void (*on_debugger_statement)(Vm *vm);
+    /* Under INTERRUPT_STEP_IN: the top frame is about to start, or to resume as a coroutine. */
+    void (*on_function_entry)(Vm *vm, FunctionInfo *info);
+    /* The top frame is about to be saved. */
+    void (*on_suspend)(Vm *vm, struct Coroutine *coroutine);
+    /* Before the exception is made pending, with the thrower still on the stack. */
+    void (*on_throw)(Vm *vm, Value exception);
+    /* An own property of a watched object is read, or is about to change. A hole is absence. */
+    void (*on_watched_read)(Vm *vm, Object *object, Key key, Value value);
+    void (*on_watched_write)(Vm *vm, Object *object, Key key, Value old_value, Value new_value);
+    /* Under vm->checks_side_effects, before an instruction that has an effect, and before any
+     * native function. To refuse, start an unwinding and answer false. */
+    bool (*allows_instruction)(Vm *vm, Frame *frame, const Instruction *pc);
+    bool (*allows_builtin)(Vm *vm, Frame *frame);
+} DebugHooks;
+
+/* Patches or restores one break location of a compiled function, in its bytecode and its baseline
+ * code. Where there is a JIT the function runs as baseline code from then on, and its
+ * interpreted frames move there when they reach an armed location. */
+void function_arm_location(Vm *vm, FunctionInfo *info, uint32_t location, bool armed);
+
+/* Makes the feedback vector, and baseline code where there is a JIT. */
+bool function_prepare_for_debugging(Vm *vm, FunctionInfo *info);
+
+/* Call after writing a variable that the compiler may have taken for final. */
+void vm_discard_optimized_code(Vm *vm);
