@@ -98,11 +98,10 @@ export const launch = (t, source, options) => new Target(t, source, options).lis
 
 /** A client of a program that has run `source` and now idles, with Runtime enabled. */
 export async function attach(t, source = '', options) {
-  const target = await launch(t, `${source}\n${IDLE}`, { inspect: '--inspect-wait=0', ...options });
+  const target = await launch(t, `${source}\n;setTimeout(() => console.error('idle'));${IDLE}`, options);
   const client = await target.connect();
   await client.send('Runtime.enable');
-  await client.send('Runtime.runIfWaitingForDebugger');
-  await client.evaluate('new Promise((resolve) => setTimeout(resolve))', { awaitPromise: true });
+  await client.event('Runtime.consoleAPICalled', ({ args }) => args[0]?.value === 'idle');
   return { target, client };
 }
 
