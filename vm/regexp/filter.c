@@ -1,0 +1,297 @@
+#include "vm/regexp/filter.h"
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+/* Bit k: a term may start, or end, at offset k of the window. The top bit stands for all beyond. */
+typedef uint32_t Offsets;
+
+enum { BEYOND = 1 << FILTER_WINDOW, EVERY_OFFSET = 2 * BEYOND - 1, WALK_BUDGET = 20000 };
+
+typedef struct Window {
+    const Alphabet *alphabet;
+    Symbols allowed[FILTER_WINDOW];
+    int budget; /* repeats visit their bodies again, which nesting would multiply */
+} Window;
+
+static Offsets allow(Window *window, Offsets offsets, const Symbols *symbols)
+{
+    for (int k = 0; k < FILTER_WINDOW; k++) {
+        if (offsets >> k & 1)
+            symbols_unite(&window->allowed[k], symbols);
+    }
+    return (offsets << 1 | (offsets & BEYOND)) & EVERY_OFFSET;
+}
+
+static Offsets allow_anything(Window *window, Offsets offsets)
+{
+    offsets = (offsets | -offsets) & EVERY_OFFSET;
+    allow(window, offsets, &window->alphabet->any);
+    return offsets;
+}
+
+static NOINLINE Offsets walk_text(Window *window, const Term *term, Offsets offsets)
+{
+    for (uint32_t i = 0; i < MIN(term->text.count, FILTER_WINDOW); i++) {
+        Symbols unit = { 0 };
+        symbols_add(&unit, term->text.items[i] > 0xFF ? SYMBOL_HIGH : term->text.items[i]);
+        offsets = allow(window, offsets, &unit);
+    }
+    return offsets;
+}
+
+static NOINLINE Offsets walk_set(Window *window, const Term *term, Offsets offsets)
+{
+    offsets = allow(window, offsets, &term->summary->first);
+    if (high_members(window->alphabet, &term->set) != HIGH_POINTS)
+        return offsets;
+    Symbols trail = { 0 };
+    symbols_add(&trail, SYMBOL_HIGH);
+    return offsets | allow(window, offsets, &trail);
+}
+
+static bool is_start_anchor(const Term *term)
+{
+    const CodeSet *set = &term->body->set;
+    return term->behind && term->negated && term->body->kind == TERM_SET && set->ranges.count &&
+           set->ranges.items->first == 0 && set->ranges.items->last == MAX_CODE_POINT;
+}
+
+/* Notes what the term allows at each offset. Returns where it can end: nowhere if it needs `^`. */
+static Offsets walk(Window *window, const Term *term, Offsets offsets)
+{
+    if (!(offsets & ~BEYOND))
+        return offsets;
+    if (window->budget-- < 0)
+        return allow_anything(window, offsets);
+    Offsets ends = 0;
+    switch (term->kind) {
+    case TERM_TEXT:
+        return walk_text(window, term, offsets);
+    case TERM_SET:
+        return walk_set(window, term, offsets);
+    case TERM_SEQUENCE:
+        VEC_FOR_EACH (item, &term->items)
+            offsets = walk(window, *item, offsets);
+        return offsets;
+    case TERM_CHOICE:
+        VEC_FOR_EACH (item, &term->items)
+            ends |= walk(window, *item, offsets);
+        return ends;
+    case TERM_CAPTURE:
+        return walk(window, term->body, offsets);
+    case TERM_REPEAT:
+        for (uint32_t i = 0; i < MIN(term->max, FILTER_WINDOW); i++) {
+            ends |= i >= term->min ? offsets : 0;
+            offsets = walk(window, term->body, offsets);
+        }
+        return ends | offsets;
+    case TERM_LOOK:
+        return is_start_anchor(term) ? 0 : offsets;
+    case TERM_BOUNDARY:
+        return offsets;
+    case TERM_BACKREFERENCE:
+        return allow_anything(window, offsets);
+    }
+    UNREACHABLE();
+}
+
+/* What the assertion that a term starts with lets precede it, given what comes next. */
+static NOINLINE void allow_before(Window *window, const Term *term, const Symbols *next)
+{
+    Symbols before = window->alphabet->any;
+    if (term->kind == TERM_LOOK && term->behind && term->body->kind == TERM_SET)
+        before = term->negated ? symbols_outside(window->alphabet, term->body)
+                               : term->body->summary->first;
+    if (term->kind == TERM_BOUNDARY && !term->negated && !symbols_has(next, SYMBOL_HIGH) &&
+        symbols_within(next, &term->body->summary->first))
+        before = symbols_outside(window->alphabet, term->body);
+    symbols_unite(&window->allowed[0], &before);
+}
+
+static void allow_previous(Window *window, const Term *term, const Symbols *next)
+{
+    term = leading_term(term);
+    if (term->kind != TERM_CHOICE)
+        return allow_before(window, term, next);
+    VEC_FOR_EACH (item, &term->items)
+        allow_previous(window, *item, next);
+}
+
+/* Roughly how often a character occurs in every thousand of prose or code. */
+static uint32_t frequency(uint32_t c)
+{
+    if (c - 'a' < 26)
+        return strchr("etaoinsr", (int)c) ? 45 : 14;
+    if (c == ' ')
+        return 130;
+    return c == '\n' || c == 0xFF ? 15 : c - '0' < 10 ? 6 : c > ' ' && c < 0x7F ? 3 : 0;
+}
+
+/* Covers the allowed characters with a few ranges, and returns the frequency of the cover. */
+static uint32_t build_probe(Probe *probe, const RegExpFilter *filter, uint32_t offset)
+{
+    CodeRange ranges[PROBE_RANGES + 1];
+    uint32_t count = 0, total = 0;
+    for (uint32_t c = 0; c < 256; c++) {
+        if (filter->rejected[c] >> offset & 1)
+            continue;
+        if (count && ranges[count - 1].last + 1 == c)
+            ranges[count - 1].last = c;
+        else
+            ranges[count++] = (CodeRange){ c, c };
+        if (count <= PROBE_RANGES)
+            continue;
+        uint32_t nearest = 0;
+        for (uint32_t i = 1; i < PROBE_RANGES; i++) {
+            if (ranges[i + 1].first - ranges[i].last <
+                ranges[nearest + 1].first - ranges[nearest].last)
+                nearest = i;
+        }
+        ranges[nearest + 1].first = ranges[nearest].first;
+        memmove(&ranges[nearest], &ranges[nearest + 1], (--count - nearest) * sizeof *ranges);
+    }
+    *probe = (Probe){ .offset = (uint8_t)offset, .range_count = (uint8_t)count };
+    for (uint32_t i = 0; i < count; i++) {
+        memset(probe->first[i], (int)ranges[i].first, sizeof probe->first[i]);
+        memset(probe->extent[i], (int)(ranges[i].last - ranges[i].first), sizeof probe->extent[i]);
+        for (uint32_t c = ranges[i].first; c <= ranges[i].last; c++)
+            total += frequency(c);
+    }
+    return total;
+}
+
+/* Probes the two rarest offsets, unless candidates would still be too close together to gain. */
+static void choose_probes(RegExpFilter *filter, const Window *window)
+{
+    enum { WORTH_A_PROBE = 300, WORTH_VECTORS = 100, FEW_CHARACTERS = 80 };
+    uint32_t best[FILTER_PROBES] = { WORTH_A_PROBE, WORTH_A_PROBE };
+    for (uint32_t offset = 0; offset < filter->window; offset++) {
+        int characters = 0;
+        for (int i = 0; i < SYMBOL_WORDS; i++)
+            characters += __builtin_popcountll(window->allowed[offset].words[i]);
+        Probe probe;
+        uint32_t cost =
+            characters < FEW_CHARACTERS ? build_probe(&probe, filter, offset) : WORTH_A_PROBE;
+        if (cost >= best[1])
+            continue;
+        int rank = cost >= best[0];
+        best[1] = best[0], filter->probes[1] = filter->probes[0];
+        best[rank] = cost, filter->probes[rank] = probe;
+        filter->probe_count = (uint8_t)MIN(filter->probe_count + 1, FILTER_PROBES);
+    }
+    if (filter->probe_count == 1 && best[0] > WORTH_VECTORS)
+        filter->probe_count = 0;
+}
+
+void filter_build(RegExpFilter *filter, const Alphabet *alphabet, const Term *root)
+{
+    Window window = { .alphabet = alphabet, .budget = WALK_BUDGET };
+    Offsets ends = walk(&window, root, 1 << 1);
+    *filter = (RegExpFilter){ .may_be_empty = ends >> 1 & 1 };
+    if (!ends)
+        return;
+    filter->window = (uint8_t)MAX(__builtin_ctz(ends), 2);
+    Symbols first = alphabet->any;
+    symbols_prepend(&first, root);
+    if (!filter->may_be_empty)
+        symbols_intersect(&first, &window.allowed[1]);
+    window.allowed[1] = first;
+    allow_previous(&window, root, &first);
+    memset(filter->rejected, (1 << filter->window) - 1, sizeof filter->rejected);
+    for (uint32_t offset = 0; offset < filter->window; offset++) {
+        FOR_EACH_SYMBOL(symbol, &window.allowed[offset])
+        {
+            if (symbol != SYMBOL_END)
+                filter->rejected[MIN(symbol, 0xFF)] &= (uint8_t) ~(1 << offset);
+        }
+    }
+    choose_probes(filter, &window);
+}
+
+static ALWAYS_INLINE uint32_t rejections(const RegExpFilter *filter, const uint8_t *position,
+                                         bool wide)
+{
+    return filter->rejected[MIN(unit_at(position, wide), 0xFF)];
+}
+
+#ifdef __SSE2__
+/* Sixteen units as bytes. */
+static ALWAYS_INLINE __m128i load_units(const uint8_t *position, bool wide)
+{
+    __m128i low = _mm_loadu_si128((const __m128i *)position);
+    if (!wide)
+        return low;
+    __m128i high = _mm_loadu_si128((const __m128i *)position + 1), limit = _mm_set1_epi16(0xFF);
+    return _mm_packus_epi16(_mm_sub_epi16(low, _mm_subs_epu16(low, limit)),
+                            _mm_sub_epi16(high, _mm_subs_epu16(high, limit)));
+}
+
+/* A bit for each of the sixteen windows from `window` on that the probe allows. */
+static ALWAYS_INLINE uint32_t run_probe(const Probe *probe, const uint8_t *window, bool wide)
+{
+    __m128i units = load_units(window + (probe->offset << wide), wide);
+    __m128i excess = _mm_set1_epi8(1);
+    for (uint32_t i = 0; i < probe->range_count; i++) {
+        __m128i above = _mm_sub_epi8(units, _mm_loadu_si128((const __m128i *)probe->first[i]));
+        excess = _mm_min_epu8(
+            excess, _mm_subs_epu8(above, _mm_loadu_si128((const __m128i *)probe->extent[i])));
+    }
+    return (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(excess, _mm_setzero_si128()));
+}
+
+/* Moves `*window` to one that passes and returns true, or to near the end. */
+static ALWAYS_INLINE bool seek_by_vector(const RegExpFilter *filter, const uint8_t **window,
+                                         const uint8_t *end, bool wide)
+{
+    for (; end - *window >= (filter->window + 15) << wide; *window += 16 << wide) {
+        uint32_t hits = run_probe(&filter->probes[0], *window, wide);
+        if (filter->probe_count > 1)
+            hits &= run_probe(&filter->probes[1], *window, wide);
+        for (; hits; hits &= hits - 1) {
+            const uint8_t *candidate = *window + (__builtin_ctz(hits) << wide);
+            uint32_t rejected = 0;
+            for (uint32_t k = 0; k < filter->window; k++)
+                rejected |= rejections(filter, candidate + (k << wide), wide) >> k;
+            if (!(rejected & 1)) {
+                *window = candidate;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+#endif
+
+/* The scalar search is shift-or: bit k of `state` is clear if the last k + 1 units pass. */
+static ALWAYS_INLINE const uint8_t *seek(const RegExpFilter *filter, const uint8_t *position,
+                                         const uint8_t *end, bool wide)
+{
+    if (!filter->window)
+        return NULL;
+    const uint8_t *cursor = position - (1 << wide);
+#ifdef __SSE2__
+    if (filter->probe_count && seek_by_vector(filter, &cursor, end, wide))
+        return cursor + (1 << wide);
+#endif
+    uint32_t whole = 1u << (filter->window - 1);
+    for (uint32_t state = UINT32_MAX; cursor < end; cursor += 1 << wide) {
+        state = state << 1 | rejections(filter, cursor, wide);
+        if (!(state & whole))
+            return cursor - ((filter->window - 2) << wide);
+    }
+    return filter->may_be_empty ? end : NULL;
+}
+
+const uint8_t *filter_seek_latin1(const RegExpFilter *filter, const uint8_t *position,
+                                  const uint8_t *end)
+{
+    return seek(filter, position, end, false);
+}
+
+const uint8_t *filter_seek_utf16(const RegExpFilter *filter, const uint8_t *position,
+                                 const uint8_t *end)
+{
+    return seek(filter, position, end, true);
+}

@@ -1,0 +1,146 @@
+/* matcher.c: the search for a match, and the slow paths of its attempts. */
+#include <alloca.h>
+
+#include "vm/regexp/filter.h"
+
+enum {
+    FIRST_STACK_WORDS = 256,
+    MAX_STACK_BYTES = 256 << 20,
+    MAX_LOCAL_REGISTERS = 512,
+    POLL_INTERVAL = 1024
+};
+
+uintptr_t *matcher_grow_stack(Matcher *m, uintptr_t *top)
+{
+    size_t used = (size_t)(top - m->stack);
+    size_t size = (size_t)(m->stack_limit + STACK_SLACK - m->stack) * sizeof *top * 2;
+    uintptr_t *stack = size <= MAX_STACK_BYTES ? realloc(m->heap_stack, size) : NULL;
+    if (!stack) {
+        m->result = REGEXP_STACK_OVERFLOW;
+        return NULL;
+    }
+    if (size == 2 * FIRST_STACK_WORDS * sizeof *top)
+        memcpy(stack, m->stack, used * sizeof *top);
+    m->stack = m->heap_stack = stack;
+    m->stack_limit = stack + size / sizeof *top - STACK_SLACK;
+    return stack + used;
+}
+
+bool matcher_poll(Matcher *m)
+{
+    m->budget = POLL_INTERVAL;
+    if (!m->poll || m->poll->should_continue(m->poll->data))
+        return true;
+    m->result = REGEXP_INTERRUPTED;
+    return false;
+}
+
+const uint8_t *matcher_pass_high(Matcher *m, const uint8_t *position, uint32_t class_index)
+{
+    const RegExpClass *class = &m->program->classes[class_index];
+    uint32_t c = unit_at(position, true);
+    position += 2;
+    if (class->high < HIGH_UNITS)
+        return class->high == HIGH_ALL ? position : NULL;
+    if (class->high == HIGH_POINTS && splits_pair(m->begin, position, m->end)) {
+        c = surrogates_combine(c, unit_at(position, true));
+        position += 2;
+    }
+    return code_ranges_overlap(m->program->ranges + class->first_range, class->range_count, c, c)
+               ? position
+               : NULL;
+}
+
+/* Folding keeps a character's length in units, so both texts are equally long. */
+static bool equal_when_folded(Chars a, Chars b, CaseFolding folding)
+{
+    for (uint32_t i = 0, j = 0; i < a.length && j < b.length;) {
+        uint32_t x = folding == FOLD_UNICODE ? chars_next_code_point(a, &i) : chars_at(a, i++);
+        uint32_t y = folding == FOLD_UNICODE ? chars_next_code_point(b, &j) : chars_at(b, j++);
+        if (x != y && unicode_fold(x, folding) != unicode_fold(y, folding))
+            return false;
+    }
+    return true;
+}
+
+const uint8_t *matcher_pass_backreference(Matcher *m, const uint8_t *position,
+                                          const RegExpInstruction *instruction)
+{
+    const uintptr_t *bounds = &m->registers[2 * instruction->a];
+    if (!bounds[0] || !bounds[1])
+        return position;
+    size_t size = bounds[1] - bounds[0];
+    bool behind = instruction->flags & RX_BEHIND, wide = m->program->wide;
+    if (size > (size_t)(behind ? position - m->begin : m->end - position))
+        return NULL;
+    const uint8_t *after = behind ? position - size : position + size;
+    Chars group = { (const void *)bounds[0], (uint32_t)(size >> wide), wide };
+    Chars here = { behind ? after : position, group.length, wide };
+    bool equal = instruction->b == FOLD_NONE ? !memcmp(group.data, here.data, size)
+                                             : equal_when_folded(group, here, instruction->b);
+    return equal && !(m->program->by_code_point && splits_pair(m->begin, after, m->end)) ? after
+                                                                                         : NULL;
+}
+
+/* A failed attempt leaves in register 0 the last position that it has ruled out. */
+static ALWAYS_INLINE void search(Matcher *m, const uint8_t *position, bool sticky, bool wide)
+{
+    const RegExpProgram *program = m->program;
+    bool by_code_point = wide && program->by_code_point;
+    if (by_code_point && splits_pair(m->begin, position, m->end))
+        position -= 2;
+    for (;; position = (const uint8_t *)m->registers[0] + (1 << wide)) {
+        if (!sticky && position != m->begin &&
+            !(position = (wide ? filter_seek_utf16 : filter_seek_latin1)(program->filter, position,
+                                                                         m->end)))
+            return;
+        m->registers[0] = (uintptr_t)position;
+        bool skipped = by_code_point && splits_pair(m->begin, position, m->end);
+        const uint8_t *end = skipped ? NULL : program->attempt(m, position);
+        if (end) {
+            m->registers[0] = (uintptr_t)position;
+            m->registers[1] = (uintptr_t)end;
+            m->result = REGEXP_MATCH;
+            return;
+        }
+        if (sticky || m->result != REGEXP_NO_MATCH || m->registers[0] == (uintptr_t)m->end ||
+            (--m->budget < 0 && !matcher_poll(m)))
+            return;
+    }
+}
+
+RegExpResult regexp_execute(RegExpProgram *program, Chars subject, uint32_t start, bool sticky,
+                            int32_t *captures, const RegExpPoll *poll)
+{
+    assert(subject.wide == program->wide && subject.data && start <= subject.length);
+    uintptr_t stack[FIRST_STACK_WORDS];
+    size_t size = sizeof(Matcher) + program->register_count * sizeof(uintptr_t);
+    bool local = program->register_count <= MAX_LOCAL_REGISTERS;
+    Matcher *m = local ? alloca(size) : mem_alloc(size);
+    const uint8_t *begin = subject.data;
+    *m = (Matcher){
+        .program = program,
+        .begin = begin,
+        .end = begin + ((size_t)subject.length << subject.wide),
+        .stack = stack,
+        .stack_limit = stack + FIRST_STACK_WORDS - STACK_SLACK,
+        .budget = POLL_INTERVAL,
+        .poll = poll,
+    };
+    uint32_t bounds = 2 * program->groups.count;
+    if (bounds > 2)
+        memset(m->registers + 2, 0, (bounds - 2) * sizeof(uintptr_t));
+    if (subject.wide)
+        search(m, begin + 2 * (size_t)start, sticky, true);
+    else
+        search(m, begin + start, sticky, false);
+    RegExpResult result = m->result;
+    for (uint32_t i = 0; result == REGEXP_MATCH && i < bounds; i++)
+        captures[i] =
+            m->registers[i] ? (int32_t)((m->registers[i] - (uintptr_t)begin) >> subject.wide) : -1;
+    if (m->heap_stack)
+        free(m->heap_stack);
+    if (!local)
+        free(m);
+    return result;
+}
