@@ -16,6 +16,7 @@ struct Script {
     HEAP_REF(FunctionInfo) top_level;
     HEAP_REF(Bytes) line_starts; /* made on first use */
     HeapValue module;            /* the module that import() and import.meta refer to, if any */
+    struct FunctionSummaries *summaries; /* the parser's notes for compiling functions later */
     uint32_t id;
     uint8_t kind; /* ScriptKind */
 };
@@ -73,14 +74,42 @@ enum {
     FUNCTION_BUILTIN = 1 << 8,     /* embedded JavaScript, shown as native code */
     FUNCTION_NATIVE = 1 << 9,      /* stands for a realm's functions written in C */
     FUNCTION_HAS_EVAL = 1 << 10,
+    FUNCTION_DECLARATION = 1 << 11,
+    FUNCTION_NAMED_EXPRESSION = 1 << 12,
 };
+
+typedef enum FunctionForm {
+    FORM_NORMAL,
+    FORM_ARROW,
+    FORM_METHOD,
+    FORM_GETTER,
+    FORM_SETTER,
+    FORM_BASE_CONSTRUCTOR,
+    FORM_DERIVED_CONSTRUCTOR,
+    FORM_INITIALIZER, /* the hidden method that runs a class's field initializers */
+    FORM_PROGRAM,
+} FunctionForm;
+
+/* Each holds from its offset up to the next one's. */
+typedef struct OffsetEntry {
+    uint32_t offset, value;
+} OffsetEntry;
+
+/* The source range of what the instruction at `offset` calls, iterates or destructures. */
+typedef struct Subject {
+    uint32_t offset, start, end;
+} Subject;
 
 /* The compiled form, in C memory that the FunctionInfo owns. */
 typedef struct Bytecode {
     Instruction *instructions;
     Handler *handlers;
     BreakLocation *locations;
+    OffsetEntry *positions;     /* source positions */
+    OffsetEntry *scope_changes; /* indexes into the function's `scopes` */
+    Subject *subjects;
     uint32_t length, handler_count, location_count;
+    uint32_t position_count, scope_change_count, subject_count;
     uint32_t parameter_count;
     /* Registers below this hold only variables, `this` and contexts: the debugger may read them. */
     uint32_t variable_count;
@@ -96,10 +125,14 @@ struct FunctionInfo {
     HEAP_REF(String) name;          /* the `name` property */
     HEAP_REF(String) inferred_name; /* for stack traces when `name` is empty, or NULL */
     HEAP_REF(ScopeInfo) outer_scope;
+    /* Once compiled. The FunctionInfo of each function directly inside is among the constants. */
     HEAP_REF(ValueArray) constants;
+    HEAP_REF(ValueArray) scopes;
     HEAP_REF(FeedbackVector) feedback; /* made on the first call */
     Bytecode *bytecode;                /* NULL until compiled */
     uint32_t start, end;               /* of its source text */
+    uint32_t position, body_end;       /* where its parameters start and its body ends */
+    uint8_t form;                      /* FunctionForm */
     uint16_t length;                   /* the `length` property */
     uint8_t closure_count;             /* 0, 1, or 2 for more */
 };

@@ -38,6 +38,10 @@ typedef struct DebugHooks {
      * native function. To refuse, start an unwinding and answer false. */
     bool (*allows_instruction)(Vm *vm, Frame *frame, const Instruction *pc);
     bool (*allows_builtin)(Vm *vm, Frame *frame);
+    /* For code from compile_frame_evaluation: a variable of `scope` that is in no context. `index`
+     * is its place in the table, or an ImplicitVariable. A read gives the hole in a dead zone. */
+    Value (*read_variable)(Vm *vm, Value frame, ScopeInfo *scope, int32_t index);
+    bool (*write_variable)(Vm *vm, Value frame, ScopeInfo *scope, int32_t index, Value value);
 } DebugHooks;
 
 /* Patches or restores one break location of a compiled function, in its bytecode and its baseline
