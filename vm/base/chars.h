@@ -76,6 +76,11 @@ static inline uint16_t chars_at(Chars chars, uint32_t index)
                       : ((const uint8_t *)chars.data)[index];
 }
 
+static inline size_t chars_size(Chars chars)
+{
+    return (size_t)chars.length << chars.wide;
+}
+
 static inline Chars chars_slice(Chars chars, uint32_t start, uint32_t end)
 {
     return (Chars){ (const char *)chars.data + ((size_t)start << chars.wide), end - start,
@@ -100,3 +105,38 @@ static inline uint32_t chars_previous_code_point(Chars chars, uint32_t *index)
         return surrogates_combine(chars_at(chars, --*index), c);
     return c;
 }
+
+bool chars_fit_latin1(Chars chars);
+void chars_convert(void *to, Chars from);
+
+/* Copies to units of the given width. Narrowing needs text that fits Latin-1. */
+static inline void chars_copy(void *to, bool wide, Chars from)
+{
+    size_t size = chars_size(from);
+    char *out = to;
+    const char *in = from.data;
+    if (wide != from.wide) {
+        chars_convert(to, from);
+    } else if (size > 16) {
+        memcpy(out, in, size);
+    } else if (size >= 8) {
+        memcpy(out, in, 8);
+        memcpy(out + size - 8, in + size - 8, 8);
+    } else if (size >= 4) {
+        memcpy(out, in, 4);
+        memcpy(out + size - 4, in + size - 4, 4);
+    } else if (size) {
+        out[0] = in[0];
+        out[size / 2] = in[size / 2];
+        out[size - 1] = in[size - 1];
+    }
+}
+
+/* None of these depends on the width that the text is held in. A hash is never 0. */
+bool chars_equal(Chars a, Chars b);
+int chars_compare(Chars a, Chars b);
+uint32_t chars_hash(Chars chars);
+
+/* The first occurrence that starts at or after `from`, and the last at or before it; or -1. */
+int32_t chars_find(Chars text, Chars wanted, uint32_t from);
+int32_t chars_find_last(Chars text, Chars wanted, uint32_t from);

@@ -5,6 +5,7 @@
 #define NON_OBJECT_KINDS(X)                       \
     X(VALUE_ARRAY, value_array_class)             \
     X(BYTES, bytes_class)                         \
+    X(STRING_BUFFER, string_buffer_class)         \
     X(SHAPE, shape_class)                         \
     X(PROPERTY_TABLE, property_table_class)       \
     X(ACCESSOR, accessor_class)                   \

@@ -2,6 +2,7 @@
  * A string is Latin-1 or UTF-16, and flat or a rope. A wide string may hold only Latin-1 units. */
 #pragma once
 #include "vm/base/buffer.h"
+#include "vm/base/chars.h"
 #include "vm/heap/heap.h"
 
 /* Shape ids that stand for primitives, so that one guard serves every receiver. */
@@ -22,6 +23,7 @@ enum {
     STRING_LARGE_INDEX = 4,
     /* Interned, and spells an index up to SMI_MAX, so it is not itself a Key. */
     STRING_SMI_INDEX = 8,
+    STRING_INDIRECT = 16, /* a rope, or flat with its units in another cell */
 };
 
 enum { STRING_LENGTH_MAX = (1 << 29) - 24 };
@@ -55,9 +57,21 @@ String *string_from_latin1(Vm *vm, const uint8_t *chars, size_t length);
 String *string_from_utf16(Vm *vm, const uint16_t *chars, size_t length);
 String *string_from_utf8(Vm *vm, const char *bytes, size_t size); /* bad bytes become U+FFFD */
 String *string_from_text(Vm *vm, const char *utf8);
+String *string_from_chars(Vm *vm, Chars chars);
+String *string_from_code_point(Vm *vm, uint32_t code_point);
 String *string_from_unit(Vm *vm, uint16_t unit);
 String *string_concat(Vm *vm, String *left, String *right);
 String *string_slice(Vm *vm, String *string, uint32_t start, uint32_t end);
+
+/* A flat string for the caller to fill through string_storage before anything else sees it. */
+String *string_allocate(Vm *vm, uint64_t length, bool wide);
+
+static inline void *string_storage(String *fresh)
+{
+    return fresh + 1;
+}
+
+Value throw_string_too_long(Vm *vm);
 
 void string_flatten_rope(Vm *vm, String *rope);
 
@@ -80,6 +94,12 @@ static inline uint16_t string_unit(const String *flat, uint32_t index)
                                 : ((const uint8_t *)flat->chars)[index];
 }
 
+/* Flattens. The units stay alive and unchanged for as long as a C local points at them. */
+static inline Chars string_chars(Vm *vm, String *string)
+{
+    return (Chars){ string_flat(vm, string)->chars, string->length, string_is_wide(string) };
+}
+
 bool string_equals(Vm *vm, String *a, String *b);
 bool string_equals_text(Vm *vm, String *string, const char *ascii);
 int string_compare(Vm *vm, String *a, String *b);
@@ -90,12 +110,17 @@ void string_append_utf8(Vm *vm, String *string, Buffer *out);
 
 String *intern_latin1(Vm *vm, const uint8_t *chars, size_t length);
 String *intern_utf16(Vm *vm, const uint16_t *chars, size_t length);
+String *intern_chars(Vm *vm, Chars chars);
 String *intern_text(Vm *vm, const char *utf8);
 String *intern_string(Vm *vm, String *string);
+
+/* A String object. */
+Object *string_wrapper_new(Vm *vm, String *string, Object *prototype);
 
 Symbol *symbol_new(Vm *vm, Value description, unsigned flags);
 
 Key key_from_string(Vm *vm, String *string);
+Key key_from_chars(Vm *vm, Chars chars);
 Key key_from_text(Vm *vm, const char *utf8);
 Key key_from_large_index(Vm *vm, uint64_t index);
 

@@ -3,12 +3,12 @@
 Alphabet alphabet_of(bool wide, uint32_t flags)
 {
     Alphabet alphabet = { .wide = wide, .by_code_point = wide && flags & REGEXP_EITHER_UNICODE };
-    memset(alphabet.any.words, 0xFF, SYMBOL_END / 8);
-    symbols_add(&alphabet.any, SYMBOL_END);
+    memset(alphabet.any.words, 0xFF, CUE_END / 8);
+    cues_add(&alphabet.any, CUE_END);
     if (wide)
-        symbols_add(&alphabet.any, SYMBOL_HIGH);
+        cues_add(&alphabet.any, CUE_HIGH);
     alphabet.certain = alphabet.any;
-    symbols_add(&alphabet.certain, SYMBOL_CERTAIN);
+    cues_add(&alphabet.certain, CUE_CERTAIN);
     return alphabet;
 }
 
@@ -43,12 +43,12 @@ HighMembers high_members_by_unit(const Alphabet *alphabet, const CodeSet *set)
     return high_members(alphabet, set);
 }
 
-Symbols symbols_outside(const Alphabet *alphabet, const Term *set)
+Cues cues_outside(const Alphabet *alphabet, const Term *set)
 {
-    Symbols outside = alphabet->any;
-    symbols_subtract(&outside, &set->summary->first);
+    Cues outside = alphabet->any;
+    cues_subtract(&outside, &set->summary->first);
     if (alphabet->wide && high_members_by_unit(alphabet, &set->set) != HIGH_ALL)
-        symbols_add(&outside, SYMBOL_HIGH);
+        cues_add(&outside, CUE_HIGH);
     return outside;
 }
 
@@ -64,15 +64,15 @@ const Term *leading_term(const Term *term)
     }
 }
 
-static void add_set_symbols(const Alphabet *alphabet, const CodeSet *set, Symbols *symbols)
+static void add_set_cues(const Alphabet *alphabet, const CodeSet *set, Cues *cues)
 {
     VEC_FOR_EACH (range, &set->ranges) {
         uint32_t last = MIN(range->last, 0xFF);
         for (uint32_t c = range->first; c <= last; c = (c | 63) + 1)
-            symbols->words[c / 64] |= UINT64_MAX >> (63 - (MIN(last, c | 63) - c)) << c % 64;
+            cues->words[c / 64] |= UINT64_MAX >> (63 - (MIN(last, c | 63) - c)) << c % 64;
     }
     if (high_members(alphabet, set) != HIGH_NONE)
-        symbols_add(symbols, SYMBOL_HIGH);
+        cues_add(cues, CUE_HIGH);
 }
 
 static NOINLINE void summarize_look(const Alphabet *alphabet, const Term *term, Summary *summary)
@@ -81,9 +81,9 @@ static NOINLINE void summarize_look(const Alphabet *alphabet, const Term *term, 
     if (term->behind)
         return;
     if (!term->negated) {
-        symbols_prepend(&summary->pass, term->body);
+        cues_prepend(&summary->pass, term->body);
     } else if (term->body->kind == TERM_SET) {
-        summary->pass = symbols_outside(alphabet, term->body);
+        summary->pass = cues_outside(alphabet, term->body);
     }
 }
 
@@ -94,11 +94,11 @@ static void summarize_list(const Alphabet *alphabet, const Term *term, Summary *
     for (uint32_t i = term->items.count; i--;) {
         const Term *item = term->items.items[i];
         if (term->kind == TERM_SEQUENCE) {
-            symbols_prepend(&summary->first, item);
-            symbols_intersect(&summary->pass, &item->summary->pass);
+            cues_prepend(&summary->first, item);
+            cues_intersect(&summary->pass, &item->summary->pass);
         } else {
-            symbols_unite(&summary->first, &item->summary->first);
-            symbols_unite(&summary->pass, &item->summary->pass);
+            cues_unite(&summary->first, &item->summary->first);
+            cues_unite(&summary->pass, &item->summary->pass);
         }
     }
 }
@@ -111,10 +111,10 @@ void regexp_analyze(Arena *arena, const Alphabet *alphabet, Term *term)
         regexp_analyze(arena, alphabet, term->body);
     switch (term->kind) {
     case TERM_TEXT:
-        symbols_add(&summary->first, *term->text.items > 0xFF ? SYMBOL_HIGH : *term->text.items);
-        return symbols_intersect(&summary->first, &alphabet->any);
+        cues_add(&summary->first, *term->text.items > 0xFF ? CUE_HIGH : *term->text.items);
+        return cues_intersect(&summary->first, &alphabet->any);
     case TERM_SET:
-        return add_set_symbols(alphabet, &term->set, &summary->first);
+        return add_set_cues(alphabet, &term->set, &summary->first);
     case TERM_SEQUENCE:
     case TERM_CHOICE:
         VEC_FOR_EACH (item, &term->items)

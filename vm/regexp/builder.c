@@ -37,14 +37,13 @@ static bool same_class(const ProgramBuilder *b, uint32_t i, uint32_t j)
 {
     const RegExpClass *x = &b->classes.items[i], *y = &b->classes.items[j];
     return x->high == y->high && x->range_count == y->range_count &&
-           !memcmp(&b->class_symbols.items[i], &b->class_symbols.items[j], sizeof(Symbols)) &&
+           !memcmp(&b->class_cues.items[i], &b->class_cues.items[j], sizeof(Cues)) &&
            (!x->range_count ||
             !memcmp(b->ranges.items + x->first_range, b->ranges.items + y->first_range,
                     x->range_count * sizeof(CodeRange)));
 }
 
-uint32_t builder_class(ProgramBuilder *b, const Symbols *symbols, HighMembers high,
-                       const CodeSet *set)
+uint32_t builder_class(ProgramBuilder *b, const Cues *cues, HighMembers high, const CodeSet *set)
 {
     enum { RECENT = 128 };
     RegExpClass class = { high, b->ranges.count, 0 };
@@ -56,11 +55,11 @@ uint32_t builder_class(ProgramBuilder *b, const Symbols *symbols, HighMembers hi
     class.range_count = b->ranges.count - class.first_range;
     uint32_t index = b->classes.count;
     ARENA_PUSH(b->arena, &b->classes, class);
-    ARENA_PUSH(b->arena, &b->class_symbols, *symbols);
-    symbols_remove(&VEC_LAST(&b->class_symbols), SYMBOL_CERTAIN);
+    ARENA_PUSH(b->arena, &b->class_cues, *cues);
+    cues_remove(&VEC_LAST(&b->class_cues), CUE_CERTAIN);
     for (uint32_t i = index - MIN(index, RECENT); i < index; i++) {
         if (same_class(b, i, index)) {
-            b->classes.count = b->class_symbols.count = index;
+            b->classes.count = b->class_cues.count = index;
             b->ranges.count = class.first_range;
             return i;
         }
@@ -158,8 +157,8 @@ RegExpProgram *builder_finish(ProgramBuilder *b, const Pattern *pattern)
     program->reject = program->code + b->code.count - b->apart.count;
     for (uint32_t class = 0; class < b->classes.count; class ++) {
         ClassRow *row = (ClassRow *)&program->rows[class / CLASSES_PER_ROW];
-        FOR_EACH_SYMBOL(symbol, &b->class_symbols.items[class])
-        row->members[symbol] |= (uint8_t)(1 << class % CLASSES_PER_ROW);
+        FOR_EACH_CUE (cue, &b->class_cues.items[class])
+            row->members[cue] |= (uint8_t)(1 << class % CLASSES_PER_ROW);
     }
     filter_build((RegExpFilter *)program->filter, b->alphabet, pattern->root);
     return program;

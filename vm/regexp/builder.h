@@ -15,7 +15,7 @@ typedef struct ProgramBuilder {
     VEC(RegExpInstruction) code, apart; /* `target` is a label until packing */
     VEC(LabelSite) labels;
     VEC(RegExpClass) classes;
-    VEC(Symbols) class_symbols;
+    VEC(Cues) class_cues;
     VEC(CodeRange) ranges;
     VEC(uint8_t) text;
     uint32_t register_count;
@@ -38,8 +38,7 @@ void builder_bind(ProgramBuilder *b, RegExpLabel label);
 void builder_alias(ProgramBuilder *b, RegExpLabel label, RegExpLabel other);
 
 /* `set` gives the ranges, where `high` needs any. */
-uint32_t builder_class(ProgramBuilder *b, const Symbols *symbols, HighMembers high,
-                       const CodeSet *set);
+uint32_t builder_class(ProgramBuilder *b, const Cues *cues, HighMembers high, const CodeSet *set);
 
 /* The text's offset, or -1 if the subject is too narrow to hold it. */
 int32_t builder_text(ProgramBuilder *b, const Term *text);

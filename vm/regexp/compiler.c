@@ -1,15 +1,15 @@
 /* compiler.c: turns a pattern's tree into a program.
  *
- * Each term is compiled knowing which symbols the rest of the match can start with. A choice tests
- * the next symbol first, and leaves a backtrack entry only if both ways remain open. Inside a
- * lookbehind the symbols say nothing about what is read next, so there every way stays open.
+ * Each term is compiled knowing which cues the rest of the match can start with. A choice tests
+ * the next cue first, and leaves a backtrack entry only if both ways remain open. Inside a
+ * lookbehind the cues say nothing about what is read next, so there every way stays open.
  * The recursive functions keep their sets in the arena, so that their frames stay small. */
 #include "vm/regexp/builder.h"
 
 /* What the code so far has established about the input at the current position. */
 typedef struct Knowledge {
-    Symbols possible;
-    bool symbol_loaded;
+    Cues possible;
+    bool cue_loaded;
     const Term *text; /* already compared */
 } Knowledge;
 
@@ -37,7 +37,7 @@ typedef struct Join {
     bool reached;
 } Join;
 
-static void compile_term(Compiler *c, const Term *term, const Symbols *follow);
+static void compile_term(Compiler *c, const Term *term, const Cues *follow);
 
 static void emit(Compiler *c, RegExpOp op, uint32_t flags, uint32_t a, uint32_t b)
 {
@@ -55,9 +55,9 @@ static void emit_and_forget(Compiler *c, RegExpOp op, uint32_t flags, uint32_t a
     forget(c);
 }
 
-static bool is_certain(const Compiler *c, const Symbols *follow)
+static bool is_certain(const Compiler *c, const Cues *follow)
 {
-    return !c->backward && symbols_has(follow, SYMBOL_CERTAIN);
+    return !c->backward && cues_has(follow, CUE_CERTAIN);
 }
 
 static Join new_join(Compiler *c)
@@ -106,10 +106,9 @@ static void update(Compiler *c, RegExpOp op, uint32_t reg)
     emit(c, op, 0, reg, 0);
 }
 
-static uint32_t symbol_class(Compiler *c, const Symbols *symbols)
+static uint32_t cue_class(Compiler *c, const Cues *cues)
 {
-    return builder_class(&c->builder, symbols,
-                         symbols_has(symbols, SYMBOL_HIGH) ? HIGH_ALL : HIGH_NONE, NULL);
+    return builder_class(&c->builder, cues, cues_has(cues, CUE_HIGH) ? HIGH_ALL : HIGH_NONE, NULL);
 }
 
 static uint32_t set_class(Compiler *c, const Term *set, bool by_unit)
@@ -125,20 +124,20 @@ static void emit_text(Compiler *c, const Term *term, uint32_t flags, RegExpLabel
                  term->text.count, otherwise);
 }
 
-static void load_symbol(Compiler *c)
+static void load_cue(Compiler *c)
 {
-    if (!c->known.symbol_loaded)
+    if (!c->known.cue_loaded)
         emit(c, RX_LOAD, 0, 0, 0);
-    c->known.symbol_loaded = true;
+    c->known.cue_loaded = true;
 }
 
-/* Skips the backtrack entry when the symbol rules out the other way. */
-static void emit_fork(Compiler *c, const Symbols *rest, RegExpLabel other)
+/* Skips the backtrack entry when the cue rules out the other way. */
+static void emit_fork(Compiler *c, const Cues *rest, RegExpLabel other)
 {
     Join after = new_join(c);
-    if (!symbols_within(&c->known.possible, rest)) {
-        load_symbol(c);
-        jump(c, &after, RX_TEST, 0, symbol_class(c, rest), 0);
+    if (!cues_within(&c->known.possible, rest)) {
+        load_cue(c);
+        jump(c, &after, RX_TEST, 0, cue_class(c, rest), 0);
     }
     push_entry(c, RX_FORK, RX_RESUME, 0, other);
     Knowledge known = c->known;
@@ -148,22 +147,22 @@ static void emit_fork(Compiler *c, const Symbols *rest, RegExpLabel other)
 
 /* Goes on into a way that starts with `first`, and sets `other` to the way that starts with `rest`.
  * `term`, if given, is what the first way starts with. */
-static NOINLINE void branch(Compiler *c, const Symbols *first, const Symbols *rest,
-                            const Term *term, Branch *other)
+static NOINLINE void branch(Compiler *c, const Cues *first, const Cues *rest, const Term *term,
+                            Branch *other)
 {
     if (c->backward) {
         first = rest = &c->alphabet->any;
         term = NULL;
     }
-    bool guarded = !symbols_within(&c->known.possible, first);
+    bool guarded = !cues_within(&c->known.possible, first);
     if (guarded)
-        load_symbol(c);
+        load_cue(c);
     *other = (Branch){ builder_label(&c->builder), c->fail, c->known };
     if (guarded)
-        builder_emit(&c->builder, RX_TEST, 0, symbol_class(c, first), 0, other->label);
-    symbols_intersect(&c->known.possible, first);
-    if (is_certain(c, first) || !symbols_overlap(&c->known.possible, rest))
-        return symbols_subtract(&other->known.possible, first);
+        builder_emit(&c->builder, RX_TEST, 0, cue_class(c, first), 0, other->label);
+    cues_intersect(&c->known.possible, first);
+    if (is_certain(c, first) || !cues_overlap(&c->known.possible, rest))
+        return cues_subtract(&other->known.possible, first);
     term = term ? leading_term(term) : NULL;
     if (term && term->kind == TERM_TEXT && term->text.count > 1) {
         emit_text(c, term, 0, other->label);
@@ -182,8 +181,8 @@ static void enter_branch(Compiler *c, const Branch *other)
 /* Whether the next unit is known to be one of these Latin-1 characters. */
 static bool known_to_start(const Compiler *c, const Term *term)
 {
-    return !symbols_has(&c->known.possible, SYMBOL_HIGH) &&
-           symbols_within(&c->known.possible, &term->summary->first);
+    return !cues_has(&c->known.possible, CUE_HIGH) &&
+           cues_within(&c->known.possible, &term->summary->first);
 }
 
 static void compile_text(Compiler *c, const Term *term)
@@ -211,30 +210,30 @@ static void compile_set(Compiler *c, const Term *term)
     }
 }
 
-static void compile_sequence(Compiler *c, const Term *term, const Symbols *follow)
+static void compile_sequence(Compiler *c, const Term *term, const Cues *follow)
 {
     uint32_t count = term->items.count;
-    Symbols *follows = ARENA_ARRAY(c->builder.arena, Symbols, count + 1);
+    Cues *follows = ARENA_ARRAY(c->builder.arena, Cues, count + 1);
     follows[count] = *follow;
     for (uint32_t i = count; i--;) {
         follows[i] = follows[i + 1];
-        symbols_prepend(&follows[i], term->items.items[i]);
+        cues_prepend(&follows[i], term->items.items[i]);
     }
     for (uint32_t i = 0; i < count; i++)
         compile_term(c, term->items.items[c->backward ? count - 1 - i : i], &follows[i + 1]);
 }
 
-static void compile_choice(Compiler *c, const Term *term, const Symbols *follow)
+static void compile_choice(Compiler *c, const Term *term, const Cues *follow)
 {
     uint32_t count = term->items.count;
     struct {
-        Symbols own, onward;
+        Cues own, onward;
     } *starts = ARENA_ARRAY(c->builder.arena, __typeof__(*starts), count + 1);
     for (uint32_t i = count; i--;) {
         starts[i].own = *follow;
-        symbols_prepend(&starts[i].own, term->items.items[i]);
+        cues_prepend(&starts[i].own, term->items.items[i]);
         starts[i].onward = starts[i + 1].onward;
-        symbols_unite(&starts[i].onward, &starts[i].own);
+        cues_unite(&starts[i].onward, &starts[i].own);
     }
     Join done = new_join(c);
     Branch *other = ARENA_NEW(c->builder.arena, Branch);
@@ -256,7 +255,7 @@ static void save_bound(Compiler *c, uint32_t reg, bool rest_is_certain)
     emit(c, RX_SAVE, 0, reg, 0);
 }
 
-static void compile_capture(Compiler *c, const Term *term, const Symbols *follow)
+static void compile_capture(Compiler *c, const Term *term, const Cues *follow)
 {
     bool certain = is_certain(c, follow);
     save_bound(c, 2 * term->group + c->backward, certain && is_certain(c, &term->summary->pass));
@@ -290,12 +289,12 @@ typedef struct Loop {
     uint32_t min, max;
     bool greedy;
     uint32_t counter, start;
-    Symbols after_body, body_start;
+    Cues after_body, body_start;
     RegExpLabel head, head_fail, entry_fail;
     Join enter, exit;
 } Loop;
 
-static NOINLINE Loop *plan_loop(Compiler *c, const Term *term, uint32_t done, const Symbols *follow)
+static NOINLINE Loop *plan_loop(Compiler *c, const Term *term, uint32_t done, const Cues *follow)
 {
     Loop *loop = ARENA_NEW(c->builder.arena, Loop);
     loop->body = term->body;
@@ -308,32 +307,32 @@ static NOINLINE Loop *plan_loop(Compiler *c, const Term *term, uint32_t done, co
         loop->counter = c->builder.register_count++;
     loop->after_body = *follow;
     if (loop->max > 1)
-        symbols_unite(&loop->after_body, &term->body->summary->first);
+        cues_unite(&loop->after_body, &term->body->summary->first);
     if (loop->min > 1 || loop->start)
-        symbols_remove(&loop->after_body, SYMBOL_CERTAIN);
+        cues_remove(&loop->after_body, CUE_CERTAIN);
     loop->body_start = loop->after_body;
-    symbols_prepend(&loop->body_start, term->body);
+    cues_prepend(&loop->body_start, term->body);
     loop->enter = new_join(c);
     loop->exit = new_join(c);
     return loop;
 }
 
 /* A lazy repeat of a set passes at once whatever the rest cannot start with. */
-static void skip_lazily(Compiler *c, const Loop *loop, const Symbols *follow)
+static void skip_lazily(Compiler *c, const Loop *loop, const Cues *follow)
 {
     if (loop->body->kind != TERM_SET || loop->max != REPEAT_FOREVER || loop->counter || c->backward)
         return;
-    Symbols passed = loop->body->summary->first;
-    symbols_subtract(&passed, follow);
-    HighMembers high = symbols_has(&passed, SYMBOL_HIGH)
+    Cues passed = loop->body->summary->first;
+    cues_subtract(&passed, follow);
+    HighMembers high = cues_has(&passed, CUE_HIGH)
                            ? high_members_by_unit(c->alphabet, &loop->body->set)
                            : HIGH_NONE;
-    if (symbols_overlap(&passed, &passed))
+    if (cues_overlap(&passed, &passed))
         emit(c, RX_SPAN, 0, builder_class(&c->builder, &passed, high, &loop->body->set),
              REPEAT_FOREVER);
 }
 
-static void choose_iteration(Compiler *c, Loop *loop, const Symbols *follow)
+static void choose_iteration(Compiler *c, Loop *loop, const Cues *follow)
 {
     Branch other;
     if (loop->greedy) {
@@ -349,7 +348,7 @@ static void choose_iteration(Compiler *c, Loop *loop, const Symbols *follow)
     }
 }
 
-static NOINLINE void open_loop(Compiler *c, Loop *loop, const Symbols *follow)
+static NOINLINE void open_loop(Compiler *c, Loop *loop, const Cues *follow)
 {
     if (loop->counter)
         update(c, RX_CLEAR, loop->counter);
@@ -394,7 +393,7 @@ static NOINLINE void close_loop(Compiler *c, Loop *loop)
 }
 
 /* The iterations of a repeat after the first `done`. */
-static void compile_loop(Compiler *c, const Term *term, uint32_t done, const Symbols *follow)
+static void compile_loop(Compiler *c, const Term *term, uint32_t done, const Cues *follow)
 {
     Loop *loop = plan_loop(c, term, done, follow);
     open_loop(c, loop, follow);
@@ -403,10 +402,10 @@ static void compile_loop(Compiler *c, const Term *term, uint32_t done, const Sym
 }
 
 /* The optional iterations of a greedy repeat of a set: one backtrack entry at most. */
-static void compile_span(Compiler *c, const Term *term, const Symbols *follow)
+static void compile_span(Compiler *c, const Term *term, const Cues *follow)
 {
     bool unbounded = term->max == REPEAT_FOREVER;
-    bool keep = !is_certain(c, follow) && symbols_overlap(&term->body->summary->first, follow);
+    bool keep = !is_certain(c, follow) && cues_overlap(&term->body->summary->first, follow);
     uint32_t flags = (keep ? RX_KEEP : 0) | (unbounded && term == c->leading ? RX_NOTE_END : 0);
     emit_and_forget(c, RX_SPAN, flags, set_class(c, term->body, true),
                     unbounded ? REPEAT_FOREVER : term->max - term->min);
@@ -414,14 +413,14 @@ static void compile_span(Compiler *c, const Term *term, const Symbols *follow)
         return;
     RegExpLabel give_back = builder_label(&c->builder);
     builder_bind(&c->builder, give_back);
-    bool in_pairs = high_members(c->alphabet, &term->body->set) == HIGH_POINTS &&
-                    symbols_has(follow, SYMBOL_HIGH);
-    emit(c, RX_GIVE_BACK, in_pairs ? RX_POINTS : 0, symbol_class(c, follow), 0);
+    bool in_pairs =
+        high_members(c->alphabet, &term->body->set) == HIGH_POINTS && cues_has(follow, CUE_HIGH);
+    emit(c, RX_GIVE_BACK, in_pairs ? RX_POINTS : 0, cue_class(c, follow), 0);
     c->fail = give_back;
 }
 
 /* Emits what needs no general loop, and returns how many iterations that covers. */
-static NOINLINE uint32_t compile_set_repeat(Compiler *c, const Term *term, const Symbols *follow)
+static NOINLINE uint32_t compile_set_repeat(Compiler *c, const Term *term, const Cues *follow)
 {
     enum { UNROLLED = 4 };
     bool one_unit = high_members(c->alphabet, &term->body->set) != HIGH_POINTS;
@@ -440,7 +439,7 @@ static NOINLINE uint32_t compile_set_repeat(Compiler *c, const Term *term, const
     return term->max;
 }
 
-static void compile_repeat(Compiler *c, const Term *term, const Symbols *follow)
+static void compile_repeat(Compiler *c, const Term *term, const Cues *follow)
 {
     if (term->min == 1 && term->max == 1)
         return compile_term(c, term->body, follow);
@@ -488,7 +487,7 @@ static void compile_backreference(Compiler *c, const Term *term)
     }
 }
 
-static void compile_term(Compiler *c, const Term *term, const Symbols *follow)
+static void compile_term(Compiler *c, const Term *term, const Cues *follow)
 {
     if (builder_is_full(&c->builder))
         return;

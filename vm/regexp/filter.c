@@ -11,15 +11,15 @@ enum { BEYOND = 1 << FILTER_WINDOW, EVERY_OFFSET = 2 * BEYOND - 1, WALK_BUDGET =
 
 typedef struct Window {
     const Alphabet *alphabet;
-    Symbols allowed[FILTER_WINDOW];
+    Cues allowed[FILTER_WINDOW];
     int budget; /* repeats visit their bodies again, which nesting would multiply */
 } Window;
 
-static Offsets allow(Window *window, Offsets offsets, const Symbols *symbols)
+static Offsets allow(Window *window, Offsets offsets, const Cues *cues)
 {
     for (int k = 0; k < FILTER_WINDOW; k++) {
         if (offsets >> k & 1)
-            symbols_unite(&window->allowed[k], symbols);
+            cues_unite(&window->allowed[k], cues);
     }
     return (offsets << 1 | (offsets & BEYOND)) & EVERY_OFFSET;
 }
@@ -34,8 +34,8 @@ static Offsets allow_anything(Window *window, Offsets offsets)
 static NOINLINE Offsets walk_text(Window *window, const Term *term, Offsets offsets)
 {
     for (uint32_t i = 0; i < MIN(term->text.count, FILTER_WINDOW); i++) {
-        Symbols unit = { 0 };
-        symbols_add(&unit, term->text.items[i] > 0xFF ? SYMBOL_HIGH : term->text.items[i]);
+        Cues unit = { 0 };
+        cues_add(&unit, term->text.items[i] > 0xFF ? CUE_HIGH : term->text.items[i]);
         offsets = allow(window, offsets, &unit);
     }
     return offsets;
@@ -46,8 +46,8 @@ static NOINLINE Offsets walk_set(Window *window, const Term *term, Offsets offse
     offsets = allow(window, offsets, &term->summary->first);
     if (high_members(window->alphabet, &term->set) != HIGH_POINTS)
         return offsets;
-    Symbols trail = { 0 };
-    symbols_add(&trail, SYMBOL_HIGH);
+    Cues trail = { 0 };
+    cues_add(&trail, CUE_HIGH);
     return offsets | allow(window, offsets, &trail);
 }
 
@@ -98,19 +98,19 @@ static Offsets walk(Window *window, const Term *term, Offsets offsets)
 }
 
 /* What the assertion that a term starts with lets precede it, given what comes next. */
-static NOINLINE void allow_before(Window *window, const Term *term, const Symbols *next)
+static NOINLINE void allow_before(Window *window, const Term *term, const Cues *next)
 {
-    Symbols before = window->alphabet->any;
+    Cues before = window->alphabet->any;
     if (term->kind == TERM_LOOK && term->behind && term->body->kind == TERM_SET)
-        before = term->negated ? symbols_outside(window->alphabet, term->body)
-                               : term->body->summary->first;
-    if (term->kind == TERM_BOUNDARY && !term->negated && !symbols_has(next, SYMBOL_HIGH) &&
-        symbols_within(next, &term->body->summary->first))
-        before = symbols_outside(window->alphabet, term->body);
-    symbols_unite(&window->allowed[0], &before);
+        before =
+            term->negated ? cues_outside(window->alphabet, term->body) : term->body->summary->first;
+    if (term->kind == TERM_BOUNDARY && !term->negated && !cues_has(next, CUE_HIGH) &&
+        cues_within(next, &term->body->summary->first))
+        before = cues_outside(window->alphabet, term->body);
+    cues_unite(&window->allowed[0], &before);
 }
 
-static void allow_previous(Window *window, const Term *term, const Symbols *next)
+static void allow_previous(Window *window, const Term *term, const Cues *next)
 {
     term = leading_term(term);
     if (term->kind != TERM_CHOICE)
@@ -169,7 +169,7 @@ static void choose_probes(RegExpFilter *filter, const Window *window)
     uint32_t best[FILTER_PROBES] = { WORTH_A_PROBE, WORTH_A_PROBE };
     for (uint32_t offset = 0; offset < filter->window; offset++) {
         int characters = 0;
-        for (int i = 0; i < SYMBOL_WORDS; i++)
+        for (int i = 0; i < CUE_WORDS; i++)
             characters += __builtin_popcountll(window->allowed[offset].words[i]);
         Probe probe;
         uint32_t cost =
@@ -193,18 +193,17 @@ void filter_build(RegExpFilter *filter, const Alphabet *alphabet, const Term *ro
     if (!ends)
         return;
     filter->window = (uint8_t)MAX(__builtin_ctz(ends), 2);
-    Symbols first = alphabet->any;
-    symbols_prepend(&first, root);
+    Cues first = alphabet->any;
+    cues_prepend(&first, root);
     if (!filter->may_be_empty)
-        symbols_intersect(&first, &window.allowed[1]);
+        cues_intersect(&first, &window.allowed[1]);
     window.allowed[1] = first;
     allow_previous(&window, root, &first);
     memset(filter->rejected, (1 << filter->window) - 1, sizeof filter->rejected);
     for (uint32_t offset = 0; offset < filter->window; offset++) {
-        FOR_EACH_SYMBOL(symbol, &window.allowed[offset])
-        {
-            if (symbol != SYMBOL_END)
-                filter->rejected[MIN(symbol, 0xFF)] &= (uint8_t) ~(1 << offset);
+        FOR_EACH_CUE (cue, &window.allowed[offset]) {
+            if (cue != CUE_END)
+                filter->rejected[MIN(cue, 0xFF)] &= (uint8_t) ~(1 << offset);
         }
     }
     choose_probes(filter, &window);

@@ -1,23 +1,22 @@
 /* interpreter.c: runs one attempt of a program. It is built once for each width of subject. */
 #include "vm/regexp/program.h"
 
-static ALWAYS_INLINE uint32_t symbol_at(const uint8_t *position, const uint8_t *end, bool wide)
+static ALWAYS_INLINE uint32_t cue_at(const uint8_t *position, const uint8_t *end, bool wide)
 {
     if (position == end)
-        return SYMBOL_END;
+        return CUE_END;
     uint32_t unit = unit_at(position, wide);
-    return unit > 0xFF ? SYMBOL_HIGH : unit;
+    return unit > 0xFF ? CUE_HIGH : unit;
 }
 
 /* The position after a member of the class, or NULL. */
 static ALWAYS_INLINE const uint8_t *pass_member(Matcher *m, const uint8_t *position, uint32_t class,
                                                 bool wide)
 {
-    uint32_t symbol = symbol_at(position, m->end, wide);
-    if (!class_has_symbol(m->program, class, symbol))
+    uint32_t cue = cue_at(position, m->end, wide);
+    if (!class_has_cue(m->program, class, cue))
         return NULL;
-    return wide && symbol == SYMBOL_HIGH ? matcher_pass_high(m, position, class)
-                                         : position + (1 << wide);
+    return wide && cue == CUE_HIGH ? matcher_pass_high(m, position, class) : position + (1 << wide);
 }
 
 static ALWAYS_INLINE bool member_precedes(Matcher *m, const uint8_t *position, uint32_t class,
@@ -49,7 +48,7 @@ static ALWAYS_INLINE const uint8_t *give_back(Matcher *m, const RegExpInstructio
 {
     while (position > floor) {
         position -= 1 << wide;
-        if (class_has_symbol(m->program, instruction->a, symbol_at(position, m->end, wide)) &&
+        if (class_has_cue(m->program, instruction->a, cue_at(position, m->end, wide)) &&
             !(wide && instruction->flags & RX_POINTS && splits_pair(floor, position, m->end)))
             return position;
     }
@@ -84,7 +83,7 @@ static ALWAYS_INLINE const uint8_t *interpret(Matcher *m, const uint8_t *positio
     const RegExpProgram *program = m->program;
     const RegExpInstruction *next = program->code;
     uintptr_t *top = m->stack;
-    uint32_t symbol = 0;
+    uint32_t cue = 0;
     *top++ = (uintptr_t)program->reject;
     for (;;) {
         const RegExpInstruction *i = next++;
@@ -127,10 +126,10 @@ static ALWAYS_INLINE const uint8_t *interpret(Matcher *m, const uint8_t *positio
             position = after;
             continue;
         case RX_LOAD:
-            symbol = symbol_at(position, m->end, wide);
+            cue = cue_at(position, m->end, wide);
             continue;
         case RX_TEST:
-            if (!class_has_symbol(program, i->a, symbol))
+            if (!class_has_cue(program, i->a, cue))
                 break;
             continue;
         case RX_SPAN:
@@ -165,7 +164,7 @@ static ALWAYS_INLINE const uint8_t *interpret(Matcher *m, const uint8_t *positio
         case RX_RESUME:
             SPEND_BUDGET();
             position = (const uint8_t *)*(top -= 2);
-            symbol = symbol_at(position, m->end, wide);
+            cue = cue_at(position, m->end, wide);
             break;
         case RX_RESTORE:
             m->registers[i->a] = *(top -= 2);

@@ -1,6 +1,6 @@
 /* program.h: a compiled pattern, and the machine that runs one attempt of it at one position.
  *
- * The machine has a position, a symbol, numbered registers and a backtrack stack. Registers 2n and
+ * The machine has a position, a cue, numbered registers and a backtrack stack. Registers 2n and
  * 2n+1 hold the bounds of group n as pointers, NULL while unset. The top word of each stack entry
  * is the address of the instruction that pops it, so failing is a jump to the top word, and a
  * direct jump wherever the compiler knows which entry is on top. */
@@ -8,8 +8,8 @@
 #include "vm/regexp/regexp.h"
 #include "vm/unicode/folding.h"
 
-/* A symbol summarizes what comes next: a Latin-1 character or one of these. */
-enum { SYMBOL_END = 256, SYMBOL_HIGH, SYMBOL_COUNT };
+/* A cue summarizes what comes next: a Latin-1 character or one of these. */
+enum { CUE_END = 256, CUE_HIGH, CUE_COUNT };
 
 /* "Fails" means jumps to `target`. */
 typedef enum RegExpOp {
@@ -20,12 +20,12 @@ typedef enum RegExpOp {
     RX_PEEK,          /* the same test on one unit, staying put; RX_BEHIND, RX_NEGATED */
     RX_BOUNDARY,      /* fails unless just one neighbour is in class `a`; RX_NEGATED */
     RX_BACKREFERENCE, /* to group `a`, under the CaseFolding `b`; RX_BEHIND */
-    RX_LOAD,          /* sets the symbol; it lasts until the position changes or input is tested */
-    RX_TEST,          /* fails unless the symbol is in class `a` */
+    RX_LOAD,          /* sets the cue; it lasts until the position changes or input is tested */
+    RX_TEST,          /* fails unless the cue is in class `a` */
     RX_SPAN,          /* passes up to `b` members of class `a`; RX_EXACT, RX_KEEP, RX_NOTE_END */
     RX_GIVE_BACK,     /* shortens the kept span until class `a` comes next, or pops it and fails */
     RX_FORK,          /* pushes the position, for the RX_RESUME at `target` */
-    RX_RESUME,        /* pops the position, sets the symbol and jumps */
+    RX_RESUME,        /* pops the position, sets the cue and jumps */
     RX_REMEMBER,      /* pushes register `a`, for the RX_RESTORE at `target` */
     RX_RESTORE,       /* pops register `a` and jumps */
     RX_SAVE,          /* register `a` = position */
@@ -72,11 +72,11 @@ typedef struct RegExpClass {
     uint32_t first_range, range_count;
 } RegExpClass;
 
-/* Eight classes share one row of a byte for each symbol, with a bit each. */
+/* Eight classes share one row of a byte for each cue, with a bit each. */
 enum { CLASSES_PER_ROW = 8 };
 
 typedef struct ClassRow {
-    uint8_t members[SYMBOL_COUNT];
+    uint8_t members[CUE_COUNT];
 } ClassRow;
 
 typedef struct RegExpFilter RegExpFilter;
@@ -130,9 +130,9 @@ const uint8_t *matcher_pass_high(Matcher *m, const uint8_t *position, uint32_t c
 const uint8_t *matcher_pass_backreference(Matcher *m, const uint8_t *position,
                                           const RegExpInstruction *instruction);
 
-static inline bool class_has_symbol(const RegExpProgram *program, uint32_t class, uint32_t symbol)
+static inline bool class_has_cue(const RegExpProgram *program, uint32_t class, uint32_t cue)
 {
-    return program->rows[class / CLASSES_PER_ROW].members[symbol] >> class % CLASSES_PER_ROW & 1;
+    return program->rows[class / CLASSES_PER_ROW].members[cue] >> class % CLASSES_PER_ROW & 1;
 }
 
 static ALWAYS_INLINE uint32_t unit_at(const uint8_t *position, bool wide)
