@@ -1,0 +1,410 @@
+/* vitro.h: embeds the vitro JavaScript engine.
+ *
+ *     VitroVm *vm = vitro_new(NULL);
+ *     const char *text = vitro_to_text(vm, vitro_eval(vm, "6 * 7", "answer.js"), NULL);
+ *     puts(text ? text : vitro_report(vm, vitro_catch(vm)));
+ *     vitro_free(vm);
+ *
+ * Lifetime. A value, or text that this API returns, lives for as long as a local variable or an
+ * argument on the VM's thread refers to it. Nothing is counted or freed. To keep a value anywhere
+ * else (a global, a malloc block, a std::vector), use vitro_hold.
+ *
+ * Failure. A function that fails leaves an exception pending and returns VITRO_EXCEPTION, NULL or
+ * false. Until vitro_catch takes it, every function that can fail does so at once. Calls therefore
+ * nest and follow each other freely, with one check at the end.
+ *
+ * Threads. A VM and its values belong to one thread at a time; VMs share nothing. The engine
+ * installs no signal handler, and starts no thread unless a function below says so.
+ *
+ * Text is UTF-8. */
+#pragma once
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define VITRO_API __attribute__((visibility("default")))
+
+typedef struct VitroVm VitroVm;
+
+/* One machine word. Two objects, or two of the constants below, are the same if == says so. */
+typedef struct VitroOpaque *VitroValue;
+
+#define VITRO_NULL ((VitroValue)0x02)
+#define VITRO_FALSE ((VitroValue)0x06)
+#define VITRO_UNDEFINED ((VitroValue)0x0a)
+#define VITRO_TRUE ((VitroValue)0x0e)
+#define VITRO_EXCEPTION ((VitroValue)0x12)
+
+/* Such as "1.2.3". */
+VITRO_API const char *vitro_version(void);
+
+/* ---- VMs and limits ---- */
+
+typedef enum VitroTier {
+    VITRO_TIER_OPTIMIZED,
+    VITRO_TIER_BASELINE,
+    VITRO_TIER_INTERPRETER,
+} VitroTier;
+
+/* Zero is the default for every field. */
+typedef struct VitroOptions {
+    VitroTier tier;    /* the highest allowed */
+    size_t heap_limit; /* in bytes; past it a script gets a RangeError */
+    size_t stack_size; /* of JavaScript frames, in bytes; past it a script gets a RangeError */
+    size_t code_size;  /* of the address space reserved for generated code */
+    bool cannot_block; /* Atomics.wait throws instead of sleeping */
+    bool perf_map;     /* names generated code in /tmp/perf-PID.map, for Linux perf */
+
+    /* In place of the system's clock (milliseconds since 1970) and of its entropy. */
+    double (*now)(void *data);
+    uint64_t (*random_seed)(void *data);
+    void *data;
+
+    /* For tests. */
+    bool jit_eager;        /* compile at the first call, optimize after a few */
+    uint32_t gc_stress;    /* collect, and verify the heap, at every nth allocation */
+    uint32_t deopt_stress; /* leave optimized code at every nth point where it could be left */
+} VitroOptions;
+
+/* A VM with one realm. `options` may be NULL. NULL if there is no memory for its stack. */
+VITRO_API VitroVm *vitro_new(const VitroOptions *options);
+
+/* Frees everything, held values included, and runs the remaining finalizers. NULL is allowed. */
+VITRO_API void vitro_free(VitroVm *vm);
+
+/* VitroOptions.data. */
+VITRO_API void *vitro_data(VitroVm *vm);
+
+/* Moves an idle VM to the calling thread. Only held values survive the move. */
+VITRO_API void vitro_adopt(VitroVm *vm);
+
+VITRO_API void vitro_collect(VitroVm *vm);
+VITRO_API size_t vitro_heap_used(VitroVm *vm);
+
+/* Ends the running script, past every catch and finally; if none runs, the next one. The outermost
+ * call fails, and after vitro_catch the VM can be used again. Safe from any thread and from a
+ * signal handler. Returned from a native function, vitro_abort does the same at once. */
+VITRO_API void vitro_terminate(VitroVm *vm);
+VITRO_API VitroValue vitro_abort(VitroVm *vm);
+
+/* Terminates any later call into the VM that runs for longer than this, unless a debugger is
+ * attached. 0 removes the limit. The first limit starts a thread, which vitro_free ends. */
+VITRO_API bool vitro_set_time_limit(VitroVm *vm, double milliseconds);
+
+/* Has the running script, or else the next one, call `callback` on the VM's thread within
+ * microseconds. A request that is already waiting is not repeated. Safe from any thread. */
+typedef void VitroInterrupt(VitroVm *vm, void *data);
+VITRO_API void vitro_interrupt(VitroVm *vm, VitroInterrupt *callback, void *data);
+VITRO_API void vitro_cancel_interrupt(VitroVm *vm, VitroInterrupt *callback, void *data);
+
+/* ---- Values ---- */
+
+typedef enum VitroType {
+    VITRO_IS_UNDEFINED,
+    VITRO_IS_NULL,
+    VITRO_IS_BOOLEAN,
+    VITRO_IS_NUMBER,
+    VITRO_IS_BIGINT,
+    VITRO_IS_STRING,
+    VITRO_IS_SYMBOL,
+    VITRO_IS_OBJECT, /* this and all that follow are objects */
+    VITRO_IS_FUNCTION,
+    VITRO_IS_ARRAY,
+    VITRO_IS_ERROR,
+    VITRO_IS_PROMISE,
+    VITRO_IS_MAP,
+    VITRO_IS_SET,
+    VITRO_IS_BUFFER, /* an ArrayBuffer or a SharedArrayBuffer */
+    VITRO_IS_UINT8_ARRAY,
+    VITRO_IS_VIEW, /* any other typed array, or a DataView */
+} VitroType;
+
+VITRO_API VitroType vitro_type(VitroValue value);
+
+static inline bool vitro_is_object(VitroValue value)
+{
+    return vitro_type(value) >= VITRO_IS_OBJECT;
+}
+
+static inline VitroValue vitro_bool(bool truth)
+{
+    return truth ? VITRO_TRUE : VITRO_FALSE;
+}
+
+VITRO_API VitroValue vitro_number(VitroVm *vm, double number);
+VITRO_API VitroValue vitro_bigint(VitroVm *vm, int64_t number);
+
+/* Bytes that are not UTF-8 become U+FFFD. */
+VITRO_API VitroValue vitro_string(VitroVm *vm, const char *text);
+VITRO_API VitroValue vitro_string_utf8(VitroVm *vm, const char *bytes, size_t size);
+VITRO_API VitroValue vitro_string_utf16(VitroVm *vm, const uint16_t *units, size_t length);
+
+/* These convert as the language does, so they may run scripts and fail: a number is then NaN or 0.
+ * vitro_to_int64 also takes a BigInt, and wraps modulo 2^64. */
+VITRO_API bool vitro_to_bool(VitroValue value);
+VITRO_API double vitro_to_number(VitroVm *vm, VitroValue value);
+VITRO_API int64_t vitro_to_int64(VitroVm *vm, VitroValue value);
+
+/* The text is terminated, and has U+FFFD for each lone surrogate. `size` may be NULL. */
+VITRO_API const char *vitro_to_text(VitroVm *vm, VitroValue value, size_t *size);
+VITRO_API const uint16_t *vitro_to_utf16(VitroVm *vm, VitroValue value, size_t *length);
+
+/* a === b */
+VITRO_API bool vitro_equals(VitroVm *vm, VitroValue a, VitroValue b);
+
+VITRO_API VitroValue vitro_parse_json(VitroVm *vm, const char *bytes, size_t size);
+VITRO_API VitroValue vitro_to_json(VitroVm *vm, VitroValue value);
+
+/* structuredClone. `transfer` is an array of ArrayBuffers to move, or undefined. */
+VITRO_API VitroValue vitro_clone(VitroVm *vm, VitroValue value, VitroValue transfer);
+
+typedef struct VitroStyle {
+    int depth;        /* levels of nesting to open below the value itself */
+    int width;        /* of a line */
+    bool colors;      /* for a terminal */
+    bool show_hidden; /* properties that are not enumerable */
+} VitroStyle;
+
+/* A value as console.log shows it inside an array, found without running any getter, trap or other
+ * script. A NULL `style` is depth 2 and width 80. */
+VITRO_API const char *vitro_describe(VitroVm *vm, VitroValue value, const VitroStyle *style);
+
+/* Keeps a value alive until it is released or the VM is freed. Releasing NULL is allowed. */
+typedef struct VitroRoot VitroRoot;
+VITRO_API VitroRoot *vitro_hold(VitroVm *vm, VitroValue value);
+VITRO_API VitroValue vitro_held(const VitroRoot *root);
+VITRO_API void vitro_release(VitroRoot *root);
+
+/* ---- Objects ---- */
+
+VITRO_API VitroValue vitro_global(VitroVm *vm);
+VITRO_API VitroValue vitro_object(VitroVm *vm);
+VITRO_API VitroValue vitro_array(VitroVm *vm, size_t count, const VitroValue *items);
+
+/* As in strict code: object.name, object[index] and object[key]. */
+VITRO_API VitroValue vitro_get(VitroVm *vm, VitroValue object, const char *name);
+VITRO_API VitroValue vitro_get_index(VitroVm *vm, VitroValue object, size_t index);
+VITRO_API VitroValue vitro_get_key(VitroVm *vm, VitroValue object, VitroValue key);
+VITRO_API bool vitro_set(VitroVm *vm, VitroValue object, const char *name, VitroValue value);
+VITRO_API bool vitro_set_index(VitroVm *vm, VitroValue object, size_t index, VitroValue value);
+VITRO_API bool vitro_set_key(VitroVm *vm, VitroValue object, VitroValue key, VitroValue value);
+VITRO_API bool vitro_has(VitroVm *vm, VitroValue object, const char *name);
+VITRO_API bool vitro_delete(VitroVm *vm, VitroValue object, const char *name);
+
+enum { VITRO_WRITABLE = 1, VITRO_ENUMERABLE = 2, VITRO_CONFIGURABLE = 4 };
+
+/* Makes an own property and runs no setter. */
+VITRO_API bool vitro_define(VitroVm *vm, VitroValue object, const char *name, VitroValue value,
+                            unsigned attributes);
+
+/* Object.keys(object), [...iterable] and object.length. */
+VITRO_API VitroValue vitro_keys(VitroVm *vm, VitroValue object);
+VITRO_API VitroValue vitro_spread(VitroVm *vm, VitroValue iterable);
+VITRO_API size_t vitro_length(VitroVm *vm, VitroValue object);
+
+VITRO_API VitroValue vitro_call(VitroVm *vm, VitroValue function, VitroValue receiver, size_t count,
+                                const VitroValue *arguments);
+VITRO_API VitroValue vitro_construct(VitroVm *vm, VitroValue constructor, size_t count,
+                                     const VitroValue *arguments);
+
+/* ---- Buffers ---- */
+
+/* An ArrayBuffer with a copy of `bytes`, or with zeros if that is NULL. */
+VITRO_API VitroValue vitro_buffer(VitroVm *vm, const void *bytes, size_t size);
+
+/* An ArrayBuffer over the caller's memory, which must be aligned for the views that scripts make.
+ * `release`, unless NULL, is called once the engine has done with it, and must not call this API.
+ */
+VITRO_API VitroValue vitro_external_buffer(VitroVm *vm, void *bytes, size_t size,
+                                           void (*release)(void *bytes, void *data), void *data);
+
+/* new Uint8Array(buffer) */
+VITRO_API VitroValue vitro_uint8_array(VitroVm *vm, VitroValue buffer);
+
+/* The bytes of a buffer or of a view. Unlike text, they do not keep their value alive: use them
+ * before the next call of this API, or hold the value and let no script detach or resize it. */
+VITRO_API void *vitro_bytes(VitroVm *vm, VitroValue buffer_or_view, size_t *size);
+VITRO_API bool vitro_detach(VitroVm *vm, VitroValue buffer);
+
+/* The memory of a SharedArrayBuffer, which any thread may turn into a buffer of its own VM. */
+typedef struct VitroShared VitroShared;
+VITRO_API VitroShared *vitro_share(VitroVm *vm, VitroValue shared_buffer);
+VITRO_API VitroValue vitro_shared_buffer(VitroVm *vm, VitroShared *shared);
+VITRO_API void vitro_unshare(VitroShared *shared);
+
+/* ---- Native functions and classes ---- */
+
+typedef struct VitroCall {
+    size_t count;
+    const VitroValue *arguments;
+    VitroValue receiver;
+    VitroValue new_target; /* undefined unless called by `new` */
+    VitroValue captured;   /* as given to vitro_closure */
+    void *data;            /* as given when the function was made */
+    void *self;            /* in a method of a class: the pointer that the receiver wraps */
+    int variant;           /* from the VitroMethod */
+} VitroCall;
+
+static inline VitroValue vitro_arg(const VitroCall *call, size_t index)
+{
+    return index < call->count ? call->arguments[index] : VITRO_UNDEFINED;
+}
+
+/* An exception that it leaves pending is thrown, whatever it returns. */
+typedef VitroValue VitroNative(VitroVm *vm, const VitroCall *call);
+
+enum {
+    VITRO_GETTER = 1,
+    VITRO_SETTER = 2,
+    VITRO_PURE = 4, /* changes nothing, so a debugger may call it for a preview */
+};
+
+/* A table of these ends with a zeroed one. */
+typedef struct VitroMethod {
+    const char *name;
+    VitroNative *function;
+    int length;
+    unsigned flags;
+    int variant; /* for methods that share a function */
+} VitroMethod;
+
+VITRO_API VitroValue vitro_function(VitroVm *vm, const char *name, VitroNative *function,
+                                    void *data);
+VITRO_API VitroValue vitro_closure(VitroVm *vm, const VitroMethod *method, void *data,
+                                   VitroValue captured);
+VITRO_API bool vitro_define_methods(VitroVm *vm, VitroValue object, const VitroMethod *table,
+                                    void *data);
+
+/* Its address is its identity, so it must outlive the VM. */
+typedef struct VitroClass {
+    const char *name;
+    /* Returns vitro_wrap(vm, class, call->new_target, pointer). If NULL, scripts cannot use `new`.
+     */
+    VitroNative *construct;
+    /* Each throws a TypeError, without being called, for a receiver of another class. */
+    const VitroMethod *methods;
+    /* Called once for each instance, when it is collected. Of this API it may call only
+     * vitro_release. */
+    void (*finalize)(void *pointer);
+} VitroClass;
+
+/* Makes the constructor and its prototype. */
+VITRO_API VitroValue vitro_class(VitroVm *vm, const VitroClass *type, void *data);
+
+/* An instance that owns `pointer`, which is finalized at once on failure. `constructor` is what
+ * vitro_class returned, or a subclass of it. */
+VITRO_API VitroValue vitro_wrap(VitroVm *vm, const VitroClass *type, VitroValue constructor,
+                                void *pointer);
+
+/* Throws a TypeError if the value is no instance of the class. */
+VITRO_API void *vitro_unwrap(VitroVm *vm, const VitroClass *type, VitroValue value);
+
+/* One value that an instance keeps out of scripts' sight. Unlike a held value, it may refer back
+ * to the instance without keeping it alive. */
+VITRO_API VitroValue vitro_hidden(VitroVm *vm, VitroValue instance);
+VITRO_API bool vitro_set_hidden(VitroVm *vm, VitroValue instance, VitroValue value);
+
+/* ---- Exceptions ---- */
+
+typedef enum VitroErrorKind {
+    VITRO_ERROR,
+    VITRO_RANGE_ERROR,
+    VITRO_REFERENCE_ERROR,
+    VITRO_SYNTAX_ERROR,
+    VITRO_TYPE_ERROR,
+} VitroErrorKind;
+
+/* Both return VITRO_EXCEPTION, and leave an exception that is already pending as it is. */
+VITRO_API VitroValue vitro_throw(VitroVm *vm, VitroValue exception);
+VITRO_API VitroValue vitro_throw_error(VitroVm *vm, VitroErrorKind kind, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Throws what the web's DOMException stands for: an Error with a `name` such as "DataCloneError".
+ */
+VITRO_API VitroValue vitro_throw_named(VitroVm *vm, const char *name, const char *message);
+
+/* Is an exception pending? Is it a termination? */
+VITRO_API bool vitro_failed(VitroVm *vm);
+VITRO_API bool vitro_terminated(VitroVm *vm);
+
+/* Takes the pending exception; undefined if there is none. A termination becomes an Error once no
+ * script is left on the stack. Until then this returns VITRO_EXCEPTION: pass it on. */
+VITRO_API VitroValue vitro_catch(VitroVm *vm);
+
+/* An exception as a person should see it: where it arose, that source line with a caret, the
+ * message and the stack. Runs no script, and is never NULL. */
+VITRO_API const char *vitro_report(VitroVm *vm, VitroValue exception);
+
+/* The lines of error.stack that follow the message, for the stack as it is now. */
+VITRO_API const char *vitro_stack(VitroVm *vm);
+
+/* ---- Scripts, modules and realms ---- */
+
+/* Runs a classic script and returns its completion value. `url` names it in stacks and debuggers.
+ */
+VITRO_API VitroValue vitro_eval(VitroVm *vm, const char *source, const char *url);
+
+/* The same in steps. vitro_source makes a string, less any byte order mark; bytes that are not
+ * UTF-8 are a SyntaxError with their line. vitro_compile finds the other syntax errors. */
+VITRO_API VitroValue vitro_source(VitroVm *vm, const char *bytes, size_t size, const char *url);
+VITRO_API VitroValue vitro_compile(VitroVm *vm, VitroValue source, const char *url);
+VITRO_API VitroValue vitro_run(VitroVm *vm, VitroValue script);
+
+typedef struct VitroLoader {
+    /* The string that identifies the module which `referrer`, a URL, calls `specifier`. If NULL,
+     * the specifier is the URL. */
+    VitroValue (*resolve)(VitroVm *vm, const char *specifier, const char *referrer, void *data);
+    /* Called once for each URL and realm. Returns source text (JSON if `is_json`), or an object
+     * whose enumerable properties become the exports. */
+    VitroValue (*load)(VitroVm *vm, const char *url, bool is_json, void *data);
+    /* May add to import.meta, which already has `url`. May be NULL. */
+    void (*init_meta)(VitroVm *vm, VitroValue meta, const char *url, void *data);
+    void *data;
+} VitroLoader;
+
+/* The loader is copied. Without one, every import fails. */
+VITRO_API void vitro_set_loader(VitroVm *vm, const VitroLoader *loader);
+
+/* Each returns a promise of the module's namespace, which vitro_run_jobs settles. */
+VITRO_API VitroValue vitro_eval_module(VitroVm *vm, VitroValue source, const char *url);
+VITRO_API VitroValue vitro_import(VitroVm *vm, const char *specifier, const char *referrer);
+
+/* A realm is a global object with a standard library of its own. Everything here acts on the realm
+ * of the running native function or task, and otherwise on the VM's first. */
+typedef VitroValue VitroTask(VitroVm *vm, void *data);
+VITRO_API VitroValue vitro_realm(VitroVm *vm);
+VITRO_API VitroValue vitro_in_realm(VitroVm *vm, VitroValue realm, VitroTask *task, void *data);
+
+/* ---- Promises and jobs ---- */
+
+typedef enum VitroPromiseState { VITRO_PENDING, VITRO_FULFILLED, VITRO_REJECTED } VitroPromiseState;
+
+/* A pending promise. The first vitro_resolve or vitro_reject settles it; later ones do nothing. */
+VITRO_API VitroValue vitro_promise(VitroVm *vm);
+VITRO_API bool vitro_resolve(VitroVm *vm, VitroValue promise, VitroValue value);
+VITRO_API bool vitro_reject(VitroVm *vm, VitroValue promise, VitroValue reason);
+
+/* A value that is no promise counts as fulfilled with itself. `result` may be NULL. */
+VITRO_API VitroPromiseState vitro_promise_state(VitroValue promise, VitroValue *result);
+
+/* Makes the caller answerable for a rejection, so that it is not reported as unhandled. */
+VITRO_API void vitro_mark_handled(VitroVm *vm, VitroValue promise);
+
+/* queueMicrotask */
+VITRO_API bool vitro_queue_job(VitroVm *vm, VitroValue function);
+
+/* Runs jobs until none is left. Call it after each script or callback. Fails if a job throws, or
+ * with the reason of a rejected promise that has no handler by then, and sets `in_promise`, unless
+ * NULL, to tell which. Another call goes on from there. */
+VITRO_API bool vitro_run_jobs(VitroVm *vm, bool *in_promise);
+
+/* Milliseconds until vitro_run_jobs should be called again; negative if nothing is awaited. */
+VITRO_API double vitro_next_job(VitroVm *vm);
+
+#ifdef __cplusplus
+}
+#endif
