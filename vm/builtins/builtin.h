@@ -91,8 +91,18 @@ static inline int32_t args_variant(const Args *args)
     return args->callee->builtin->variant;
 }
 
+/* The function object for one Builtin, native or embedded, in the current realm. */
+Function *builtin_new(Vm *vm, const Builtin *builtin);
+
 /* Adds a table's methods and accessors with the standard attributes. */
 void install_builtins(Vm *vm, Object *target, const Builtin *table);
+
+/* Adds the target's method `name` again under another key, and returns it. */
+Function *install_alias(Vm *vm, Object *target, Key alias, Key name);
+
+/* Makes a plain object with these methods and tag, such as Math, and records it as `id`. */
+Object *install_namespace(Vm *vm, IntrinsicId id, Object *prototype, const Builtin *table,
+                          const char *tag);
 
 /* Adds Symbol.toStringTag, and the Symbol.species getter. */
 void install_tag(Vm *vm, Object *target, const char *tag);
@@ -108,6 +118,10 @@ typedef struct ClassSpec {
  * `id + 1`. `parent` is a constructor to inherit from, or NULL. Returns the constructor. */
 Object *install_class(Vm *vm, const ClassSpec *spec, IntrinsicId id, Object *parent);
 
+/* The same, round a prototype object that the caller has made. */
+Object *install_class_with(Vm *vm, const ClassSpec *spec, IntrinsicId id, Object *parent,
+                           Object *prototype);
+
 /* GetPrototypeFromConstructor; for an undefined new.target, the current realm's `fallback`. */
 Object *prototype_from_constructor(Vm *vm, Value new_target, IntrinsicId fallback);
 
@@ -116,6 +130,22 @@ Value species_constructor(Vm *vm, Object *object, IntrinsicId fallback);
 
 /* The receiver if it is of this kind; else throws a TypeError that names the method. */
 void *receiver_of_kind(Vm *vm, const Args *args, CellKind kind);
+
+/* Throws the TypeError for a receiver that the running builtin cannot work on. */
+Value throw_incompatible_receiver(Vm *vm, const Args *args);
+
+/* Each throws a TypeError if the answer is no. */
+bool require_new(Vm *vm, const Args *args);
+bool require_callable(Vm *vm, Value value);
+
+/* A builtin that returns its receiver. */
+Value builtin_return_receiver(Vm *vm, const Args *args);
+
+/* SetterThatIgnoresPrototypeProperties */
+Value set_ignoring_prototype(Vm *vm, Value receiver, Object *home, Key key, Value value);
+
+/* CreateDynamicFunction. `flags` is any of FUNCTION_GENERATOR and FUNCTION_ASYNC. */
+Value create_dynamic_function(Vm *vm, const Args *args, unsigned flags, IntrinsicId fallback);
 
 /* What $name means in embedded JavaScript; `name` has its dollar sign. */
 Value builtin_private(Vm *vm, String *name);

@@ -46,6 +46,10 @@
     X(FLOAT16_ARRAY, typed_array_class)           \
     X(BIGINT64_ARRAY, typed_array_class)          \
     X(BIGUINT64_ARRAY, typed_array_class)         \
+    X(DATA_VIEW, data_view_class)                 \
+    X(ARRAY_BUFFER, array_buffer_class)           \
+    X(SHARED_ARRAY_BUFFER, array_buffer_class)    \
+    X(ARRAY_ITERATOR, array_iterator_class)       \
     X(ERROR, error_class)                         \
     X(PRIMITIVE_WRAPPER, primitive_wrapper_class) \
     X(STRING_WRAPPER, string_wrapper_class)       \

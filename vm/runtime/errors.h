@@ -32,3 +32,34 @@ Value throw_syntax_error_at(Vm *vm, Script *script, uint32_t start, uint32_t end
 /* "user.save is not a function": names the expression that the innermost JavaScript frame is
  * evaluating if it has one, else describes the value. `what` is "a function", "iterable", ... */
 Value throw_is_not(Vm *vm, Value value, const char *what);
+
+/* What %V writes. */
+void describe_value(Vm *vm, Value value, Buffer *out);
+
+/* The name of the object's constructor, else its tag, else "Object". Runs no script. */
+String *object_class_name(Vm *vm, Object *object);
+
+/* KIND_ERROR. The trace is captured at creation and becomes text when `stack` is first read. */
+typedef struct ErrorObject {
+    Object object;
+    HEAP_REF(ValueArray) trace; /* see stack_trace.h; NULL if traces were switched off */
+    HeapValue name, message;    /* as at capture, for the first line; the hole if not plain data */
+    HeapValue stack;            /* the hole until first read */
+    HEAP_REF(Script) script;    /* for an error in source text, else NULL */
+    uint32_t start, end;        /* the positions of that error in `script` */
+} ErrorObject;
+
+/* An error with no message and no trace. */
+ErrorObject *error_new_bare(Vm *vm, Object *prototype);
+
+/* Replaces the error's trace, leaving out frames as stack_trace_capture does. */
+void error_capture(Vm *vm, ErrorObject *error, uint32_t skipped);
+
+/* The value of the inherited `stack` getter. With `may_run_script` false it cannot fail. */
+Value error_stack(Vm *vm, ErrorObject *error, bool may_run_script);
+
+/* Error.prototype.toString */
+String *error_to_string(Vm *vm, Object *error);
+
+Object *aggregate_error_new(Vm *vm, Array *errors, String *message);
+Object *suppressed_error_new(Vm *vm, Value error, Value suppressed, String *message);

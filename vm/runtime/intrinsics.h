@@ -22,6 +22,64 @@
     /* Hidden from stack traces; spread calls go through them. */ \
     X(REFLECT_APPLY, build_reflect, NULL) \
     X(REFLECT_CONSTRUCT, build_reflect, NULL) \
+    X(PROXY, build_proxy, "Proxy") \
+    X(ARRAY_ITERATOR_PROTOTYPE, build_array_iterator, NULL) \
+    X(ARRAY_ITERATOR_NEXT, build_array_iterator, NULL) \
+    X(ARRAY_TO_STRING, build_array, NULL) \
+    X(OBJECT_TO_STRING, build_object, NULL) \
+    /* In the order of ErrorKind. */ \
+    X(ERROR, build_error, "Error") \
+    X(ERROR_PROTOTYPE, build_error, NULL) \
+    X(EVAL_ERROR, build_native_errors, "EvalError") \
+    X(EVAL_ERROR_PROTOTYPE, build_native_errors, NULL) \
+    X(RANGE_ERROR, build_native_errors, "RangeError") \
+    X(RANGE_ERROR_PROTOTYPE, build_native_errors, NULL) \
+    X(REFERENCE_ERROR, build_native_errors, "ReferenceError") \
+    X(REFERENCE_ERROR_PROTOTYPE, build_native_errors, NULL) \
+    X(SYNTAX_ERROR, build_native_errors, "SyntaxError") \
+    X(SYNTAX_ERROR_PROTOTYPE, build_native_errors, NULL) \
+    X(TYPE_ERROR, build_native_errors, "TypeError") \
+    X(TYPE_ERROR_PROTOTYPE, build_native_errors, NULL) \
+    X(URI_ERROR, build_native_errors, "URIError") \
+    X(URI_ERROR_PROTOTYPE, build_native_errors, NULL) \
+    X(AGGREGATE_ERROR, build_native_errors, "AggregateError") \
+    X(AGGREGATE_ERROR_PROTOTYPE, build_native_errors, NULL) \
+    X(SUPPRESSED_ERROR, build_native_errors, "SuppressedError") \
+    X(SUPPRESSED_ERROR_PROTOTYPE, build_native_errors, NULL) \
+    X(ARRAY_BUFFER, build_array_buffer, "ArrayBuffer") \
+    X(ARRAY_BUFFER_PROTOTYPE, build_array_buffer, NULL) \
+    X(SHARED_ARRAY_BUFFER, build_shared_array_buffer, "SharedArrayBuffer") \
+    X(SHARED_ARRAY_BUFFER_PROTOTYPE, build_shared_array_buffer, NULL) \
+    X(DATA_VIEW, build_data_view, "DataView") \
+    X(DATA_VIEW_PROTOTYPE, build_data_view, NULL) \
+    X(ATOMICS, build_atomics, "Atomics") \
+    X(TYPED_ARRAY, build_typed_arrays, NULL) \
+    X(TYPED_ARRAY_PROTOTYPE, build_typed_arrays, NULL) \
+    /* In the order of TYPED_ARRAY_TYPES. */ \
+    X(INT8_ARRAY, build_typed_arrays, "Int8Array") \
+    X(INT8_ARRAY_PROTOTYPE, build_typed_arrays, NULL) \
+    X(UINT8_ARRAY, build_typed_arrays, "Uint8Array") \
+    X(UINT8_ARRAY_PROTOTYPE, build_typed_arrays, NULL) \
+    X(UINT8_CLAMPED_ARRAY, build_typed_arrays, "Uint8ClampedArray") \
+    X(UINT8_CLAMPED_ARRAY_PROTOTYPE, build_typed_arrays, NULL) \
+    X(INT16_ARRAY, build_typed_arrays, "Int16Array") \
+    X(INT16_ARRAY_PROTOTYPE, build_typed_arrays, NULL) \
+    X(UINT16_ARRAY, build_typed_arrays, "Uint16Array") \
+    X(UINT16_ARRAY_PROTOTYPE, build_typed_arrays, NULL) \
+    X(INT32_ARRAY, build_typed_arrays, "Int32Array") \
+    X(INT32_ARRAY_PROTOTYPE, build_typed_arrays, NULL) \
+    X(UINT32_ARRAY, build_typed_arrays, "Uint32Array") \
+    X(UINT32_ARRAY_PROTOTYPE, build_typed_arrays, NULL) \
+    X(FLOAT32_ARRAY, build_typed_arrays, "Float32Array") \
+    X(FLOAT32_ARRAY_PROTOTYPE, build_typed_arrays, NULL) \
+    X(FLOAT64_ARRAY, build_typed_arrays, "Float64Array") \
+    X(FLOAT64_ARRAY_PROTOTYPE, build_typed_arrays, NULL) \
+    X(FLOAT16_ARRAY, build_typed_arrays, "Float16Array") \
+    X(FLOAT16_ARRAY_PROTOTYPE, build_typed_arrays, NULL) \
+    X(BIGINT64_ARRAY, build_typed_arrays, "BigInt64Array") \
+    X(BIGINT64_ARRAY_PROTOTYPE, build_typed_arrays, NULL) \
+    X(BIGUINT64_ARRAY, build_typed_arrays, "BigUint64Array") \
+    X(BIGUINT64_ARRAY_PROTOTYPE, build_typed_arrays, NULL) \
     \
     X(STRING, build_string, "String") \
     X(STRING_PROTOTYPE, build_string, NULL) \

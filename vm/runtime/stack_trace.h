@@ -1,0 +1,26 @@
+/* stack_trace.h: the frames that an error remembers, and their text.
+ * Capturing copies three words a frame; names, positions and lines are worked out on demand. */
+#pragma once
+#include "vm/frames/frame_iterator.h"
+
+typedef struct TraceFrame {
+    Function *function;
+    Value receiver;
+    Script *script;    /* NULL for a builtin */
+    uint32_t position; /* in `script` */
+    bool is_constructing;
+} TraceFrame;
+
+/* At most `limit` frames, after the innermost `skipped`. Hidden builtins count as neither. */
+ValueArray *stack_trace_capture(Vm *vm, uint32_t skipped, uint32_t limit);
+
+/* How many frames to skip to get past the innermost call of `function`; 0 if there is none.
+ * With `constructors_only`, the search ends at the first frame that is not constructing. */
+uint32_t stack_trace_depth_of(Vm *vm, Value function, bool constructors_only);
+
+/* A NULL trace has no frames. */
+uint32_t stack_trace_length(const ValueArray *trace);
+TraceFrame stack_trace_frame(const ValueArray *trace, uint32_t index);
+
+/* Appends "\n    at name (url:line:column)" for each frame. Runs no script. */
+void stack_trace_format(Vm *vm, const ValueArray *trace, Buffer *out);
