@@ -6,6 +6,7 @@
 #include "vm/objects/atoms.h"
 #include "vm/objects/shape.h"
 #include "vm/objects/validity.h"
+#include "vm/runtime/jobs.h"
 
 typedef enum Tier { TIER_INTERPRETER, TIER_BASELINE, TIER_OPTIMIZED } Tier;
 
@@ -83,6 +84,10 @@ struct Vm {
     /* Set during an evaluation without side effects: all code is interpreted and checked. */
     bool checks_side_effects;
     uint32_t last_script_id;
+
+    Jobs jobs;
+    const struct ModuleLoader *module_loader; /* the host's, or NULL */
+    uint64_t last_async_module;
 
     struct StringTable *strings;
     String *atoms[ATOM_COUNT];

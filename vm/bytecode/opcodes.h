@@ -140,6 +140,12 @@ typedef enum FeedbackKind {
     X(IsFastIterable,     "ds",   LITERAL,      NONE,         op_is_fast_iterable)                 \
     X(ForInPrepare,       "ds",   NONE,         NONE,         op_for_in_prepare) /* any value */   \
     X(ForInNext,          "ds",   NONE,         NONE,         op_for_in_next) /* or undefined */   \
+    X(AsyncFromSync,      "ds",   NONE,         NONE,         op_async_from_sync)                  \
+    X(AddDisposable,      "dsss", NONE,         ANY,          op_add_disposable)                   \
+    X(Dispose,            "dss",  NONE,         ANY,          op_dispose)                          \
+    /* The Script that holds the instruction, then the specifier and the options. */               \
+    X(Import,             "dsss", NONE,         ANY,          op_import)                           \
+    X(ImportMeta,         "ds",   NONE,         NONE,         op_import_meta)                      \
     X(NewCoroutine,       "ds",   NONE,         NONE,         op_new_coroutine) /* callee */       \
     X(GetResumeValue,     "ds",   NONE,         NONE,         op_get_resume_value)                 \
     X(GetResumeMode,      "ds",   NONE,         NONE,         op_get_resume_mode)                  \

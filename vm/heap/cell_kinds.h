@@ -20,6 +20,16 @@
     X(SCRIPT, script_class)                       \
     X(FUNCTION_INFO, function_info_class)         \
     X(SCOPE_INFO, scope_info_class)               \
+    X(JOB, job_class)                             \
+    X(CAPABILITY, capability_class)               \
+    X(COMBINATION, combination_class)             \
+    X(WEAK_ENTRIES, weak_entries_class)           \
+    X(REGISTRATION, registration_class)           \
+    X(DISPOSAL, disposal_class)                   \
+    X(RESOURCE, resource_class)                   \
+    X(MODULE, module_class)                       \
+    X(MODULE_REQUEST, module_request_class)       \
+    X(MODULE_LINK, module_link_class)             \
     X(HEAP_NUMBER, heap_number_class)             \
     X(BIGINT, bigint_class)                       \
     X(SYMBOL, symbol_class)                       \
@@ -53,6 +63,21 @@
     X(ERROR, error_class)                         \
     X(PRIMITIVE_WRAPPER, primitive_wrapper_class) \
     X(STRING_WRAPPER, string_wrapper_class)       \
+    X(PROMISE, promise_class)                     \
+    X(MAP, collection_class)                      \
+    X(SET, collection_class)                      \
+    X(WEAK_MAP, weak_collection_class)            \
+    X(WEAK_SET, weak_collection_class)            \
+    X(MAP_ITERATOR, collection_iterator_class)    \
+    X(SET_ITERATOR, collection_iterator_class)    \
+    X(WEAK_REF, weak_ref_class)                   \
+    X(FINALIZATION_REGISTRY, registry_class)      \
+    X(ITERATOR_HELPER, iterator_helper_class)     \
+    X(ITERATOR_WRAPPER, iterator_wrapper_class)   \
+    X(ASYNC_FROM_SYNC, iterator_wrapper_class)    \
+    X(DISPOSABLE_STACK, disposable_stack_class)   \
+    X(ASYNC_DISPOSABLE_STACK, disposable_stack_class) \
+    X(MODULE_NAMESPACE, namespace_class)          \
     X(COROUTINE, coroutine_class)
 /* clang-format on */
 

@@ -31,6 +31,13 @@ typedef struct DebugHooks {
     void (*on_suspend)(Vm *vm, struct Coroutine *coroutine);
     /* Before the exception is made pending, with the thrower still on the stack. */
     void (*on_throw)(Vm *vm, Value exception);
+    /* A job or a reaction is being made. The result, or the hole, becomes its `async_parent`;
+     * vm->jobs.running is the job under way. Must not pause. */
+    Value (*on_job_created)(Vm *vm, Job *job);
+    void (*on_job_start)(Vm *vm, Job *job);
+    /* A pending promise is about to be rejected by a call, with the caller still on the stack.
+     * Not for a reason that was thrown, nor for one that is passed down a chain. */
+    void (*on_rejection)(Vm *vm, struct Promise *promise, Value reason);
     /* An own property of a watched object is read, or is about to change. A hole is absence. */
     void (*on_watched_read)(Vm *vm, Object *object, Key key, Value value);
     void (*on_watched_write)(Vm *vm, Object *object, Key key, Value old_value, Value new_value);

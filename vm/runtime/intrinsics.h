@@ -101,6 +101,34 @@
     X(ASYNC_GENERATOR_FUNCTION, build_async_generator, NULL) \
     X(ASYNC_GENERATOR_FUNCTION_PROTOTYPE, build_async_generator, NULL) \
     X(ASYNC_GENERATOR_PROTOTYPE, build_async_generator, NULL) \
+    X(ITERATOR_RESULT_SHAPE, build_iterator_result_shape, NULL) \
+    X(ITERATOR_HELPER_PROTOTYPE, build_iterator_helper, NULL) \
+    X(ITERATOR_WRAPPER_PROTOTYPE, build_iterator_wrapper, NULL) \
+    X(ASYNC_ITERATOR_PROTOTYPE, build_async_iterator, NULL) \
+    X(ASYNC_FROM_SYNC_PROTOTYPE, build_async_from_sync, NULL) \
+    X(PROMISE, build_promise, "Promise") \
+    X(PROMISE_PROTOTYPE, build_promise, NULL) \
+    X(PROMISE_SHAPE, build_promise, NULL) \
+    X(MAP, build_map, "Map") \
+    X(MAP_PROTOTYPE, build_map, NULL) \
+    X(MAP_ITERATOR_PROTOTYPE, build_map, NULL) \
+    X(SET, build_set, "Set") \
+    X(SET_PROTOTYPE, build_set, NULL) \
+    X(SET_ITERATOR_PROTOTYPE, build_set, NULL) \
+    X(WEAK_MAP, build_weak_map, "WeakMap") \
+    X(WEAK_MAP_PROTOTYPE, build_weak_map, NULL) \
+    X(WEAK_SET, build_weak_set, "WeakSet") \
+    X(WEAK_SET_PROTOTYPE, build_weak_set, NULL) \
+    X(WEAK_REF, build_weak_ref, "WeakRef") \
+    X(WEAK_REF_PROTOTYPE, build_weak_ref, NULL) \
+    X(FINALIZATION_REGISTRY, build_finalization_registry, "FinalizationRegistry") \
+    X(FINALIZATION_REGISTRY_PROTOTYPE, build_finalization_registry, NULL) \
+    X(DISPOSABLE_STACK, build_disposable_stack, "DisposableStack") \
+    X(DISPOSABLE_STACK_PROTOTYPE, build_disposable_stack, NULL) \
+    X(ASYNC_DISPOSABLE_STACK, build_async_disposable_stack, "AsyncDisposableStack") \
+    X(ASYNC_DISPOSABLE_STACK_PROTOTYPE, build_async_disposable_stack, NULL) \
+    X(MODULE_MAP, build_module_maps, NULL) \
+    X(JSON_MODULE_MAP, build_module_maps, NULL) \
     \
     X(STRICT_ARGUMENTS_SHAPE, build_arguments_shapes, NULL) \
     X(SLOPPY_ARGUMENTS_SHAPE, build_arguments_shapes, NULL)
@@ -108,6 +136,8 @@
 /* X(NAME, check). `bool check(Vm *, Validity *)` looks with prototype_watch; its answer stands
  * until the Validity breaks. */
 #define ASSUMPTIONS(X) \
+    /* Promise's resolve and species, and its prototype's then and constructor, are original. */ \
+    X(PLAIN_PROMISES, check_plain_promises) \
     /* Array.prototype[Symbol.iterator] and its iterators' next are original, with no return. */ \
     X(ARRAY_ITERATION, check_array_iteration)
 /* clang-format on */
