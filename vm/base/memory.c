@@ -2,12 +2,16 @@
 
 #include <stdio.h>
 
+void mem_fail(void)
+{
+    fputs("vitro: the system is out of memory\n", stderr);
+    abort();
+}
+
 static void *checked(void *memory)
 {
-    if (UNLIKELY(!memory)) {
-        fputs("vitro: the system is out of memory\n", stderr);
-        abort();
-    }
+    if (UNLIKELY(!memory))
+        mem_fail();
     return memory;
 }
 

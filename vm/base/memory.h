@@ -8,4 +8,7 @@ void *mem_zeroed(size_t size) __attribute__((returns_nonnull, malloc));
 void *mem_resize(void *memory, size_t size) __attribute__((returns_nonnull));
 char *mem_copy_text(const char *text) __attribute__((returns_nonnull, malloc));
 
+/* Ends the process with a message. */
+_Noreturn void mem_fail(void);
+
 #define MEM_NEW(Type) ((Type *)mem_zeroed(sizeof(Type)))

@@ -46,7 +46,7 @@ enum {
 enum {
     HEAP_GRANULE = 8,
     HEAP_EXACT_SIZE_MAX = 128, /* up to here each multiple of the granule is a size class */
-    HEAP_SIZE_CLASSES = 33,
+    HEAP_SIZE_CLASSES = 41,
 };
 
 /* A zeroed run of free cells of one size. */
@@ -91,12 +91,17 @@ static inline void *heap_alloc(Vm *vm, CellKind kind, size_t size)
 /* For a size that a script chooses: throws a RangeError and returns NULL if it cannot be had. */
 void *heap_try_alloc(Vm *vm, CellKind kind, uint64_t size);
 
+Value throw_out_of_memory(Vm *vm);
+
 /* A cell that is old from the start, so that only a full collection frees it. */
 void *heap_alloc_old(Vm *vm, CellKind kind, size_t size) __attribute__((returns_nonnull));
 
 /* The size that a request for `size` bytes really gets, and that a cell really has. */
 size_t heap_rounded_size(size_t size);
 size_t heap_cell_size(const void *cell);
+
+/* A number for hashing that is fixed for the cell's life and does not depend on addresses. */
+uint32_t heap_cell_identity(const void *cell);
 
 void heap_remember(Vm *vm, Cell *owner, const void *field);
 
@@ -146,6 +151,9 @@ Vm *tracer_vm(const Tracer *tracer);
 bool heap_is_live(Value value);
 bool heap_collection_is_full(const Vm *vm);
 
+/* From clear_weak: keeps an old cell that has no strong references of its own. */
+void heap_keep_leaf(Vm *vm, void *cell);
+
 /* Keeps one value alive from C memory. `value` may be assigned freely while the root is held. */
 typedef struct Root {
     Value value;
@@ -174,6 +182,9 @@ void heap_collect(Vm *vm, CollectionKind kind);
 
 /* Collects fully, then visits each live cell. The visitor must not allocate cells. */
 void heap_for_each_cell(Vm *vm, void (*visit)(Cell *cell, void *data), void *data);
+
+/* Visits the small cells of one kind and size without collecting, so dead ones too. */
+void heap_for_each_of_kind(Vm *vm, CellKind kind, size_t size, void (*visit)(Vm *vm, Cell *cell));
 
 /* Reports each strong reference of a cell, or each root if `cell` is NULL, without marking. */
 void heap_for_each_reference(Vm *vm, Cell *cell, void (*visit)(Cell *target, void *data),

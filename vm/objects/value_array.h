@@ -22,6 +22,9 @@ static inline void value_array_set(Vm *vm, ValueArray *array, uint32_t index, Va
     heap_store(vm, array, &array->values[index], value);
 }
 
+/* A geometric step from `capacity` that holds `needed` values and fills its size class. */
+uint64_t value_array_grown_capacity(uint64_t capacity, uint64_t needed);
+
 /* The ranges may overlap. */
 void value_array_copy(Vm *vm, ValueArray *to, uint32_t index, const Value *from, uint32_t count);
 

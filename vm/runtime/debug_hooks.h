@@ -3,6 +3,7 @@
  * an unwinding (vm_terminate, frame_restart), which the engine follows when the hook returns. */
 #pragma once
 #include "vm/frames/frame_iterator.h"
+#include "vm/objects/coroutine.h"
 
 /* A register that is live at a break site of generated code, as the break stub saved it. */
 typedef struct SiteRegister {
@@ -28,7 +29,7 @@ typedef struct DebugHooks {
     /* Under INTERRUPT_STEP_IN: the top frame is about to start, or to resume as a coroutine. */
     void (*on_function_entry)(Vm *vm, FunctionInfo *info);
     /* The top frame is about to be saved. */
-    void (*on_suspend)(Vm *vm, struct Coroutine *coroutine);
+    void (*on_suspend)(Vm *vm, Coroutine *coroutine);
     /* Before the exception is made pending, with the thrower still on the stack. */
     void (*on_throw)(Vm *vm, Value exception);
     /* A job or a reaction is being made. The result, or the hole, becomes its `async_parent`;
