@@ -2,6 +2,7 @@
 #pragma once
 #include <stdatomic.h>
 
+#include "vm/date/time_zone.h"
 #include "vm/heap/heap.h"
 #include "vm/objects/atoms.h"
 #include "vm/objects/shape.h"
@@ -88,6 +89,9 @@ struct Vm {
     Jobs jobs;
     const struct ModuleLoader *module_loader; /* the host's, or NULL */
     uint64_t last_async_module;
+    struct LongScratch *bigint_scratch;
+    TimeZone time_zone;
+    uint64_t random_state; /* 0 until Math.random is first called */
 
     struct StringTable *strings;
     String *atoms[ATOM_COUNT];

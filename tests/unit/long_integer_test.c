@@ -75,7 +75,7 @@ static void rounds_to_double(void **state)
     for (int round = 0; round < 1000; round++) {
         randomize(&value, round % 10 ? 4 : 20, &seed);
         OK(mp_to_radix(&value, text, sizeof text, NULL, 10));
-        assert_true(long_to_double(&value) == strtod(text, NULL));
+        assert_true(long_to_double(&value, 0) == strtod(text, NULL));
     }
     mp_clear(&value);
 }

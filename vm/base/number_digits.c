@@ -135,7 +135,7 @@ static void exact_digits(double value, Digits *digits)
     digits->point = digits->count + MIN(exponent, 0);
 }
 
-static void round_digits(Digits *digits, int kept)
+void digits_round(Digits *digits, int kept)
 {
     if (kept >= digits->count)
         return;
@@ -172,7 +172,7 @@ void digits_fixed(double value, int places, Digits *digits)
     if (round_by_table(value, places, digits))
         return;
     exact_digits(value, digits);
-    round_digits(digits, digits->point + places);
+    digits_round(digits, digits->point + places);
 }
 
 void digits_significant(double value, int count, Digits *digits)
@@ -188,5 +188,5 @@ void digits_significant(double value, int count, Digits *digits)
             return;
     }
     exact_digits(value, digits);
-    round_digits(digits, count);
+    digits_round(digits, count);
 }

@@ -20,5 +20,8 @@ void digits_shortest(double value, Digits *digits);
 void digits_fixed(double value, int places, Digits *digits);
 void digits_significant(double value, int count, Digits *digits);
 
+/* Keeps the first `kept` digits, with ties going up. */
+void digits_round(Digits *digits, int kept);
+
 /* Writes 1 to 20 digits with no terminator and returns how many. */
 int write_decimal(uint64_t value, char *out);

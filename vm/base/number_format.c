@@ -126,6 +126,35 @@ size_t number_format_precision(double value, int precision, char *out)
     return finish(out, write_general(&digits, precision, precision, write_sign(value < 0, out)));
 }
 
+size_t group_thousands(const char *text, size_t length, char *out)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < length; i++) {
+        if (i > 0 && text[i - 1] != '-' && (length - i) % 3 == 0)
+            out[size++] = ',';
+        out[size++] = text[i];
+    }
+    return size;
+}
+
+size_t number_format_grouped(double value, char *out)
+{
+    if (isnan(value))
+        return number_format(value, out);
+    char *at = write_sign(signbit(value), out);
+    if (isinf(value))
+        return finish(out, stpcpy(at, "\u221e"));
+    Digits digits;
+    choose_digits(value, 0, &digits);
+    digits_round(&digits, digits.point + 3);
+    while (digits.count && digits.text[digits.count - 1] == '0')
+        digits.count--;
+    char whole[NUMBER_LONG_TEXT_SIZE];
+    at += group_thousands(whole, (size_t)(write_plain(&digits, 0, whole) - whole), at);
+    int fraction_digits = digits.count ? digits.count - digits.point : 0;
+    return finish(out, write_fraction(&digits, digits.point, fraction_digits, at));
+}
+
 static char *write_radix_word(uint64_t value, unsigned radix, char *out)
 {
     char text[64];

@@ -25,6 +25,12 @@ size_t number_format_precision(double value, int precision, char *out);
 /* toString(radix), for 2 to 36. */
 size_t number_format_radix(double value, int radix, char *out);
 
+/* toLocaleString, as in American English: grouped, with up to three digits after the point. */
+size_t number_format_grouped(double value, char *out);
+
+/* Puts commas into an integer's text. `out` needs a third more room; it is not terminated. */
+size_t group_thousands(const char *text, size_t length, char *out);
+
 /* The lower-case character for a digit from 0 to 35. */
 static inline char digit_character(unsigned digit)
 {

@@ -8,9 +8,11 @@
 
 #if MP_DIGIT_BIT > 32
 typedef __int128 DoubleDigit;
+typedef unsigned __int128 UnsignedDoubleDigit;
 typedef int64_t SignedDigit;
 #else
 typedef int64_t DoubleDigit;
+typedef uint64_t UnsignedDoubleDigit;
 typedef int32_t SignedDigit;
 #endif
 
@@ -26,6 +28,11 @@ typedef int32_t SignedDigit;
 #define MP_LOCAL(name)                                      \
     mp_int name __attribute__((cleanup(mp_clear))) = { 0 }; \
     MP_TRY(mp_init(&name))
+
+static inline UnsignedDoubleDigit join_digits(mp_digit high, mp_digit low)
+{
+    return (UnsignedDoubleDigit)high << MP_DIGIT_BIT | low;
+}
 
 /* The digits [from, to) of the magnitude, borrowed: only for use as an input. */
 static inline mp_int long_slice(const mp_int *value, int from, int to)
@@ -52,8 +59,11 @@ mp_digit long_divide_by_digit(mp_digit *digits, int count, mp_digit divisor);
 /* Up to 64 bits of the magnitude, from bit `from` upwards. */
 uint64_t long_bits(const mp_int *value, size_t from);
 
-/* Rounds to nearest, ties to even. */
-double long_to_double(const mp_int *value);
+/* value * 2^scale, rounded to nearest with ties to even. The scale is at least -1074. */
+double long_to_double(const mp_int *value, int scale);
+
+/* The exponent is positive and the base is not zero. */
+mp_err long_power(const mp_int *base, uint32_t exponent, mp_int *result);
 
 /* An upper bound on the digits of the magnitude in the radix. */
 size_t long_text_width(const mp_int *value, int radix);

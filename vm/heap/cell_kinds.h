@@ -62,6 +62,8 @@
     X(ARRAY_ITERATOR, array_iterator_class)       \
     X(ERROR, error_class)                         \
     X(PRIMITIVE_WRAPPER, primitive_wrapper_class) \
+    X(DATE, date_class)                           \
+    X(RAW_JSON, raw_json_class)                   \
     X(STRING_WRAPPER, string_wrapper_class)       \
     X(PROMISE, promise_class)                     \
     X(MAP, collection_class)                      \

@@ -52,6 +52,7 @@
     X(then) \
     X(this) \
     X(throw) \
+    X(toISOString) \
     X(toJSON) \
     X(toString) \
     X(undefined) \

@@ -90,6 +90,14 @@
     X(BOOLEAN_PROTOTYPE, build_boolean, NULL) \
     X(BIGINT, build_bigint, "BigInt") \
     X(BIGINT_PROTOTYPE, build_bigint, NULL) \
+    X(PARSE_INT, build_number_globals, "parseInt") \
+    X(PARSE_FLOAT, build_number_globals, "parseFloat") \
+    X(IS_NAN, build_number_globals, "isNaN") \
+    X(IS_FINITE, build_number_globals, "isFinite") \
+    X(MATH, build_math, "Math") \
+    X(DATE, build_date, "Date") \
+    X(DATE_PROTOTYPE, build_date, NULL) \
+    X(JSON, build_json, "JSON") \
     \
     X(ITERATOR, build_iterator, "Iterator") \
     X(ITERATOR_PROTOTYPE, build_iterator, NULL) \
