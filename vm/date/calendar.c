@@ -54,7 +54,9 @@ static double days_to_month(double year, double month)
         return NAN;
     uint32_t years = (uint32_t)months / 12;
     uint32_t days = years * 365 + years / 4 - years / 100 + years / 400;
-    return (double)(days + days_before_month((uint32_t)months % 12)) - DAYS_BEFORE_1970;
+    int32_t since_1970 =
+        (int32_t)(days + days_before_month((uint32_t)months % 12)) - DAYS_BEFORE_1970;
+    return since_1970;
 }
 
 double calendar_join(const double fields[DATE_INPUT_FIELD_COUNT])
