@@ -94,6 +94,7 @@ struct Vm {
     uint64_t random_state; /* 0 until Math.random is first called */
 
     struct StringTable *strings;
+    struct RegExpCache *regexp_cache;
     String *atoms[ATOM_COUNT];
     Symbol *symbols[SYMBOL_COUNT];
     String *unit_strings[256]; /* the interned strings of one Latin-1 unit; all present */

@@ -131,6 +131,7 @@ typedef enum FeedbackKind {
     X(CloneContext,       "ds",   NONE,         NONE,         op_clone_context)                    \
     X(NewClosure,         "dss",  NONE,         NONE,         op_new_closure) /* info, context */  \
     X(NewObject,          "ds",   LITERAL,      NONE,         op_new_object) /* property count */  \
+    X(NewRegExp,          "ds",   NONE,         NONE,         op_new_regexp) /* its pattern */     \
     X(CloneArray,         "ds",   NONE,         NONE,         op_clone_array) /* a ValueArray */   \
     X(AppendElement,      "ss",   NONE,         WRITES_FIRST, op_append_element)                   \
     X(NewArguments,       "d",    NONE,         NONE,         op_new_arguments) /* unmapped */     \

@@ -6,6 +6,7 @@
     X(VALUE_ARRAY, value_array_class)             \
     X(BYTES, bytes_class)                         \
     X(STRING_BUFFER, string_buffer_class)         \
+    X(REGEXP_PATTERN, regexp_pattern_class)       \
     X(SHAPE, shape_class)                         \
     X(PROPERTY_TABLE, property_table_class)       \
     X(ACCESSOR, accessor_class)                   \
@@ -64,6 +65,9 @@
     X(PRIMITIVE_WRAPPER, primitive_wrapper_class) \
     X(DATE, date_class)                           \
     X(RAW_JSON, raw_json_class)                   \
+    X(REGEXP, regexp_class)                       \
+    X(MATCH_ITERATOR, match_iterator_class)       \
+    X(STRING_ITERATOR, string_iterator_class)     \
     X(STRING_WRAPPER, string_wrapper_class)       \
     X(PROMISE, promise_class)                     \
     X(MAP, collection_class)                      \

@@ -119,6 +119,9 @@ Object *string_wrapper_new(Vm *vm, String *string, Object *prototype);
 
 Symbol *symbol_new(Vm *vm, Value description, unsigned flags);
 
+/* "Symbol(description)" */
+String *symbol_to_string(Vm *vm, const Symbol *symbol);
+
 Key key_from_string(Vm *vm, String *string);
 Key key_from_chars(Vm *vm, Chars chars);
 Key key_from_text(Vm *vm, const char *utf8);

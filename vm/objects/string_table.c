@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "vm/base/utf8.h"
+#include "vm/objects/regexp.h"
 #include "vm/objects/string_layout.h"
 #include "vm/runtime/conversions.h"
 
@@ -179,6 +180,14 @@ Symbol *symbol_new(Vm *vm, Value description, unsigned flags)
     return symbol;
 }
 
+String *symbol_to_string(Vm *vm, const Symbol *symbol)
+{
+    String *text = string_from_text(vm, "Symbol(");
+    if (symbol->description != VALUE_UNDEFINED)
+        text = NEED_OR(string_concat(vm, text, AS(String, symbol->description)), NULL);
+    return string_concat(vm, text, vm->unit_strings[')']);
+}
+
 Key key_from_chars(Vm *vm, Chars chars)
 {
     uint32_t index = parse_index(chars);
@@ -257,4 +266,5 @@ void strings_destroy(Vm *vm)
     VEC_FREE(&vm->strings->young);
     free(vm->strings->entries);
     free(vm->strings);
+    regexp_cache_destroy(vm);
 }

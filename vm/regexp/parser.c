@@ -1,8 +1,7 @@
 /* parser.c: the pattern grammar, with Annex B, above the level of classes and escapes. */
 #include "vm/regexp/reader.h"
 
-/* The depth bounds the recursion of every pass over the tree, and the size its memory. */
-enum { MAX_DEPTH = 1000, MAX_SIZE = 1 << 21, MAX_GROUPS = 1 << 15 };
+enum { MAX_SIZE = 1 << 21, MAX_GROUPS = 1 << 15 };
 
 const char regexp_too_large[] = "Regular expression too large";
 
@@ -20,7 +19,7 @@ void reader_charge(Reader *r, uint32_t size)
 
 void reader_enter(Reader *r)
 {
-    if (++r->depth > MAX_DEPTH)
+    if (++r->depth > REGEXP_MAX_DEPTH)
         reader_fail(r, "Stack overflow");
 }
 

@@ -18,6 +18,9 @@ typedef enum RegExpFlag {
     REGEXP_EITHER_UNICODE = REGEXP_UNICODE | REGEXP_UNICODE_SETS,
 } RegExpFlag;
 
+/* Checking and compiling recurse once for each level of nesting, with at most this much stack. */
+enum { REGEXP_MAX_DEPTH = 1000, REGEXP_STACK_PER_LEVEL = 512 };
+
 /* False for an unknown or repeated letter, and for `u` with `v`. */
 bool regexp_parse_flags(Chars text, uint32_t *flags);
 

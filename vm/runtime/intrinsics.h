@@ -83,6 +83,20 @@
     \
     X(STRING, build_string, "String") \
     X(STRING_PROTOTYPE, build_string, NULL) \
+    X(STRING_ITERATOR_PROTOTYPE, build_string_iterator, NULL) \
+    X(REGEXP, build_regexp, "RegExp") \
+    X(REGEXP_PROTOTYPE, build_regexp, NULL) \
+    X(REGEXP_ORIGINALS, build_regexp, NULL) \
+    X(REGEXP_SHAPE, build_regexp_shape, NULL) \
+    X(MATCH_SHAPE, build_match_shape, NULL) \
+    X(LAST_MATCH, build_last_match, NULL) \
+    X(MATCH_ITERATOR_PROTOTYPE, build_match_iterator, NULL) \
+    X(DECODE_URI, build_uri_functions, "decodeURI") \
+    X(DECODE_URI_COMPONENT, build_uri_functions, "decodeURIComponent") \
+    X(ENCODE_URI, build_uri_functions, "encodeURI") \
+    X(ENCODE_URI_COMPONENT, build_uri_functions, "encodeURIComponent") \
+    X(ESCAPE, build_uri_functions, "escape") \
+    X(UNESCAPE, build_uri_functions, "unescape") \
     \
     X(NUMBER, build_number, "Number") \
     X(NUMBER_PROTOTYPE, build_number, NULL) \
@@ -144,6 +158,8 @@
 /* X(NAME, check). `bool check(Vm *, Validity *)` looks with prototype_watch; its answer stands
  * until the Validity breaks. */
 #define ASSUMPTIONS(X) \
+    /* RegExp's species, and its prototype's constructor, exec, flags and symbols, are original. */ \
+    X(REGEXP_UNTOUCHED, check_regexp_untouched) \
     /* Promise's resolve and species, and its prototype's then and constructor, are original. */ \
     X(PLAIN_PROMISES, check_plain_promises) \
     /* Array.prototype[Symbol.iterator] and its iterators' next are original, with no return. */ \

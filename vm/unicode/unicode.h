@@ -50,3 +50,6 @@ typedef enum NormalForm { NORMAL_NFC, NORMAL_NFD, NORMAL_NFKC, NORMAL_NFKD } Nor
 
 /* The code points of the normalized text, for the caller to free, or NULL if memory ran out. */
 uint32_t *unicode_normalize(Chars text, NormalForm form, size_t *count);
+
+/* Orders two texts in NFD as a dictionary does: by letters, then accents, then case. -1, 0 or 1. */
+int unicode_collate(Chars a, Chars b);
