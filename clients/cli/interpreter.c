@@ -1,0 +1,152 @@
+#include "clients/cli/interpreter.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "clients/cli/commands/table.h"
+#include "clients/cli/motion.h"
+#include "clients/cli/requests.h"
+#include "clients/cli/target.h"
+
+bool interpreter_check_interrupt(Session *session)
+{
+    bool is_interrupted = session->is_interrupted;
+    session->is_interrupted = false;
+    return !is_interrupted || fail(session, "Interrupted");
+}
+
+void interpreter_drop_actions(Session *session)
+{
+    VEC_FOR_EACH (actions, &session->due_actions)
+        statement_release(*actions);
+    VEC_FREE(&session->due_actions);
+}
+
+/* A list that resumes the program makes the next stop's list due, and this loop runs that one after
+ * it: a million hits need no more stack than one. */
+static bool run_due_actions(Session *session)
+{
+    bool ok = true;
+    if (session->is_running_actions)
+        return true;
+    session->is_running_actions = true;
+    while (ok && session->due_actions.count && !session->is_leaving) {
+        Statement *actions = session->due_actions.items[0];
+        VEC_REMOVE(&session->due_actions, 0);
+        ok = interpreter_run_block(session, &actions->body);
+        statement_release(actions);
+    }
+    session->is_running_actions = false;
+    interpreter_drop_actions(session);
+    return ok;
+}
+
+static bool check_arguments(Session *session, const Command *command, const char *arguments)
+{
+    bool is_optional = !*command->usage || *command->usage == '[';
+    if (*arguments ? *command->usage != 0 : is_optional)
+        return true;
+    return command_fail_usage(session, command);
+}
+
+static bool prepare(Session *session, const Command *command)
+{
+    if (!(command->flags & (NEEDS_TARGET | NEEDS_FRAME)))
+        return true;
+    return target_require(session) &&
+           (!(command->flags & NEEDS_FRAME) || (motion_pause(session) && target_require(session)));
+}
+
+static bool run_command(Session *session, Statement *statement)
+{
+    Call call = { .session = session, .statement = statement };
+    call.command = command_find(statement->text, &call.arguments);
+    if (!call.command)
+        return command_fail_unknown(session, statement->text);
+    if (!check_arguments(session, call.command, call.arguments) || !prepare(session, call.command))
+        return false;
+    Record result = record_begin(&session->output, "result");
+    json_text(&result.json, "command", call.command->name);
+    if (session->nesting > 1)
+        json_bool(&result.json, "nested", true);
+    call.result = &result;
+    if (!call.command->run(&call) || session_is_cut_off(session) || !run_due_actions(session)) {
+        record_discard(&result);
+        return false;
+    }
+    target_show_output(session);
+    session_clear_failure(session); /* of a request that the command could do without */
+    record_end(&result);
+    return true;
+}
+
+bool interpreter_run(Session *session, Statement *statement)
+{
+    bool ok = ++session->nesting <= DEEPEST_NESTING
+                  ? interpreter_check_interrupt(session) && run_command(session, statement)
+                  : fail(session, "Commands nest over %d deep", DEEPEST_NESTING);
+    session->nesting--;
+    if (!ok)
+        failure_locate(session, statement->file, statement->line);
+    return ok;
+}
+
+bool interpreter_run_block(Session *session, const Block *block)
+{
+    VEC_FOR_EACH (statement, block) {
+        if (!session->is_leaving && !interpreter_run(session, *statement))
+            return false;
+    }
+    return true;
+}
+
+bool interpreter_run_reader(Reader *reader)
+{
+    Session *session = reader->session;
+    session_clear_failure(session);
+    for (Statement *statement; !session->is_leaving && (statement = statement_read(reader));) {
+        bool ok = interpreter_run(session, statement);
+        statement_release(statement);
+        if (!ok)
+            return false;
+    }
+    return session->failure.status == STATUS_OK;
+}
+
+bool interpreter_run_file(Session *session, const char *path)
+{
+    bool is_input = text_equals(path, "-");
+    int fd = is_input ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return fail(session, "Cannot read %s: %s", path, strerror(errno));
+    StreamReader stream = stream_reader(session, is_input ? "<stdin>" : path, fd);
+    bool ok = interpreter_run_reader(&stream.reader);
+    stream_reader_free(&stream);
+    close(fd);
+    return ok;
+}
+
+void interpreter_report_failure(Session *session)
+{
+    session->is_leaving |= session_is_cut_off(session) && !session->is_interactive;
+    session_report_failure(session);
+}
+
+void interpreter_converse(Reader *reader)
+{
+    while (!interpreter_run_reader(reader))
+        interpreter_report_failure(reader->session);
+}
+
+void interpreter_idle(Session *session)
+{
+    bool wants_pause = session->is_interrupted && session->target.state == TARGET_RUNNING;
+    session->is_interrupted = false;
+    session->nesting++;
+    bool ok = (wants_pause ? motion_pause(session) : motion_catch_up(session)) && run_due_actions(session);
+    session->nesting--;
+    if (!ok || session_is_cut_off(session))
+        interpreter_report_failure(session);
+    session_clear_failure(session);
+}

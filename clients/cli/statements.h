@@ -1,0 +1,27 @@
+/* statements.h: command lines grouped into blocks. A name is looked up only when it runs. */
+#pragma once
+#include "clients/cli/reader.h"
+
+enum { DEEPEST_NESTING = 100 };
+
+typedef VEC(Statement *) Block;
+
+struct Statement {
+    char *text;
+    char *file; /* NULL at the terminal */
+    int line;
+    Block body, otherwise;
+    int references;
+};
+
+/* The next statement with all its blocks. NULL at the end of the input, or after a failure. */
+Statement *statement_read(Reader *reader);
+
+Statement *statement_retain(Statement *statement);
+void statement_release(Statement *statement);
+
+/* Whether a breakpoint's commands start with `silent`. */
+bool block_is_silent(const Block *block);
+
+/* Names the line that the session's failure came from, unless a line inside it already has. */
+void failure_locate(Session *session, const char *file, int line);

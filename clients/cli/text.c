@@ -1,0 +1,178 @@
+#include "clients/cli/text.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "vm/base/chars.h"
+
+enum { LONGEST_WORD = 32, LARGEST_FILE = 1 << 30 };
+
+void text_list_free(TextList *list)
+{
+    VEC_FOR_EACH (text, list)
+        free(*text);
+    VEC_FREE(list);
+}
+
+char *text_format(const char *format, ...)
+{
+    Buffer text = { 0 };
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    return buffer_text(&text);
+}
+
+char *text_trimmed(const char *start, const char *end)
+{
+    while (start < end && isspace((uint8_t)*start))
+        start++;
+    while (start < end && isspace((uint8_t)end[-1]))
+        end--;
+    return text_format("%.*s", (int)(end - start), start);
+}
+
+const char *text_skip_blanks(const char *text)
+{
+    return text + strspn(text, " \t");
+}
+
+const char *text_skip_bom(const char *text)
+{
+    return text_starts_with(text, "\xEF\xBB\xBF") ? text + 3 : text;
+}
+
+bool text_ends_with(const char *text, const char *suffix)
+{
+    size_t length = strlen(text), suffix_length = strlen(suffix);
+    return length >= suffix_length && text_equals(text + length - suffix_length, suffix);
+}
+
+static bool take_until(const char **cursor, const char *end)
+{
+    if (*end && !isblank((uint8_t)*end))
+        return false;
+    *cursor = text_skip_blanks(end);
+    return true;
+}
+
+bool text_take_word(const char **cursor, const char *word)
+{
+    return text_starts_with(*cursor, word) && take_until(cursor, *cursor + strlen(word));
+}
+
+bool text_take_number(const char **cursor, int *number)
+{
+    char *end;
+    if (!isdigit((uint8_t)**cursor))
+        return false;
+    long long value = strtoll(*cursor, &end, 10);
+    if (value > INT_MAX || !take_until(cursor, end))
+        return false;
+    *number = (int)value;
+    return true;
+}
+
+bool text_to_number(const char *text, int *number)
+{
+    return text_take_number(&text, number) && !*text;
+}
+
+char *text_unquoted(const char *text)
+{
+    size_t length = strlen(text);
+    bool quoted = length >= 2 && (*text == '"' || *text == '\'') && text[length - 1] == *text;
+    return quoted ? text_format("%.*s", (int)length - 2, text + 1) : mem_copy_text(text);
+}
+
+int text_distance(const char *a, const char *b)
+{
+    int rows = strnlen(a, LONGEST_WORD), columns = strnlen(b, LONGEST_WORD);
+    int cost[LONGEST_WORD + 1][LONGEST_WORD + 1];
+    for (int i = 0; i <= rows; i++) {
+        for (int j = 0; j <= columns; j++) {
+            int best = i + j;
+            if (i && j) {
+                best = MIN(cost[i - 1][j], cost[i][j - 1]) + 1;
+                best = MIN(best, cost[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
+            }
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                best = MIN(best, cost[i - 2][j - 2] + 1);
+            cost[i][j] = best;
+        }
+    }
+    return cost[rows][columns];
+}
+
+char *text_percent_decoded(const char *text)
+{
+    Buffer decoded = { 0 };
+    for (; *text; text++) {
+        char byte = *text;
+        if (byte == '%' && isxdigit((uint8_t)text[1]) && isxdigit((uint8_t)text[2])) {
+            byte = (char)(hex_digit_value(text[1]) * 16 + hex_digit_value(text[2]));
+            text += 2;
+        }
+        buffer_append_byte(&decoded, byte);
+    }
+    return buffer_text(&decoded);
+}
+
+char *path_from_url(const char *url)
+{
+    return text_starts_with(url, "file://") ? text_percent_decoded(url + 7) : mem_copy_text(url);
+}
+
+const char *path_base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+char *path_resolve(const char *base, const char *reference)
+{
+    if (*reference == '/' || strstr(reference, "://"))
+        return path_from_url(reference);
+    Buffer path = { 0 };
+    buffer_append(&path, base, path_base_name(base) - base);
+    for (const char *slash; (slash = strchr(reference, '/')); reference = slash + 1) {
+        if (text_starts_with(reference, "../") && path.size > 1) {
+            path.size--;
+            path.size = path_base_name(buffer_text(&path)) - path.bytes;
+        } else if (slash != reference && !text_starts_with(reference, "./")) {
+            buffer_append(&path, reference, slash + 1 - reference);
+        }
+    }
+    buffer_append_text(&path, reference);
+    return buffer_text(&path);
+}
+
+static bool read_regular_file(int fd, Buffer *out)
+{
+    struct stat status;
+    if (fstat(fd, &status) != 0)
+        return false;
+    if (!S_ISREG(status.st_mode) || status.st_size > LARGEST_FILE) {
+        errno = S_ISREG(status.st_mode) ? EFBIG : EINVAL;
+        return false;
+    }
+    ssize_t count = read(fd, buffer_reserve(out, status.st_size), status.st_size);
+    out->size += MAX(count, 0);
+    return count >= 0;
+}
+
+bool file_read(const char *path, Buffer *out)
+{
+    /* The target chooses these names, so opening a FIFO must not block. */
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
+        return false;
+    bool ok = read_regular_file(fd, out);
+    close(fd);
+    return ok;
+}

@@ -1,0 +1,41 @@
+/* connection.h: one HTTP request or websocket at a time, on a libuv loop.
+ * Nothing here waits: callbacks change `state`, queue messages and stop the loop. */
+#pragma once
+#include <uv.h>
+
+#include "clients/cli/wire/endpoint.h"
+
+typedef enum ConnectionState {
+    CONNECTION_CLOSED,
+    CONNECTION_OPENING,
+    CONNECTION_OPEN,
+} ConnectionState;
+
+typedef struct Connection Connection;
+
+/* TLS is set up only if `is_secure`; `ca_file` then replaces the system's certificates. */
+Connection *connection_create(uv_loop_t *loop, bool is_secure, const char *ca_file);
+
+/* Runs the loop until it is empty, so its other handles must be closing. */
+void connection_destroy(Connection *connection);
+
+/* Starts a GET. The connection closes when it ends, with the body as its one message. */
+void connection_fetch(Connection *connection, const Endpoint *endpoint, const char *path);
+void connection_open(Connection *connection, const Endpoint *endpoint);
+
+/* Also drops the messages not yet taken. */
+void connection_close(Connection *connection);
+
+ConnectionState connection_state(const Connection *connection);
+
+/* Why the last attempt failed, or NULL. */
+const char *connection_error(const Connection *connection);
+
+void connection_send(Connection *connection, const char *text, size_t size);
+
+/* Moves the oldest message into `message`, if there is one. */
+bool connection_take(Connection *connection, Buffer *message);
+
+/* Call before blocking. A peer with Nagle's algorithm on, as Node is, holds its next message until
+ * the last is acknowledged, which would otherwise take 40 ms. */
+void connection_acknowledge(Connection *connection);

@@ -1,0 +1,21 @@
+/* endpoint.h: the addresses that `attach` accepts.
+ *
+ *   [HOST:]PORT, http[s]://HOST:PORT, ws[s]://HOST:PORT, unix:PATH    ask the target for its id
+ *   ws[s]://HOST:PORT/ID, ws+unix://PATH:/ID                          connect at once */
+#pragma once
+#include "clients/cli/text.h"
+
+typedef struct Endpoint {
+    char *host; /* a name, an address without brackets, or a socket's path */
+    int port;
+    char *path; /* the websocket's; NULL until discovery finds it */
+    bool is_secure;
+    bool is_unix;
+} Endpoint;
+
+/* `endpoint` needs freeing even on failure. */
+bool endpoint_parse(Endpoint *endpoint, const char *text);
+
+/* HOST:PORT, or the socket's path: no secret id. The caller frees it. */
+char *endpoint_name(const Endpoint *endpoint);
+void endpoint_free(Endpoint *endpoint);

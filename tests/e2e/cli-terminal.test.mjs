@@ -1,0 +1,90 @@
+// vitro-dbg on a pseudo-terminal, which util-linux's script(1) provides.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, test } from 'node:test';
+import { Process, engines, vitroDbg } from './cli/support.mjs';
+import { makeFolder } from './support/target.mjs';
+
+const PROGRAM = `function spin(settings) {
+  let rotations = 0;
+  rotations++;
+  console.log("spinning");
+  for (;;) rotations += settings.velocity;
+}
+spin({ velocity: 1 });
+`;
+const [UP, CTRL_C, CTRL_D] = ['\x1b[A', '\x03', '\x04'];
+const PROMPT = /\(vitro-dbg\) $/;
+
+for (const [engine, { flags }] of Object.entries(engines))
+  describe(`on ${engine}`, () => {
+    async function open(t, cwd, env) {
+      const line = [vitroDbg, 'run', 'wheel.js', ...flags].map((word) => `'${word}'`).join(' ');
+      const terminal = new Process(t, 'script', ['-qec', `stty cols 200; exec ${line}`, '/dev/null'], {
+        cwd,
+        env: { TERM: 'xterm', SHELL: '/bin/sh', NO_COLOR: '1', HOME: cwd, ...env },
+      });
+      await terminal.expect(PROMPT);
+      const type = async (keys, answer) => {
+        terminal.write(keys);
+        await terminal.expect(answer);
+        await terminal.expect(PROMPT);
+      };
+      const leave = async () => {
+        terminal.write(CTRL_D);
+        return (await terminal.finish()).status;
+      };
+      return { terminal, type, leave };
+    }
+    const folder = (t) => makeFolder(t, { 'wheel.js': PROGRAM });
+
+    test('Tab completes commands, files, variables and properties', async (t) => {
+      const { terminal, type, leave } = await open(t, folder(t));
+      await type('tbr\twhe\t4\r', /Temporary breakpoint 1 at wheel.js:4/);
+      await type('cont\t\r', /Breakpoint 1, spin/);
+      await type('print rota\t + sett\t.velo\t * 41\r', /\n42\r/);
+      await type('info loc\t\r', /rotations = 1/);
+      terminal.write('dis\t');
+      await terminal.expect(/disable +disassemble +display/);
+      await type(CTRL_C, /\^C/);
+      assert.equal(await leave(), 0);
+    });
+
+    test('Enter repeats a step, and history lasts between sessions', async (t) => {
+      const cwd = folder(t);
+      const first = await open(t, cwd);
+      await first.type('break spin\r', /wheel.js:2/);
+      await first.type('continue\r', /> {3}2/);
+      await first.type('next\r', /> {3}3/);
+      await first.type('\r', /> {3}4/);
+      await first.type('oops\r', /Unknown command/);
+      await first.type('print "é".length + 20\r', /\n21\r/);
+      await first.type(`${UP}0\r`, /\n201\r/);
+      assert.equal(await first.leave(), 0);
+      assert.match(readFileSync(join(cwd, '.vitro_dbg_history'), 'utf8'), /continue/);
+      const second = await open(t, cwd);
+      await second.type(`${UP}\r`, /\n201\r/);
+      assert.equal(await second.leave(), 0);
+    });
+
+    test('Ctrl-C pauses the program, and ends an evaluation', async (t) => {
+      const { terminal, type, leave } = await open(t, folder(t));
+      terminal.write('continue\r');
+      await terminal.expect(/\nspinning/);
+      await type(CTRL_C, /Paused, spin at wheel.js:[45]/);
+      terminal.write('print (() => { console.log("stuck".repeat(2)); for (;;); })()\r');
+      await terminal.expect(/stuckstuck/);
+      await type(CTRL_C, /Interrupted/);
+      await type('print settings.velocity + 1\r', /\n2\r/);
+      assert.equal(await leave(), 0);
+    });
+
+    test('colour is on unless NO_COLOR is set', async (t) => {
+      for (const [NO_COLOR, isColored] of [['', true], ['1', false]]) {
+        const { terminal, leave } = await open(t, folder(t), { NO_COLOR });
+        await leave();
+        assert.equal(/\x1b\[\d+m/.test(terminal.stdout), isColored);
+      }
+    });
+  });
