@@ -1,10 +1,9 @@
 pkg_check_modules(CLI_LIBRARIES REQUIRED IMPORTED_TARGET libuv libedit)
-# Debian's i386 libwebsockets has no development package that installs beside the amd64 one.
-find_library(LWS_LIBRARY NAMES websockets libwebsockets.so.17 REQUIRED)
+include(${PROJECT_SOURCE_DIR}/cmake/websockets.cmake)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS *.c)
 add_executable(vitro-dbg ${cli_sources})
-target_link_libraries(vitro-dbg PRIVATE vitro_json PkgConfig::CLI_LIBRARIES ${LWS_LIBRARY})
+target_link_libraries(vitro-dbg PRIVATE vitro_json PkgConfig::CLI_LIBRARIES Websockets::Websockets)
 
 include(GNUInstallDirs)
 install(TARGETS vitro-dbg)

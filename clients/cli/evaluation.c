@@ -7,6 +7,8 @@
 
 #define PAUSE_GROUP "vitro-dbg"
 
+enum { TIMEOUT_SLACK_MS = 500 };
+
 static Variable *variable_at(Session *session, const Tokens *tokens)
 {
     VEC_FOR_EACH (variable, &session->variables) {
@@ -103,6 +105,10 @@ cJSON *evaluate(Session *session, const char *expression, EvaluationFlags flags)
     AUTO_BUFFER(params);
     AUTO_TEXT *expanded = variables_expand(session, expression);
     json_format(&params, "expression", looks_like_object(expanded) ? "(%s\n)" : "%s", expanded);
+    /* Just after the debugger gives up, so that an attached program is not left stuck. */
+    if (session->options->timeout)
+        json_int(&params, "timeout",
+                 (int64_t)(session->options->timeout * 1000) + TIMEOUT_SLACK_MS);
     if (session->target.state != TARGET_PAUSED || flags & EVALUATE_GLOBALLY) {
         json_bool(&params, "disableBreaks", true);
         return run(session, "Runtime.evaluate", &params, flags);

@@ -133,6 +133,8 @@ static bool read_line(Reader *reader, int depth, Buffer *line)
     prompt->was_cancelled = false;
     output_flush();
     el_resize(prompt->editor);
+    el_set(prompt->editor, EL_PREP_TERM,
+           1); /* before the prompt shows, or a quick key is misread */
     int count;
     const char *typed = el_gets(prompt->editor, &count);
     if (!typed) {
@@ -177,7 +179,8 @@ static void open_editor(Prompt *prompt)
 
 void prompt_run(Session *session)
 {
-    Prompt prompt = { .reader = { read_line, session, NULL, 0 }, .history_path = find_history_path() };
+    Prompt prompt = { .reader = { read_line, session, NULL, 0 },
+                      .history_path = find_history_path() };
     /* Commands are UTF-8 even where the environment names no locale. */
     if (!setlocale(LC_CTYPE, "") || MB_CUR_MAX == 1)
         setlocale(LC_CTYPE, "C.UTF-8");

@@ -100,11 +100,11 @@ for (const [engine, { command }] of Object.entries(engines))
 
     test('a target that dies is status 3', async (t) => {
       const target = await ticker(t);
-      const session = start(t, ['attach', target.url, '--batch', ...ex('continue')]);
-      await session.expect(/^tick/m);
+      const session = start(t, ['attach', target.url, '--batch', ...ex('echo go', 'continue')]);
+      await session.expect(/^go/m);
       target.process.kill('SIGKILL');
       const { status, stderr } = await session.finish();
-      assert.deepEqual([status, stderr], [3, '-ex:1: Lost the connection: the target closed it\n']);
+      assert.deepEqual([status, stderr], [3, '-ex:2: Lost the connection: the target closed it\n']);
     });
 
     test('a wrong id is refused', async (t) => {

@@ -89,7 +89,7 @@ for (const [engine, { flags }] of Object.entries(engines))
       ['a bad command', 'let x;', ['contnue'], 2, /^-ex:1: .* Did you mean 'continue'\?\n$/],
       ['a bad condition', 'let x;', ['break a.js:1 if x +'], 2, /SyntaxError/],
       ['an unclosed block', 'let x;', ['echo', 'while true'], 2, /^-ex:2: This 'while' has no 'end'\n$/],
-      ['an endless program', 'for (;;) {}', ['continue'], 3, /Timed out waiting for the program/],
+      ['an endless program', 'let x;\nfor (;;) x = 1;', ['continue'], 3, /Timed out waiting for the program/],
       ['an endless evaluation', 'let x;', ['print (() => { for (;;); })()'], 3, /Timed out/],
     ])
       test(`${what} gives status ${status}`, async (t) => {
@@ -217,7 +217,9 @@ area at area.ts:9
           function Old() {}
           Old.prototype.b = function () {
             return 0; };
-        }`;
+          return [a, tools];
+        }
+        outer();`;
       const { stdout } = await batch(t, { 'a.js': program }, ...ex('break a', 'break b', 'break tools.c', 'break Old.b'));
       assert.deepEqual(stdout.match(/(?<=Breakpoint \d at ).*/g), ['a.js:4', 'a.js:6, a.js:10', 'a.js:7', 'a.js:10']);
     });

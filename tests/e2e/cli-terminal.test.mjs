@@ -68,15 +68,24 @@ for (const [engine, { flags }] of Object.entries(engines))
       assert.equal(await second.leave(), 0);
     });
 
-    test('Ctrl-C pauses the program, and ends an evaluation', async (t) => {
+    test('Ctrl-C pauses the program', async (t) => {
       const { terminal, type, leave } = await open(t, folder(t));
       terminal.write('continue\r');
       await terminal.expect(/\nspinning/);
       await type(CTRL_C, /Paused, spin at wheel.js:[45]/);
+      await type('continue &\r', /\n/);
+      await type(CTRL_C, /Paused, spin/);
+      await type('print settings.velocity + 1\r', /\n2\r/);
+      assert.equal(await leave(), 0);
+    });
+
+    // Node reads no request while it evaluates in a pause.
+    test('Ctrl-C ends an evaluation', { skip: engine === 'node' }, async (t) => {
+      const { terminal, type, leave } = await open(t, folder(t));
       terminal.write('print (() => { console.log("stuck".repeat(2)); for (;;); })()\r');
       await terminal.expect(/stuckstuck/);
       await type(CTRL_C, /Interrupted/);
-      await type('print settings.velocity + 1\r', /\n2\r/);
+      await type('print 1 + 1\r', /\n2\r/);
       assert.equal(await leave(), 0);
     });
 

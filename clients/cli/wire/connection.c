@@ -1,9 +1,13 @@
 #include "clients/cli/wire/connection.h"
 
+#include <errno.h>
 #include <libwebsockets.h>
 #include <netinet/tcp.h>
 
 enum { READ_SIZE = 64 << 10, LARGEST_MESSAGE = 512 << 20, DESCRIPTOR_LIMIT = 16 };
+
+static const char untrusted[] =
+    "its certificate is expired, for another host, or not trusted (see --ca-file)";
 
 typedef struct Queue {
     VEC(Buffer) messages;
@@ -87,8 +91,13 @@ static int write_next(Connection *connection, struct lws *socket)
 static char *describe_failure(struct lws *socket, const char *detail)
 {
     unsigned status = lws_http_client_http_response(socket);
+    int error = 0;
     if (status >= 300)
         return text_format("it answered HTTP %u", status);
+    getsockopt(lws_get_socket_fd(socket), SOL_SOCKET, SO_ERROR, &error,
+               &(socklen_t){ sizeof error });
+    if (error)
+        return mem_copy_text(strerror(error));
     return mem_copy_text(detail ?: "the connection closed");
 }
 
@@ -108,6 +117,8 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
     switch (reason) {
     case LWS_CALLBACK_CLIENT_CONNECTION_ERROR:
         return finish(connection, describe_failure(socket, in));
+    case LWS_CALLBACK_OPENSSL_PERFORM_SERVER_CERT_VERIFICATION: /* `size` is OpenSSL's verdict */
+        return size ? 0 : finish(connection, mem_copy_text(untrusted));
     case LWS_CALLBACK_CLIENT_ESTABLISHED:
         connection->state = CONNECTION_OPEN;
         uv_stop(connection->loop);
@@ -129,8 +140,10 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
         receive(connection, NULL, 0, true);
         return finish(connection, NULL);
     case LWS_CALLBACK_CLIENT_CLOSED:
-    case LWS_CALLBACK_WSI_DESTROY:
         finish(connection, NULL);
+        return 0;
+    case LWS_CALLBACK_WSI_DESTROY:
+        finish(connection, mem_copy_text("nothing accepts connections there"));
         return 0;
     default:
         return 0;
@@ -186,10 +199,12 @@ static void start(Connection *connection, const Endpoint *endpoint, const char *
         .context = connection->context,
         .address = address,
         .port = endpoint->port,
-        .ssl_connection = LCCSCF_HTTP_NO_FOLLOW_REDIRECT | (endpoint->is_secure ? LCCSCF_USE_SSL : 0),
+        .ssl_connection =
+            LCCSCF_HTTP_NO_FOLLOW_REDIRECT | (endpoint->is_secure ? LCCSCF_USE_SSL : 0),
         .path = path,
         .host = host,
         .method = method,
+        .local_protocol_name = "cdp",
         .alpn = "http/1.1",
         .opaque_user_data = connection,
         .pwsi = &connection->socket,
@@ -201,6 +216,8 @@ static void start(Connection *connection, const Endpoint *endpoint, const char *
     connection->state = CONNECTION_OPENING;
     if (!connection->context)
         finish(connection, mem_copy_text("libwebsockets did not start"));
+    else if (endpoint->is_unix && access(endpoint->host, W_OK) != 0)
+        finish(connection, mem_copy_text(strerror(errno)));
     else if (!lws_client_connect_via_info(&info))
         finish(connection, mem_copy_text("the address cannot be reached"));
 }
