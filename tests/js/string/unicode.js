@@ -1,0 +1,18 @@
+assertSame('Hello, World [@`{] az AZ'.toUpperCase(), 'HELLO, WORLD [@`{] AZ AZ');
+assertSame('Hello, World [@`{] az AZ'.toLowerCase(), 'hello, world [@`{] az az');
+assertEqual(['ßÿµ'.toUpperCase(), 'ﬃ'.toUpperCase(), '𐐨'.toUpperCase(), 'İ'.toLowerCase()], ['SSŸΜ', 'FFI', '𐐀', 'i\u0307']);
+assertEqual(['ΟΔΟΣ', 'Σ', 'ΑΣ.Α', 'Α.Σ Α'].map((text) => text.toLowerCase()), ['οδος', 'σ', 'ασ.α', 'α.ς α']);
+
+const forms = (text) => ['NFC', 'NFD', 'NFKC', 'NFKD'].map((form) => text.normalize(form));
+assertEqual(forms('\u1e9b\u0323'), ['\u1e9b\u0323', '\u017f\u0323\u0307', '\u1e69', 's\u0323\u0307']);
+assertEqual(forms('\u1100\u1161\u11a8'), ['\uac01', '\u1100\u1161\u11a8', '\uac01', '\u1100\u1161\u11a8']);
+assertEqual(forms('\u0958\ud800'), Array(4).fill('\u0915\u093c\ud800'));
+assertSame('\u{2f800}\u{11099}\u{110ba}'.normalize(), '\u4e3d\u{1109a}');
+assertThrows(() => ''.normalize('nfc'), RangeError);
+
+const sorted = [' ', '_x', '-', '1', '10', '2', 'a', 'A', 'á', 'à', 'ab', 'Ab', 'b', 'B', 'z', 'я'];
+assertEqual(sorted.toReversed().sort((a, b) => a.localeCompare(b)), sorted);
+assertSame('é'.localeCompare('e\u0301'), 0);
+
+assert('a😀'.isWellFormed() && !'\ude00\ud83d'.isWellFormed());
+assertSame('\ude00😀\ud83d'.toWellFormed(), '\ufffd😀\ufffd');
