@@ -85,7 +85,8 @@ static void add_named_anchor(Breakpoint *breakpoint, const char *path, Position 
 {
     char *pattern = url_pattern(path, strchr(path, 0), "");
     VEC_FOR_EACH (anchor, &breakpoint->anchors) {
-        if (text_equals(anchor->url_pattern, pattern) && !position_compare(anchor->position, position)) {
+        if (text_equals(anchor->url_pattern, pattern) &&
+            !position_compare(anchor->position, position)) {
             free(pattern);
             return;
         }
@@ -98,7 +99,8 @@ void breakpoint_add_anchor(Breakpoint *breakpoint, Location location)
     if (*location.script->url)
         add_named_anchor(breakpoint, location.script->file.path, location.position);
     else
-        VEC_PUSH(&breakpoint->anchors, (Anchor){ .script = location.script, .position = location.position });
+        VEC_PUSH(&breakpoint->anchors,
+                 (Anchor){ .script = location.script, .position = location.position });
 }
 
 static void add_anchors(Breakpoint *breakpoint, Locations *locations)
@@ -178,11 +180,12 @@ static void add_location(Session *session, Breakpoint *breakpoint, const Anchor 
 
 static bool write_condition(Session *session, const Breakpoint *breakpoint, Buffer *params)
 {
-    if (breakpoint->kind == BREAKPOINT_LOG)
-        return logpoint_write_condition(session, breakpoint, params);
-    if (breakpoint->condition)
-        json_text(params, "condition", breakpoint->condition);
-    return true;
+    bool is_log = breakpoint->kind == BREAKPOINT_LOG;
+    AUTO_TEXT *logging = is_log ? logpoint_condition(session, breakpoint) : NULL;
+    const char *code = is_log ? logging : breakpoint->condition;
+    if (code)
+        json_text(params, "condition", code);
+    return code || !is_log;
 }
 
 static bool insert_anchor(Session *session, Breakpoint *breakpoint, Anchor *anchor)
@@ -251,7 +254,8 @@ static void remove_remotes(Session *session, Breakpoint *breakpoint)
 {
     VEC_FOR_EACH (anchor, &breakpoint->anchors)
         remove_remote(session, "Debugger.removeBreakpoint", "breakpointId", &anchor->remote_id);
-    remove_remote(session, "Machine.removeWatchpoint", "watchpointId", &breakpoint->watch.remote_id);
+    remove_remote(session, "Machine.removeWatchpoint", "watchpointId",
+                  &breakpoint->watch.remote_id);
 }
 
 /* Makes the target agree with the breakpoint. */
@@ -293,7 +297,8 @@ bool breakpoint_bind_new_scripts(Session *session, Breakpoint *breakpoint)
 bool breakpoints_have_new_scripts(const Session *session)
 {
     VEC_FOR_EACH (breakpoint, &session->breakpoints) {
-        if (searches_maps(*breakpoint) && (*breakpoint)->scripts_seen < session->target.scripts.count)
+        if (searches_maps(*breakpoint) &&
+            (*breakpoint)->scripts_seen < session->target.scripts.count)
             return true;
     }
     return false;

@@ -45,7 +45,8 @@ static void add_property_names(Session *session, const char *object, TextList *c
         " return names; }";
     AUTO_TEXT *boxed = text_format("Object(%s)", object);
     AUTO_JSON *value = evaluate(session, boxed, EVALUATE_PURELY);
-    AUTO_JSON *names = value ? evaluate_on(session, value, lister, EVALUATE_PURELY | EVALUATE_BY_VALUE) : NULL;
+    AUTO_JSON *names =
+        value ? evaluate_on(session, value, lister, EVALUATE_PURELY | EVALUATE_BY_VALUE) : NULL;
     const cJSON *name;
     cJSON_ArrayForEach (name, json_get(names, "value")) {
         if (cJSON_IsString(name) && is_identifier(name->valuestring))
@@ -82,8 +83,7 @@ static const char *add_names(Session *session, const char *text, TextList *candi
         return word;
     }
     if (session->target.state == TARGET_PAUSED) {
-        AUTO_JSON *scopes = cJSON_Duplicate(json_get(target_frame(session)->json, "scopeChain"), true);
-        const cJSON *scope;
+        const cJSON *scope, *scopes = json_get(target_frame(session)->json, "scopeChain");
         cJSON_ArrayForEach (scope, scopes) {
             if (!text_equals(json_get_text(scope, "type"), "global"))
                 add_own_names(session, json_get(scope, "object"), candidates);
@@ -96,7 +96,8 @@ static const char *add_names(Session *session, const char *text, TextList *candi
     return word;
 }
 
-static void add_file(Session *session, const SourceFile *file, const char *typed, TextList *candidates)
+static void add_file(Session *session, const SourceFile *file, const char *typed,
+                     TextList *candidates)
 {
     const char *label = file_label(session, file);
     bool is_label_typed = *typed && text_starts_with(label, typed);

@@ -33,7 +33,7 @@ static void collect_frames(Session *session, bool includes_internal)
 static void on_paused(Session *session, cJSON *params)
 {
     Target *target = &session->target;
-    cJSON_Delete(target->pause);
+    VEC_PUSH(&target->old_pauses, target->pause);
     target->pause = params;
     target->frames.count = 0;
     collect_frames(session, false);

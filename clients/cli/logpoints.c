@@ -27,7 +27,8 @@ static const char installer[] =
     "    const text = parts.map(part => part[0] === '\"' ? JSON.parse(part) : part).join(' ');"
     "    send(`[${[number, stringify(text), ...parts]}]`);"
     "  };"
-    "  Object.defineProperty(globalThis, name, { value: log, enumerable: false, configurable: true });"
+    "  Object.defineProperty(globalThis, name, { value: log, enumerable: false, configurable: true "
+    "});"
     "})";
 
 /* Differs between debuggers that share a program. */
@@ -62,16 +63,14 @@ void logpoints_uninstall(Session *session)
     cJSON_Delete(evaluate(session, removal, EVALUATE_GLOBALLY));
 }
 
-bool logpoint_write_condition(Session *session, const Breakpoint *breakpoint, Buffer *params)
+char *logpoint_condition(Session *session, const Breakpoint *breakpoint)
 {
     Name name = function_name();
     if (!session->target.has_log_function && !install(session))
-        return false;
-    json_format(params, "condition",
-                "try { if (%s\n) %s(%d, [%s\n]); } catch (error) { %s(%d, [error]); } false",
-                breakpoint->condition ?: "true", name.text, breakpoint->number, breakpoint->logged,
-                name.text, breakpoint->number);
-    return true;
+        return NULL;
+    return text_format("try { if (%s\n) %s(%d, [%s\n]); } catch (error) { %s(%d, [error]); } false",
+                       breakpoint->condition ?: "true", name.text, breakpoint->number,
+                       breakpoint->logged, name.text, breakpoint->number);
 }
 
 static bool print_log(Session *session, const char *payload, size_t size)

@@ -6,8 +6,8 @@
 #pragma once
 #include "clients/cli/session.h"
 
-/* Installs the function if need be, and writes the `condition` member. */
-bool logpoint_write_condition(Session *session, const Breakpoint *breakpoint, Buffer *params);
+/* The code of its condition, which the caller frees. NULL if the function cannot be installed. */
+char *logpoint_condition(Session *session, const Breakpoint *breakpoint);
 void logpoints_uninstall(Session *session);
 
 /* Returns whether this line of the program's output was a log, which is then printed. */

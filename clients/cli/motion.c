@@ -67,7 +67,8 @@ static bool await_stop(Session *session, Stop *stop)
     bool was_interrupted = false;
     while (session->target.state == TARGET_RUNNING || session->target.pause_is_new) {
         double left = timeout ? MAX(timeout - (uv_hrtime() - start) / 1e9, 1e-3) : 0;
-        WaitResult result = wait_until(session, motion_has_news, was_interrupted ? pause_patience : left);
+        WaitResult result =
+            wait_until(session, motion_has_news, was_interrupted ? pause_patience : left);
         if (result == WAIT_MET) {
             if (!take_news(session, stop))
                 return false;
@@ -87,6 +88,7 @@ static bool resume(Session *session, const char *method, const char *members)
 {
     evaluation_release(session);
     session->target.state = TARGET_RUNNING;
+    session->target.is_at_start = false;
     if (request_done(session, method, members))
         return true;
     if (session->target.state == TARGET_RUNNING && !session_is_cut_off(session))
@@ -122,9 +124,15 @@ static bool conclude_unstepped(Session *session, Stop *stop)
 bool motion_continue(Session *session)
 {
     AUTO_STOP(stop);
-    session->target.pause_was_requested &= is_paused(session);
+    Target *target = &session->target;
+    bool cancels_pause = target->pause_was_requested; /* one that an idle program still owes */
+    target->pause_was_requested = false;
+    /* The first statement has not run, so a breakpoint set on it since is still to be hit. */
+    target->pause_is_new |= is_paused(session) && target->is_at_start;
     if (!await_stop(session, &stop))
         return false;
+    if (cancels_pause && stop.reason == STOP_STEP)
+        stop.reason = STOP_PASSING;
     while (is_paused(session) && (stop.reason == STOP_PASSING || stop.reason == STOP_START)) {
         if (!advance(session, "Debugger.resume", &stop))
             return false;
@@ -134,7 +142,8 @@ bool motion_continue(Session *session)
 
 bool motion_resume_in_background(Session *session)
 {
-    return !is_paused(session) || session->target.pause_is_new || resume(session, "Debugger.resume", "");
+    return !is_paused(session) || session->target.pause_is_new ||
+           resume(session, "Debugger.resume", "");
 }
 
 bool motion_pause(Session *session)
@@ -206,7 +215,8 @@ static bool step_once(Session *session, bool enters_calls, Stop *stop)
     for (;;) {
         bool is_returning = stack_depth(session) > deepest;
         const char *method = enters_calls ? "Debugger.stepInto" : "Debugger.stepOver";
-        if (is_returning ? !leave_frame(session, depth + 1, NULL, stop, NULL) : !advance(session, method, stop))
+        if (is_returning ? !leave_frame(session, depth + 1, NULL, stop, NULL)
+                         : !advance(session, method, stop))
             return false;
         if (!may_go_on(session, stop))
             return true;
@@ -243,7 +253,8 @@ static bool step_past_line(Session *session, Stop *stop)
         if (!may_go_on(session, stop))
             return true;
         to = frame_place(session, top_frame(session));
-    } while (stack_depth(session) == depth && to.file == from.file && to.position.line <= from.position.line);
+    } while (stack_depth(session) == depth && to.file == from.file &&
+             to.position.line <= from.position.line);
     return true;
 }
 
@@ -261,7 +272,8 @@ static bool run_to_location(Session *session, const char *location, Stop *stop)
 bool motion_until(Session *session, const char *location)
 {
     AUTO_STOP(stop);
-    return (*location ? run_to_location(session, location, &stop) : step_past_line(session, &stop)) &&
+    return (*location ? run_to_location(session, location, &stop)
+                      : step_past_line(session, &stop)) &&
            conclude(session, &stop);
 }
 
@@ -269,7 +281,8 @@ static Breakpoint *trap_returns(Session *session, const Frame *frame)
 {
     Breakpoint *trap = breakpoint_create(session, BREAKPOINT_TRAP, "");
     const cJSON *site, *start = json_get(frame->json, "functionLocation");
-    AUTO_JSON *sites = start ? function_break_locations(session, location_read(session, start)) : NULL;
+    AUTO_JSON *sites =
+        start ? function_break_locations(session, location_read(session, start)) : NULL;
     cJSON_ArrayForEach (site, json_get(sites, "locations")) {
         if (text_equals(json_get_text(site, "type"), "return"))
             breakpoint_add_anchor(trap, location_read(session, site));
@@ -292,12 +305,14 @@ static bool replace_result(Session *session, const cJSON *value)
 
 /* The protocol shows and changes a result only while its frame is paused at a return, and V8 only
  * while the trap is still there. */
-static bool run_to_return(Session *session, const cJSON *replacement, Stop *stop, bool *is_at_return)
+static bool run_to_return(Session *session, const cJSON *replacement, Stop *stop,
+                          bool *is_at_return)
 {
     int depth = target_frame(session)->depth;
     *is_at_return = json_get(target_frame(session)->json, "returnValue") != NULL;
     Breakpoint *trap = trap_returns(session, target_frame(session));
-    bool ok = *is_at_return ? breakpoint_enable(session, trap, true) : leave_frame(session, depth, trap, stop, is_at_return);
+    bool ok = *is_at_return ? breakpoint_enable(session, trap, true)
+                            : leave_frame(session, depth, trap, stop, is_at_return);
     if (ok && *is_at_return && replacement)
         ok = replace_result(session, replacement);
     breakpoint_delete(session, trap);
@@ -316,7 +331,8 @@ bool motion_finish(Session *session, const cJSON *replacement, Record *result)
     say(result, "Value returned = ");
     value_show(session, result, "value", value, DETAIL_FULL);
     say(result, "\n");
-    return leave_frame(session, stack_depth(session), NULL, &stop, NULL) && conclude(session, &stop);
+    return leave_frame(session, stack_depth(session), NULL, &stop, NULL) &&
+           conclude(session, &stop);
 }
 
 bool motion_restart_frame(Session *session)

@@ -170,7 +170,8 @@ static void open_editor(Prompt *prompt)
     el_set(editor, EL_PROMPT, get_label);
     el_set(editor, EL_HIST, history, prompt->history);
     el_set(editor, EL_GETCFN, read_character);
-    el_set(editor, EL_ADDFN, "complete", "Complete the word before the cursor", complete);
+    /* The narrow form leaks its copies of these. */
+    el_wset(editor, EL_ADDFN, L"complete", L"Complete the word before the cursor", complete);
     el_set(editor, EL_BIND, "^I", "complete", NULL);
     el_set(editor, EL_BIND, "^R", "em-inc-search-prev", NULL);
     el_set(editor, EL_BIND, "^W", "ed-delete-prev-word", NULL);

@@ -64,8 +64,10 @@ typedef struct Target {
     int context_id;
     VEC(Script *) scripts;
     void *scripts_by_id;
-    cJSON *pause; /* the parameters of Debugger.paused */
+    cJSON *pause;            /* the parameters of Debugger.paused */
+    VEC(cJSON *) old_pauses; /* kept until the new one is examined: a command may be reading them */
     bool pause_is_new;
+    bool is_at_start;
     bool pause_was_requested;
     VEC(Frame) frames; /* innermost first, without the engine's own */
     int selected_frame;

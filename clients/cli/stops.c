@@ -2,6 +2,7 @@
 
 #include "clients/cli/breakpoints.h"
 #include "clients/cli/evaluation.h"
+#include "clients/cli/logpoints.h"
 #include "clients/cli/places.h"
 #include "clients/cli/source/tokens.h"
 #include "clients/cli/statements.h"
@@ -48,21 +49,27 @@ static bool is_at_debugger_statement(Session *session)
 /* The breakpoint was not there yet when the target looked, so its condition is ours to test. */
 static bool was_just_bound_here(Session *session, const Breakpoint *breakpoint)
 {
-    bool holds = true;
-    if (breakpoint->kind != BREAKPOINT_STOP ||
-        !breakpoint_is_at(breakpoint, frame_location(session, session->target.frames.items)))
+    if (!breakpoint_is_at(breakpoint, frame_location(session, session->target.frames.items)))
         return false;
-    return !breakpoint->condition || (evaluate_truth(session, breakpoint->condition, &holds) && holds);
+    if (breakpoint->kind == BREAKPOINT_LOG) {
+        AUTO_TEXT *code = logpoint_condition(session, breakpoint);
+        cJSON_Delete(code ? evaluate(session, code, EVALUATE_PLAINLY) : NULL);
+        return false;
+    }
+    bool holds = true;
+    return !breakpoint->condition ||
+           (evaluate_truth(session, breakpoint->condition, &holds) && holds);
 }
 
 static bool is_hit(Session *session, const Breakpoint *breakpoint)
 {
     const cJSON *id, *pause = session->target.pause, *data = json_get(pause, "data");
-    bool is_at_entry = false;
+    bool is_at_entry = paused_for(session, "Break on start");
     if (!breakpoint->is_enabled || breakpoint->kind == BREAKPOINT_TRAP)
         return false;
     if (breakpoint->kind == BREAKPOINT_CATCH)
-        return is_exception(session) && (breakpoint->catches_all || json_get_bool(data, "uncaught"));
+        return is_exception(session) &&
+               (breakpoint->catches_all || json_get_bool(data, "uncaught"));
     if (breakpoint->kind == BREAKPOINT_WATCH)
         return text_equals(breakpoint->watch.remote_id, json_get_text(data, "watchpointId"));
     cJSON_ArrayForEach (id, json_get(pause, "hitBreakpoints")) {
@@ -107,6 +114,7 @@ static StopReason reason_without_breakpoint(Session *session, bool was_ignored)
 bool stop_examine(Session *session, Stop *stop)
 {
     bool was_ignored = false;
+    target_drop_old_pauses(session);
     session->target.pause_is_new = false;
     stop->breakpoints.count = 0;
     VEC_FOR_EACH (item, &session->breakpoints) {
@@ -129,6 +137,7 @@ bool stop_examine(Session *session, Stop *stop)
     if (!stop->breakpoints.count)
         stop->reason = reason_without_breakpoint(session, was_ignored);
     session->target.pause_was_requested = false;
+    session->target.is_at_start = stop->reason == STOP_START;
     return true;
 }
 
@@ -169,7 +178,8 @@ static void show_lead(Session *session, Record *record, const Stop *stop)
     VEC_FOR_EACH (number, &stop->breakpoints) {
         const Breakpoint *breakpoint = breakpoint_numbered(session, *number);
         json_int(&record->json, NULL, *number);
-        say_styled(record, STYLE_STRONG, "%s %d", number == stop->breakpoints.items ? "" : " and", *number);
+        say_styled(record, STYLE_STRONG, "%s %d", number == stop->breakpoints.items ? "" : " and",
+                   *number);
         if (breakpoint->kind == BREAKPOINT_WATCH)
             say(record, " (%s)", breakpoint->what);
     }
@@ -181,8 +191,7 @@ static void print_stop(Session *session, const Stop *stop)
 {
     const Frame *frame = session->target.frames.items;
     Place place = frame_place(session, frame);
-    /* A copy, since another client may resume the program during these requests. */
-    AUTO_JSON *data = cJSON_Duplicate(json_get(session->target.pause, "data"), true);
+    const cJSON *data = json_get(session->target.pause, "data");
     Record record = record_begin(&session->output, "stop");
     show_lead(session, &record, stop);
     frame_show(session, &record, frame->json);
@@ -191,10 +200,12 @@ static void print_stop(Session *session, const Stop *stop)
     if (stop->reason == STOP_EXCEPTION) {
         bool is_uncaught = json_get_bool(data, "uncaught");
         json_bool(&record.json, "uncaught", is_uncaught);
-        show_labelled(session, &record, is_uncaught ? "Uncaught exception" : "Exception", "exception", data);
+        show_labelled(session, &record, is_uncaught ? "Uncaught exception" : "Exception",
+                      "exception", data);
     } else if (stop->reason == STOP_WATCHPOINT) {
         const cJSON *new_value = json_get(data, "newValue");
-        show_labelled(session, &record, new_value ? "Old value" : "Value", "oldValue", json_get(data, "oldValue"));
+        show_labelled(session, &record, new_value ? "Old value" : "Value", "oldValue",
+                      json_get(data, "oldValue"));
         show_labelled(session, &record, "New value", "newValue", new_value);
     }
     json_begin_array(&record.json, "displays");

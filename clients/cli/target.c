@@ -28,7 +28,8 @@ static bool fail_to_connect(Session *session, const Endpoint *endpoint, const ch
 
 static bool await_connection(Session *session, const Endpoint *endpoint)
 {
-    if (wait_until(session, has_connected, session->options->timeout ?: connect_timeout) != WAIT_MET)
+    if (wait_until(session, has_connected, session->options->timeout ?: connect_timeout) !=
+        WAIT_MET)
         return fail_to_connect(session, endpoint, "timed out");
     const char *error = connection_error(session->connection);
     return !error || fail_to_connect(session, endpoint, error);
@@ -112,7 +113,8 @@ static bool attach(Session *session)
 static char *find_vitro(void)
 {
     char self[PATH_MAX];
-    char *sibling = uv_exepath(self, &(size_t){ sizeof self }) == 0 ? path_resolve(self, "vitro") : NULL;
+    char *sibling =
+        uv_exepath(self, &(size_t){ sizeof self }) == 0 ? path_resolve(self, "vitro") : NULL;
     if (sibling && access(sibling, X_OK) == 0)
         return sibling;
     free(sibling);
@@ -176,9 +178,11 @@ static bool launch(Session *session)
         return false;
     if (program->has_ended) {
         program_drain(program);
-        return fail_with(session, STATUS_CONNECTION, "%s ended before a debugger could attach", engine);
+        return fail_with(session, STATUS_CONNECTION, "%s ended before a debugger could attach",
+                         engine);
     }
-    return connect_to(session, program->url) && wait_for(session, has_paused, "the first statement");
+    return connect_to(session, program->url) &&
+           wait_for(session, has_paused, "the first statement");
 }
 
 bool target_start(Session *session)
@@ -235,7 +239,8 @@ static bool report_program_end(Session *session)
 
 static bool await_program_end(Session *session)
 {
-    return wait_for(session, has_program_ended, "the program to exit") && report_program_end(session);
+    return wait_for(session, has_program_ended, "the program to exit") &&
+           report_program_end(session);
 }
 
 bool target_settle(Session *session)
@@ -262,8 +267,11 @@ bool target_require(Session *session)
         return false;
     if (session->target.state != TARGET_GONE)
         return true;
-    return fail(session, session->target.has_exited ? "The program has exited"
-                                                    : "No program is being debugged");
+    bool offers_run = session->is_interactive && session->options->file;
+    return fail(session, "%s%s",
+                session->target.has_exited ? "The program has exited"
+                                           : "No program is being debugged",
+                offers_run ? "; 'run' starts it again" : "");
 }
 
 bool target_detach(Session *session)
@@ -271,6 +279,12 @@ bool target_detach(Session *session)
     logpoints_uninstall(session);
     disconnect(session);
     return !session->target.program || await_program_end(session);
+}
+
+void target_drop_old_pauses(Session *session)
+{
+    while (session->target.old_pauses.count)
+        cJSON_Delete(VEC_POP(&session->target.old_pauses));
 }
 
 void target_release(Session *session)
@@ -283,6 +297,8 @@ void target_release(Session *session)
     disconnect(session);
     breakpoints_forget_target(session);
     scripts_free(session);
+    target_drop_old_pauses(session);
+    VEC_FREE(&target->old_pauses);
     cJSON_Delete(target->pause);
     VEC_FREE(&target->frames);
     *target = (Target){ 0 };

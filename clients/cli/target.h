@@ -14,11 +14,14 @@ bool target_settle(Session *session);
 /* Settles, and fails unless the program is still there. */
 bool target_require(Session *session);
 
-/* Lets the program run on. A launched one cannot outlive the debugger, so this waits for its end. */
+/* Lets the program run on. A launched one cannot outlive the debugger, so this waits for its end.
+ */
 bool target_detach(Session *session);
 
 /* Kills a launched program or leaves an attached one, and forgets all about it. */
 void target_release(Session *session);
+
+void target_drop_old_pauses(Session *session);
 
 /* Prints what a launched program has written so far. */
 void target_show_output(Session *session);

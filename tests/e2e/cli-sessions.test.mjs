@@ -99,6 +99,20 @@ for (const [engine, { flags }] of Object.entries(engines))
         assert.equal(result.status, status);
       });
 
+    test('a breakpoint or a logpoint on the first statement is hit, once', async (t) => {
+      const commands = ex('break a.js:1', 'logpoint a.js:1 "first"', 'continue', 'continue');
+      const { stdout } = await batch(t, { 'a.js': 'console.log("ran");' }, ...commands);
+      assert.match(stdout, /Logpoint 2.*\nfirst\nBreakpoint 1, .*\n.*\nran\nThe program exited/);
+    });
+
+    test('a source map in sections, with a root', async (t) => {
+      const map = { sourceRoot: 'src', sources: ['../b.ts'], sourcesContent: ['\n\nthird'], mappings: 'AAEA' };
+      const index = { version: 3, sections: [{ offset: { line: 1, column: 0 }, map }] };
+      const url = `data:application/json,${encodeURIComponent(JSON.stringify(index))}`;
+      const { stdout } = await batch(t, { 'a.js': `let x;\ndebugger;\n//# sourceMappingURL=${url}` }, ...ex('continue'));
+      assert.match(stdout, / at b.ts:3\n> {3}3 {2}third\n$/);
+    });
+
     test('a file that sources itself is refused', async (t) => {
       const { status, stderr } = await batch(t, { 'a.js': 'let x;', 's.dbg': 'source s.dbg' }, '-x', 's.dbg');
       assert.equal(stderr, 's.dbg:1: Commands nest over 100 deep\n');

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Process, engines, vitroDbg } from './cli/support.mjs';
 import { makeFolder } from './support/target.mjs';
 
@@ -86,6 +87,17 @@ for (const [engine, { flags }] of Object.entries(engines))
       await terminal.expect(/stuckstuck/);
       await type(CTRL_C, /Interrupted/);
       await type('print 1 + 1\r', /\n2\r/);
+      assert.equal(await leave(), 0);
+    });
+
+    test('continue withdraws a pause that an idle program still owes', async (t) => {
+      const cwd = makeFolder(t, { 'wheel.js': 'setTimeout(() => console.log("woke"), 2000);\nconsole.log("idle");' });
+      const { terminal, type, leave } = await open(t, cwd);
+      terminal.write('continue\r');
+      await terminal.expect(/\nidle/);
+      await sleep(300);
+      await type(CTRL_C, /The program is idle/);
+      await type('continue\r', /woke\r\nThe program exited/);
       assert.equal(await leave(), 0);
     });
 

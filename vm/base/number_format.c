@@ -149,7 +149,7 @@ size_t number_format_grouped(double value, char *out)
     digits_round(&digits, digits.point + 3);
     while (digits.count && digits.text[digits.count - 1] == '0')
         digits.count--;
-    char whole[NUMBER_LONG_TEXT_SIZE];
+    char whole[NUMBER_LONG_TEXT_SIZE] = "";
     at += group_thousands(whole, (size_t)(write_plain(&digits, 0, whole) - whole), at);
     int fraction_digits = digits.count ? digits.count - digits.point : 0;
     return finish(out, write_fraction(&digits, digits.point, fraction_digits, at));

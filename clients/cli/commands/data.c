@@ -52,7 +52,8 @@ bool command_display(Call *call)
     if (*call->arguments) {
         if (!expression_check(session, call->arguments))
             return false;
-        VEC_PUSH(&session->displays, (Display){ ++session->last_display, mem_copy_text(call->arguments) });
+        VEC_PUSH(&session->displays,
+                 (Display){ ++session->last_display, mem_copy_text(call->arguments) });
     }
     json_begin_array(&call->result->json, "displays");
     for (uint32_t i = first; i < session->displays.count; i++)
@@ -110,12 +111,6 @@ static bool show_variables(Call *call, const cJSON *scope, const char *indent)
     return properties != NULL;
 }
 
-/* A copy, since another client may move the program during the requests that follow. */
-static cJSON *copy_frame(Call *call)
-{
-    return cJSON_Duplicate(target_frame(call->session)->json, true);
-}
-
 static bool scope_is(const cJSON *scope, const char *type)
 {
     return text_equals(json_get_text(scope, "type"), type);
@@ -123,8 +118,7 @@ static bool scope_is(const cJSON *scope, const char *type)
 
 bool command_info_locals(Call *call)
 {
-    AUTO_JSON *frame = copy_frame(call);
-    const cJSON *scope;
+    const cJSON *scope, *frame = target_frame(call->session)->json;
     json_begin_array(&call->result->json, "variables");
     cJSON_ArrayForEach (scope, json_get(frame, "scopeChain")) {
         if (scope_is(scope, "global") || scope_is(scope, "closure"))
@@ -143,8 +137,7 @@ bool command_info_locals(Call *call)
 bool command_info_scopes(Call *call)
 {
     Record *result = call->result;
-    AUTO_JSON *frame = copy_frame(call);
-    const cJSON *scope;
+    const cJSON *scope, *frame = target_frame(call->session)->json;
     say_styled(result, STYLE_NAME, "this");
     say(result, " = ");
     value_show(call->session, result, "this", json_get(frame, "this"), DETAIL_BRIEF);
@@ -173,7 +166,8 @@ bool command_send(Call *call)
     rest = *rest ? text_skip_blanks(rest) : "{}";
     AUTO_JSON *params = json_parse(rest, strlen(rest), SIZE_MAX, &error);
     if (!cJSON_IsObject(params))
-        return fail(call->session, "The parameters must be a JSON object%s%s", error ? ": " : "", error ?: "");
+        return fail(call->session, "The parameters must be a JSON object%s%s", error ? ": " : "",
+                    error ?: "");
     AUTO_TEXT *members = text_trimmed(rest + 1, strrchr(rest, '}'));
     AUTO_JSON *reply = request(call->session, method, members);
     if (!reply)

@@ -15,7 +15,8 @@ bool command_continue(Call *call)
 static bool step(Call *call, bool enters_calls)
 {
     int count = 1;
-    return read_optional_number(call, &count) && (!count || motion_step(call->session, enters_calls, count));
+    return read_optional_number(call, &count) &&
+           (!count || motion_step(call->session, enters_calls, count));
 }
 
 bool command_step(Call *call)
@@ -61,8 +62,7 @@ bool command_run(Call *call)
     Session *session = call->session;
     if (!session->options->file)
         return fail(session, "An attached program cannot be started again");
-    bool is_at_start = session->target.state == TARGET_PAUSED &&
-                       text_equals(json_get_text(session->target.pause, "reason"), "Break on start");
+    bool is_at_start = session->target.state == TARGET_PAUSED && session->target.is_at_start;
     if (!is_at_start && !(target_start(session) && breakpoints_restore(session)))
         return false;
     return motion_continue(session);

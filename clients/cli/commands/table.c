@@ -11,130 +11,132 @@ static const char control[] = "Command files";
 
 const Command commands[] = {
     { execution, "continue", "c", "[&]", command_continue, NEEDS_TARGET | REPEATS, COMPLETE_NOTHING,
-"Run until the next stop\n"
-"With &, come back to the prompt at once. Ctrl-C pauses the program." },
+      "Run until the next stop\n"
+      "With &, come back to the prompt at once. Ctrl-C pauses the program." },
     { execution, "step", "s", "[COUNT]", command_step, MOVES, COMPLETE_NOTHING,
-"Run one statement, entering calls" },
+      "Run one statement, entering calls" },
     { execution, "next", "n", "[COUNT]", command_next, MOVES, COMPLETE_NOTHING,
-"Run one statement of the selected frame, over calls" },
+      "Run one statement of the selected frame, over calls" },
     { execution, "finish", "fin", "", command_finish, MOVES, COMPLETE_NOTHING,
-"Run until the selected frame returns, and show its result" },
+      "Run until the selected frame returns, and show its result" },
     { execution, "until", "u", "[LOCATION]", command_until, MOVES, COMPLETE_LOCATION,
-"Run to a later line or to LOCATION, in the selected frame\n"
-"Stops early if the frame returns. Without LOCATION it leaves a loop." },
+      "Run to a later line or to LOCATION, in the selected frame\n"
+      "Stops early if the frame returns. Without LOCATION it leaves a loop." },
     { execution, "return", "", "[EXPRESSION]", command_return, NEEDS_FRAME, COMPLETE_EXPRESSION,
-"Finish the selected frame, with EXPRESSION as its result\n"
-"EXPRESSION is evaluated at once. The rest of the function still runs." },
+      "Finish the selected frame, with EXPRESSION as its result\n"
+      "EXPRESSION is evaluated at once. The rest of the function still runs." },
     { execution, "restart", "", "", command_restart, NEEDS_FRAME, COMPLETE_NOTHING,
-"Start the selected frame's function again\n"
-"What it has changed outside its own variables stays changed." },
+      "Start the selected frame's function again\n"
+      "What it has changed outside its own variables stays changed." },
     { execution, "pause", "interrupt", "", command_pause, NEEDS_FRAME, COMPLETE_NOTHING,
-"Pause a running program" },
+      "Pause a running program" },
     { execution, "run", "r", "", command_run, ANY_TIME, COMPLETE_NOTHING,
-"Start a launched program again, and continue\n"
-"Breakpoints and displays stay; watchpoints are disabled." },
+      "Start a launched program again, and continue\n"
+      "Breakpoints and displays stay; watchpoints are disabled." },
     { execution, "detach", "", "", command_detach, NEEDS_TARGET, COMPLETE_NOTHING,
-"Let the program run on without the debugger\n"
-"Waits for the end of a launched one." },
+      "Let the program run on without the debugger\n"
+      "Waits for the end of a launched one." },
     { execution, "quit", "q exit", "[STATUS]", command_quit, ANY_TIME, COMPLETE_NOTHING,
-"Leave: kill a launched program, or let an attached one run on" },
+      "Leave: kill a launched program, or let an attached one run on" },
 
     { breaks, "break", "b", "[LOCATION] [if CONDITION]", command_break, ANY_TIME, COMPLETE_LOCATION,
-"Stop at a line or in a function\n"
-"LOCATION is [FILE:]LINE[:COLUMN] or [FILE:]FUNCTION; the default is here.\n"
-"FILE is the end of a path, and may be a source map's original or not loaded yet.\n"
-"FUNCTION is NAME, CLASS.METHOD, or a path to a function in scope." },
-    { breaks, "tbreak", "tb", "[LOCATION] [if CONDITION]", command_tbreak, ANY_TIME, COMPLETE_LOCATION,
-"Like break, but only once" },
-    { breaks, "logpoint", "", "LOCATION EXPRESSION[, ...] [if CONDITION]", command_logpoint, ANY_TIME, COMPLETE_LOCATION,
-"Print values at a location, without stopping\n"
-"Strings print as they are and other values as JSON. Quote a FILE that has spaces." },
-    { breaks, "watch", "", "OBJECT.PROPERTY [if CONDITION]", command_watch, NEEDS_TARGET, COMPLETE_EXPRESSION,
-"Stop when a property is written (needs vitro)\n"
-"OBJECT is evaluated once, now. OBJECT[KEY] and a global's name work too." },
-    { breaks, "rwatch", "", "OBJECT.PROPERTY [if CONDITION]", command_rwatch, NEEDS_TARGET, COMPLETE_EXPRESSION,
-"Stop when a property is read (needs vitro)" },
-    { breaks, "awatch", "", "OBJECT.PROPERTY [if CONDITION]", command_awatch, NEEDS_TARGET, COMPLETE_EXPRESSION,
-"Stop when a property is read or written (needs vitro)" },
+      "Stop at a line or in a function\n"
+      "LOCATION is [FILE:]LINE[:COLUMN] or [FILE:]FUNCTION; the default is here.\n"
+      "FILE is the end of a path, and may be a source map's original or not loaded yet.\n"
+      "FUNCTION is NAME, CLASS.METHOD, or a path to a function in scope." },
+    { breaks, "tbreak", "tb", "[LOCATION] [if CONDITION]", command_tbreak, ANY_TIME,
+      COMPLETE_LOCATION, "Like break, but only once" },
+    { breaks, "logpoint", "", "LOCATION EXPRESSION[, ...] [if CONDITION]", command_logpoint,
+      ANY_TIME, COMPLETE_LOCATION,
+      "Print values at a location, without stopping\n"
+      "Strings print as they are and other values as JSON. Quote a FILE that has spaces." },
+    { breaks, "watch", "", "OBJECT.PROPERTY [if CONDITION]", command_watch, NEEDS_TARGET,
+      COMPLETE_EXPRESSION,
+      "Stop when a property is written (needs vitro)\n"
+      "OBJECT is evaluated once, now. OBJECT[KEY] and a global's name work too." },
+    { breaks, "rwatch", "", "OBJECT.PROPERTY [if CONDITION]", command_rwatch, NEEDS_TARGET,
+      COMPLETE_EXPRESSION, "Stop when a property is read (needs vitro)" },
+    { breaks, "awatch", "", "OBJECT.PROPERTY [if CONDITION]", command_awatch, NEEDS_TARGET,
+      COMPLETE_EXPRESSION, "Stop when a property is read or written (needs vitro)" },
     { breaks, "catch", "", "[throw|uncaught]", command_catch, ANY_TIME, COMPLETE_NOTHING,
-"Stop at every exception, or only at uncaught ones" },
-    { breaks, "condition", "", "NUMBER [CONDITION]", command_condition, ANY_TIME, COMPLETE_EXPRESSION,
-"Change or remove a breakpoint's condition" },
+      "Stop at every exception, or only at uncaught ones" },
+    { breaks, "condition", "", "NUMBER [CONDITION]", command_condition, ANY_TIME,
+      COMPLETE_EXPRESSION, "Change or remove a breakpoint's condition" },
     { breaks, "ignore", "", "NUMBER COUNT", command_ignore, ANY_TIME, COMPLETE_NOTHING,
-"Pass a breakpoint's next COUNT hits" },
+      "Pass a breakpoint's next COUNT hits" },
     { breaks, "commands", "", "[NUMBER]", command_commands, HAS_BLOCK, COMPLETE_NOTHING,
-"Give a breakpoint commands to run at each hit, up to `end`\n"
-"The default is the newest. A first line `silent` hides the stop; `continue` goes on." },
+      "Give a breakpoint commands to run at each hit, up to `end`\n"
+      "The default is the newest. A first line `silent` hides the stop; `continue` goes on." },
     { breaks, "silent", "", "", command_silent, ANY_TIME, COMPLETE_NOTHING,
-"First in a breakpoint's commands: do not show the stop" },
+      "First in a breakpoint's commands: do not show the stop" },
     { breaks, "delete", "d", "[NUMBER...]", command_delete, ANY_TIME, COMPLETE_NOTHING,
-"Delete these breakpoints, or all" },
+      "Delete these breakpoints, or all" },
     { breaks, "disable", "dis", "[NUMBER...]", command_disable, ANY_TIME, COMPLETE_NOTHING,
-"Switch off these breakpoints, or all" },
+      "Switch off these breakpoints, or all" },
     { breaks, "enable", "en", "[NUMBER...]", command_enable, ANY_TIME, COMPLETE_NOTHING,
-"Switch on these breakpoints, or all" },
-    { breaks, "info breakpoints", "b", "", command_info_breakpoints, ANY_TIME, COMPLETE_NOTHING,
-"List breakpoints of every kind" },
+      "Switch on these breakpoints, or all" },
+    { breaks, "info breakpoints", "b watchpoints", "", command_info_breakpoints, ANY_TIME,
+      COMPLETE_NOTHING, "List breakpoints of every kind" },
 
     { stack, "backtrace", "bt where", "[COUNT]", command_backtrace, NEEDS_FRAME, COMPLETE_NOTHING,
-"Show the innermost COUNT frames, or all and the async calls that led to them" },
+      "Show the innermost COUNT frames, or all and the async calls that led to them" },
     { stack, "frame", "f", "[NUMBER]", command_frame, NEEDS_FRAME, COMPLETE_NOTHING,
-"Select a frame, or show the selected one" },
+      "Select a frame, or show the selected one" },
     { stack, "up", "", "[COUNT]", command_up, MOVES, COMPLETE_NOTHING,
-"Select the caller's frame" },
+      "Select the caller's frame" },
     { stack, "down", "", "[COUNT]", command_down, MOVES, COMPLETE_NOTHING,
-"Select the callee's frame" },
+      "Select the callee's frame" },
     { stack, "list", "l", "[LOCATION[,LAST] | -]", command_list, REPEATS, COMPLETE_LOCATION,
-"Show source around here or LOCATION\n"
-"Again, it shows the next lines; with -, the ones before." },
+      "Show source around here or LOCATION\n"
+      "Again, it shows the next lines; with -, the ones before." },
     { stack, "info scripts", "", "[TEXT]", command_info_scripts, ANY_TIME, COMPLETE_NOTHING,
-"List the loaded scripts whose path holds TEXT, with their originals" },
+      "List the loaded scripts whose path holds TEXT, with their originals" },
 
     { data, "print", "p", "EXPRESSION", command_print, NEEDS_TARGET, COMPLETE_EXPRESSION,
-"Evaluate JavaScript in the selected frame and show the value\n"
-"While the program runs, it is evaluated globally." },
+      "Evaluate JavaScript in the selected frame and show the value\n"
+      "While the program runs, it is evaluated globally." },
     { data, "set", "", "TARGET = EXPRESSION", command_set, NEEDS_TARGET, COMPLETE_EXPRESSION,
-"Assign to a variable or a property\n"
-"A TARGET such as $count is the debugger's own variable: it holds a copy of the value,\n"
-"and any later expression can use it. `set var $x = 1` assigns to the program's $x." },
+      "Assign to a variable or a property\n"
+      "A TARGET such as $count is the debugger's own variable: it holds a copy of the value,\n"
+      "and any later expression can use it. `set var $x = 1` assigns to the program's $x." },
     { data, "display", "disp", "[EXPRESSION]", command_display, NEEDS_TARGET, COMPLETE_EXPRESSION,
-"Show EXPRESSION at every stop, or show all displays now" },
+      "Show EXPRESSION at every stop, or show all displays now" },
     { data, "undisplay", "", "[NUMBER...]", command_undisplay, ANY_TIME, COMPLETE_NOTHING,
-"Remove these displays, or all" },
-    { data, "info locals", "", "", command_info_locals, NEEDS_FRAME, COMPLETE_NOTHING,
-"Show the selected frame's arguments and variables" },
+      "Remove these displays, or all" },
+    { data, "info locals", "args", "", command_info_locals, NEEDS_FRAME, COMPLETE_NOTHING,
+      "Show the selected frame's arguments and variables" },
     { data, "info scopes", "", "", command_info_scopes, NEEDS_FRAME, COMPLETE_NOTHING,
-"Show `this` and every scope of the selected frame but the global one" },
+      "Show `this` and every scope of the selected frame but the global one" },
     { data, "send", "", "METHOD [JSON]", command_send, NEEDS_TARGET, COMPLETE_NOTHING,
-"Send a protocol request and show its result" },
+      "Send a protocol request and show its result" },
 
     { machine, "info frames", "f", "", command_info_frames, NEEDS_FRAME, COMPLETE_NOTHING,
-"Show the real stack: frame types, pointers and exception handlers" },
+      "Show the real stack: frame types, pointers and exception handlers" },
     { machine, "info registers", "r", "", command_info_registers, NEEDS_FRAME, COMPLETE_NOTHING,
-"Show the registers saved at this break site, with their roles" },
+      "Show the registers saved at this break site, with their roles" },
     { machine, "info feedback", "", "[LINE]", command_info_feedback, NEEDS_FRAME, COMPLETE_NOTHING,
-"Show the selected function's feedback vector, or one line's slots" },
+      "Show the selected function's feedback vector, or one line's slots" },
     { machine, "disassemble", "disas", "", command_disassemble, NEEDS_FRAME, COMPLETE_NOTHING,
-"Show the selected frame's code among its source\n"
-"=> marks the pc, and * an armed break site." },
+      "Show the selected frame's code among its source\n"
+      "=> marks the pc, and * an armed break site." },
 
     { control, "expect", "", "CONDITION", command_expect, ANY_TIME, COMPLETE_EXPRESSION,
-"Fail with status 1 unless CONDITION holds\n"
-"CONDITION is JavaScript, `stop at LOCATION`, `exit CODE`, or $stopped, which holds\n"
-"while the program is paused. `expect exit CODE` accepts a failing program." },
+      "Fail with status 1 unless CONDITION holds\n"
+      "CONDITION is JavaScript, `stop at LOCATION`, `exit CODE`, or $stopped, which holds\n"
+      "while the program is paused. `expect exit CODE` accepts a failing program." },
     { control, "if", "", "CONDITION", command_if, HAS_BLOCK | HAS_ELSE, COMPLETE_EXPRESSION,
-"Run the commands up to `else` or `end` if CONDITION holds\n"
-"CONDITION is as for `expect`." },
+      "Run the commands up to `else` or `end` if CONDITION holds\n"
+      "CONDITION is as for `expect`." },
     { control, "while", "", "CONDITION", command_while, HAS_BLOCK, COMPLETE_EXPRESSION,
-"Repeat the commands up to `end` while CONDITION holds\n"
-"CONDITION is as for `expect`." },
+      "Repeat the commands up to `end` while CONDITION holds\n"
+      "CONDITION is as for `expect`." },
     { control, "source", "", "FILE", command_source, ANY_TIME, COMPLETE_PATH,
-"Run the commands in FILE\n"
-"In a command file, a relative FILE is looked for beside that file first." },
+      "Run the commands in FILE\n"
+      "In a command file, a relative FILE is looked for beside that file first." },
     { control, "echo", "", "[TEXT]", command_echo, ANY_TIME, COMPLETE_NOTHING,
-"Print a line of text" },
+      "Print a line of text" },
     { control, "help", "h", "[COMMAND]", command_help, ANY_TIME, COMPLETE_COMMAND,
-"List the commands, or explain one" },
+      "List the commands, or explain one" },
 
     { 0 },
 };
