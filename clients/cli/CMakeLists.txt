@@ -3,7 +3,11 @@ include(${PROJECT_SOURCE_DIR}/cmake/websockets.cmake)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS *.c)
 add_executable(vitro-dbg ${cli_sources})
-target_link_libraries(vitro-dbg PRIVATE vitro_json PkgConfig::CLI_LIBRARIES Websockets::Websockets)
+target_link_libraries(vitro-dbg PRIVATE vitro_host vitro_json PkgConfig::CLI_LIBRARIES Websockets::Websockets)
+
+set(script_api ${CMAKE_CURRENT_SOURCE_DIR}/script_api.js)
+set_source_files_properties(script_session.c PROPERTIES
+  OBJECT_DEPENDS ${script_api} COMPILE_DEFINITIONS SCRIPT_API_PATH="${script_api}")
 
 include(GNUInstallDirs)
 install(TARGETS vitro-dbg)

@@ -106,8 +106,7 @@ static const struct {
 
 static void pass_to_script(Session *session, const char *method, const cJSON *params)
 {
-    Record record = record_begin(&session->output, "event");
-    record.is_quiet = true;
+    Record record = record_begin_answer(&session->output, "event");
     json_text(&record.json, "method", method);
     json_tree(&record.json, "params", params);
     record_end(&record);
@@ -117,7 +116,7 @@ void events_handle(Session *session, cJSON *message)
 {
     const char *method = json_get_text(message, "method");
     const cJSON *params = json_get(message, "params");
-    if (method && session->output.transcript)
+    if (method && session->output.transcribes_events)
         pass_to_script(session, method, params);
     if (text_equals(method, "Debugger.paused"))
         on_paused(session, cJSON_DetachItemFromObjectCaseSensitive(message, "params"));

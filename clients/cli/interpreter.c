@@ -66,7 +66,7 @@ static bool run_command(Session *session, Statement *statement)
         return command_fail_unknown(session, statement->text);
     if (!check_arguments(session, call.command, call.arguments) || !prepare(session, call.command))
         return false;
-    Record result = record_begin(&session->output, "result");
+    Record result = record_begin_answer(&session->output, "result");
     json_text(&result.json, "command", call.command->name);
     if (session->nesting > 1)
         json_bool(&result.json, "nested", true);
@@ -75,7 +75,8 @@ static bool run_command(Session *session, Statement *statement)
         record_discard(&result);
         return false;
     }
-    target_show_output(session);
+    if (!(call.command->flags & REPEATS)) /* a step has done so at its stop */
+        target_show_output(session);
     session_clear_failure(session); /* of a request that the command could do without */
     record_end(&result);
     return true;
@@ -144,7 +145,8 @@ void interpreter_idle(Session *session)
     bool wants_pause = session->is_interrupted && session->target.state == TARGET_RUNNING;
     session->is_interrupted = false;
     session->nesting++;
-    bool ok = (wants_pause ? motion_pause(session) : motion_catch_up(session)) && run_due_actions(session);
+    bool ok = (wants_pause ? motion_pause(session) : motion_catch_up(session)) &&
+              run_due_actions(session);
     session->nesting--;
     if (!ok || session_is_cut_off(session))
         interpreter_report_failure(session);

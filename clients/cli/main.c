@@ -7,6 +7,7 @@
 #include "clients/cli/interpreter.h"
 #include "clients/cli/motion.h"
 #include "clients/cli/prompt.h"
+#include "clients/cli/script_session.h"
 #include "clients/cli/target.h"
 
 static void on_interrupt(uv_signal_t *handle, int number)
@@ -21,7 +22,8 @@ static void session_open(Session *session, const Options *options)
     AUTO_TEXT *folder = getcwd(NULL, 0);
     *session = (Session){ .options = options, .output = output_create(options->json) };
     session->folder = text_format("%s/", folder && folder[1] ? folder : "");
-    session->is_interactive = !options->batch && !options->json && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
+    session->is_interactive =
+        !options->batch && !options->json && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
     uv_loop_init(&session->loop);
     uv_timer_init(&session->loop, &session->timer);
     uv_signal_init(&session->loop, &session->interrupt_signal);
@@ -59,7 +61,9 @@ static bool run_command_options(Session *session, const Input **input, int *line
     const Options *options = session->options;
     StreamReader stream = stream_reader(session, "-ex", -1);
     stream.reader.line = *line;
-    for (; *input < options->inputs.items + options->inputs.count && (*input)->kind == INPUT_COMMAND; ++*input)
+    for (;
+         *input < options->inputs.items + options->inputs.count && (*input)->kind == INPUT_COMMAND;
+         ++*input)
         buffer_printf(&stream.pending, "%s\n", (*input)->text);
     bool ok = interpreter_run_reader(&stream.reader);
     *line = stream.reader.line;
@@ -72,9 +76,12 @@ static bool run_inputs(Session *session)
     const Options *options = session->options;
     const Input *input = options->inputs.items;
     bool ok = true;
-    for (int line = 0; ok && !session->is_leaving && input && input < options->inputs.items + options->inputs.count;) {
+    for (int line = 0; ok && !session->is_leaving && input &&
+                       input < options->inputs.items + options->inputs.count;) {
         if (input->kind == INPUT_COMMAND)
             ok = run_command_options(session, &input, &line);
+        else if (input->kind == INPUT_SCRIPT)
+            ok = script_session_run(session, input++->text);
         else
             ok = interpreter_run_file(session, input++->text);
     }
@@ -124,7 +131,8 @@ int main(int count, char **arguments)
     if (error) {
         Output output = output_create(options.json);
         AUTO_TEXT *message = text_format("%s (see vitro-dbg --help)", error);
-        failure_print(&output, &(Failure){ .status = STATUS_BAD_COMMAND, .message = message }, "vitro-dbg: ");
+        failure_print(&output, &(Failure){ .status = STATUS_BAD_COMMAND, .message = message },
+                      "vitro-dbg: ");
         return STATUS_BAD_COMMAND;
     }
     if (options.wants_help)

@@ -1,6 +1,6 @@
 #include "clients/cli/output.h"
 
-#include <stdio.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "vm/base/utf8.h"
@@ -14,12 +14,22 @@ Output output_create(bool json)
 {
     const char *no_color = getenv("NO_COLOR");
     bool is_wanted = !(no_color && *no_color) && !text_equals(getenv("TERM"), "dumb");
-    return (Output){ .json = json, .color = !json && is_wanted && isatty(STDOUT_FILENO) };
+    return (Output){ .json = json,
+                     .json_stream = stdout,
+                     .color = !json && is_wanted && isatty(STDOUT_FILENO) };
+}
+
+void output_reserve_stdout(Output *output)
+{
+    if (!output->json || output->json_stream != stdout)
+        return;
+    output->json_stream = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "w") ?: stdout;
+    dup2(STDERR_FILENO, STDOUT_FILENO);
 }
 
 bool output_flush(void)
 {
-    return fflush(stdout) == 0 && !ferror(stdout);
+    return fflush(NULL) == 0 && !ferror(stdout);
 }
 
 Record record_begin(Output *output, const char *type)
@@ -27,6 +37,13 @@ Record record_begin(Output *output, const char *type)
     Record record = { .output = output };
     json_begin_object(&record.json, NULL);
     json_text(&record.json, "type", type);
+    return record;
+}
+
+Record record_begin_answer(Output *output, const char *type)
+{
+    Record record = record_begin(output, type);
+    record.is_answer = true;
     return record;
 }
 
@@ -116,9 +133,10 @@ void record_end(Record *record)
     json_end_object(&record->json);
     if (output->transcript)
         json_raw(output->transcript, NULL, record->json.bytes, record->json.size);
-    if (!record->is_quiet && output->json)
-        puts(buffer_text(&record->json));
-    else if (!record->is_quiet && record->text.size)
+    bool is_shown = !(output->transcript && record->is_answer);
+    if (is_shown && output->json)
+        fprintf(output->json_stream, "%s\n", buffer_text(&record->json));
+    else if (is_shown && record->text.size)
         write_text(record);
     record_discard(record);
 }

@@ -2,6 +2,8 @@
  * JSON, and one of the two is written. Text is escaped here, so no caller can pass a control
  * character from the target to the terminal. */
 #pragma once
+#include <stdio.h>
+
 #include "clients/cli/text.h"
 
 typedef enum Style {
@@ -19,7 +21,12 @@ typedef struct Output {
     bool json;
     bool color;
     bool prompt_showing; /* the next record erases the prompt, and clears this */
-    Buffer *transcript;  /* if set, also receives each record's JSON, comma-separated */
+    FILE *json_stream;
+
+    /* While a script runs, this receives each record's JSON, with commas between. The answers to
+     * its commands go nowhere else. */
+    Buffer *transcript;
+    bool transcribes_events;
 } Output;
 
 typedef struct Record {
@@ -27,7 +34,7 @@ typedef struct Record {
     Buffer json; /* an open object: add members with the json_ writers */
     Buffer text;
     bool to_stderr;
-    bool is_quiet; /* for the transcript alone */
+    bool is_answer; /* rather than something that the program did */
 } Record;
 
 Output output_create(bool json);
@@ -38,10 +45,14 @@ static inline bool output_is_structured(const Output *output)
     return output->json || output->transcript;
 }
 
+/* With --json, sends what others write on standard output to standard error. Flush first. */
+void output_reserve_stdout(Output *output);
+
 /* False once standard output has no reader. */
 bool output_flush(void);
 
 Record record_begin(Output *output, const char *type);
+Record record_begin_answer(Output *output, const char *type);
 void record_end(Record *record);
 void record_discard(Record *record);
 

@@ -29,7 +29,8 @@ static Script *script_with_id(Session *session, const char *id, const char *url)
 
 void scripts_add(Session *session, const cJSON *params)
 {
-    Script *script = script_with_id(session, member_text(params, "scriptId"), member_text(params, "url"));
+    Script *script =
+        script_with_id(session, member_text(params, "scriptId"), member_text(params, "url"));
     const char *map_url = member_text(params, "sourceMapURL");
     if (*map_url && !script->map_url && !script->map.sources.count && !script->is_internal)
         script->map_url = mem_copy_text(map_url);
@@ -70,11 +71,12 @@ SourceFile *script_load_text(Session *session, Script *script, SourceFile *file)
     if (file->text)
         return file;
     if (file == &script->file && session->target.state != TARGET_GONE) {
-        AUTO_JSON *result = request_with(session, "Debugger.getScriptSource", "scriptId", script->id);
+        AUTO_JSON *result =
+            request_with(session, "Debugger.getScriptSource", "scriptId", script->id);
         source_file_set_text(file, member_text(result, "scriptSource"));
     } else {
         AUTO_BUFFER(text);
-        file_read(file->path, &text);
+        file_read_regular(file->path, &text);
         source_file_set_text(file, text_skip_bom(buffer_text(&text)));
     }
     return file;
@@ -178,8 +180,8 @@ int place_say_lines(Session *session, Record *record, Place place, int first, in
         bool is_current = current && current->file == file && current->position.line == number;
         if (!line)
             break;
-        say_styled(record, is_current ? STYLE_STRONG : STYLE_FAINT, "%c%4d%s", is_current ? '>' : ' ',
-                   number + 1, line->start < line->end ? "  " : "");
+        say_styled(record, is_current ? STYLE_STRONG : STYLE_FAINT, "%c%4d%s",
+                   is_current ? '>' : ' ', number + 1, line->start < line->end ? "  " : "");
         say_line(record, line, is_current ? current : NULL);
         say(record, "\n");
     }

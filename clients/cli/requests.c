@@ -67,6 +67,8 @@ WaitResult wait_until(Session *session, WaitCondition *is_met, double seconds)
 
 bool wait_failed(Session *session, WaitResult result, const char *what)
 {
+    if (result == WAIT_INTERRUPTED && session->is_leaving)
+        return fail(session, "Standard output was closed");
     if (result == WAIT_INTERRUPTED)
         return fail(session, "Interrupted while waiting for %s", what);
     return fail_with(session, STATUS_CONNECTION, "Timed out waiting for %s", what);

@@ -23,7 +23,7 @@ bool fail_with(Session *session, Status status, const char *format, ...)
 
 void failure_print(Output *output, const Failure *failure, const char *prefix)
 {
-    Record record = record_begin(output, "error");
+    Record record = record_begin_answer(output, "error");
     record.to_stderr = true;
     json_int(&record.json, "status", failure->status);
     json_text(&record.json, "message", failure->message);
@@ -43,7 +43,8 @@ void session_report_failure(Session *session)
 {
     Status status = session->failure.status;
     bool is_typo = session->is_interactive && status == STATUS_BAD_COMMAND;
-    failure_print(&session->output, &session->failure, session->is_interactive ? "" : "vitro-dbg: ");
+    failure_print(&session->output, &session->failure,
+                  session->is_interactive ? "" : "vitro-dbg: ");
     if (session->status == STATUS_OK && !is_typo)
         session->status = session->exit_is_a_failure ? STATUS_UNMET : status;
     session_clear_failure(session);

@@ -2,6 +2,14 @@
 
 #include "clients/cli/commands/table.h"
 
+Statement *statement_create(char *text, const char *file, int line)
+{
+    Statement *statement = MEM_NEW(Statement);
+    *statement = (Statement){ .text = text, .line = line, .references = 1 };
+    statement->file = file ? mem_copy_text(file) : NULL;
+    return statement;
+}
+
 Statement *statement_retain(Statement *statement)
 {
     statement->references++;
@@ -68,7 +76,8 @@ static bool read_blocks(Reader *reader, Statement *parent, const Command *comman
         return fail(reader->session, "Blocks nest over %d deep", DEEPEST_NESTING);
     for (char *text; (text = read_text(reader, depth));) {
         bool is_end = text_equals(text, "end");
-        if (is_end || (text_equals(text, "else") && command->flags & HAS_ELSE && block == &parent->body)) {
+        if (is_end ||
+            (text_equals(text, "else") && command->flags & HAS_ELSE && block == &parent->body)) {
             free(text);
             if (is_end)
                 return true;
@@ -80,16 +89,16 @@ static bool read_blocks(Reader *reader, Statement *parent, const Command *comman
             return false;
         VEC_PUSH(block, child);
     }
-    return !reader->session->failure.status && fail(reader->session, "This '%s' has no 'end'", command->name);
+    return !reader->session->failure.status &&
+           fail(reader->session, "This '%s' has no 'end'", command->name);
 }
 
 static Statement *finish_statement(Reader *reader, char *text, int depth)
 {
-    Statement *statement = MEM_NEW(Statement);
-    *statement = (Statement){ .text = text, .line = reader->line, .references = 1 };
-    statement->file = reader->name ? mem_copy_text(reader->name) : NULL;
+    Statement *statement = statement_create(text, reader->name, reader->line);
     const Command *command = command_find(text, NULL);
-    if (!command || !(command->flags & HAS_BLOCK) || read_blocks(reader, statement, command, depth + 1))
+    if (!command || !(command->flags & HAS_BLOCK) ||
+        read_blocks(reader, statement, command, depth + 1))
         return statement;
     failure_locate(reader->session, statement->file, statement->line);
     statement_release(statement);

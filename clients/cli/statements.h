@@ -17,6 +17,8 @@ struct Statement {
 /* The next statement with all its blocks. NULL at the end of the input, or after a failure. */
 Statement *statement_read(Reader *reader);
 
+/* Takes `text`. */
+Statement *statement_create(char *text, const char *file, int line);
 Statement *statement_retain(Statement *statement);
 void statement_release(Statement *statement);
 

@@ -192,7 +192,7 @@ static void print_stop(Session *session, const Stop *stop)
     const Frame *frame = session->target.frames.items;
     Place place = frame_place(session, frame);
     const cJSON *data = json_get(session->target.pause, "data");
-    Record record = record_begin(&session->output, "stop");
+    Record record = record_begin_answer(&session->output, "stop");
     show_lead(session, &record, stop);
     frame_show(session, &record, frame->json);
     say(&record, "\n");

@@ -69,7 +69,7 @@ bool text_take_word(const char **cursor, const char *word)
 bool text_take_number(const char **cursor, int *number)
 {
     char *end;
-    if (!isdigit((uint8_t)**cursor))
+    if (!isdigit((uint8_t) * *cursor))
         return false;
     long long value = strtoll(*cursor, &end, 10);
     if (value > INT_MAX || !take_until(cursor, end))
@@ -166,7 +166,7 @@ static bool read_regular_file(int fd, Buffer *out)
     return count >= 0;
 }
 
-bool file_read(const char *path, Buffer *out)
+bool file_read_regular(const char *path, Buffer *out)
 {
     /* The target chooses these names, so opening a FIFO must not block. */
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);

@@ -1,4 +1,5 @@
-/* text.h: the small string, path and file helpers of vitro-dbg. A `char *` result is the caller's. */
+/* text.h: the small string, path and file helpers of vitro-dbg. A `char *` result is the caller's.
+ */
 #pragma once
 #include "protocol/json.h"
 #include "vm/base/vec.h"
@@ -69,4 +70,4 @@ char *path_resolve(const char *base, const char *reference);
 const char *path_base_name(const char *path);
 
 /* Appends a regular file of at most 1 GB. Sets errno on failure. */
-bool file_read(const char *path, Buffer *out);
+bool file_read_regular(const char *path, Buffer *out);

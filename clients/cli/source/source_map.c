@@ -123,7 +123,8 @@ static const char *parse(SourceMap *map, const char *text, const char *map_path)
         error = add_section(map, json, map_path, NULL);
     cJSON_ArrayForEach (section, sections) {
         if (!error)
-            error = add_section(map, json_get(section, "map"), map_path, json_get(section, "offset"));
+            error =
+                add_section(map, json_get(section, "map"), map_path, json_get(section, "offset"));
     }
     if (error)
         source_map_free(map);
@@ -144,7 +145,7 @@ const char *source_map_load(SourceMap *map, const char *script_path, const char 
     if (comma)
         return parse(map, decoded, script_path);
     AUTO_TEXT *path = path_resolve(script_path, strstr(url, "://") ? url : decoded);
-    return file_read(path, &text) ? parse(map, buffer_text(&text), path) : strerror(errno);
+    return file_read_regular(path, &text) ? parse(map, buffer_text(&text), path) : strerror(errno);
 }
 
 void source_map_free(SourceMap *map)
