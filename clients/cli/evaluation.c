@@ -162,7 +162,9 @@ bool expression_check(Session *session, const char *expression)
     json_text(&params, "sourceURL", "");
     json_bool(&params, "persistScript", false);
     AUTO_JSON *reply = request(session, "Runtime.compileScript", buffer_text(&params));
-    return fail_if_thrown(session, reply) || session->failure.is_unknown_method;
+    if (json_get(reply, "exceptionDetails"))
+        return fail(session, "SyntaxError: '%s' is not an expression", expression);
+    return reply || session->failure.is_unknown_method;
 }
 
 void evaluation_release(Session *session)

@@ -13,7 +13,7 @@
 /* In seconds. The protocol does not say whether a target is waiting to start, so `attach` gives it
  * this long to load its first script, and then this long to pause. */
 static const double load_grace = 2, pause_grace = 0.1;
-static const double connect_timeout = 10, exit_grace = 2;
+static const double connect_timeout = 10, exit_grace = 2, reminder_interval = 0.05;
 
 static bool has_connected(Session *session)
 {
@@ -101,11 +101,24 @@ static bool has_loaded(Session *session)
     return has_paused(session);
 }
 
+/* Node listens before it waits, and forgets a go-ahead that comes in between, so this repeats it.
+ */
+static void await_first_script(Session *session, double seconds)
+{
+    for (; seconds > 0; seconds -= reminder_interval) {
+        WaitResult result = wait_until(session, has_loaded, reminder_interval);
+        session->is_interrupted = result == WAIT_INTERRUPTED; /* for the next wait */
+        if (result != WAIT_TIMED_OUT)
+            return;
+        request_later(session, "Runtime.runIfWaitingForDebugger", "");
+    }
+}
+
 static bool attach(Session *session)
 {
     if (!connect_to(session, session->options->address))
         return false;
-    wait_until(session, has_loaded, load_grace);
+    await_first_script(session, load_grace);
     wait_until(session, has_paused, pause_grace);
     return true;
 }
@@ -181,8 +194,10 @@ static bool launch(Session *session)
         return fail_with(session, STATUS_CONNECTION, "%s ended before a debugger could attach",
                          engine);
     }
-    return connect_to(session, program->url) &&
-           wait_for(session, has_paused, "the first statement");
+    if (!connect_to(session, program->url))
+        return false;
+    await_first_script(session, options->timeout ?: connect_timeout);
+    return wait_for(session, has_paused, "the first statement");
 }
 
 bool target_start(Session *session)
