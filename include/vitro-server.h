@@ -104,6 +104,9 @@ VITRO_API void vitro_inspector_close(VitroInspector *inspector);
  * or without limit if that is negative. With a timeout of 0 and no request it reads one flag. */
 VITRO_API void vitro_inspector_poll(VitroInspector *inspector, double timeout_ms);
 
+/* Does at any time what VitroInspectOptions.start does at the start. */
+VITRO_API void vitro_inspector_wait(VitroInspector *inspector, VitroInspectStart start);
+
 /* Tells clients that the program has ended, and serves them until the last has left. */
 VITRO_API void vitro_inspector_finish(VitroInspector *inspector);
 
@@ -129,7 +132,8 @@ VITRO_API void vitro_server_stop(VitroServer *server);
  * `message`, after vitro_session_close or in vitro_inspector_close. */
 typedef void VitroReceive(void *data, const char *message, size_t size);
 
-/* These three may be called on any thread, until the session is closed; they only queue. */
+/* These three may be called on any thread, until the session is closed; they only queue.
+ * An inspector with `listen_on_signal` opens no session, and gives NULL. */
 VITRO_API VitroSession *vitro_session_open(VitroInspector *inspector, VitroReceive *receive,
                                            void *data);
 VITRO_API void vitro_session_send(VitroSession *session, const char *message, size_t size);

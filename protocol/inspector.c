@@ -41,15 +41,15 @@ void inspector_run_paused(Inspector *inspector, const bool *resumed)
 {
     const InspectorHost *host = &inspector->host;
     int busy = inspector->busy;
-    bool was_paused = inspector->is_paused;
     inspector->busy = 0;
+    inspector->pause_depth++;
     inspector->is_paused = true;
     host->on_pause(host->data, true);
     while (!*resumed)
         if (!cdp_serve_next(inspector))
             host->wait(host->data);
     host->on_pause(host->data, false);
-    inspector->is_paused = was_paused;
+    inspector->is_paused = --inspector->pause_depth;
     inspector->busy = busy;
 }
 

@@ -29,6 +29,7 @@ struct Inspector {
     uint32_t last_session_id;
 
     bool is_paused;
+    uint32_t pause_depth;
     bool is_waiting_for_client; /* until Runtime.runIfWaitingForDebugger */
 
     /* While positive, only CDP_URGENT requests are served and the rest wait their turn. A request

@@ -1,31 +1,62 @@
 /* remote_object.h: writes values as Runtime.RemoteObject, and reads the ones that clients name.
- * Writing runs no script, but for a result that is wanted by value. */
+ * Writing runs no script, reaches no debug hook and cannot fail. */
 #pragma once
 #include "protocol/dispatch.h"
-#include "vm/objects/value.h"
+#include "vm/vm.h"
+
+/* The group that the debugger releases when a pause ends. */
+#define PAUSE_GROUP "backtrace"
 
 typedef struct RemoteOptions {
     const char *group; /* keeps the object alive until released; NULL for none */
     bool preview;
+    bool is_table; /* the preview has a row for each property */
+    Value columns; /* of a table: an array of the names to show, or the hole for all */
 } RemoteOptions;
 
 void remote_write(CdpSession *session, Buffer *out, const char *key, Value value,
                   RemoteOptions options);
 
-/* A Runtime.PropertyDescriptor for a variable in a scope. A NULL `value` is written without one,
+/* A Runtime.PropertyDescriptor for a variable in a scope. The hole is written without a value,
  * which clients show as unavailable. */
-void remote_write_variable(CdpSession *session, Buffer *out, String *name, const Value *value,
+void remote_write_variable(CdpSession *session, Buffer *out, String *name, Value value,
                            bool is_writable, RemoteOptions options);
 
 void remote_release_group(CdpSession *session, const char *group);
 
 /* These fail the request and return false if the object is unknown or released. */
 bool remote_find(CdpRequest *request, const char *object_id, Value *value);
+bool remote_release(CdpRequest *request, const char *object_id);
 bool remote_read_argument(CdpRequest *request, const cJSON *call_argument, Value *value);
+
+/* The group of an object that remote_find has found, in text that the collector frees. */
+const char *remote_group_of(CdpSession *session, const char *object_id);
+
+/* Whether the id is one of the Debugger domain's own. */
+static inline bool remote_id_is_debuggers(const char *object_id)
+{
+    return (unsigned)((*object_id | 0x20) - 'a') < 26;
+}
 
 /* The members of a Runtime.CallArgument, for CdpParam.members. */
 extern const CdpParam remote_argument_params[];
 
-/* Any JavaScript string to and from JSON. The second returns an exception when out of memory. */
+/* Any JavaScript string to and from JSON. The second fails as string_from_utf16 does. */
 void json_string(Vm *vm, Buffer *out, const char *key, String *string);
-Value json_text_to_string(Vm *vm, const char *text);
+String *json_text_to_string(Vm *vm, const char *text);
+
+/* Inspection must trip no watchpoint and pause on no error of its own. The caller puts the result
+ * back in vm->debug_hooks. */
+static inline const struct DebugHooks *remote_hide_from_debugger(Vm *vm)
+{
+    const struct DebugHooks *hooks = vm->debug_hooks;
+    vm->debug_hooks = NULL;
+    return hooks;
+}
+
+/* Clears the failure of a step of inspection, and returns what it threw. A termination is asked
+ * for again, so that it meets the script that it was meant for. */
+Value remote_recover(Vm *vm);
+
+/* Recovers, and fails the request with the exception's text. */
+bool remote_fail_with_exception(CdpRequest *request);

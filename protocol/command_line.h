@@ -1,0 +1,11 @@
+/* command_line.h: the console's own names, such as `$_`, `keys` and `debug`. They are lent to the
+ * global object for one evaluation: only those that its source mentions, and none that the program
+ * has itself. So most evaluations leave the program's caches and optimized code alone. */
+#pragma once
+#include "protocol/inspector.h"
+#include "vm/objects/value_array.h"
+
+void command_line_lend(CdpSession *session, String *source, ValueList *lent);
+
+/* A name that the evaluation has assigned stays. May be called with an exception pending. */
+void command_line_take_back(Vm *vm, const ValueList *lent);

@@ -1,0 +1,161 @@
+#include "protocol/console.h"
+
+#include <time.h>
+
+#include "protocol/debugger.h"
+#include "protocol/remote_object.h"
+#include "protocol/runtime.h"
+#include "protocol/stack_trace.h"
+#include "vm/objects/array_buffer.h"
+#include "vm/runtime/stack_trace.h"
+
+enum {
+    MAX_HISTORY_MESSAGES = 1000,
+    MAX_HISTORY_BYTES = 10 << 20,
+    /* Clients release logged objects only when their console is cleared, which may be never. */
+    MAX_LOGGED_OBJECTS = 100 * 1000,
+    TRIM_INTERVAL = 4096,
+};
+
+enum { TRACE, ASYNC_PARENT, FIRST_ARGUMENT }; /* in a message's values */
+
+typedef struct ConsoleMessage {
+    struct ConsoleMessage *next;
+    Root values;
+    const char *type; /* NULL for an exception, which is the one argument */
+    ExceptionOrigin origin;
+    double timestamp;
+    size_t bytes;
+} ConsoleMessage;
+
+static const ValueArray *message_values(const ConsoleMessage *message)
+{
+    return AS(ValueArray, message->values.value);
+}
+
+static void drop_oldest(ConsoleHistory *history)
+{
+    ConsoleMessage *message = history->oldest;
+    history->oldest = message->next;
+    history->count--;
+    history->bytes -= message->bytes;
+    root_release(&message->values);
+    free(message);
+}
+
+void console_clear_history(ConsoleHistory *history)
+{
+    while (history->count)
+        drop_oldest(history);
+}
+
+static void remember(ConsoleHistory *history, ConsoleMessage *message)
+{
+    *(history->count++ ? &history->newest->next : &history->oldest) = message;
+    history->newest = message;
+    history->bytes += message->bytes;
+    while (history->count > MAX_HISTORY_MESSAGES || history->bytes > MAX_HISTORY_BYTES)
+        drop_oldest(history);
+}
+
+/* What the value holds itself, leaving aside what it refers to. */
+static size_t estimate_size(Value value)
+{
+    if (value_is_string(value))
+        return (size_t)AS(String, value)->length << string_is_wide(AS(String, value));
+    if (value_is_any_buffer(value))
+        return AS(ArrayBuffer, value)->length;
+    if (value_is_typed_array(value))
+        return view_byte_length(AS(TypedArray, value));
+    return sizeof value * (value_is_object(value) ? 1 + AS(Object, value)->elements->cell.size : 1);
+}
+
+static void write_call(CdpSession *session, Buffer *out, const ConsoleMessage *message, bool is_live)
+{
+    const ValueArray *values = message_values(message);
+    RemoteOptions options = { .group = CONSOLE_GROUP, .preview = is_live };
+    uint32_t end = values->cell.size;
+    /* A table's second argument only chooses its columns. */
+    if (!strcmp(message->type, "table") && end > FIRST_ARGUMENT &&
+        value_is_object(values->values[FIRST_ARGUMENT])) {
+        options.is_table = true;
+        options.columns = end > FIRST_ARGUMENT + 1 ? values->values[FIRST_ARGUMENT + 1] : VALUE_HOLE;
+        end = FIRST_ARGUMENT + 1;
+    }
+    json_text(out, "type", message->type);
+    json_begin_array(out, "args");
+    for (uint32_t i = FIRST_ARGUMENT; i < end; i++)
+        remote_write(session, out, NULL, values->values[i], options);
+    json_end_array(out);
+    json_int(out, "executionContextId", CDP_CONTEXT_ID);
+    cdp_write_stack_trace(session, out, "stackTrace", AS(ValueArray, values->values[TRACE]),
+                          values->values[ASYNC_PARENT]);
+}
+
+/* A replayed message has no previews: its objects may have changed since. */
+static void send_message(CdpSession *session, const ConsoleMessage *message, bool is_live)
+{
+    RuntimeEvent event = message->type ? RUNTIME_CONSOLE_API_CALLED : RUNTIME_EXCEPTION_THROWN;
+    Buffer *out = cdp_event_begin(session, CDP_RUNTIME, event);
+    if (message->type)
+        write_call(session, out, message, is_live);
+    else
+        cdp_write_exception(session, out, message_values(message)->values[FIRST_ARGUMENT],
+                            message->origin, CONSOLE_GROUP);
+    json_number(out, "timestamp", message->timestamp);
+    cdp_event_send(session);
+    RuntimeSession *state = runtime_session(session);
+    if (++state->console_count % TRIM_INTERVAL == 0)
+        object_table_release_group(&state->objects, CONSOLE_GROUP, MAX_LOGGED_OBJECTS);
+}
+
+void console_replay(CdpSession *session)
+{
+    const ConsoleMessage *message = runtime_of(session->inspector)->console.oldest;
+    for (; message; message = message->next)
+        send_message(session, message, false);
+}
+
+/* With nobody listening, only the place of the call is kept. */
+static ValueArray *capture_stack(Inspector *inspector)
+{
+    enum { BUILTIN_FRAMES = 2 }; /* the console's method, and a forEach that calls it */
+    uint32_t limit = 1;
+    CDP_FOR_EACH_SESSION (session, inspector, CDP_RUNTIME)
+        limit = MAX(limit, (uint32_t)runtime_session(session)->stack_limit);
+    return stack_trace_capture(inspector->vm, 0, limit + BUILTIN_FRAMES);
+}
+
+static void publish(Inspector *inspector, ConsoleMessage header, size_t count, const Value *arguments)
+{
+    Vm *vm = inspector->vm;
+    ValueArray *values = value_array_new(vm, FIRST_ARGUMENT + count);
+    value_array_set(vm, values, TRACE, VALUE(capture_stack(inspector)));
+    value_array_set(vm, values, ASYNC_PARENT, debugger_async_parent(inspector));
+    for (size_t i = 0; i < count; i++) {
+        value_array_set(vm, values, FIRST_ARGUMENT + i, arguments[i] ? arguments[i] : VALUE_UNDEFINED);
+        header.bytes += MIN(estimate_size(arguments[i]), MAX_HISTORY_BYTES + 1 - header.bytes);
+    }
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    header.timestamp = (double)(now.tv_sec * INT64_C(1000000) + now.tv_nsec / 1000) / 1000;
+    ConsoleMessage *message = MEM_NEW(ConsoleMessage);
+    *message = header;
+    root_hold(vm, &message->values, VALUE(values));
+    CDP_FOR_EACH_SESSION (session, inspector, CDP_RUNTIME)
+        send_message(session, message, true);
+    remember(&runtime_of(inspector)->console, message);
+}
+
+void console_report(Inspector *inspector, const char *type, size_t count, const Value *arguments)
+{
+    if (!strcmp(type, "clear"))
+        console_clear_history(&runtime_of(inspector)->console);
+    publish(inspector, (ConsoleMessage){ .type = type }, count, arguments);
+}
+
+void console_report_exception(Inspector *inspector, Value exception, bool in_promise)
+{
+    ExceptionOrigin origin = in_promise ? EXCEPTION_REJECTED : EXCEPTION_THROWN;
+    publish(inspector, (ConsoleMessage){ .origin = origin }, 1, &exception);
+}

@@ -1,0 +1,22 @@
+/* debugger.h: what the Debugger domain offers to the rest of the protocol. */
+#pragma once
+#include "protocol/dispatch.h"
+#include "vm/objects/function.h"
+
+/* The next statement to run pauses with the reason "Break on start". */
+void debugger_break_on_start(Inspector *inspector);
+
+/* For an object id that starts with a letter, such as a scope's. Each fails the request if the id
+ * is stale. The second writes the whole result of Runtime.getProperties. */
+bool debugger_find_object(CdpRequest *request, const char *object_id, Value *value);
+bool debugger_get_properties(CdpRequest *request, const char *object_id);
+
+/* What led to the running job, or the hole; and that as a Runtime.StackTrace, if there is one. */
+Value debugger_async_parent(Inspector *inspector);
+void debugger_write_async_trace(CdpSession *session, Buffer *out, const char *key, Value parent);
+
+/* Both Debugger and Runtime have this method. */
+CdpHandler debugger_set_async_call_stack_depth;
+
+/* For the console's debug, undebug, monitor, unmonitor, watch and unwatch, by that `name`. */
+Value debugger_run_command(CdpSession *session, const char *name, const Frame *args);

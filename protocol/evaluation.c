@@ -1,0 +1,289 @@
+#include "protocol/evaluation.h"
+
+#include <time.h>
+
+#include "protocol/command_line.h"
+#include "protocol/remote_object.h"
+#include "protocol/runtime.h"
+#include "protocol/stack_trace.h"
+#include "protocol/values.h"
+#include "vm/debug/guard.h"
+#include "vm/runtime/promise.h"
+
+/* A client may well send a request and leave; only one that runs on is abandoned. */
+enum { ABANDONED_AFTER_MS = 1000 };
+
+typedef struct Evaluation {
+    struct Evaluation *outer;
+    CdpRequest *request;
+    ResultOptions options;
+    DebugGuard guard;
+    double deadline;
+    uint32_t pause_depth; /* of the inspector at its start */
+    bool is_abandoned, is_terminating;
+} Evaluation;
+
+static double now_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+/* NULL while the innermost one is itself paused. */
+static Evaluation *running_evaluation(const Inspector *inspector)
+{
+    Evaluation *evaluation = runtime_of(inspector)->evaluation;
+    return evaluation && evaluation->pause_depth == inspector->pause_depth ? evaluation : NULL;
+}
+
+static void terminate(Inspector *inspector, Evaluation *evaluation)
+{
+    if (evaluation)
+        evaluation->is_terminating = true;
+    vm_request_interrupt(inspector->vm, INTERRUPT_TERMINATE);
+}
+
+void cdp_check_deadlines(Inspector *inspector)
+{
+    Evaluation *evaluation = running_evaluation(inspector);
+    if (!evaluation)
+        return;
+    if (!evaluation->request->session->send && !evaluation->is_abandoned) {
+        evaluation->is_abandoned = true;
+        evaluation->deadline = fmin(evaluation->deadline, now_ms() + ABANDONED_AFTER_MS);
+    }
+    if (isinf(evaluation->deadline))
+        return;
+    double remaining = evaluation->deadline - now_ms();
+    if (remaining > 0)
+        inspector->host.set_alarm(inspector->host.data, remaining);
+    else
+        terminate(inspector, evaluation);
+}
+
+/* With no evaluation it ends the program's running script; an idle program is left alone. */
+bool evaluate_terminate(CdpRequest *request)
+{
+    Evaluation *evaluation = running_evaluation(request->inspector);
+    if (evaluation || request->vm->top_frame)
+        terminate(request->inspector, evaluation);
+    return true;
+}
+
+static void begin(Evaluation *evaluation, CdpRequest *request, ResultOptions options)
+{
+    Runtime *runtime = runtime_of(request->inspector);
+    const cJSON *params = request->params;
+    double timeout = json_get_number(params, "timeout", INFINITY);
+    bool is_pure = json_get_bool(params, "throwOnSideEffect");
+    *evaluation = (Evaluation){
+        .outer = runtime->evaluation,
+        .request = request,
+        .options = options,
+        .guard = { .forbids_side_effects = is_pure,
+                   .mutes_breaks = is_pure || json_get_bool(params, "disableBreaks"),
+                   .mutes_exceptions = json_get_bool(params, "silent") },
+        .deadline = isinf(timeout) ? INFINITY : now_ms() + timeout,
+        .pause_depth = request->inspector->pause_depth,
+    };
+    runtime->evaluation = evaluation;
+    cdp_check_deadlines(request->inspector);
+}
+
+static bool end(Evaluation *evaluation, bool succeeded)
+{
+    CdpRequest *request = evaluation->request;
+    runtime_of(request->inspector)->evaluation = evaluation->outer;
+    if (evaluation->is_terminating)
+        vm_withdraw_interrupt(request->vm, INTERRUPT_TERMINATE);
+    if (request->vm->unwinding == UNWIND_NONE)
+        return succeeded;
+    vm_cancel_termination(request->vm);
+    return cdp_fail(request, "Execution was terminated");
+}
+
+static bool write_exception(Evaluation *evaluation, Value exception, ExceptionOrigin origin)
+{
+    CdpRequest *request = evaluation->request;
+    const char *group = evaluation->options.group;
+    remote_write(request->session, request->result, "result", exception,
+                 (RemoteOptions){ .group = group, .preview = !value_is_kind(exception, KIND_ERROR) });
+    cdp_write_exception(request->session, request->result, exception, origin, group);
+    return true;
+}
+
+static bool write_pending_exception(Evaluation *evaluation)
+{
+    Value exception;
+    return vm_catch(evaluation->request->vm, &exception) &&
+           write_exception(evaluation, exception, EXCEPTION_THROWN);
+}
+
+/* Getters run here, so the guard holds again. */
+static bool write_by_value(Evaluation *evaluation, Value value)
+{
+    CdpRequest *request = evaluation->request;
+    Vm *vm = request->vm;
+    Buffer *out = request->result;
+    size_t size = out->size;
+    json_begin_object(out, "result");
+    json_text(out, "type", value_is_callable(value) ? "function" : "object");
+    DebugGuard guard = { .forbids_side_effects = evaluation->guard.forbids_side_effects, .mutes_breaks = true };
+    debug_guard_enter(vm, &guard);
+    const char *problem = values_write_json(vm, out, "value", value);
+    Value outcome = vm->unwinding == UNWIND_NONE ? VALUE_UNDEFINED : VALUE_EXCEPTION;
+    json_end_object(out);
+    if (debug_guard_leave(vm, &guard, outcome) == VALUE_EXCEPTION) {
+        out->size = size;
+        return write_pending_exception(evaluation);
+    }
+    return !problem || cdp_fail(request, "%s", problem);
+}
+
+static bool write_value(Evaluation *evaluation, Value value)
+{
+    CdpRequest *request = evaluation->request;
+    const ResultOptions *options = &evaluation->options;
+    if (options->group && !strcmp(options->group, CONSOLE_GROUP)) {
+        Root *last_result = &runtime_session(request->session)->last_result;
+        root_release(last_result);
+        root_hold(request->vm, last_result, value);
+    }
+    if (options->by_value && (value_is_object(value) || value_is_symbol(value)))
+        return write_by_value(evaluation, value);
+    remote_write(request->session, request->result, "result", value,
+                 (RemoteOptions){ .group = options->group, .preview = options->preview });
+    return true;
+}
+
+/* A reaction's data: the inspector's handle, and Bytes that hold this. */
+typedef struct AwaitedReply {
+    CdpTicket ticket;
+    ResultOptions options; /* but for the group */
+    char group[];
+} AwaitedReply;
+
+static bool write_outcome(Evaluation *evaluation, Value value);
+
+static bool write_settled(Evaluation *evaluation, Value value, bool is_rejection)
+{
+    ResultOptions *options = &evaluation->options;
+    if (is_rejection)
+        return write_exception(evaluation, value, options->is_repl ? EXCEPTION_THROWN : EXCEPTION_REJECTED);
+    if (!options->is_repl)
+        return write_value(evaluation, value);
+    options->is_repl = false;
+    return write_outcome(evaluation, object_get_index(evaluation->request->vm, AS(Object, value), 0));
+}
+
+static bool send_awaited_reply(Vm *vm, Job *job)
+{
+    Inspector *inspector = runtime_from_handle(job->data[0]);
+    const AwaitedReply *awaited = (const AwaitedReply *)AS(Bytes, job->data[1])->data;
+    CdpRequest request;
+    if (!inspector || !cdp_reopen(inspector, awaited->ticket, &request))
+        return true;
+    Evaluation evaluation;
+    begin(&evaluation, &request, awaited->options);
+    evaluation.options.group = awaited->group;
+    end(&evaluation, write_settled(&evaluation, job->argument, job_is_rejection(job)));
+    cdp_reply(&request);
+    return true;
+}
+
+static void reply_when_settled(Evaluation *evaluation, Promise *promise)
+{
+    static const JobType type = { .run = send_awaited_reply, .description = "Runtime.awaitPromise" };
+    CdpRequest *request = evaluation->request;
+    Vm *vm = request->vm;
+    const char *group = evaluation->options.group ? evaluation->options.group : "";
+    size_t group_size = strlen(group) + 1;
+    Bytes *bytes = bytes_new(vm, NULL, sizeof(AwaitedReply) + group_size);
+    AwaitedReply *awaited = (AwaitedReply *)bytes->data;
+    awaited->ticket = cdp_defer(request);
+    awaited->options = evaluation->options;
+    memcpy(awaited->group, group, group_size);
+    promise_add_reaction(vm, promise,
+                         job_new(vm, &type, runtime_handle(request->inspector), VALUE(bytes), VALUE_UNDEFINED));
+}
+
+/* The client is told of a rejection that it awaits, so that one counts as handled. */
+static Promise *awaited_promise(const Evaluation *evaluation, Value value)
+{
+    if (!(evaluation->options.awaits || evaluation->options.is_repl) || !value_is_kind(value, KIND_PROMISE))
+        return NULL;
+    AS(Cell, value)->flags |= PROMISE_HANDLED;
+    return AS(Promise, value);
+}
+
+static bool write_outcome(Evaluation *evaluation, Value value)
+{
+    Promise *promise = awaited_promise(evaluation, value);
+    if (!promise)
+        return write_value(evaluation, value);
+    if (promise_state(promise) != PROMISE_PENDING)
+        return write_settled(evaluation, promise->result, promise_state(promise) == PROMISE_REJECTED);
+    reply_when_settled(evaluation, promise);
+    return true;
+}
+
+/* Their errors go to the console: a slip there must not end the program. False if terminated. */
+static bool run_jobs(Inspector *inspector)
+{
+    Vm *vm = inspector->vm;
+    for (Value exception; !jobs_run(vm);) {
+        NEED_OR(vm_catch(vm, &exception), false);
+        console_report_exception(inspector, exception, false);
+    }
+    for (Promise *promise; (promise = jobs_take_unhandled_rejection(vm));)
+        console_report_exception(inspector, promise->result, true);
+    return true;
+}
+
+static Value run_guarded(Evaluation *evaluation, CdpEvaluator *evaluator, String *source, void *data)
+{
+    CdpRequest *request = evaluation->request;
+    Vm *vm = request->vm;
+    ValueList lent = { 0 };
+    if (source && json_get_bool(request->params, "includeCommandLineAPI"))
+        command_line_lend(request->session, source, &lent);
+    debug_guard_enter(vm, &evaluation->guard);
+    Value result = evaluator(vm, source, data);
+    if (evaluation->options.awaits && !evaluation->options.is_repl && value_is_object(result) &&
+        !evaluation->guard.forbids_side_effects)
+        result = value_or_exception(promise_from(vm, result));
+    result = debug_guard_leave(vm, &evaluation->guard, result);
+    command_line_take_back(vm, &lent);
+    return result;
+}
+
+ResultOptions evaluation_options(const CdpRequest *request)
+{
+    const cJSON *params = request->params;
+    return (ResultOptions){ .group = json_get_text(params, "objectGroup"),
+                            .by_value = json_get_bool(params, "returnByValue"),
+                            .preview = json_get_bool(params, "generatePreview"),
+                            .awaits = json_get_bool(params, "awaitPromise"),
+                            .is_repl = json_get_bool(params, "replMode") };
+}
+
+bool evaluation_run(CdpRequest *request, ResultOptions options, CdpEvaluator *evaluator,
+                    String *source, void *data)
+{
+    Vm *vm = request->vm;
+    /* Between the program's turns the evaluation is a turn of its own, with its own jobs. */
+    bool is_own_turn = !vm->top_frame && !vm->jobs.running && !jobs_are_pending(vm) && !vm->jobs.rejections.first;
+    Evaluation evaluation;
+    begin(&evaluation, request, options);
+    Value result = run_guarded(&evaluation, evaluator, source, data);
+    bool threw = result == VALUE_EXCEPTION;
+    if (threw && !vm_catch(vm, &result))
+        return end(&evaluation, false);
+    if (!threw)
+        awaited_promise(&evaluation, result);
+    if (is_own_turn && !run_jobs(request->inspector))
+        return end(&evaluation, false);
+    return end(&evaluation, threw ? write_exception(&evaluation, result, EXCEPTION_THROWN)
+                                  : write_outcome(&evaluation, result));
+}

@@ -1,0 +1,17 @@
+/* evaluation.h: one run of script for a request, from its guard to its reply. */
+#pragma once
+#include "protocol/evaluate.h"
+
+typedef struct ResultOptions {
+    const char *group;
+    bool by_value, preview;
+    bool awaits;
+    bool is_repl; /* the result is compile_repl_script's promise */
+} ResultOptions;
+
+ResultOptions evaluation_options(const CdpRequest *request);
+
+/* Reads the request's other options too. `source` is passed on, and says which names of the
+ * command-line API are wanted. */
+bool evaluation_run(CdpRequest *request, ResultOptions options, CdpEvaluator *evaluator,
+                    String *source, void *data);

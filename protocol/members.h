@@ -1,0 +1,42 @@
+/* members.h: what an object holds, read without running a getter or a trap. Previews and
+ * Runtime.getProperties both list from here. Call with the debugger's hooks hidden. */
+#pragma once
+#include "protocol/inspector.h"
+#include "vm/objects/collection.h"
+
+/* Returns false to stop. A binding that is not initialized has the hole as its value. */
+typedef bool MemberVisitor(void *data, Key key, const Descriptor *descriptor);
+
+/* Own properties in the language's order. Each returns false if it was stopped, and for most
+ * objects takes time only for what it visits. A proxy has none. */
+bool members_visit_indexed(Vm *vm, Object *object, MemberVisitor *visit, void *data);
+bool members_visit_named(Vm *vm, Object *object, MemberVisitor *visit, void *data);
+bool members_visit_private(Vm *vm, Object *object, MemberVisitor *visit, void *data);
+
+typedef struct Slot {
+    const char *name;
+    Value value;
+} Slot;
+
+typedef struct Slots {
+    Slot items[8];
+    uint32_t count;
+} Slots;
+
+/* What the builtin getters of the object's kind would give, such as a Map's size. */
+Slots members_attributes(Vm *vm, Object *object);
+
+/* Internal slots such as [[PromiseState]]: all, or the few that a preview shows. */
+Slots members_internal(Inspector *inspector, Object *object, bool for_preview);
+
+/* The entries of a collection, or those that its iterator has left. A set's keys are holes. */
+typedef struct EntryWalk {
+    const Collection *collection; /* NULL for a finished iterator */
+    Cursor cursor;
+    CollectionView view;
+} EntryWalk;
+
+bool members_has_entries(const Object *object);
+EntryWalk members_walk_entries(const Object *object);
+bool members_next_entry(EntryWalk *walk, Value *key, Value *value);
+uint32_t members_entry_count(const Object *object);

@@ -1,0 +1,330 @@
+/* inspect.c: the public inspector. It joins a VM, the protocol, a loop and a server, and decides
+ * when requests are served: at an interrupt, in a poll, and while the protocol waits. */
+#include <errno.h>
+#include <unistd.h>
+
+#include "protocol/console.h"
+#include "protocol/debugger.h"
+#include "protocol/evaluate.h"
+#include "protocol/runtime.h"
+#include "server/inspector/error.h"
+#include "server/inspector/server.h"
+#include "vm/api/convert.h"
+
+/* DevTools sends its saved breakpoints just after it lets the program run. */
+enum { LATE_REQUEST_MS = 10 };
+
+struct VitroInspector {
+    VitroVm *vm;
+    VitroInspectOptions options; /* of its texts, only those of `listen` stay valid */
+    Target target;
+    Inspector *protocol; /* NULL until SIGUSR1, with `listen_on_signal` */
+    VitroServer *server;
+    Buffer url;
+
+    Loop *loop;
+    uv_timer_t alarm;
+    uv_signal_t signal;
+    uv_async_t *embedder_wake;
+    atomic_bool has_work;
+    atomic_bool was_signalled;
+};
+
+static void on_interrupt(VitroVm *vm, void *data);
+
+/* Any thread: reaches the VM whether it is running, waiting or back in the embedder's loop. */
+static void notify(void *data)
+{
+    VitroInspector *self = data;
+    self->has_work = true;
+    vitro_interrupt(self->vm, on_interrupt, self);
+    loop_wake(self->loop);
+    if (self->embedder_wake)
+        uv_async_send(self->embedder_wake);
+    if (self->options.on_wake)
+        self->options.on_wake(self->options.data);
+}
+
+/* Queued output leaves by itself within the loop's tick. This sends it now. */
+static void flush(VitroInspector *self)
+{
+    if (self->server)
+        loop_wake(self->server->loop);
+}
+
+static void sleep_until_work(VitroInspector *self, double timeout_ms)
+{
+    if (self->options.server)
+        flush(self);
+    loop_wait(self->loop, &self->has_work, timeout_ms);
+}
+
+static void host_wait(void *data)
+{
+    VitroInspector *self = data;
+    if (!atomic_exchange(&self->has_work, false)) {
+        if (self->options.on_wait) {
+            flush(self);
+            self->options.on_wait(self->options.data);
+        } else {
+            sleep_until_work(self, -1);
+        }
+    } else if (mailbox_deliver_next(&self->target.mailbox, self->protocol)) {
+        self->has_work = true;
+    }
+}
+
+static void on_alarm(uv_timer_t *timer)
+{
+    notify(timer->data);
+}
+
+static void host_set_alarm(void *data, double milliseconds)
+{
+    VitroInspector *self = data;
+    uint64_t delay = (uint64_t)ceil(MIN(MAX(milliseconds, 1), INT32_MAX));
+    uv_update_time(loop_acquire(self->loop));
+    if (!uv_is_active((uv_handle_t *)&self->alarm) || uv_timer_get_due_in(&self->alarm) > delay)
+        uv_timer_start(&self->alarm, on_alarm, delay, 0);
+    loop_release(self->loop);
+}
+
+static void host_on_pause(void *data, bool is_paused)
+{
+    VitroInspector *self = data;
+    void (*callback)(void *) = is_paused ? self->options.on_pause : self->options.on_resume;
+    if (callback)
+        callback(self->options.data);
+    /* What arrived behind the resuming request is served on the run. */
+    if (!is_paused)
+        vitro_interrupt(self->vm, on_interrupt, self);
+}
+
+static void announce(VitroInspector *self)
+{
+    const VitroServer *server = self->server;
+    server_format_url(server, &self->target, NULL, &self->url);
+    server_announce(server, "Debugger listening on %s", buffer_text(&self->url));
+    if (!server->options.tls_key && !listener_is_unix(&server->listener) &&
+        !address_is_loopback(&server->listener.address))
+        server_announce(server, "Warning: this address is open to the network, and not encrypted.");
+}
+
+static bool start_listening(VitroInspector *self, VitroInspectError *error)
+{
+    VitroServer *shared = self->options.server;
+    VitroServer *server = shared ? shared : server_new(&self->options.listen, self->loop, error);
+    if (!server || !server_add_target(server, &self->target, error))
+        return false;
+    self->server = server;
+    announce(self);
+    return true;
+}
+
+static bool start_protocol(VitroInspector *self, VitroInspectError *error)
+{
+    TargetId unique;
+    if (!access_make_id(&unique, NULL, NULL, error) ||
+        (!self->options.no_socket && !start_listening(self, error)))
+        return false;
+    InspectorHost host = { host_wait, host_set_alarm, host_on_pause, self };
+    self->protocol = inspector_new(vm_from_api(self->vm), host, self->target.name, unique.text);
+    return true;
+}
+
+static void on_signal(uv_signal_t *handle, int number)
+{
+    VitroInspector *self = handle->data;
+    self->was_signalled = true;
+    notify(self);
+}
+
+/* Whether anything was served. */
+static bool serve(VitroInspector *self)
+{
+    VitroInspectError error;
+    self->has_work = false;
+    if (!self->protocol && atomic_exchange(&self->was_signalled, false) &&
+        !start_protocol(self, &error) && !self->options.listen.quiet)
+        fprintf(stderr, "Starting the inspector failed: %s\n", error.message);
+    if (!self->protocol)
+        return false;
+    bool served = false;
+    while (cdp_serve_next(self->protocol) ||
+           mailbox_deliver_next(&self->target.mailbox, self->protocol))
+        served = true;
+    cdp_check_deadlines(self->protocol);
+    /* No request is on the stack to go on to the queued ones when it ends. */
+    if (served && self->protocol->busy && !self->protocol->request)
+        host_set_alarm(self, 1);
+    return served;
+}
+
+static void on_interrupt(VitroVm *vm, void *data)
+{
+    if (serve(data))
+        flush(data);
+}
+
+static void on_embedder_wake(uv_async_t *handle)
+{
+    on_interrupt(NULL, handle->data);
+}
+
+void vitro_inspector_poll(VitroInspector *self, double timeout_ms)
+{
+    if (timeout_ms != 0) {
+        /* The caller is likely to wait again, which sends the replies from this thread. */
+        sleep_until_work(self, timeout_ms);
+        serve(self);
+    } else if (self->has_work) {
+        on_interrupt(self->vm, self);
+    }
+}
+
+static bool join_embedder_loop(VitroInspector *self, VitroInspectError *error)
+{
+    uv_async_t *handle = MEM_NEW(uv_async_t);
+    int status = uv_async_init(self->options.uv_loop, handle, on_embedder_wake);
+    if (status) {
+        free(handle);
+        return inspect_fail(error, "cannot join the libuv loop: %s", uv_strerror(status));
+    }
+    handle->data = self;
+    uv_unref((uv_handle_t *)handle);
+    self->embedder_wake = handle;
+    return true;
+}
+
+static bool start_loop(VitroInspector *self, VitroInspectError *error)
+{
+    self->loop = loop_new();
+    if (!self->loop)
+        return inspect_fail(error, "cannot make an event loop: %s", strerror(errno));
+    if (self->options.uv_loop && !join_embedder_loop(self, error))
+        return false;
+    uv_loop_t *uv = loop_acquire(self->loop);
+    self->alarm.data = self->signal.data = self;
+    uv_timer_init(uv, &self->alarm);
+    uv_signal_init(uv, &self->signal);
+    if (self->options.listen_on_signal)
+        uv_signal_start(&self->signal, on_signal, SIGUSR1);
+    loop_release(self->loop);
+    return true;
+}
+
+static bool check_options(const VitroInspectOptions *options, VitroInspectError *error)
+{
+    if (options->listen_on_signal + options->no_socket + !!options->server > 1)
+        return inspect_fail(error, "choose only one of listen_on_signal, server and no_socket");
+    if (options->listen_on_signal && options->start != VITRO_START_RUN)
+        return inspect_fail(error, "listen_on_signal cannot wait for a client");
+    if (options->no_socket && options->start != VITRO_START_RUN)
+        return inspect_fail(error, "with no_socket, open a session and call vitro_inspector_wait");
+    return true;
+}
+
+VitroInspector *vitro_inspect(VitroVm *vm, const VitroInspectOptions *options,
+                              VitroInspectError *error)
+{
+    const VitroInspectOptions defaults = { 0 };
+    options = options ? options : &defaults;
+    VitroInspector *self = MEM_NEW(VitroInspector);
+    self->vm = vm;
+    self->options = *options;
+    server_options_copy(&self->options.listen, &options->listen);
+    self->target.name = mem_copy_text(options->name ? options->name : "vitro");
+    self->target.url = mem_copy_text(options->url ? options->url : "");
+    mailbox_init(&self->target.mailbox, notify, self);
+    if (!check_options(options, error) ||
+        !access_make_id(&self->target.id, options->id, options->id_file, error) ||
+        !start_loop(self, error) || (!options->listen_on_signal && !start_protocol(self, error))) {
+        vitro_inspector_close(self);
+        return NULL;
+    }
+    vitro_inspector_wait(self, options->start);
+    return self;
+}
+
+void vitro_inspector_wait(VitroInspector *self, VitroInspectStart start)
+{
+    if (start == VITRO_START_RUN)
+        return;
+    while (!self->protocol)
+        vitro_inspector_poll(self, -1);
+    inspector_wait_for_client(self->protocol);
+    if (start == VITRO_START_BREAK) {
+        debugger_break_on_start(self->protocol);
+        return;
+    }
+    serve(self);
+    if (self->server && !self->options.on_wait)
+        vitro_inspector_poll(self, LATE_REQUEST_MS);
+}
+
+void vitro_inspector_finish(VitroInspector *self)
+{
+    if (!self->protocol)
+        return;
+    serve(self);
+    runtime_end_context(self->protocol);
+    if (self->server && self->protocol->sessions.count)
+        server_announce(self->server, "Waiting for the debugger to disconnect...");
+    while (self->protocol->sessions.count)
+        if (!cdp_serve_next(self->protocol))
+            host_wait(self);
+}
+
+static void free_handle(uv_handle_t *handle)
+{
+    free(handle);
+}
+
+void vitro_inspector_close(VitroInspector *self)
+{
+    if (!self)
+        return;
+    if (self->server)
+        server_remove_target(self->server, &self->target);
+    if (self->protocol) {
+        mailbox_close(&self->target.mailbox, self->protocol);
+        inspector_free(self->protocol);
+    }
+    if (!self->options.server)
+        vitro_server_stop(self->server);
+    if (self->loop)
+        loop_free(self->loop);
+    if (self->embedder_wake)
+        uv_close((uv_handle_t *)self->embedder_wake, free_handle);
+    vitro_cancel_interrupt(self->vm, on_interrupt, self);
+    server_options_free(&self->options.listen);
+    buffer_free(&self->url);
+    free(self->target.name);
+    free(self->target.url);
+    free(self);
+}
+
+const char *vitro_inspector_url(const VitroInspector *self)
+{
+    return self->url.bytes;
+}
+
+void vitro_inspector_console(VitroInspector *self, const char *type, size_t count,
+                             const VitroValue *arguments)
+{
+    if (self->protocol)
+        console_report(self->protocol, type, count, (const Value *)arguments);
+}
+
+void vitro_inspector_uncaught(VitroInspector *self, VitroValue exception, bool in_promise)
+{
+    if (self->protocol)
+        console_report_exception(self->protocol, value_from_api(exception), in_promise);
+}
+
+VitroSession *vitro_session_open(VitroInspector *self, VitroReceive *receive, void *data)
+{
+    return self->options.listen_on_signal
+               ? NULL
+               : mailbox_open_session(&self->target.mailbox, receive, data);
+}
