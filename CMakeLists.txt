@@ -28,6 +28,7 @@ find_package(PkgConfig REQUIRED)
 
 add_subdirectory(vm)
 add_subdirectory(protocol)
+add_subdirectory(server)
 add_subdirectory(clients/cli)
 if(VITRO_TESTS)
   enable_testing()

@@ -13,11 +13,11 @@
 #include "vm/objects/string_builder.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
+#include "vm/runtime/realm.h"
 
 static const char *const subtypes[KIND_COUNT] = {
     [KIND_ARRAY] = "array",
     [KIND_ARGUMENTS] = "array",
-    [KIND_MAPPED_ARGUMENTS] = "array",
     [KIND_PROXY] = "proxy",
     [KIND_INT8_ARRAY... KIND_BIGUINT64_ARRAY] = "typedarray",
     [KIND_DATA_VIEW] = "dataview",
@@ -53,7 +53,8 @@ static String *or_empty(Vm *vm, String *string)
 static const char *type_of(Value value)
 {
     if (value_is_object(value))
-        return value_is_callable(value) && !value_is_kind(value, KIND_PROXY) ? "function" : "object";
+        return value_is_callable(value) && !value_is_kind(value, KIND_PROXY) ? "function"
+                                                                             : "object";
     return value_is_number(value)   ? "number"
            : value_is_string(value) ? "string"
            : value_is_bool(value)   ? "boolean"
@@ -82,7 +83,9 @@ void description_write_key(Vm *vm, Buffer *out, Key key)
     else if (key_is_private(key))
         json_string(vm, out, "name", AS(String, AS(Symbol, key)->description));
     else
-        json_string(vm, out, "name", value_is_string(key) ? AS(String, key) : or_empty(vm, symbol_to_string(vm, AS(Symbol, key))));
+        json_string(vm, out, "name",
+                    value_is_string(key) ? AS(String, key)
+                                         : or_empty(vm, symbol_to_string(vm, AS(Symbol, key))));
 }
 
 /* The text, with each % replaced by the next string. NULL if it is too long, or any string is. */
@@ -111,7 +114,6 @@ String *description_class_name(Inspector *inspector, Object *object)
     Vm *vm = inspector->vm;
     switch (object->cell.kind) {
     case KIND_ARGUMENTS:
-    case KIND_MAPPED_ARGUMENTS:
         return intern_text(vm, "Arguments");
     case KIND_MAP_ITERATOR:
         return intern_text(vm, "MapIterator");
@@ -124,7 +126,8 @@ String *description_class_name(Inspector *inspector, Object *object)
     default:
         if (object->cell.kind == KIND_ARRAY && !object_prototype(vm, object))
             return intern_text(vm, "Array");
-        return object == vm->realm->global ? intern_text(vm, "global") : object_class_name(vm, object);
+        return object == vm->realm->global ? intern_text(vm, "global")
+                                           : object_class_name(vm, object);
     }
 }
 
@@ -170,7 +173,9 @@ static String *describe_scope(Vm *vm, Value subject)
         return intern_text(vm, value_is_object(subject) ? "Global" : "Script");
     const ScopeInfo *scope = AS(Context, subject)->scope;
     if (scope->kind != SCOPE_FUNCTION && scope->kind != SCOPE_BODY)
-        return intern_text(vm, scope->kind == SCOPE_MODULE ? "Module" : scope->kind == SCOPE_CATCH ? "Catch" : "Block");
+        return intern_text(vm, scope->kind == SCOPE_MODULE  ? "Module"
+                               : scope->kind == SCOPE_CATCH ? "Catch"
+                                                            : "Block");
     String *name = scope->function->name;
     return compose(vm, name->length ? "Closure (%)" : "Closure", name, NULL);
 }
@@ -183,7 +188,9 @@ static String *describe_synthetic(Inspector *inspector, const Synthetic *mark, S
         return with_size(vm, class_name, value_number(mark->detail));
     case SYNTHETIC_ENTRY: {
         String *value = NEED_OR(describe_entry_part(inspector, mark->subject), NULL);
-        return mark->detail ? compose(vm, "{% => %}", describe_entry_part(inspector, mark->detail), value) : value;
+        return mark->detail
+                   ? compose(vm, "{% => %}", describe_entry_part(inspector, mark->detail), value)
+                   : value;
     }
     case SYNTHETIC_SCOPES:
         return compose(vm, "Scopes[%]", number_to_string(vm, value_number(mark->detail)), NULL);
@@ -200,8 +207,7 @@ static String *describe_object(Inspector *inspector, Object *object, String *cla
     switch (object->cell.kind) {
     case KIND_ARRAY:
         return with_size(vm, class_name, ((Array *)object)->length);
-    case KIND_ARGUMENTS:
-    case KIND_MAPPED_ARGUMENTS: {
+    case KIND_ARGUMENTS: {
         Value length = object_peek(vm, object, KEY(vm, length));
         return with_size(vm, class_name, value_is_number(length) ? value_number(length) : 0);
     }
@@ -233,7 +239,8 @@ static String *describe_object(Inspector *inspector, Object *object, String *cla
         return name->length ? name : class_name;
     }
     default:
-        return value_is_callable(VALUE(object)) ? function_source_text(vm, (Function *)object) : class_name;
+        return value_is_callable(VALUE(object)) ? function_source_text(vm, (Function *)object)
+                                                : class_name;
     }
 }
 
@@ -252,6 +259,7 @@ String *description_of(Inspector *inspector, Value value)
                                      description_class_name(inspector, AS(Object, value)));
     if (value_is_number(value) && value_number(value) == 0 && signbit(value_number(value)))
         return intern_text(vm, "-0");
-    String *text = value_is_symbol(value) ? symbol_to_string(vm, AS(Symbol, value)) : to_string(vm, value);
+    String *text =
+        value_is_symbol(value) ? symbol_to_string(vm, AS(Symbol, value)) : to_string(vm, value);
     return or_empty(vm, value_is_bigint(value) ? compose(vm, "%n", text, NULL) : text);
 }

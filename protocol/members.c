@@ -2,6 +2,7 @@
 
 #include "protocol/remote_object.h"
 #include "protocol/synthetic.h"
+#include "vm/bytecode/scope_info.h"
 #include "vm/objects/array_buffer.h"
 #include "vm/objects/proxy.h"
 #include "vm/runtime/conversions.h"
@@ -93,7 +94,8 @@ static bool visit_stack(Vm *vm, Object *error, MemberVisitor *visit, void *data)
 {
     if (shape_find(object_shape(vm, error), KEY(vm, stack)) >= 0)
         return true;
-    Descriptor stack = data_descriptor(error_stack(vm, (ErrorObject *)error, false), PROPERTY_HIDDEN);
+    Descriptor stack =
+        data_descriptor(error_stack(vm, (ErrorObject *)error, false), PROPERTY_HIDDEN);
     return visit(data, KEY(vm, stack), &stack);
 }
 
@@ -116,6 +118,50 @@ bool members_visit_named(Vm *vm, Object *object, MemberVisitor *visit, void *dat
 bool members_visit_private(Vm *vm, Object *object, MemberVisitor *visit, void *data)
 {
     return visit_shape(vm, object, PRIVATE_KEYS, visit, data);
+}
+
+static Descriptor private_method(const Context *context, const VariableInfo *variable)
+{
+    const Value *slots = &context->slots[variable->index];
+    if (variable->kind == VARIABLE_PRIVATE_METHOD)
+        return data_descriptor(slots[0], 0);
+    Value getter = variable->kind == VARIABLE_PRIVATE_SETTER ? VALUE_HOLE : slots[0];
+    Value setter = variable->kind == VARIABLE_PRIVATE_GETTER ? VALUE_HOLE : slots[1];
+    return accessor_descriptor(getter ? getter : VALUE_UNDEFINED, setter ? setter : VALUE_UNDEFINED,
+                               0);
+}
+
+static void visit_class(Vm *vm, Object *object, Value constructor, MemberVisitor *visit, void *data)
+{
+    const Context *context =
+        value_is_kind(constructor, KIND_FUNCTION) ? AS(Function, constructor)->context : NULL;
+    while (context && context->scope->kind == SCOPE_HOME)
+        context = context->parent;
+    if (!context || context->scope->kind != SCOPE_CLASS)
+        return;
+    bool is_static = constructor == VALUE(object);
+    const VariableInfo *brand =
+        scope_info_find(context->scope, intern_text(vm, is_static ? ".staticBrand" : ".brand"));
+    if (!brand || !(brand->flags & VARIABLE_IN_CONTEXT) || !context->slots[brand->index] ||
+        shape_find(object_shape(vm, object), context->slots[brand->index]) < 0)
+        return;
+    for (uint32_t i = 0; i < context->scope->cell.size; i++) {
+        const VariableInfo *variable = &context->scope->variables[i];
+        if (variable->kind < VARIABLE_PRIVATE_METHOD || !(variable->flags & VARIABLE_IN_CONTEXT) ||
+            !(variable->flags & VARIABLE_IS_STATIC) == is_static)
+            continue;
+        Descriptor descriptor = private_method(context, variable);
+        visit(data, VALUE(variable->name), &descriptor);
+    }
+}
+
+void members_visit_private_methods(Vm *vm, Object *object, MemberVisitor *visit, void *data)
+{
+    visit_class(vm, object, VALUE(object), visit, data);
+    Descriptor constructor;
+    for (Object *above = object_prototype(vm, object); above; above = object_prototype(vm, above))
+        if (ordinary_get_own(vm, above, KEY(vm, constructor), &constructor))
+            visit_class(vm, object, constructor.value, visit, data);
 }
 
 static void add(Slots *slots, const char *name, Value value)
@@ -142,13 +188,15 @@ Slots members_attributes(Vm *vm, Object *object)
     if (kind == KIND_MAP || kind == KIND_SET) {
         add(&slots, "size", value_from_int64(vm, ((Collection *)object)->size));
     } else if (value_is_any_buffer(VALUE(object))) {
-        add(&slots, "byteLength", value_from_int64(vm, buffer_current_length((ArrayBuffer *)object)));
+        add(&slots, "byteLength",
+            value_from_int64(vm, buffer_current_length((ArrayBuffer *)object)));
     } else if (kind_is_typed_array(kind) || kind == KIND_DATA_VIEW) {
         TypedArray *view = (TypedArray *)object;
         uint32_t length = view_current_length(view);
         add(&slots, "buffer", VALUE(view_buffer(vm, view)));
         add(&slots, "byteLength", value_from_int64(vm, view_byte_length(view)));
-        add(&slots, "byteOffset", value_from_int64(vm, view_is_out_of_bounds(view) ? 0 : view->byte_offset));
+        add(&slots, "byteOffset",
+            value_from_int64(vm, view_is_out_of_bounds(view) ? 0 : view->byte_offset));
         if (kind != KIND_DATA_VIEW)
             add(&slots, "length", value_from_int64(vm, length));
     }
@@ -183,7 +231,8 @@ static void add_state_slots(Vm *vm, Slots *slots, Object *object)
 
 static Value location_in(Inspector *inspector, const FunctionInfo *info, uint32_t position)
 {
-    return synthetic_new(inspector, SYNTHETIC_LOCATION, VALUE(info->script), value_from_smi((int32_t)position));
+    return synthetic_new(inspector, SYNTHETIC_LOCATION, VALUE(info->script),
+                         value_from_smi((int32_t)position));
 }
 
 static void add_closure_slots(Inspector *inspector, Slots *slots, Function *closure)
@@ -200,11 +249,13 @@ static void add_closure_slots(Inspector *inspector, Slots *slots, Function *clos
 static void add_generator_slots(Inspector *inspector, Slots *slots, const Coroutine *generator)
 {
     const FunctionInfo *info = generator->function->info;
-    uint32_t position = generator->is_suspended ? function_position_at(info, generator->resume_offset - 1)
-                                                : info->position;
+    uint32_t position = generator->is_suspended
+                            ? function_position_at(info, generator->resume_offset - 1)
+                            : info->position;
     add(slots, "[[GeneratorLocation]]", location_in(inspector, info, position));
     add(slots, "[[GeneratorFunction]]", VALUE(generator->function));
-    add(slots, "[[GeneratorReceiver]]", generator->receiver ? generator->receiver : VALUE_UNDEFINED);
+    add(slots, "[[GeneratorReceiver]]",
+        generator->receiver ? generator->receiver : VALUE_UNDEFINED);
 }
 
 static void add_bound_slots(Vm *vm, Slots *slots, const BoundFunction *bound)
@@ -291,7 +342,8 @@ EntryWalk members_walk_entries(const Object *object)
     }
     const Collection *collection = (const Collection *)object;
     return (EntryWalk){ .collection = collection,
-                        .view = collection_has_values(collection) ? VIEW_OF_ENTRIES : VIEW_OF_KEYS };
+                        .view =
+                            collection_has_values(collection) ? VIEW_OF_ENTRIES : VIEW_OF_KEYS };
 }
 
 bool members_next_entry(EntryWalk *walk, Value *key, Value *value)

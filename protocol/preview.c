@@ -77,7 +77,8 @@ static bool is_chosen_column(Vm *vm, Value columns, Key key)
         return true;
     const ValueArray *names = AS(Object, columns)->elements;
     for (uint32_t i = 0; i < MIN(names->cell.size, MAX_TABLE_SIDE); i++)
-        if (value_is_string(names->values[i]) && key_from_string(vm, AS(String, names->values[i])) == key)
+        if (value_is_string(names->values[i]) &&
+            key_from_string(vm, AS(String, names->values[i])) == key)
             return true;
     return false;
 }
@@ -86,8 +87,8 @@ static bool is_hidden(const Preview *preview, Key key, const Descriptor *descrip
 {
     Vm *vm = preview->inspector->vm;
     CellKind kind = preview->object->cell.kind;
-    bool length_is_described = kind == KIND_ARRAY || kind == KIND_ARGUMENTS ||
-                               kind == KIND_MAPPED_ARGUMENTS || kind == KIND_STRING_WRAPPER;
+    bool length_is_described =
+        kind == KIND_ARRAY || kind == KIND_ARGUMENTS || kind == KIND_STRING_WRAPPER;
     if (key == KEY(vm, length) && length_is_described)
         return true;
     if (preview->level == LEVEL_ROW && !is_chosen_column(vm, preview->columns, key))
@@ -118,7 +119,8 @@ static bool write_slots(Preview *preview, const Slots *slots)
 {
     for (uint32_t i = 0; i < slots->count; i++) {
         Descriptor descriptor = data_descriptor(slots->items[i].value, 0);
-        if (!write_property(preview, key_from_text(preview->inspector->vm, slots->items[i].name), &descriptor))
+        if (!write_property(preview, key_from_text(preview->inspector->vm, slots->items[i].name),
+                            &descriptor))
             return false;
     }
     return true;

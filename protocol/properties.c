@@ -4,8 +4,9 @@
 #include "protocol/description.h"
 #include "protocol/members.h"
 #include "protocol/remote_object.h"
+#include "vm/objects/typed_array.h"
 
-typedef struct Listing {
+typedef struct PropertyList {
     CdpSession *session;
     Buffer *out;
     RemoteOptions options;
@@ -13,9 +14,9 @@ typedef struct Listing {
     Object *object;
     Object *holder; /* the object itself, or the prototype being listed */
     Slots attributes;
-} Listing;
+} PropertyList;
 
-static void write_contents(const Listing *listing, const Descriptor *descriptor)
+static void write_contents(const PropertyList *listing, const Descriptor *descriptor)
 {
     RemoteOptions plain = { .group = listing->options.group };
     if (descriptor_is_accessor(descriptor)) {
@@ -26,13 +27,14 @@ static void write_contents(const Listing *listing, const Descriptor *descriptor)
     }
 }
 
-static bool is_shadowed(const Listing *listing, Key key)
+static bool is_shadowed(const PropertyList *listing, Key key)
 {
     Vm *vm = listing->session->vm;
     if (key == KEY(vm, stack) && listing->object->cell.kind == KIND_ERROR)
         return true;
     Descriptor unused;
-    for (Object *below = listing->object; below != listing->holder; below = object_prototype(vm, below)) {
+    for (Object *below = listing->object; below != listing->holder;
+         below = object_prototype(vm, below)) {
         int found = object_get_own(vm, below, key, &unused);
         if (found < 0)
             remote_recover(vm);
@@ -43,7 +45,7 @@ static bool is_shadowed(const Listing *listing, Key key)
 }
 
 /* What an inherited builtin getter would give, where that is known; else the hole. */
-static Value attribute_value(const Listing *listing, Key key, const Descriptor *descriptor)
+static Value attribute_value(const PropertyList *listing, Key key, const Descriptor *descriptor)
 {
     if (!value_is_kind(descriptor->getter, KIND_NATIVE_FUNCTION))
         return VALUE_HOLE;
@@ -53,7 +55,8 @@ static Value attribute_value(const Listing *listing, Key key, const Descriptor *
     return VALUE_HOLE;
 }
 
-static void write_descriptor(const Listing *listing, Key key, const Descriptor *descriptor, bool is_own)
+static void write_descriptor(const PropertyList *listing, Key key, const Descriptor *descriptor,
+                             bool is_own)
 {
     Buffer *out = listing->out;
     json_begin_object(out, NULL);
@@ -71,7 +74,7 @@ static void write_descriptor(const Listing *listing, Key key, const Descriptor *
 
 static bool write_property(void *data, Key key, const Descriptor *descriptor)
 {
-    const Listing *listing = data;
+    const PropertyList *listing = data;
     bool is_own = listing->holder == listing->object;
     if ((listing->accessors_only && !descriptor_is_accessor(descriptor)) ||
         (!is_own && is_shadowed(listing, key)))
@@ -82,11 +85,12 @@ static bool write_property(void *data, Key key, const Descriptor *descriptor)
     return true;
 }
 
-static void write_properties(Listing *listing, bool own_only)
+static void write_properties(PropertyList *listing, bool own_only)
 {
     Vm *vm = listing->session->vm;
     json_begin_array(listing->out, "result");
-    for (listing->holder = listing->object; listing->holder && listing->holder->cell.kind != KIND_PROXY;
+    for (listing->holder = listing->object;
+         listing->holder && listing->holder->cell.kind != KIND_PROXY;
          listing->holder = own_only ? NULL : object_prototype(vm, listing->holder)) {
         bool may_have_accessors = !value_is_typed_array(VALUE(listing->holder));
         if (!listing->skips_indices && (may_have_accessors || !listing->accessors_only))
@@ -98,7 +102,7 @@ static void write_properties(Listing *listing, bool own_only)
 
 static bool write_private(void *data, Key key, const Descriptor *descriptor)
 {
-    const Listing *listing = data;
+    const PropertyList *listing = data;
     if (listing->accessors_only && !descriptor_is_accessor(descriptor))
         return true;
     json_begin_object(listing->out, NULL);
@@ -117,12 +121,13 @@ static void end_optional_array(Buffer *out, size_t size)
         json_end_array(out);
 }
 
-static void write_hidden_members(Listing *listing)
+static void write_hidden_members(PropertyList *listing)
 {
     Buffer *out = listing->out;
     size_t size = out->size;
     json_begin_array(out, "privateProperties");
     members_visit_private(listing->session->vm, listing->object, write_private, listing);
+    members_visit_private_methods(listing->session->vm, listing->object, write_private, listing);
     end_optional_array(out, size);
     if (listing->accessors_only)
         return;
@@ -150,7 +155,7 @@ bool properties_get(CdpRequest *request)
     if (!value_is_object(value))
         return cdp_fail(request, "Value with given id is not an object");
     const struct DebugHooks *hooks = remote_hide_from_debugger(request->vm);
-    Listing listing = {
+    PropertyList listing = {
         .session = request->session,
         .out = request->result,
         .options = { .group = remote_group_of(request->session, object_id),

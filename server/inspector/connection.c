@@ -77,7 +77,6 @@ static void on_session_message(void *data, const char *message, size_t size)
 
 static void open_session(Connection *connection)
 {
-    lws_set_timer_usecs(connection->socket, LWS_SET_TIMER_USEC_CANCEL);
     server_announce(connection->server, "Debugger attached.");
     connection->state = CONNECTION_OPEN;
     connection->references++;
@@ -184,9 +183,9 @@ int connection_callback(struct lws *socket, enum lws_callback_reasons reason, vo
     case LWS_CALLBACK_RECEIVE:
     case LWS_CALLBACK_SERVER_WRITEABLE:
     case LWS_CALLBACK_CLOSED:
+    case LWS_CALLBACK_TIMER:
     case LWS_CALLBACK_WSI_DESTROY:
         break;
-    case LWS_CALLBACK_TIMER:
     case LWS_CALLBACK_RAW_ADOPT: /* CONNECT */
     case LWS_CALLBACK_RAW_RX:
         return HANG_UP;
@@ -213,6 +212,8 @@ int connection_callback(struct lws *socket, enum lws_callback_reasons reason, vo
         return 0;
     case LWS_CALLBACK_SERVER_WRITEABLE:
         return on_writable(connection);
+    case LWS_CALLBACK_TIMER: /* cancelling the handshake's would fire it, in libwebsockets 4.1 */
+        return connection->state == CONNECTION_OPEN ? 0 : HANG_UP;
     case LWS_CALLBACK_CLOSED:
         end_session(connection, CONNECTION_CLOSED);
         return 0;

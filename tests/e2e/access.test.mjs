@@ -129,7 +129,7 @@ test('beyond loopback, discovery withholds the id', { skip: !canUnshare }, async
     inspect: '--inspect=0.0.0.0:0',
   });
   await target.output(/not encrypted/, 'stderr');
-  const enter = ['-t', `${target.process.pid}`, '-Un', '--preserve-credentials', process.execPath];
+  const enter = ['-t', `${target.process.pid}`, '-U', '-n', '--preserve-credentials', process.execPath];
   const get = (host) =>
     String(execFileSync('nsenter', [...enter, '-e', fetchScript(`http://${host}:${target.port}/json`)]));
   assert.match(get('192.0.2.1'), /^403 /);

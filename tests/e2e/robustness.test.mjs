@@ -249,3 +249,42 @@ test('strings and doubles cross the wire exactly', async (t) => {
   const doubles = [0.1 + 0.2, 5e-324, Number.MAX_VALUE, 2 ** 53 - 1, 1e21, ...new Float64Array(words.buffer)];
   assert.deepEqual(await echo('(x) => x', doubles.filter(Number.isFinite)), doubles.filter(Number.isFinite));
 });
+
+test('random well-typed Runtime requests crash nothing, under GC stress', async (t) => {
+  const { target, client } = await attach(t, '', { flags: ['--gc-stress=50'], discardOutput: true });
+  const { domains } = JSON.parse((await request(target, '/json/protocol')).body);
+  const methods = domains.find(({ domain }) => domain === 'Runtime').commands;
+  let seed = 7;
+  const pick = (list) => list[((seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) >>> 8) % list.length];
+  const ids = ['1'];
+  const sources = [
+    ...['globalThis', 'new Map([[{}, Symbol()]]).entries()', 'Proxy.revocable({}, {})', 'Promise.reject(1)'],
+    ...['function (a) { return [this, a, arguments]; }', 'async () => { await 0; throw new Error("e"); }'],
+    ...['(function* () {})()', 'new Float64Array(3)', 'new (class { #a; #b() {} })', 'inspect($_)', '(', ''],
+    ...['console.table([[1], { a: 2 }])', 'Object.setPrototypeOf([1], null)', 'keys(Math)', 'null.a', '2n ** 70n'],
+  ];
+  function sample({ name, type, items, properties = [] }) {
+    if (type === 'array') return [sample(items), sample(items)];
+    if (type === 'object') return sampleAll(properties);
+    if (/objectId$/i.test(name)) return pick(ids.slice(-300));
+    if (name === 'expression' || name === 'functionDeclaration') return pick(sources);
+    const choices = { boolean: [true, false], integer: [1, 1, 1, 0, -1], number: [0, 1e3] };
+    return pick(choices[type] ?? ['console', 'x', '', '1n']);
+  }
+  function sampleAll(parameters = []) {
+    const chosen = parameters.filter(({ optional }) => !optional || pick([true, false, false]));
+    return Object.fromEntries(chosen.map((parameter) => [parameter.name, sample(parameter)]));
+  }
+  const favourites = methods.filter(({ name }) => /^(evaluate|getProperties|callFunctionOn)$/.test(name));
+  let served = 0;
+  for (let i = 0; i < 1500; i++) {
+    const { name, parameters } = pick(pick([methods, favourites]));
+    const result = await client.send(`Runtime.${name}`, sampleAll(parameters)).catch((error) => {
+      if (!Number.isInteger(error.code)) throw error;
+    });
+    served += Boolean(result);
+    ids.push(...(JSON.stringify(result ?? {}).match(/(?<="objectId":")\d+/g) ?? []).slice(-20));
+  }
+  assert.ok(served > 500);
+  await assertHealthy(target);
+});

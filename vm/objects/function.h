@@ -53,5 +53,8 @@ void function_materialize(Vm *vm, Function *function);
 /* The name for a stack trace or a debugger, found without running a script. */
 String *function_debug_name(Vm *vm, Function *function);
 
+/* What Function.prototype.toString gives. */
+String *function_source_text(Vm *vm, Function *function);
+
 /* GetFunctionRealm; fails for a revoked proxy. */
 Realm *function_realm(Vm *vm, Function *function);

@@ -1,0 +1,5 @@
+add_executable(inspector_test inspector_test.c)
+target_link_libraries(inspector_test PRIVATE vitro_server PkgConfig::LIBUV PkgConfig::CMOCKA)
+set_target_properties(inspector_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_test(NAME inspector/embedding COMMAND inspector_test)
+set_tests_properties(inspector/embedding PROPERTIES TIMEOUT 120)
