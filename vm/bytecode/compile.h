@@ -60,7 +60,7 @@ typedef struct CompiledModule {
     uint32_t request_count, link_count;
 } CompiledModule;
 
-/* `module` becomes the Script's, and that of each direct eval inside it. */
+/* `module` becomes the Script's. */
 bool compile_module(Vm *vm, String *source, String *url, Value module, CompiledModule *out);
 
 static inline const CompiledRequest *compiled_request(const ValueArray *requests, uint32_t index)

@@ -76,6 +76,7 @@ enum {
     FUNCTION_HAS_EVAL = 1 << 10,
     FUNCTION_DECLARATION = 1 << 11,
     FUNCTION_NAMED_EXPRESSION = 1 << 12,
+    FUNCTION_COMPLEX_PARAMETERS = 1 << 13, /* its `arguments` is like that of strict code */
 };
 
 typedef enum FunctionForm {

@@ -139,6 +139,44 @@ typedef enum FeedbackKind {
     X(GetArgument,        "ds",   GET_KEYED,    NONE,         op_get_argument) /* arguments[s] */  \
     /* An Array that for-of may walk by index, with no iterator and no closing. */                 \
     X(IsFastIterable,     "ds",   LITERAL,      NONE,         op_is_fast_iterable)                 \
+    /* Names that are found at run time; see dynamic_scope.c. */                                   \
+    X(NewEvalVariables,   "d",    NONE,         NONE,         op_new_eval_variables)               \
+    X(DeclareEvalVariable, "ss",   NONE,         ANY,          op_declare_eval_variable)           \
+    X(FindHolder,         "dsss", NONE,         NONE,         op_find_holder)                      \
+    X(GetFromHolder,      "dsss", NONE,         NONE,         op_get_from_holder)                  \
+    X(SetInHolder,        "ssss", NONE,         WRITES_FIRST, op_set_in_holder)                    \
+    X(ReceiverOfHolder,   "ds",   NONE,         NONE,         op_receiver_of_holder)               \
+    X(PrepareEval,        "dssss", NONE,         NONE,         op_prepare_eval)                    \
+    X(GetFrameVariable,   "dsss", NONE,         NONE,         op_get_frame_variable)               \
+    X(SetFrameVariable,   "ssss", NONE,         ANY,          op_set_frame_variable)               \
+    /* See global_declarations.c and mapped_arguments.c. */                                        \
+    X(DeclareGlobals,     "sss",  NONE,         ANY,          op_declare_globals)                  \
+    X(DefineGlobalFunction, "sss",  NONE,         ANY,          op_define_global_function)         \
+    X(InitializeGlobal,   "ss",   NONE,         ANY,          op_initialize_global)                \
+    X(SetHoistedGlobal,   "ss",   NONE,         ANY,          op_set_hoisted_global)               \
+    X(DeleteGlobal,       "ds",   NONE,         ANY,          op_delete_global)                    \
+    X(MapArguments,       "dsss", NONE,         NONE,         op_map_arguments)                    \
+    /* Literals and classes; see definitions.c. */                                                 \
+    X(SetFunctionName,    "sss",  NONE,         NONE,         op_set_function_name)                \
+    X(DefineMethod,       "ssss", NONE,         WRITES_FIRST, op_define_method)                    \
+    X(SetLiteralPrototype, "ss",   NONE,         WRITES_FIRST, op_set_literal_prototype)           \
+    X(CopyProperties,     "sss",  NONE,         WRITES_FIRST, op_copy_properties)                  \
+    X(GetTemplateObject,  "ds",   NONE,         NONE,         op_get_template_object)              \
+    X(NewPrivateSymbol,   "ds",   NONE,         NONE,         op_new_private_symbol)               \
+    X(NewClassPrototype,  "ds",   NONE,         NONE,         op_new_class_prototype)              \
+    X(LinkClass,          "sss",  NONE,         NONE,         op_link_class)                       \
+    X(SetFor,             "ssss", NONE,         WRITES_FIRST, op_set_for)                          \
+    X(SetForStrict,       "ssss", NONE,         WRITES_FIRST, op_set_for_strict)                   \
+    /* See iteration_steps.c. */                                                                   \
+    X(GetIterator,        "ds",   NONE,         NONE,         op_get_iterator)                     \
+    X(GetAsyncIterator,   "ds",   NONE,         NONE,         op_get_async_iterator)               \
+    X(CloseIterator,      "ss",   NONE,         NONE,         op_close_iterator)                   \
+    X(AppendSpread,       "ss",   NONE,         WRITES_FIRST, op_append_spread)                    \
+    X(AppendRemaining,    "sss",  NONE,         WRITES_FIRST, op_append_remaining)                 \
+    X(TakeElements,       "dss",  NONE,         NONE,         op_take_elements)                    \
+    X(ThrowClassCall,     "s",    NONE,         NONE,         op_throw_class_call)                 \
+    X(ThrowNotDestructurable, "ss",   NONE,         NONE,         op_throw_not_destructurable)     \
+    X(ThrowNotIteratorResult, "s",    NONE,         NONE,         op_throw_not_iterator_result)    \
     X(ForInPrepare,       "ds",   NONE,         NONE,         op_for_in_prepare) /* any value */   \
     X(ForInNext,          "ds",   NONE,         NONE,         op_for_in_next) /* or undefined */   \
     X(AsyncFromSync,      "ds",   NONE,         NONE,         op_async_from_sync)                  \

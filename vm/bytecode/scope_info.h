@@ -1,6 +1,6 @@
 /* scope_info.h: the tables that describe scopes after their syntax tree has gone.
- * Every scope with a variable has one, and so has every function, whether or not it needs a
- * Context at run time. Parents lead through the enclosing functions, and through the caller of a
+ * Every scope with a variable has one, and so has every function and class, whether or not it needs
+ * a Context at run time. Parents lead through the enclosing functions, and through the caller of a
  * direct eval. Globals, a script's top-level let and const among them, are in no table. */
 #pragma once
 #include "vm/bytecode/function_info.h"
@@ -60,7 +60,8 @@ enum {
      * variables that sloppy direct evals have added. */
     SCOPE_HAS_OBJECT = 4,
     SCOPE_IS_SWITCH = 8,
-    SCOPE_IS_FRAME_EVALUATION = 16, /* its variable ".object" is the debugger's handle */
+    SCOPE_IS_FRAME_EVALUATION = 16, /* its variable ".frame" is the debugger's handle */
+    SCOPE_HAS_BODY = 32,            /* a function's, whose body has a scope of its own */
 };
 
 struct ScopeInfo {

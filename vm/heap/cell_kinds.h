@@ -84,6 +84,8 @@
     X(DISPOSABLE_STACK, disposable_stack_class)   \
     X(ASYNC_DISPOSABLE_STACK, disposable_stack_class) \
     X(MODULE_NAMESPACE, namespace_class)          \
+    X(EVAL_VARIABLES, eval_variables_class)       \
+    X(MAPPED_ARGUMENTS, mapped_arguments_class)   \
     X(COROUTINE, coroutine_class)
 /* clang-format on */
 

@@ -152,6 +152,7 @@
     X(MODULE_MAP, build_module_maps, NULL) \
     X(JSON_MODULE_MAP, build_module_maps, NULL) \
     \
+    X(EVAL, build_eval, "eval") \
     X(STRICT_ARGUMENTS_SHAPE, build_arguments_shapes, NULL) \
     X(SLOPPY_ARGUMENTS_SHAPE, build_arguments_shapes, NULL)
 

@@ -1,0 +1,7 @@
+/* describe.h: names an expression in an error message, as in `user.save is not a function`. */
+#pragma once
+#include "vm/parser/parser.h"
+
+/* Appends a short UTF-8 rendering of the expression that occupies `range`. */
+void describe_expression(Vm *vm, Buffer *out, Chars source, SourceRange range,
+                         FunctionSummaries *summaries);

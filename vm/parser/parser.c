@@ -1,0 +1,270 @@
+#include "vm/base/utf8.h"
+#include "vm/parser/outer_scopes.h"
+#include "vm/parser/parser_internal.h"
+#include "vm/vm.h"
+
+void parser_init(Parser *p, Vm *vm, Chars source, uint32_t start, bool is_module,
+                 FunctionSummaries *summaries)
+{
+    *p = (Parser){ .vm = vm,
+                   .start = start,
+                   .summaries = summaries,
+                   .likely_called_at = NO_POSITION,
+                   .allows_import_meta = is_module,
+                   .scopes = { .arena = &p->arena, .names = &p->lexer.names } };
+    lexer_init(&p->lexer, source, start, is_module);
+}
+
+void parser_free(Parser *p)
+{
+    lexer_free(&p->lexer);
+    scopes_free(&p->scopes);
+    arena_free(&p->arena);
+    buffer_free(&p->error);
+    free(p->arrow_starts);
+}
+
+const char *parser_text(Parser *p, Chars chars)
+{
+    Buffer text = { 0 };
+    buffer_append_chars(&text, chars);
+    char *copy = arena_alloc(&p->lexer.names.arena, text.size + 1);
+    memcpy(copy, buffer_text(&text), text.size);
+    buffer_free(&text);
+    return copy;
+}
+
+Node *fail_at(Parser *p, uint32_t position, const char *format, ...)
+{
+    if (!p->failed) {
+        va_list arguments;
+        va_start(arguments, format);
+        buffer_vprintf(&p->error, format, arguments);
+        va_end(arguments);
+        p->failed = true;
+        p->error_position = position;
+        p->lexer.source.length = 0;
+        p->lexer.token.kind = TOKEN_END;
+    }
+    return node_new(p, NODE_INVALID, position);
+}
+
+static const char *describe_unexpected(const Parser *p)
+{
+    switch (current(p)) {
+    case TOKEN_END:
+        return "Unexpected end of input";
+    case TOKEN_NUMBER:
+    case TOKEN_BIGINT:
+        return "Unexpected number";
+    case TOKEN_STRING:
+        return "Unexpected string";
+    case TOKEN_TEMPLATE:
+        return "Unexpected template string";
+    case TOKEN_ESCAPED_KEYWORD:
+        return "Keyword must not contain escaped characters";
+    case TOKEN_AWAIT:
+    case TOKEN_ENUM:
+        return "Unexpected reserved word";
+    default:
+        return p->grammar.is_strict && token_is_strict_reserved(current(p))
+                   ? "Unexpected strict mode reserved word"
+                   : NULL;
+    }
+}
+
+Node *fail_unexpected(Parser *p)
+{
+    const Token *token = &p->lexer.token;
+    if (at(p, TOKEN_ILLEGAL))
+        return fail_at(p, token->problem_position, "%s", token->problem);
+    const char *message = describe_unexpected(p);
+    if (message)
+        return fail_at(p, here(p), "%s", message);
+    if (token_is_identifier(token->kind) || at(p, TOKEN_PRIVATE_NAME))
+        return fail_at(p, here(p), "Unexpected identifier '%s'",
+                       parser_text(p, token->name->chars));
+    return fail_at(p, here(p), "Unexpected token '%s'", token_info[token->kind].text);
+}
+
+Node *fail_expected(Parser *p, const char *message)
+{
+    return at(p, TOKEN_ILLEGAL) ? fail_unexpected(p) : fail_at(p, here(p), "%s", message);
+}
+
+Variable *fail_redeclared(Parser *p, Name *name, uint32_t position)
+{
+    fail_at(p, position, "Identifier '%s' has already been declared", parser_text(p, name->chars));
+    return scope_add_hidden(&p->arena, p->scopes.current, name);
+}
+
+Variable *parser_declare(Parser *p, Name *name, VariableKind kind, uint32_t position)
+{
+    Variable *variable = scopes_declare(&p->scopes, name, kind, position);
+    return variable ? variable : fail_redeclared(p, name, position);
+}
+
+bool out_of_stack(Parser *p)
+{
+    if (LIKELY(!native_stack_exhausted(p->vm)))
+        return false;
+    p->ran_out_of_stack |= !p->failed;
+    fail_at(p, here(p), "Maximum call stack size exceeded");
+    return true;
+}
+
+void expect_semicolon(Parser *p)
+{
+    if (!consume(p, TOKEN_SEMICOLON) && !after_newline(p) && !at(p, TOKEN_RBRACE) &&
+        !at(p, TOKEN_END))
+        fail_unexpected(p);
+}
+
+void check_identifier(Parser *p, const Name *name, uint32_t position)
+{
+    if (LIKELY(name->word < TOKEN_AWAIT))
+        return;
+    if (name->word == TOKEN_AWAIT) {
+        if (p->grammar.await_is_keyword)
+            fail_at(p, position, "Unexpected reserved word");
+    } else if (p->grammar.is_strict) {
+        fail_at(p, position, "Unexpected strict mode reserved word");
+    } else if (name->word == TOKEN_YIELD && p->grammar.yield_is_keyword) {
+        fail_at(p, position, "Unexpected identifier 'yield'");
+    }
+}
+
+/* Stands in for a name after an error. */
+static Name *missing_name(Parser *p)
+{
+    fail_unexpected(p);
+    return name_of_word(&p->lexer.names, TOKEN_UNDEFINED);
+}
+
+Name *parse_identifier(Parser *p)
+{
+    if (UNLIKELY(!token_is_identifier(current(p))))
+        return missing_name(p);
+    Name *name = p->lexer.token.name;
+    check_identifier(p, name, here(p));
+    advance(p);
+    return name;
+}
+
+Name *parser_string_name(Parser *p, const Node *string)
+{
+    SourceRange text = { string->start + 1, string->end - 1 };
+    return name_copy(&p->lexer.names, lexer_text_value(&p->lexer, text, false));
+}
+
+Name *parse_string_name(Parser *p)
+{
+    Node *string = at(p, TOKEN_STRING) ? parse_literal(p) : NULL;
+    return string && !p->failed ? parser_string_name(p, string) : missing_name(p);
+}
+
+Node *reference(Parser *p, Name *name, uint32_t start)
+{
+    Node *node = finish(p, node_new(p, NODE_IDENTIFIER, start));
+    node->name = name;
+    node->next_write = NO_POSITION;
+    VEC_PUSH(&p->scopes.references,
+             (Reference){ name, node, .position = start, .is_in_loop = p->loop_depth });
+    return node;
+}
+
+Node *reference_word(Parser *p, TokenKind word, uint32_t start)
+{
+    return reference(p, name_of_word(&p->lexer.names, word), start);
+}
+
+static FunctionNode *finish_parsing(Parser *p, FunctionNode *function, ScopeInfo *outer)
+{
+    if (p->failed)
+        return NULL;
+    scopes_resolve_outer(&p->scopes, p->vm, function, outer);
+    VEC_FOR_EACH (free_name, &p->scopes.references) {
+        if (name_is_private(free_name->name))
+            fail_at(p, free_name->position,
+                    "Private field '%s' must be declared in an enclosing class",
+                    parser_text(p, free_name->name->chars));
+    }
+    return p->failed ? NULL : function;
+}
+
+static FunctionNode *begin_program(Parser *p, ScopeKind kind, Grammar grammar)
+{
+    FunctionNode *program = function_node_new(p, FORM_PROGRAM, 0);
+    program->has_tree = program->facts.has_simple_parameters = true;
+    program->facts.end = p->lexer.source.length;
+    program->scope = program->body_scope = scope_open_function(&p->scopes, kind, program);
+    p->grammar = grammar;
+    p->records_summaries = true;
+    return program;
+}
+
+static FunctionNode *end_program(Parser *p, FunctionNode *program, ScopeInfo *outer)
+{
+    program->facts.is_strict = p->grammar.is_strict;
+    if (program->scope->kind == SCOPE_EVAL)
+        program->scope->keeps_vars = p->grammar.is_strict || p->eval_keeps_vars;
+    scope_close(&p->scopes, program->facts.end);
+    summaries_trim(p->summaries);
+    check_exports(p);
+    return finish_parsing(p, program, outer);
+}
+
+FunctionNode *parse_program(Parser *p, ScopeKind kind, Grammar grammar, ScopeInfo *outer)
+{
+    FunctionNode *program = begin_program(p, kind, grammar);
+    if (kind == SCOPE_MODULE) {
+        NodeList items = { 0 };
+        while (!at(p, TOKEN_END))
+            node_list_append(&items, parse_module_item(p));
+        program->body = items.first;
+    } else {
+        program->body = parse_body(p, TOKEN_END);
+    }
+    return end_program(p, program, outer);
+}
+
+FunctionNode *parse_dynamic_function(Parser *p, uint32_t parameters_end)
+{
+    FunctionNode *program = begin_program(p, SCOPE_SCRIPT, (Grammar){ 0 });
+    p->parameters_end = parameters_end;
+    program->body = node_from_token(p, NODE_EXPRESSION_STATEMENT);
+    p->likely_called_at = here(p);
+    program->body->operand = parse_function_expression(p);
+    expect(p, TOKEN_RPAREN);
+    expect(p, TOKEN_END);
+    return end_program(p, program, NULL);
+}
+
+/* For text in which the first pass has already refused whatever the surroundings forbid. */
+static const Grammar checked_grammar = {
+    .allows_new_target = true,
+    .allows_super_property = true,
+    .allows_super_call = true,
+};
+
+Node *parse_lone_expression(Parser *p)
+{
+    begin_program(p, SCOPE_EVAL, checked_grammar);
+    p->records_summaries = false;
+    p->allows_import_meta = p->grammar.allows_await = true;
+    Node *node = parse_expression(p, IN_ALLOWED);
+    return at(p, TOKEN_END) && !p->failed ? node : NULL;
+}
+
+FunctionNode *parse_dropped_function(Parser *p, const FunctionNode *header, ScopeInfo *outer)
+{
+    FunctionNode *function = ARENA_NEW(&p->arena, FunctionNode);
+    *function = *header;
+    function->facts = (FunctionFacts){ 0 };
+    function->has_tree = true;
+    function->super_called_at = NO_POSITION;
+    p->grammar = checked_grammar;
+    p->grammar.is_strict = header->facts.is_strict;
+    parse_function_rest(p, function, IN_ALLOWED);
+    return finish_parsing(p, function, outer);
+}

@@ -1,0 +1,75 @@
+/* parser.h: source text to a tree whose names are resolved, with every early error found.
+ * The first pass reads the whole text but keeps only the top level; a function's tree is built
+ * again when it is first called. Nothing here allocates on the VM's heap. */
+#pragma once
+#include "vm/parser/ast.h"
+#include "vm/parser/lexer.h"
+#include "vm/parser/summaries.h"
+
+typedef struct Vm Vm;
+
+/* What the code being read may contain. */
+typedef struct Grammar {
+    bool is_strict;
+    bool yield_is_keyword, await_is_keyword;
+    bool allows_await, allows_return, allows_new_target;
+    bool allows_super_property, allows_super_call;
+    bool forbids_arguments;
+    bool in_parameters, in_loop, in_switch;
+    struct Label *labels;
+} Grammar;
+
+typedef struct CoverError {
+    const char *message;
+    uint32_t position;
+} CoverError;
+
+typedef struct Parser {
+    Lexer lexer;
+    Arena arena;
+    ScopeTracker scopes;
+    Grammar grammar;
+    CoverError cover_error;
+    Vm *vm;
+    FunctionSummaries *summaries;
+    bool records_summaries; /* this is the first pass */
+    bool allows_import_meta;
+    bool eval_keeps_vars; /* even if it is sloppy */
+    uint32_t start;
+    uint32_t loop_depth; /* within the function, heads included */
+    uint32_t dropping_depth;
+    uint32_t likely_called_at; /* a function that starts here keeps its tree */
+    uint32_t parameters_end;   /* where the next parameter list must end, or 0 */
+    uint8_t *arrow_starts;     /* a bit a position, from `start` */
+    ModuleSyntax module;
+
+    bool failed;
+    bool ran_out_of_stack;
+    uint32_t error_position;
+    Buffer error; /* UTF-8 */
+} Parser;
+
+/* The parser must not move afterwards. `source` ends where parsing must. */
+void parser_init(Parser *p, Vm *vm, Chars source, uint32_t start, bool is_module,
+                 FunctionSummaries *summaries);
+void parser_free(Parser *p);
+
+/* These resolve free names against `outer`, which may be NULL, and return NULL after an error. */
+
+/* A script, a module or eval code, as a function without parameters. */
+FunctionNode *parse_program(Parser *p, ScopeKind kind, Grammar grammar, ScopeInfo *outer);
+
+/* A script that is exactly one parenthesized function, whose name it cannot see. */
+FunctionNode *parse_dynamic_function(Parser *p, uint32_t parameters_end);
+
+/* Gives a tree to a function that the first pass dropped. The parser starts at its parameters. */
+FunctionNode *parse_dropped_function(Parser *p, const FunctionNode *header, ScopeInfo *outer);
+
+/* An expression of a text that has had its first pass, with its names unresolved. */
+Node *parse_lone_expression(Parser *p);
+
+/* A string literal's value. */
+Name *parser_string_name(Parser *p, const Node *string);
+
+/* As UTF-8, for a message. It lives as long as the parser. */
+const char *parser_text(Parser *p, Chars chars);
