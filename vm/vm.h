@@ -88,7 +88,7 @@ struct Vm {
 
     Jobs jobs;
     const struct ModuleLoader *module_loader; /* the host's, or NULL */
-    uint64_t last_async_module;
+    uint64_t module_clock;                    /* orders the steps of linking and evaluation */
     struct LongScratch *bigint_scratch;
     TimeZone time_zone;
     uint64_t random_state; /* 0 until Math.random is first called */

@@ -22,15 +22,13 @@
     X(FUNCTION_INFO, function_info_class)         \
     X(SCOPE_INFO, scope_info_class)               \
     X(JOB, job_class)                             \
+    X(ASYNC_REQUEST, async_request_class)         \
     X(CAPABILITY, capability_class)               \
     X(COMBINATION, combination_class)             \
-    X(WEAK_ENTRIES, weak_entries_class)           \
     X(REGISTRATION, registration_class)           \
     X(DISPOSAL, disposal_class)                   \
     X(RESOURCE, resource_class)                   \
     X(MODULE, module_class)                       \
-    X(MODULE_REQUEST, module_request_class)       \
-    X(MODULE_LINK, module_link_class)             \
     X(HEAP_NUMBER, heap_number_class)             \
     X(BIGINT, bigint_class)                       \
     X(SYMBOL, symbol_class)                       \

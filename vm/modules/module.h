@@ -7,8 +7,7 @@
 typedef enum ModuleType { MODULE_JAVASCRIPT, MODULE_JSON } ModuleType;
 
 typedef enum ModuleStatus {
-    MODULE_NEW,
-    MODULE_LOADED, /* as is everything that it requests */
+    MODULE_UNLINKED,
     MODULE_LINKED,
     MODULE_EVALUATING,
     MODULE_EVALUATING_ASYNC,
@@ -19,23 +18,26 @@ typedef struct Module Module;
 
 struct Module {
     Cell cell;
-    HEAP_REF(Realm) realm;
     HEAP_REF(String) url;
     HEAP_REF(Function) body; /* NULL in a synthetic module; its context is the module's scope */
-    HEAP_REF(Coroutine) coroutine;
-    HEAP_REF(Array) requests;     /* of ModuleRequest, in source order */
-    HEAP_REF(Array) links;        /* of ModuleLink */
-    HEAP_REF(Collection) exports; /* by name: a Binding, or a ModuleLink that is not resolved yet */
+    HEAP_REF(ValueArray) requests;     /* as compile_module gave them */
+    HEAP_REF(ValueArray) links;        /* likewise */
+    HEAP_REF(ValueArray) dependencies; /* the Module for each request, once loaded */
+    HEAP_REF(Collection) exports;      /* by interned name: a Binding, or the number of a link */
+    HEAP_REF(Bytes) visits;            /* marks on the links, for resolving exports */
     HEAP_REF(Binding) namespace;
     HEAP_REF(Object) meta;
     HEAP_REF(Module) cycle_root;
     HEAP_REF(Array) async_parents;
-    HEAP_REF(Promise) promise; /* of the evaluation that started here */
+    HEAP_REF(Promise) promise; /* of an evaluation that was asked of this module */
+    HEAP_REF(Promise) outcome; /* of the evaluation that reached it, to predict rejections by */
     HeapValue error;           /* what its evaluation threw, or the hole */
     uint64_t async_order;      /* nonzero while it waits or runs asynchronously */
-    uint32_t ancestor_index, pending_count;
-    uint8_t status; /* ModuleStatus */
-    bool is_visited;
+    uint64_t ancestor_index;
+    uint32_t request_count, link_count;
+    uint32_t pending_count; /* dependencies that it waits for */
+    uint8_t status;         /* ModuleStatus */
+    bool has_stars;
 };
 
 /* Set vm->module_loader to allow imports. Each function answers NULL or false after throwing. */
@@ -71,43 +73,6 @@ Promise *module_evaluate(Vm *vm, Module *module);
 /* Of a linked module. */
 Object *module_namespace(Vm *vm, Module *module);
 
-/* What the compiler reports of a module's text. */
-
-typedef struct ModuleRequest {
-    Cell cell;
-    HEAP_REF(String) specifier;
-    HEAP_REF(String) type;              /* the value of that attribute, or NULL */
-    HEAP_REF(String) unknown_attribute; /* the key of any other, or NULL */
-    HEAP_REF(Module) module;            /* once loaded */
-    uint32_t position;
-} ModuleRequest;
-
-/* An imported or exported variable is a slot of the body's context that holds a Binding. Linking
- * fills these slots before the body is first called. Names are interned.
- *
- *                            request   import_name   export_name   slot
- *   import { a as v }        yes       a                           v's
- *   import * as v            yes                                   v's
- *   export { v as b }                                b             v's, even if v is an import
- *   export { a as b } from   yes       a             b
- *   export * as b from       yes                     b
- *   export * from            yes */
-typedef struct ModuleLink {
-    Cell cell;
-    HEAP_REF(ModuleRequest) request;
-    HEAP_REF(String) import_name;
-    HEAP_REF(String) export_name;
-    int32_t slot; /* or -1 */
-    uint32_t position;
-} ModuleLink;
-
-ModuleRequest *module_add_request(Vm *vm, Module *module, String *specifier, uint32_t position);
-void module_request_add_attribute(Vm *vm, ModuleRequest *request, String *key, String *value);
-bool module_add_link(Vm *vm, Module *module, ModuleRequest *request, String *import_name,
-                     String *export_name, int32_t slot, uint32_t position);
-
-/* Reports the module's requests and links, sets its script's `module`, and gives its body: a
- * closure over a new context for the module's scope. Calling that, which linking does, initializes
- * the functions and vars and suspends like a generator. Resuming it runs the statements, as an
- * async function if it has FUNCTION_ASYNC. */
-Function *compile_module(Vm *vm, Module *module, String *source, String *url);
+/* Links and evaluates, and settles `promise` with the namespace, as import() does. With a NULL
+ * module it rejects it with the pending exception. False only on termination. */
+bool module_run(Vm *vm, Module *module, Promise *promise);

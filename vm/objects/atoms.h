@@ -5,6 +5,7 @@
 
 /* clang-format off */
 #define ATOM_NAMES(X) \
+    X(add) \
     X(apply) \
     X(arguments) \
     X(async) \
@@ -23,6 +24,7 @@
     X(eval) \
     X(exec) \
     X(flags) \
+    X(fulfilled) \
     X(function) \
     X(get) \
     X(groups) \
@@ -39,14 +41,19 @@
     X(null) \
     X(number) \
     X(object) \
+    X(promise) \
     X(prototype) \
     X(raw) \
+    X(reason) \
+    X(reject) \
+    X(rejected) \
     X(resolve) \
     X(return) \
     X(set) \
     X(size) \
     X(source) \
     X(stack) \
+    X(status) \
     X(string) \
     X(symbol) \
     X(then) \

@@ -22,6 +22,12 @@ static inline bool collection_has_values(const Collection *collection)
     return kind == KIND_MAP || kind == KIND_WEAK_MAP;
 }
 
+static inline bool collection_is_weak(const Collection *collection)
+{
+    CellKind kind = collection->object.cell.kind;
+    return kind == KIND_WEAK_MAP || kind == KIND_WEAK_SET;
+}
+
 /* `kind` is KIND_MAP, KIND_SET, KIND_WEAK_MAP or KIND_WEAK_SET. */
 Collection *collection_new(Vm *vm, CellKind kind, Object *prototype);
 
@@ -56,16 +62,3 @@ typedef struct CollectionIterator {
     Cursor cursor;
     uint8_t view; /* CollectionView */
 } CollectionIterator;
-
-/* CanBeHeldWeakly */
-static inline bool value_can_be_weak(Value value)
-{
-    return value_is_object(value) ||
-           (value_is_symbol(value) && !(AS(Cell, value)->flags & SYMBOL_REGISTERED));
-}
-
-typedef struct WeakRef {
-    Object object;
-    Value target; /* undefined once it has died */
-    uint64_t kept_in_turn;
-} WeakRef;

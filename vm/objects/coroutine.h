@@ -4,6 +4,13 @@
 
 typedef enum ResumeMode { RESUME_NEXT, RESUME_THROW, RESUME_RETURN } ResumeMode;
 
+typedef enum GeneratorState {
+    GENERATOR_NEW,
+    GENERATOR_YIELDED,
+    GENERATOR_RUNNING, /* or awaiting */
+    GENERATOR_DONE,
+} GeneratorState;
+
 /* For a generator this is the object that scripts see. `function->info` tells the kinds apart. */
 typedef struct Coroutine {
     Object object;
@@ -17,7 +24,7 @@ typedef struct Coroutine {
     uint8_t resume_mode;
     bool is_suspended; /* set by Suspend, cleared by coroutine_resume */
     bool is_awaiting;  /* set by Await, cleared by coroutine_resume */
-    uint8_t state;
+    uint8_t state;     /* GeneratorState */
 } Coroutine;
 
 /* Runs until the next Suspend, Return or throw, and gives that instruction's value. */

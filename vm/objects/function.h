@@ -58,3 +58,18 @@ String *function_source_text(Vm *vm, Function *function);
 
 /* GetFunctionRealm; fails for a revoked proxy. */
 Realm *function_realm(Vm *vm, Function *function);
+
+/* A native function with its first two values set. */
+static inline Value native_closure(Vm *vm, const struct Builtin *builtin, Value first, Value second)
+{
+    NativeFunction *function = native_function_new(vm, builtin);
+    HEAP_SET(vm, function, data[0], first);
+    HEAP_SET(vm, function, data[1], second);
+    return VALUE(function);
+}
+
+/* NULL unless the value is a function written in C. */
+static inline const struct Builtin *native_builtin(Value value)
+{
+    return value_is_kind(value, KIND_NATIVE_FUNCTION) ? AS(Function, value)->builtin : NULL;
+}

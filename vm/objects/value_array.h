@@ -56,6 +56,16 @@ static inline const Value *value_list_values(const ValueList *list)
     return list->array ? list->array->values : NULL;
 }
 
+/* `compare` is as for qsort, and must not allocate cells. */
+static inline void value_list_sort(Vm *vm, ValueList *list,
+                                   int (*compare)(const void *, const void *))
+{
+    if (!list->count)
+        return;
+    qsort((Value *)list->array->values, list->count, sizeof(Value), compare);
+    heap_barrier_range(vm, list->array, list->array->values, list->count);
+}
+
 /* Zeroed memory that the collector frees but does not look into. `cell.size` is in bytes. */
 typedef struct Bytes {
     Cell cell;

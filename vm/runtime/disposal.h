@@ -13,9 +13,12 @@ typedef struct Disposal {
 
 Disposal *disposal_new(Vm *vm);
 
+/* The last is for an `await using` of something that has only Symbol.dispose. */
+typedef enum DisposeKind { DISPOSE_SYNC, DISPOSE_ASYNC, DISPOSE_SYNC_THEN_AWAIT } DisposeKind;
+
 /* Will call `method` on `receiver`, with `argument` unless that is the hole. */
 void disposal_push(Vm *vm, Disposal *disposal, Value method, Value receiver, Value argument,
-                   bool is_async);
+                   DisposeKind kind);
 
 /* AddDisposableResource. Gives the Disposal, which it makes if `disposal` is undefined. */
 Value op_add_disposable(Vm *vm, Value disposal, Value resource, Value is_async);

@@ -130,6 +130,9 @@
     X(ASYNC_FROM_SYNC_PROTOTYPE, build_async_from_sync, NULL) \
     X(PROMISE, build_promise, "Promise") \
     X(PROMISE_PROTOTYPE, build_promise, NULL) \
+    X(PROMISE_THEN, build_promise, NULL) \
+    X(PROMISE_RESOLVE, build_promise, NULL) \
+    X(ASYNC_CALL_SHAPE, build_async_call_shape, NULL) \
     X(PROMISE_SHAPE, build_promise, NULL) \
     X(MAP, build_map, "Map") \
     X(MAP_PROTOTYPE, build_map, NULL) \
@@ -161,7 +164,7 @@
 #define ASSUMPTIONS(X) \
     /* RegExp's species, and its prototype's constructor, exec, flags and symbols, are original. */ \
     X(REGEXP_UNTOUCHED, check_regexp_untouched) \
-    /* Promise's resolve and species, and its prototype's then and constructor, are original. */ \
+    /* Promise's species, and its prototype's then and constructor, are original. */ \
     X(PLAIN_PROMISES, check_plain_promises) \
     /* Array.prototype[Symbol.iterator] and its iterators' next are original, with no return. */ \
     X(ARRAY_ITERATION, check_array_iteration)

@@ -39,6 +39,9 @@ bool iterator_close(Vm *vm, Iterator *iterator);
 /* IteratorClose for the pending exception, which stays pending. Returns VALUE_EXCEPTION. */
 Value iterator_abort(Vm *vm, Iterator *iterator);
 
+/* Calls the object's `return` method; the hole if it has none. */
+Value iterator_call_return(Vm *vm, Value object);
+
 /* Append all that is left of an iterator, or all of an iterable. */
 bool iterator_drain(Vm *vm, Iterator *iterator, ValueList *list);
 bool iterate_to_list(Vm *vm, Value iterable, ValueList *list);

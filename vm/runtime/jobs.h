@@ -33,7 +33,7 @@ typedef struct Jobs {
     Job *running;
     /* Promises that were rejected with no handler, oldest first. Some may have one by now. */
     JobList rejections;
-    uint32_t rejection_count, rejection_sweep_count;
+    uint32_t rejections_until_sweep;
     ValueList kept;          /* targets of WeakRefs, alive until the turn ends */
     uint64_t turn;           /* from 1 */
     VEC(Cell *) finalizable; /* registrations whose targets have died */

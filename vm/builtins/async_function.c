@@ -1,0 +1,55 @@
+/* Async functions and `await`, which allocates one job and no function. */
+#include "vm/builtins/generator.h"
+
+static bool run_await(Vm *vm, Job *job)
+{
+    Coroutine *coroutine = AS(Coroutine, job->data[0]);
+    ResumeMode mode = job_is_rejection(job) ? RESUME_THROW : RESUME_NEXT;
+    if (!coroutine->promise)
+        return async_generator_continue(vm, coroutine, mode, job->argument);
+    return coroutine_resume(vm, coroutine, mode, job->argument) != VALUE_EXCEPTION;
+}
+
+static const JobType await_job = { run_await, "await", false };
+
+Coroutine *job_awaiter(const Job *job)
+{
+    return job->type == &await_job ? AS(Coroutine, job->data[0]) : NULL;
+}
+
+Promise *coroutine_promise(const Coroutine *coroutine)
+{
+    return coroutine->promise ? AS(Promise, coroutine->promise)
+                              : async_generator_promise(coroutine);
+}
+
+Value op_await(Vm *vm, Value awaiter, Value value)
+{
+    Coroutine *coroutine = AS(Coroutine, awaiter);
+    NEED(promise_await(vm, value, job_new(vm, &await_job, awaiter, VALUE_HOLE, VALUE_HOLE)));
+    coroutine->is_awaiting = true;
+    return coroutine->promise ? coroutine->promise : VALUE_UNDEFINED;
+}
+
+Value op_async_resolve(Vm *vm, Value coroutine, Value value)
+{
+    Promise *promise = AS(Promise, AS(Coroutine, coroutine)->promise);
+    NEED(promise_resolve(vm, promise, value));
+    return VALUE(promise);
+}
+
+Value op_async_reject(Vm *vm, Value coroutine, Value reason)
+{
+    Promise *promise = AS(Promise, AS(Coroutine, coroutine)->promise);
+    promise_pass_rejection(vm, promise, reason);
+    return VALUE(promise);
+}
+
+void build_async_function(Vm *vm)
+{
+    static const ClassSpec spec = {
+        CONSTRUCTOR("AsyncFunction", coroutine_function_constructor, 1, .variant = FUNCTION_ASYNC),
+        .tag = "AsyncFunction",
+    };
+    install_coroutine_function(vm, &spec, INTRINSIC_ASYNC_FUNCTION, NULL);
+}

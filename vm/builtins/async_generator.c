@@ -1,0 +1,134 @@
+/* Async generators. One counts as running from taking up a request until it has answered it, so a
+ * call that arrives meanwhile only joins the queue. */
+#include "vm/builtins/generator.h"
+#include "vm/runtime/iteration.h"
+
+/* Requests form a ring, and the generator's `queue` is the newest. */
+typedef struct AsyncRequest {
+    Cell cell; /* size: the ResumeMode */
+    HEAP_REF(struct AsyncRequest) next;
+    HEAP_REF(Promise) promise;
+    HeapValue value;
+} AsyncRequest;
+
+const CellClass async_request_class = {
+    .name = "AsyncRequest",
+    CELL_FIELDS(AsyncRequest, next, value),
+};
+
+static AsyncRequest *oldest_request(const Coroutine *generator)
+{
+    return AS(AsyncRequest, generator->queue)->next;
+}
+
+Promise *async_generator_promise(const Coroutine *generator)
+{
+    return generator->queue ? oldest_request(generator)->promise : NULL;
+}
+
+static void add_request(Vm *vm, Coroutine *generator, ResumeMode mode, Value value,
+                        Promise *promise)
+{
+    AsyncRequest *newest = AS(AsyncRequest, generator->queue);
+    AsyncRequest *request = HEAP_NEW(vm, AsyncRequest, KIND_ASYNC_REQUEST);
+    request->cell.size = mode;
+    HEAP_INIT(request, promise, promise);
+    HEAP_INIT(request, value, value);
+    HEAP_INIT(request, next, newest ? newest->next : request);
+    if (newest)
+        HEAP_SET(vm, newest, next, request);
+    HEAP_SET(vm, generator, queue, VALUE(request));
+}
+
+/* Settles the oldest request with a value, or with the pending exception. */
+static bool answer(Vm *vm, Coroutine *generator, Value result, bool done)
+{
+    AsyncRequest *newest = AS(AsyncRequest, generator->queue), *request = newest->next;
+    if (request == newest)
+        HEAP_SET(vm, generator, queue, VALUE_HOLE);
+    else
+        HEAP_SET(vm, newest, next, request->next);
+    if (result != VALUE_EXCEPTION)
+        result = iterator_result_in(vm, generator->function->info->realm, result, done);
+    bool ok = promise_complete(vm, request->promise, result);
+    generator->state = done ? GENERATOR_DONE : GENERATOR_YIELDED;
+    return ok;
+}
+
+/* Runs the body, or stands in for one that has ended. */
+static bool advance(Vm *vm, Coroutine *generator, ResumeMode mode, Value value)
+{
+    if (!generator->is_suspended) {
+        Value result = mode == RESUME_THROW    ? vm_rethrow(vm, value)
+                       : mode == RESUME_RETURN ? value
+                                               : VALUE_UNDEFINED;
+        return answer(vm, generator, result, true);
+    }
+    Value result = generator_resume(vm, generator, mode, value);
+    return generator->is_awaiting || answer(vm, generator, result, !generator->is_suspended);
+}
+
+static bool run_return(Vm *vm, Job *job)
+{
+    ResumeMode mode = job_is_rejection(job) ? RESUME_THROW : RESUME_RETURN;
+    return async_generator_continue(vm, AS(Coroutine, job->data[1]), mode, job->argument);
+}
+
+static bool take_up(Vm *vm, Coroutine *generator, const AsyncRequest *request)
+{
+    static const JobType return_job = { run_return, "await", true };
+    ResumeMode mode = request->cell.size;
+    if (generator->state == GENERATOR_NEW && mode != RESUME_NEXT)
+        generator->is_suspended = false;
+    generator->state = GENERATOR_RUNNING;
+    if (mode != RESUME_RETURN)
+        return advance(vm, generator, mode, request->value);
+    Job *job = job_new(vm, &return_job, VALUE(request->promise), VALUE(generator), VALUE_HOLE);
+    Value reason;
+    return promise_await(vm, request->value, job) ||
+           (vm_catch(vm, &reason) && advance(vm, generator, RESUME_THROW, reason));
+}
+
+static bool serve_requests(Vm *vm, Coroutine *generator)
+{
+    while (generator->queue && generator->state != GENERATOR_RUNNING)
+        NEED_OR(take_up(vm, generator, oldest_request(generator)), false);
+    return true;
+}
+
+bool async_generator_continue(Vm *vm, Coroutine *generator, ResumeMode mode, Value value)
+{
+    return advance(vm, generator, mode, value) && serve_requests(vm, generator);
+}
+
+static Value async_generator_method(Vm *vm, const Args *args)
+{
+    Promise *promise = promise_new(vm);
+    Coroutine *generator = generator_receiver(vm, args, FUNCTION_GENERATOR | FUNCTION_ASYNC);
+    if (generator) {
+        add_request(vm, generator, args_variant(args), arg(args, 0), promise);
+        NEED(serve_requests(vm, generator));
+    } else {
+        NEED(promise_complete(vm, promise, VALUE_EXCEPTION));
+    }
+    return VALUE(promise);
+}
+
+void build_async_generator(Vm *vm)
+{
+    static const Builtin methods[] = {
+        METHOD("next", async_generator_method, 1, ANY, .variant = RESUME_NEXT),
+        METHOD("return", async_generator_method, 1, ANY, .variant = RESUME_RETURN),
+        METHOD("throw", async_generator_method, 1, ANY, .variant = RESUME_THROW),
+        { 0 },
+    };
+    static const ClassSpec spec = {
+        CONSTRUCTOR("AsyncGeneratorFunction", coroutine_function_constructor, 1,
+                    .variant = FUNCTION_GENERATOR | FUNCTION_ASYNC),
+        .tag = "AsyncGeneratorFunction",
+    };
+    Object *instances = object_new_with_prototype(vm, INTRINSIC(vm, ASYNC_ITERATOR_PROTOTYPE));
+    install_builtins(vm, instances, methods);
+    install_tag(vm, instances, "AsyncGenerator");
+    install_coroutine_function(vm, &spec, INTRINSIC_ASYNC_GENERATOR_FUNCTION, instances);
+}

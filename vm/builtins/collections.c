@@ -1,0 +1,287 @@
+/* Map, Set, WeakMap and WeakSet. A builtin's variant is the cell kind of its class. */
+#include "vm/builtins/collections.h"
+
+#include "vm/builtins/weak_ref.h"
+
+const CellClass collection_iterator_class = {
+    .name = "CollectionIterator",
+    CELL_FIELDS(CollectionIterator, collection, cursor.entries),
+};
+
+static inline Collection *receiver_collection(Vm *vm, const Args *args)
+{
+    CellKind kind = args_variant(args);
+    return LIKELY(value_is_kind(args->receiver, kind)) ? AS(Collection, args->receiver)
+                                                       : receiver_of_kind(vm, args, kind);
+}
+
+static bool check_key(Vm *vm, const Collection *collection, Value key)
+{
+    return !collection_is_weak(collection) || require_weak_target(vm, key);
+}
+
+static Value method_get(Vm *vm, const Args *args)
+{
+    Value value = collection_get(vm, NEED(receiver_collection(vm, args)), arg(args, 0));
+    return value ? value : VALUE_UNDEFINED;
+}
+
+static Value method_has(Vm *vm, const Args *args)
+{
+    return value_from_bool(collection_get(vm, NEED(receiver_collection(vm, args)), arg(args, 0)));
+}
+
+static Value put(Vm *vm, Collection *collection, Value key, Value value)
+{
+    NEED(check_key(vm, collection, key) && collection_set(vm, collection, key, value));
+    return VALUE(collection);
+}
+
+/* A map's `set` and a set's `add`. */
+static Value method_put(Vm *vm, const Args *args)
+{
+    return put(vm, NEED(receiver_collection(vm, args)), arg(args, 0), arg(args, 1));
+}
+
+static Value method_delete(Vm *vm, const Args *args)
+{
+    Collection *collection = NEED(receiver_collection(vm, args));
+    return value_from_bool(collection_delete(vm, collection, arg(args, 0)));
+}
+
+static Value method_clear(Vm *vm, const Args *args)
+{
+    collection_clear(vm, NEED(receiver_collection(vm, args)));
+    return VALUE_UNDEFINED;
+}
+
+static Value method_size(Vm *vm, const Args *args)
+{
+    return value_from_smi((int32_t)NEED(receiver_collection(vm, args))->size);
+}
+
+static Value get_or_insert(Vm *vm, const Args *args, bool is_computed)
+{
+    Collection *map = NEED(receiver_collection(vm, args));
+    Value key = arg(args, 0), value = arg(args, 1);
+    NEED(check_key(vm, map, key) && (!is_computed || require_callable(vm, value)));
+    Value present = collection_get(vm, map, key);
+    if (present)
+        return present;
+    if (is_computed) {
+        bool is_zero = value_is_number(key) && value_number(key) == 0;
+        value = TRY(CALL(vm, value, VALUE_UNDEFINED, is_zero ? value_from_smi(0) : key));
+    }
+    NEED(collection_set(vm, map, key, value));
+    return value;
+}
+
+static Value method_get_or_insert(Vm *vm, const Args *args)
+{
+    return get_or_insert(vm, args, false);
+}
+
+static Value method_get_or_compute(Vm *vm, const Args *args)
+{
+    return get_or_insert(vm, args, true);
+}
+
+static Value method_for_each(Vm *vm, const Args *args)
+{
+    Collection *collection = NEED(receiver_collection(vm, args));
+    NEED(require_callable(vm, arg(args, 0)));
+    Value key, value;
+    for (Cursor at = { 0 }; collection_next(collection, &at, &key, &value);) {
+        TRY(CALL(vm, arg(args, 0), arg(args, 1), value, key, args->receiver));
+        NEED(vm_poll(vm));
+    }
+    return VALUE_UNDEFINED;
+}
+
+static Value new_iterator(Vm *vm, const Args *args, CollectionView view)
+{
+    Collection *collection = NEED(receiver_collection(vm, args));
+    bool is_map = collection_has_values(collection);
+    Object *prototype =
+        is_map ? INTRINSIC(vm, MAP_ITERATOR_PROTOTYPE) : INTRINSIC(vm, SET_ITERATOR_PROTOTYPE);
+    CollectionIterator *iterator = OBJECT_NEW(
+        vm, CollectionIterator, is_map ? KIND_MAP_ITERATOR : KIND_SET_ITERATOR, prototype);
+    HEAP_SET(vm, iterator, collection, collection);
+    iterator->view = view;
+    return VALUE(iterator);
+}
+
+static Value method_keys(Vm *vm, const Args *args)
+{
+    return new_iterator(vm, args, VIEW_OF_KEYS);
+}
+
+static Value method_values(Vm *vm, const Args *args)
+{
+    return new_iterator(vm, args, VIEW_OF_VALUES);
+}
+
+static Value method_entries(Vm *vm, const Args *args)
+{
+    return new_iterator(vm, args, VIEW_OF_ENTRIES);
+}
+
+static Value step_iterator(Vm *vm, Object *object)
+{
+    CollectionIterator *iterator = (CollectionIterator *)object;
+    Value entry[2];
+    if (!iterator->collection ||
+        !collection_next(iterator->collection, &iterator->cursor, &entry[0], &entry[1])) {
+        HEAP_SET(vm, iterator, collection, NULL);
+        iterator->cursor.entries = NULL;
+        return VALUE_HOLE;
+    }
+    heap_barrier(vm, iterator, &iterator->cursor.entries, VALUE(iterator->cursor.entries));
+    if (iterator->view == VIEW_OF_ENTRIES)
+        return value_or_exception(array_from_values(vm, entry, COUNT_OF(entry)));
+    return entry[iterator->view == VIEW_OF_VALUES];
+}
+
+/* `adder` is the hole if it is the collection's own, which needs no call. */
+static Value add_item(Vm *vm, Collection *collection, Value adder, Value item)
+{
+    Value entry[2] = { item, item };
+    bool is_map = collection_has_values(collection);
+    if (is_map && !value_is_object(item))
+        return throw_type_error(vm, "Iterator value %V is not an entry object", item);
+    for (uint32_t i = 0; is_map && i < COUNT_OF(entry); i++)
+        entry[i] = TRY(object_get_index(vm, AS(Object, item), i));
+    return adder ? vm_call(vm, adder, VALUE(collection), 1 + is_map, entry)
+                 : put(vm, collection, entry[0], entry[1]);
+}
+
+static Value add_all(Vm *vm, Collection *collection, Value iterable)
+{
+    Key name = collection_has_values(collection) ? KEY(vm, set) : KEY(vm, add);
+    Value adder = TRY(object_get(vm, &collection->object, name));
+    NEED(require_callable(vm, adder));
+    const Builtin *builtin = native_builtin(adder);
+    if (builtin && builtin->function == method_put &&
+        builtin->variant == collection->object.cell.kind)
+        adder = VALUE_HOLE;
+    Iterator iterator;
+    NEED(iterator_open(vm, iterable, &iterator));
+    for (Value item; (item = TRY(iterator_step(vm, &iterator)));)
+        if (add_item(vm, collection, adder, item) == VALUE_EXCEPTION)
+            return iterator_abort(vm, &iterator);
+    return VALUE(collection);
+}
+
+static IntrinsicId prototype_of_kind(CellKind kind)
+{
+    return kind == KIND_MAP        ? INTRINSIC_MAP_PROTOTYPE
+           : kind == KIND_SET      ? INTRINSIC_SET_PROTOTYPE
+           : kind == KIND_WEAK_MAP ? INTRINSIC_WEAK_MAP_PROTOTYPE
+                                   : INTRINSIC_WEAK_SET_PROTOTYPE;
+}
+
+static Value collection_constructor(Vm *vm, const Args *args)
+{
+    NEED(require_new(vm, args));
+    CellKind kind = args_variant(args);
+    Object *prototype =
+        NEED(prototype_from_constructor(vm, args_new_target(args), prototype_of_kind(kind)));
+    Collection *collection = collection_new(vm, kind, prototype);
+    return value_is_nullish(arg(args, 0)) ? VALUE(collection)
+                                          : add_all(vm, collection, arg(args, 0));
+}
+
+static Value add_to_group(Vm *vm, Collection *groups, Value callback, Value item, int64_t index)
+{
+    Value key = TRY(CALL(vm, callback, VALUE_UNDEFINED, item, value_from_int64(vm, index)));
+    Value group = collection_get(vm, groups, key);
+    if (!group)
+        return put(vm, groups, key, VALUE(NEED(array_from_values(vm, &item, 1))));
+    return array_append(vm, AS(Array, group), item) ? group : VALUE_EXCEPTION;
+}
+
+static Value map_group_by(Vm *vm, const Args *args)
+{
+    Iterator iterator;
+    NEED(require_callable(vm, arg(args, 1)) && iterator_open(vm, arg(args, 0), &iterator));
+    Collection *groups = collection_new(vm, KIND_MAP, INTRINSIC(vm, MAP_PROTOTYPE));
+    int64_t index = 0;
+    for (Value item; (item = TRY(iterator_step(vm, &iterator)));)
+        if (add_to_group(vm, groups, arg(args, 1), item, index++) == VALUE_EXCEPTION)
+            return iterator_abort(vm, &iterator);
+    return VALUE(groups);
+}
+
+/* clang-format off */
+#define COMMON_METHODS(kind)                                                               \
+    METHOD("has", method_has, 1, NONE, .variant = (kind)),                                 \
+    METHOD("delete", method_delete, 1, WRITES_FIRST, .variant = (kind))
+
+#define SET_METHODS(kind)                                                                  \
+    METHOD("add", method_put, 1, WRITES_FIRST, .variant = (kind)),                         \
+    COMMON_METHODS(kind)
+
+#define MAP_METHODS(kind)                                                                  \
+    METHOD("get", method_get, 1, NONE, .variant = (kind)),                                 \
+    METHOD("set", method_put, 2, WRITES_FIRST, .variant = (kind)),                         \
+    METHOD("getOrInsert", method_get_or_insert, 2, WRITES_FIRST, .variant = (kind)),       \
+    METHOD("getOrInsertComputed", method_get_or_compute, 2, WRITES_FIRST, .variant = (kind)), \
+    COMMON_METHODS(kind)
+
+#define ITERABLE_METHODS(kind)                                                             \
+    METHOD("clear", method_clear, 0, WRITES_FIRST, .variant = (kind)),                     \
+    METHOD("entries", method_entries, 0, NONE, .variant = (kind)),                         \
+    METHOD("forEach", method_for_each, 1, NONE, .variant = (kind)),                        \
+    METHOD("values", method_values, 0, NONE, .variant = (kind)),                           \
+    GETTER("size", method_size, .variant = (kind))
+
+#define COLLECTION_CLASS(name, kind, statics, methods)                                     \
+    { CONSTRUCTOR(name, collection_constructor, 0, .variant = (kind)), statics, methods, name }
+/* clang-format on */
+
+void build_map(Vm *vm)
+{
+    static const Builtin statics[] = { METHOD("groupBy", map_group_by, 2, NONE), { 0 } };
+    static const Builtin methods[] = {
+        MAP_METHODS(KIND_MAP),
+        ITERABLE_METHODS(KIND_MAP),
+        METHOD("keys", method_keys, 0, NONE, .variant = KIND_MAP),
+        { 0 },
+    };
+    static const Builtin next[] = { NEXT_METHOD(KIND_MAP_ITERATOR, step_iterator), { 0 } };
+    static const ClassSpec spec = COLLECTION_CLASS("Map", KIND_MAP, statics, methods);
+    install_species(vm, install_class(vm, &spec, INTRINSIC_MAP, NULL));
+    install_alias(vm, INTRINSIC(vm, MAP_PROTOTYPE), SYMBOL(vm, iterator),
+                  key_from_text(vm, "entries"));
+    realm_set_intrinsic(vm, INTRINSIC_MAP_ITERATOR_PROTOTYPE,
+                        iterator_prototype_new(vm, next, "Map Iterator"));
+}
+
+void build_set(Vm *vm)
+{
+    static const Builtin methods[] = { SET_METHODS(KIND_SET), ITERABLE_METHODS(KIND_SET), { 0 } };
+    static const Builtin next[] = { NEXT_METHOD(KIND_SET_ITERATOR, step_iterator), { 0 } };
+    static const ClassSpec spec = COLLECTION_CLASS("Set", KIND_SET, NULL, methods);
+    install_species(vm, install_class(vm, &spec, INTRINSIC_SET, NULL));
+    Object *prototype = INTRINSIC(vm, SET_PROTOTYPE);
+    install_builtins(vm, prototype, set_algebra_methods);
+    Key values = key_from_text(vm, "values");
+    install_alias(vm, prototype, KEY(vm, keys), values);
+    install_alias(vm, prototype, SYMBOL(vm, iterator), values);
+    realm_set_intrinsic(vm, INTRINSIC_SET_ITERATOR_PROTOTYPE,
+                        iterator_prototype_new(vm, next, "Set Iterator"));
+}
+
+void build_weak_map(Vm *vm)
+{
+    static const Builtin methods[] = { MAP_METHODS(KIND_WEAK_MAP), { 0 } };
+    static const ClassSpec spec = COLLECTION_CLASS("WeakMap", KIND_WEAK_MAP, NULL, methods);
+    install_class(vm, &spec, INTRINSIC_WEAK_MAP, NULL);
+}
+
+void build_weak_set(Vm *vm)
+{
+    static const Builtin methods[] = { SET_METHODS(KIND_WEAK_SET), { 0 } };
+    static const ClassSpec spec = COLLECTION_CLASS("WeakSet", KIND_WEAK_SET, NULL, methods);
+    install_class(vm, &spec, INTRINSIC_WEAK_SET, NULL);
+}

@@ -1,0 +1,124 @@
+/* Generators, and the creation of every kind of coroutine. */
+#include "vm/builtins/generator.h"
+
+#include "vm/bytecode/compile.h"
+#include "vm/runtime/iteration.h"
+
+enum { COROUTINE_FLAGS = FUNCTION_GENERATOR | FUNCTION_ASYNC };
+
+const CellClass coroutine_class = { .name = "Generator", CELL_FIELDS(Coroutine, function, queue) };
+
+static Coroutine *new_generator(Vm *vm, Function *function)
+{
+    Value prototype = TRY_OR(object_get(vm, &function->object, KEY(vm, prototype)), NULL);
+    if (!value_is_object(prototype))
+        prototype = VALUE(function->info->cell.flags & FUNCTION_ASYNC
+                              ? INTRINSIC(vm, ASYNC_GENERATOR_PROTOTYPE)
+                              : INTRINSIC(vm, GENERATOR_PROTOTYPE));
+    return OBJECT_NEW(vm, Coroutine, KIND_COROUTINE, AS(Object, prototype));
+}
+
+void build_async_call_shape(Vm *vm)
+{
+    realm_set_intrinsic(vm, INTRINSIC_ASYNC_CALL_SHAPE, shape_root(vm, KIND_COROUTINE, NULL, 0));
+}
+
+static Coroutine *new_async_call(Vm *vm)
+{
+    Shape *shape = (Shape *)INTRINSIC(vm, ASYNC_CALL_SHAPE);
+    Coroutine *coroutine = object_new_with_shape(vm, shape, sizeof *coroutine);
+    HEAP_SET(vm, coroutine, promise, VALUE(promise_new(vm)));
+    return coroutine;
+}
+
+Value op_new_coroutine(Vm *vm, Value callee)
+{
+    Function *function = AS(Function, callee);
+    Coroutine *coroutine = function->info->cell.flags & FUNCTION_GENERATOR
+                               ? NEED(new_generator(vm, function))
+                               : new_async_call(vm);
+    HEAP_SET(vm, coroutine, function, function);
+    return VALUE(coroutine);
+}
+
+Coroutine *generator_receiver(Vm *vm, const Args *args, unsigned flags)
+{
+    Coroutine *generator = AS(Coroutine, args->receiver);
+    if (value_is_kind(args->receiver, KIND_COROUTINE) &&
+        (generator->function->info->cell.flags & COROUTINE_FLAGS) == flags)
+        return generator;
+    throw_incompatible_receiver(vm, args);
+    return NULL;
+}
+
+Value generator_resume(Vm *vm, Coroutine *generator, ResumeMode mode, Value value)
+{
+    generator->state = GENERATOR_RUNNING;
+    Value result = coroutine_resume(vm, generator, mode, value);
+    if (result == VALUE_EXCEPTION)
+        generator->is_suspended = generator->is_awaiting = false;
+    if (!generator->is_suspended)
+        HEAP_INIT(generator, registers, NULL);
+    return result;
+}
+
+static Value generator_method(Vm *vm, const Args *args)
+{
+    Coroutine *generator = NEED(generator_receiver(vm, args, FUNCTION_GENERATOR));
+    ResumeMode mode = args_variant(args);
+    Value value = arg(args, 0);
+    if (generator->state == GENERATOR_RUNNING)
+        return throw_type_error(vm, "Generator is already running");
+    if (generator->state == GENERATOR_NEW && mode != RESUME_NEXT)
+        generator->state = GENERATOR_DONE;
+    if (generator->state == GENERATOR_DONE) {
+        if (mode == RESUME_THROW)
+            return vm_throw(vm, value);
+        return iterator_result(vm, mode == RESUME_RETURN ? value : VALUE_UNDEFINED, true);
+    }
+    Value result = generator_resume(vm, generator, mode, value);
+    generator->state = generator->is_suspended ? GENERATOR_YIELDED : GENERATOR_DONE;
+    if (generator->is_suspended || result == VALUE_EXCEPTION)
+        return result;
+    return iterator_result_in(vm, generator->function->info->realm, result, true);
+}
+
+Value coroutine_function_constructor(Vm *vm, const Args *args)
+{
+    return construct_dynamic_function(vm, args, (unsigned)args_variant(args));
+}
+
+static void define_link(Vm *vm, Object *from, Key key, Object *to)
+{
+    Descriptor link = data_descriptor(VALUE(to), PROPERTY_CONFIGURABLE);
+    ordinary_define_own(vm, from, key, &link, false);
+}
+
+void install_coroutine_function(Vm *vm, const ClassSpec *spec, IntrinsicId id, Object *instances)
+{
+    Object *constructor = install_class(vm, spec, id, INTRINSIC(vm, FUNCTION));
+    Object *prototype = realm_intrinsic(vm, vm_realm(vm), id + 1);
+    define_link(vm, prototype, KEY(vm, constructor), constructor);
+    if (instances) {
+        define_link(vm, prototype, KEY(vm, prototype), instances);
+        define_link(vm, instances, KEY(vm, constructor), prototype);
+        realm_set_intrinsic(vm, id + 2, instances);
+    }
+}
+
+void build_generator(Vm *vm)
+{
+    static const Builtin methods[] = {
+        METHOD("next", generator_method, 1, WRITES_FIRST, .variant = RESUME_NEXT),
+        METHOD("return", generator_method, 1, WRITES_FIRST, .variant = RESUME_RETURN),
+        METHOD("throw", generator_method, 1, WRITES_FIRST, .variant = RESUME_THROW),
+        { 0 },
+    };
+    static const ClassSpec spec = {
+        CONSTRUCTOR("GeneratorFunction", coroutine_function_constructor, 1,
+                    .variant = FUNCTION_GENERATOR),
+        .tag = "GeneratorFunction",
+    };
+    install_coroutine_function(vm, &spec, INTRINSIC_GENERATOR_FUNCTION,
+                               iterator_prototype_new(vm, methods, "Generator"));
+}

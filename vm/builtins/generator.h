@@ -1,0 +1,24 @@
+/* generator.h: what generators, async generators and async functions share. */
+#pragma once
+#include "vm/builtins/builtin.h"
+#include "vm/runtime/promise.h"
+
+/* Runs to the next suspension. A coroutine that ends lets go of its registers. */
+Value generator_resume(Vm *vm, Coroutine *generator, ResumeMode mode, Value value);
+
+/* The receiver, if it is a generator with exactly these of FUNCTION_GENERATOR and FUNCTION_ASYNC.
+ */
+Coroutine *generator_receiver(Vm *vm, const Args *args, unsigned flags);
+
+/* Continues an async generator after an await. */
+bool async_generator_continue(Vm *vm, Coroutine *generator, ResumeMode mode, Value value);
+
+/* The promise of its oldest request, or NULL. */
+Promise *async_generator_promise(const Coroutine *generator);
+
+/* GeneratorFunction and its two siblings, by the FUNCTION_* flags in their variant. */
+Value coroutine_function_constructor(Vm *vm, const Args *args);
+
+/* Makes one of those constructors, `id`, and its prototype, `id + 1`. With `instances` it links
+ * that prototype of generator objects to them and records it as `id + 2`. */
+void install_coroutine_function(Vm *vm, const ClassSpec *spec, IntrinsicId id, Object *instances);

@@ -1,0 +1,178 @@
+/* A weak target is never younger than the cell that refers to it, so neither needs a barrier. */
+#include "vm/builtins/weak_ref.h"
+
+#include "vm/builtins/builtin.h"
+#include "vm/objects/collection.h"
+
+bool require_weak_target(Vm *vm, Value value)
+{
+    if (value_is_object(value) ||
+        (value_is_symbol(value) && !(AS(Cell, value)->flags & SYMBOL_REGISTERED)))
+        return true;
+    throw_type_error(vm, "%V cannot be held weakly: it is not an object or an unregistered symbol",
+                     value);
+    return false;
+}
+
+static void clear_weak_ref(Vm *vm, Cell *cell)
+{
+    WeakRef *reference = (WeakRef *)cell;
+    if (!heap_is_live(reference->target))
+        reference->target = VALUE_UNDEFINED;
+}
+
+const CellClass weak_ref_class = { .name = "WeakRef", .clear_weak = clear_weak_ref };
+
+/* The target, which then lives until the turn ends. */
+static Value keep_target(Vm *vm, WeakRef *reference)
+{
+    Value target = reference->target;
+    if (target != VALUE_UNDEFINED && reference->kept_in_turn != vm->jobs.turn) {
+        NEED(value_list_push(vm, &vm->jobs.kept, target));
+        reference->kept_in_turn = vm->jobs.turn;
+    }
+    return target;
+}
+
+static Value weak_ref_constructor(Vm *vm, const Args *args)
+{
+    NEED(require_new(vm, args) && require_weak_target(vm, arg(args, 0)));
+    Object *prototype =
+        NEED(prototype_from_constructor(vm, args_new_target(args), INTRINSIC_WEAK_REF_PROTOTYPE));
+    WeakRef *reference = OBJECT_NEW(vm, WeakRef, KIND_WEAK_REF, prototype);
+    reference->target = arg(args, 0);
+    TRY(keep_target(vm, reference));
+    return VALUE(reference);
+}
+
+static Value weak_ref_deref(Vm *vm, const Args *args)
+{
+    return keep_target(vm, NEED(receiver_of_kind(vm, args, KIND_WEAK_REF)));
+}
+
+void build_weak_ref(Vm *vm)
+{
+    static const Builtin methods[] = { METHOD("deref", weak_ref_deref, 0, NONE), { 0 } };
+    static const ClassSpec spec = {
+        CONSTRUCTOR("WeakRef", weak_ref_constructor, 1),
+        .methods = methods,
+        .tag = "WeakRef",
+    };
+    install_class(vm, &spec, INTRINSIC_WEAK_REF, NULL);
+}
+
+typedef struct Registry {
+    Object object;
+    HeapValue callback;
+    HEAP_REF(Collection) registrations; /* a set of those in force */
+    HEAP_REF(Collection) groups;        /* a weak map from each token to the set made with it */
+} Registry;
+
+typedef struct Registration {
+    Cell cell;
+    HEAP_REF(Registry) registry;
+    HEAP_REF(Collection) group; /* NULL if it has no token */
+    HeapValue held;
+    Value target; /* the hole once it has died */
+} Registration;
+
+static void clear_registration(Vm *vm, Cell *cell)
+{
+    Registration *registration = (Registration *)cell;
+    if (!heap_is_live(registration->target)) {
+        registration->target = VALUE_HOLE;
+        VEC_PUSH(&vm->jobs.finalizable, cell);
+    }
+}
+
+const CellClass registry_class = {
+    .name = "FinalizationRegistry",
+    CELL_FIELDS(Registry, callback, groups),
+};
+
+const CellClass registration_class = {
+    .name = "Registration",
+    CELL_FIELDS(Registration, registry, held),
+    .clear_weak = clear_registration,
+};
+
+bool registration_finalize(Vm *vm, Cell *cell)
+{
+    const Registration *registration = (Registration *)cell;
+    const Registry *registry = registration->registry;
+    if (!collection_delete(vm, registry->registrations, VALUE(cell)))
+        return true;
+    if (registration->group)
+        collection_delete(vm, registration->group, VALUE(cell));
+    return CALL(vm, registry->callback, VALUE_UNDEFINED, registration->held) != VALUE_EXCEPTION;
+}
+
+static Value registry_constructor(Vm *vm, const Args *args)
+{
+    NEED(require_new(vm, args) && require_callable(vm, arg(args, 0)));
+    Object *prototype = NEED(prototype_from_constructor(vm, args_new_target(args),
+                                                        INTRINSIC_FINALIZATION_REGISTRY_PROTOTYPE));
+    Registry *registry = OBJECT_NEW(vm, Registry, KIND_FINALIZATION_REGISTRY, prototype);
+    HEAP_SET(vm, registry, callback, arg(args, 0));
+    HEAP_SET(vm, registry, registrations, collection_new(vm, KIND_SET, NULL));
+    HEAP_SET(vm, registry, groups, collection_new(vm, KIND_WEAK_MAP, NULL));
+    return VALUE(registry);
+}
+
+static bool join_group(Vm *vm, Registration *registration, Value token)
+{
+    Collection *groups = registration->registry->groups;
+    Collection *group = AS(Collection, collection_get(vm, groups, token));
+    if (!group) {
+        group = collection_new(vm, KIND_SET, NULL);
+        NEED_OR(collection_set(vm, groups, token, VALUE(group)), false);
+    }
+    HEAP_SET(vm, registration, group, group);
+    return collection_set(vm, group, VALUE(registration), VALUE_HOLE);
+}
+
+static Value registry_register(Vm *vm, const Args *args)
+{
+    Registry *registry = NEED(receiver_of_kind(vm, args, KIND_FINALIZATION_REGISTRY));
+    Value target = arg(args, 0), held = arg(args, 1), token = arg(args, 2);
+    NEED(require_weak_target(vm, target));
+    if (target == held)
+        return throw_type_error(vm, "The held value must not be the target itself");
+    NEED(token == VALUE_UNDEFINED || require_weak_target(vm, token));
+    Registration *registration = HEAP_NEW(vm, Registration, KIND_REGISTRATION);
+    HEAP_INIT(registration, registry, registry);
+    HEAP_INIT(registration, held, held);
+    registration->target = target;
+    NEED(token == VALUE_UNDEFINED || join_group(vm, registration, token));
+    NEED(collection_set(vm, registry->registrations, VALUE(registration), VALUE_HOLE));
+    return VALUE_UNDEFINED;
+}
+
+static Value registry_unregister(Vm *vm, const Args *args)
+{
+    Registry *registry = NEED(receiver_of_kind(vm, args, KIND_FINALIZATION_REGISTRY));
+    NEED(require_weak_target(vm, arg(args, 0)));
+    const Collection *group = AS(Collection, collection_get(vm, registry->groups, arg(args, 0)));
+    if (!group)
+        return VALUE_FALSE;
+    collection_delete(vm, registry->groups, arg(args, 0));
+    Value each;
+    for (Cursor at = { 0 }; collection_next(group, &at, &each, &each);)
+        collection_delete(vm, registry->registrations, each);
+    return value_from_bool(group->size);
+}
+
+void build_finalization_registry(Vm *vm)
+{
+    static const Builtin methods[] = {
+        METHOD("register", registry_register, 2, ANY),
+        METHOD("unregister", registry_unregister, 1, ANY),
+        { 0 },
+    };
+    static const ClassSpec spec = {
+        CONSTRUCTOR("FinalizationRegistry", registry_constructor, 1),
+        .methods = methods,
+        .tag = "FinalizationRegistry",
+    };
+    install_class(vm, &spec, INTRINSIC_FINALIZATION_REGISTRY, NULL);
+}
