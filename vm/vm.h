@@ -48,7 +48,7 @@ typedef enum Unwinding {
     UNWIND_RESTART,     /* runs no handler, until `restart_frame`, which starts again */
 } Unwinding;
 
-enum { MEGAMORPHIC_CACHE_SIZE = 2048 };
+enum { MEGAMORPHIC_CACHE_SIZE = 4096 };
 
 struct Vm {
     Heap heap; /* first, for heap_alloc */
@@ -68,7 +68,7 @@ struct Vm {
     Validity *always_valid;
     ValueArray *empty_array;
     ShapeTable shapes;
-    struct PropertyCache **megamorphic_loads, **megamorphic_stores;
+    struct PropertyCache *megamorphic_loads, *megamorphic_stores; /* made on first use */
 
     uintptr_t stack_floor, stack_top;
     uintptr_t native_stack_limit, native_stack_top;
@@ -76,6 +76,7 @@ struct Vm {
     /* May run JavaScript, pause, or call vm_terminate. */
     void (*interrupt_handler)(Vm *vm, void *data);
     void *interrupt_data;
+    void (*profiler_handler)(Vm *vm); /* for INTERRUPT_PROFILER */
 
     VmOptions options;
     Realm *realm;    /* current when no frame is on the stack */
@@ -112,6 +113,13 @@ void vm_request_interrupt(Vm *vm, uint32_t reasons);
 void vm_withdraw_interrupt(Vm *vm, uint32_t reasons);
 
 bool vm_handle_interrupts(Vm *vm);
+
+/* The same for a top frame that is about to start or resume; tells a stepping debugger too. */
+bool vm_interrupt_entry(Vm *vm);
+
+/* Lends part of both stacks' reserves, so that scripts can run during a pause at an overflow.
+ * Does not nest. */
+void vm_open_reserve(Vm *vm, bool open);
 
 /* For long loops in C. May run scripts; false if the caller must unwind. */
 static inline bool vm_poll(Vm *vm)

@@ -86,6 +86,12 @@ typedef struct Builtin {
     METHOD(name_, function_, length_, NONE, .flags = BUILTIN_CONSTRUCTOR, __VA_ARGS__)
 #define SCRIPTED(name_, source_, length_) METHOD(name_, NULL, length_, NONE, .detail = (source_))
 
+static inline Primitive value_primitive(Value value)
+{
+    return value_is_kind(value, KIND_NATIVE_FUNCTION) ? AS(Function, value)->builtin->primitive
+                                                      : PRIMITIVE_NONE;
+}
+
 static inline int32_t args_variant(const Args *args)
 {
     return args->callee->builtin->variant;

@@ -77,6 +77,7 @@ enum {
     FUNCTION_DECLARATION = 1 << 11,
     FUNCTION_NAMED_EXPRESSION = 1 << 12,
     FUNCTION_COMPLEX_PARAMETERS = 1 << 13, /* its `arguments` is like that of strict code */
+    FUNCTION_CALL_METHOD = 1 << 15, /* native, and stands for Function.prototype.call alone */
 };
 
 typedef enum FunctionForm {

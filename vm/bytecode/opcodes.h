@@ -219,6 +219,8 @@ typedef int32_t Instruction;
 
 enum { INSTRUCTION_ARMED = 0x100, INSTRUCTION_SLOT_SHIFT = 9, FEEDBACK_SLOTS_MAX = 1 << 23 };
 
+enum { ARRAY_LITERAL_MAX = 32 };
+
 typedef Value (*RuntimeFunction)(Vm *, Value, Value, Value, Value, Value);
 
 typedef struct OpcodeInfo {

@@ -8,6 +8,7 @@ typedef struct FrameIterator {
     Frame *frame;
     FrameType type; /* how it is stored; embedded builtins are shown as BUILTIN by their flag */
     const void *pc; /* in generated code, or NULL */
+    const void **pc_slot; /* where `pc` is kept */
     Code *code;     /* that holds `pc`, or NULL */
     const struct Safepoint *safepoint; /* OPTIMIZED */
     /* An optimized frame is visited once for each function inlined at `pc`, down to depth 0. */
@@ -29,6 +30,7 @@ Function *frame_function(const FrameIterator *it);
 Value frame_receiver(const FrameIterator *it);
 uint32_t frame_argument_count(const FrameIterator *it);
 Value frame_argument(const FrameIterator *it, uint32_t index);
+Value frame_get_new_target(const FrameIterator *it);
 bool frame_is_constructing(const FrameIterator *it);
 Value frame_read_register(const FrameIterator *it, int32_t index);
 
@@ -44,3 +46,8 @@ const Handler *handler_covering(const Bytecode *bytecode, uint32_t offset, const
 /* Starts to unwind to a JavaScript frame, which then runs again from its first instruction. The
  * hook that was called returns as usual. Not for generators and async functions. */
 void frame_restart(const FrameIterator *it);
+
+/* The lowest address that the top frame uses. */
+void *stack_bottom(Vm *vm);
+
+void frames_trace(Vm *vm, Tracer *tracer);

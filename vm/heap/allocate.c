@@ -295,12 +295,20 @@ Value throw_out_of_memory(Vm *vm)
                              (unsigned)(vm->heap.state->options.limit / MEGABYTE));
 }
 
-void *heap_alloc_old(Vm *vm, CellKind kind, size_t size)
+void heap_make_old(Vm *vm, const void *young)
 {
-    Cell *cell = heap_alloc(vm, kind, size);
+    Cell *cell = (Cell *)young;
+    if (cell->gc & GC_OLD)
+        return;
     vm->heap.state->old_bytes += cell_set_mark(cell);
     cell->gc |= GC_OLD;
     VEC_PUSH(&vm->heap.state->remembered, cell);
+}
+
+void *heap_alloc_old(Vm *vm, CellKind kind, size_t size)
+{
+    Cell *cell = heap_alloc(vm, kind, size);
+    heap_make_old(vm, cell);
     return cell;
 }
 

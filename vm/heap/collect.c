@@ -152,6 +152,7 @@ static bool has_cards(const Cell *cell)
 
 void heap_remember(Vm *vm, Cell *owner, const void *field)
 {
+    assert(owner->gc & GC_NEEDS_BARRIER);
     if (has_cards(owner)) {
         LargeCell *large = large_of(owner);
         size_t index = (size_t)((const Value *)field - ((ValueArray *)owner)->values);

@@ -96,6 +96,9 @@ Value throw_out_of_memory(Vm *vm);
 /* A cell that is old from the start, so that only a full collection frees it. */
 void *heap_alloc_old(Vm *vm, CellKind kind, size_t size) __attribute__((returns_nonnull));
 
+/* Ages a cell now, so that a pointer to it can be stored without a barrier. */
+void heap_make_old(Vm *vm, const void *cell);
+
 /* The size that a request for `size` bytes really gets, and that a cell really has. */
 size_t heap_rounded_size(size_t size);
 size_t heap_cell_size(const void *cell);

@@ -39,6 +39,14 @@ typedef struct BoundFunction {
 /* A closure. Its length, name and prototype are made when first asked for. */
 Function *function_new(Vm *vm, FunctionInfo *info, Context *context);
 
+/* What a new closure of `info` starts with. */
+Shape *function_initial_shape(Vm *vm, const FunctionInfo *info);
+
+static inline uint16_t function_object_flags(const FunctionInfo *info)
+{
+    return OBJECT_CALLABLE | (info->cell.flags & FUNCTION_CONSTRUCTOR ? OBJECT_CONSTRUCTOR : 0);
+}
+
 /* A function of the current realm whose length and name come from `builtin`, which must outlive
  * it. They too are made when first asked for. */
 NativeFunction *native_function_new(Vm *vm, const struct Builtin *builtin);

@@ -114,6 +114,19 @@ static inline bool value_is_constructor(Value value)
     return value_is_object(value) && (AS(Cell, value)->flags & OBJECT_CONSTRUCTOR);
 }
 
+/* SHAPE_ID_NONE for undefined and null. */
+static inline uint32_t value_shape_id(Value value)
+{
+    if (LIKELY(value_is_cell(value)))
+        return AS(Cell, value)->shape_id;
+    if (value_is_number(value))
+        return SHAPE_ID_NUMBER;
+    return value_is_bool(value) ? SHAPE_ID_BOOLEAN : SHAPE_ID_NONE;
+}
+
+/* Where the properties of a primitive with this shape id come from. */
+Object *primitive_prototype(Vm *vm, Realm *realm, uint32_t shape_id);
+
 /* Creation. None of these can fail. */
 
 Object *object_new(Vm *vm); /* {} in the current realm */

@@ -49,8 +49,9 @@ enum {
     SHAPE_READ_ONLY_LENGTH = 64,
     /* Under a watchpoint: a sparse dictionary that is never cached. */
     SHAPE_WATCHED = 128,
-    SHAPE_UNCACHEABLE = 256,
-    SHAPE_SEEN_BY_CACHE = 512,
+    /* Of a dictionary's present id: a cache relies on where a property is, or that one is absent. */
+    SHAPE_CACHED_SLOT = 256,
+    SHAPE_CACHED_ABSENCE = 512,
     /* Some property is an accessor, a binding, lazy, private, or not of default attributes. */
     SHAPE_HAS_SPECIAL_PROPERTIES = 1024,
 };
@@ -62,17 +63,16 @@ struct Shape {
     HEAP_REF(Shape) parent;
     HEAP_REF(ValueArray) enumeration; /* for-in's keys, valid while `validity` of the chain is */
     HEAP_REF(Validity) enumeration_validity;
+    HEAP_REF(Shape) instance_shape; /* of a prototype: what `new` starts from */
     HEAP_REF(Validity) chain_validity; /* of a prototype: it and all above it are unchanged */
-    HEAP_REF(ValueArray) watchers;     /* of a prototype */
+    VEC(Validity *) watchers; /* of a prototype; weak */
     uint32_t id;
     uint32_t count; /* table entries in use, deleted ones included */
     uint32_t deleted_count;
-    uint32_t watcher_count;
     uint8_t object_kind;
     uint8_t inline_capacity; /* only KIND_OBJECT has inline slots */
     uint8_t slack_countdown; /* constructions left before the inline capacity is trimmed */
     uint8_t id_changes;
-    uint32_t transition_key_hash;
     struct Transitions *transitions; /* weak */
 };
 
@@ -80,6 +80,7 @@ typedef struct ShapeTable {
     Shape **by_id;
     uint32_t count, capacity;
     VEC(uint32_t) free_ids;
+    Shape *null_prototype; /* holds the root shapes that have no prototype */
 } ShapeTable;
 
 void shapes_init(Vm *vm);
@@ -93,8 +94,54 @@ Shape *shape_root(Vm *vm, CellKind kind, Object *prototype, uint32_t inline_capa
 /* The shared shape that follows `shape` when the property is added. */
 Shape *shape_add(Vm *vm, Shape *shape, Key key, unsigned flags);
 
+/* The same if that shape exists already, else NULL. */
+Shape *shape_find_transition(const Shape *shape, Key key, unsigned flags);
+
+/* The shared shape with more SHAPE_* flags, and with `cleared` taken from each property. */
+Shape *shape_restrict(Vm *vm, Shape *shape, unsigned shape_flags, unsigned cleared);
+
+/* The shape of what `new` makes. It has spare inline slots for the first few calls. */
+Shape *shape_for_instance(Vm *vm, Object *prototype);
+
+/* A dictionary shape with the same properties, and room for `extra` more. */
+Shape *shape_new_dictionary(Vm *vm, const Shape *shape, uint32_t extra);
+void shape_append(Vm *vm, Shape *shape, Key key, unsigned flags);
+
+/* Drops a dictionary's deleted entries; the caller moves the slots likewise. */
+void shape_compact(Vm *vm, Shape *dictionary);
+
+/* Retires a dictionary's id, so that caches which saw it miss. */
+void shape_renew_id(Vm *vm, Shape *dictionary);
+
+/* During a full collection too. */
+bool shape_id_is_live(const Vm *vm, uint32_t id);
+
+/* Up to this capacity a table has no hash index. */
+enum { PROPERTY_TABLE_LINEAR_MAX = 8 };
+
+static inline uint32_t *property_table_index(const PropertyTable *table)
+{
+    return (uint32_t *)&table->entries[table->capacity];
+}
+
 /* The property's slot, or -1. */
-int32_t shape_find(const Shape *shape, Key key);
+static inline int32_t shape_find(const Shape *shape, Key key)
+{
+    const PropertyTable *table = shape->table;
+    if (shape->count <= PROPERTY_TABLE_LINEAR_MAX) {
+        for (uint32_t slot = 0; slot < shape->count; slot++) {
+            if (table->entries[slot].key == key)
+                return (int32_t)slot;
+        }
+        return -1;
+    }
+    const uint32_t *index = property_table_index(table);
+    for (uint32_t probe = key_hash(key), entry; (entry = index[probe & table->index_mask]); probe++) {
+        if (table->entries[entry - 1].key == key)
+            return entry <= shape->count ? (int32_t)entry - 1 : -1;
+    }
+    return -1;
+}
 
 static inline const Property *shape_property(const Shape *shape, uint32_t slot)
 {

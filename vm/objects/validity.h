@@ -31,6 +31,9 @@ Value prototype_watch(Vm *vm, Object *object, Key key, Validity *validity);
 /* Breaks everything that watches the prototype that has this shape. */
 void prototype_changed(Vm *vm, Shape *shape);
 
+/* In a full collection: forgets watchers that are broken or dead. */
+void prototype_sweep_watchers(Shape *shape);
+
 /* A variable that lives on its own: a global, or a module's import or export. */
 typedef struct Binding {
     Cell cell;       /* flags: BINDING_* */
@@ -46,3 +49,6 @@ enum {
 
 Binding *binding_new(Vm *vm, Value value, unsigned flags);
 void binding_set(Vm *vm, Binding *binding, Value value);
+
+/* Makes every cache of a global's Binding miss. */
+void binding_remove(Vm *vm, Binding *binding);

@@ -62,3 +62,6 @@ bool function_prepare_for_debugging(Vm *vm, FunctionInfo *info);
 
 /* Call after writing a variable that the compiler may have taken for final. */
 void vm_discard_optimized_code(Vm *vm);
+
+/* The index of the first break location at or after a word offset. */
+uint32_t break_location_at(const Bytecode *bytecode, uint32_t offset);

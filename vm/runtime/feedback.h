@@ -13,7 +13,11 @@ typedef enum CacheState {
 
 enum { CALL_TARGETS_MAX = 4, PROPERTY_CACHES_MAX = 6 };
 
-/* `seen` of an arithmetic or compare site: its operands, and whether a result left the smis. */
+/* The shape id of a property site that has cached none. */
+#define NO_CACHED_SHAPE UINT32_MAX
+
+/* `seen` of an arithmetic or compare site: its operands, and whether a result left the smis.
+ * The fast paths for smis and for plain elements record nothing. */
 enum {
     SEEN_SMI = 1,
     SEEN_NUMBER = 2,
@@ -47,7 +51,7 @@ struct FeedbackSlot {
     uint8_t state; /* CacheState */
     uint8_t kind;  /* FeedbackKind, and SLOT_* */
     /* Property sites: a list of PropertyCache. Globals: a Binding. Calls: a Function, the
-     * FunctionInfo of several closures, or if polymorphic a ValueArray of those. */
+     * FunctionInfo of several closures, or if polymorphic Bytes with a row of those. */
     HEAP_REF(void) target;
 #if !VALUE_IS_64_BIT
     uint32_t padding;
@@ -71,7 +75,7 @@ struct FeedbackVector {
     HEAP_REF(Bytes) deoptimizations;   /* Deoptimization records, oldest first */
     int32_t budget;                    /* calls and loops spend it; below zero, change tier */
     uint32_t call_count;
-    uint16_t armed_count;
+    uint32_t armed_count;
     uint8_t optimization_count;
     bool cannot_optimize;
     FeedbackSlot slots[];
@@ -85,6 +89,7 @@ typedef enum CacheAction {
     CACHE_STRING_LENGTH,
     CACHE_HOLDER_SLOT, /* slot number `offset` of the prototype in `value` */
     CACHE_ACCESSOR,    /* call `value` */
+    CACHE_OWN_ACCESSOR, /* call the Accessor in slot number `offset` */
     CACHE_ADD_INLINE,  /* store, then take `new_shape_id` */
     CACHE_ADD_OUTER,
 } CacheAction;
@@ -119,6 +124,9 @@ static inline void feedback_record_call(Vm *vm, FeedbackSlot *slot, Function *ca
     if (slot->target != callee && slot->state != CACHE_MEGAMORPHIC)
         feedback_record_new_callee(vm, slot, callee);
 }
+
+/* The Functions and FunctionInfos that a call site has seen; returns how many. */
+uint32_t feedback_call_targets(const FeedbackSlot *slot, Cell *targets[CALL_TARGETS_MAX]);
 
 const char *feedback_kind_name(FeedbackKind kind);
 CacheState feedback_state(const FeedbackSlot *slot);

@@ -156,6 +156,7 @@
     X(JSON_MODULE_MAP, build_module_maps, NULL) \
     \
     X(EVAL, build_eval, "eval") \
+    X(STRICT_CALLEE, build_arguments_shapes, NULL) \
     X(STRICT_ARGUMENTS_SHAPE, build_arguments_shapes, NULL) \
     X(SLOPPY_ARGUMENTS_SHAPE, build_arguments_shapes, NULL)
 

@@ -13,6 +13,7 @@ struct Realm {
     /* Made on first use by the code that allocates such objects. */
     HEAP_REF(Shape) object_shape;
     HEAP_REF(Shape) array_shape;
+    HEAP_REF(Shape) native_function_shape;
     HEAP_REF(Shape) function_shapes[4]; /* by FUNCTION_GENERATOR and FUNCTION_ASYNC */
     HEAP_REF(Validity) assumptions[ASSUMPTION_COUNT];
     HeapValue intrinsics[INTRINSIC_COUNT]; /* holes until built */

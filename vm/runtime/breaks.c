@@ -1,0 +1,37 @@
+/* Arms and restores break locations. */
+#include "vm/interpreter/interpreter.h"
+#include "vm/jit/jit.h"
+#include "vm/runtime/debug_hooks.h"
+#include "vm/runtime/feedback.h"
+
+uint32_t break_location_at(const Bytecode *bytecode, uint32_t offset)
+{
+    uint32_t low = 0, high = bytecode->location_count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (bytecode->locations[middle].offset < offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+bool function_prepare_for_debugging(Vm *vm, FunctionInfo *info)
+{
+    if (!function_prepare(vm, info))
+        return false;
+    jit_ensure_baseline(vm, info->feedback);
+    return true;
+}
+
+void function_arm_location(Vm *vm, FunctionInfo *info, uint32_t location, bool armed)
+{
+    Instruction *head = &info->bytecode->instructions[info->bytecode->locations[location].offset];
+    if (armed == !!(*head & INSTRUCTION_ARMED))
+        return;
+    function_prepare_for_debugging(vm, info);
+    *head ^= INSTRUCTION_ARMED;
+    info->feedback->armed_count += armed ? 1 : -1;
+    jit_update_break(vm, info, location, armed);
+}

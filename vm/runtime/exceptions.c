@@ -1,0 +1,67 @@
+/* The pending exception, and the instructions that raise one or call the debugger. */
+#include "vm/runtime/debug_hooks.h"
+#include "vm/runtime/errors.h"
+
+Value vm_rethrow(Vm *vm, Value exception)
+{
+    if (vm->unwinding <= UNWIND_EXCEPTION) {
+        vm->unwinding = UNWIND_EXCEPTION;
+        vm->exception = exception;
+    }
+    return VALUE_EXCEPTION;
+}
+
+Value vm_throw(Vm *vm, Value exception)
+{
+    if (UNLIKELY(vm->debug_hooks) && vm->unwinding <= UNWIND_EXCEPTION) {
+        vm->unwinding = UNWIND_NONE;
+        vm->debug_hooks->on_throw(vm, exception);
+    }
+    return vm_rethrow(vm, exception);
+}
+
+Value vm_terminate(Vm *vm)
+{
+    vm->unwinding = UNWIND_TERMINATION;
+    vm->exception = VALUE_UNDEFINED;
+    return VALUE_EXCEPTION;
+}
+
+bool vm_catch(Vm *vm, Value *exception)
+{
+    if (vm->unwinding > UNWIND_EXCEPTION)
+        return false;
+    *exception = vm->exception;
+    vm->exception = VALUE_UNDEFINED;
+    vm->unwinding = UNWIND_NONE;
+    return true;
+}
+
+void vm_cancel_termination(Vm *vm)
+{
+    vm_withdraw_interrupt(vm, INTERRUPT_TERMINATE);
+    if (vm->unwinding == UNWIND_TERMINATION)
+        vm->unwinding = UNWIND_NONE;
+}
+
+Value op_throw(Vm *vm, Value exception)
+{
+    return vm_throw(vm, exception);
+}
+
+Value op_rethrow(Vm *vm, Value exception)
+{
+    return vm_rethrow(vm, exception);
+}
+
+Value op_throw_error(Vm *vm, Value kind, Value message)
+{
+    return throw_error(vm, (ErrorKind)value_smi(kind), "%S", AS(String, message));
+}
+
+Value op_debugger(Vm *vm)
+{
+    if (vm->debug_hooks)
+        vm->debug_hooks->on_debugger_statement(vm);
+    return vm->unwinding ? VALUE_EXCEPTION : VALUE_UNDEFINED;
+}
