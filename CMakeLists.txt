@@ -12,12 +12,14 @@ set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_C_FLAGS_DEBUG "-O1 -g")
 
 option(VITRO_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(VITRO_JIT "Compile JavaScript to native code" OFF)
 option(VITRO_TESTS "Build the tests" ON)
 
 # Heap cells are viewed through several struct types, so type-based aliasing is off.
 add_compile_options(-Wall -Wextra -Werror -Wno-unused-parameter -fno-strict-aliasing
                     -fno-math-errno -ffp-contract=off)
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 VITRO_VERSION="${PROJECT_VERSION}")
+add_compile_definitions(VITRO_JIT=$<BOOL:${VITRO_JIT}>)
 if(VITRO_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)

@@ -136,8 +136,15 @@ static bool has_private(const Vm *vm, Value base, Key key)
 
 static Value throw_missing_private(Vm *vm, Key key, const char *verb, const char *preposition)
 {
-    return throw_type_error(vm, "Cannot %s private member %K %s an object whose class did not "
-                                "declare it", verb, key, preposition);
+    /* A class's brand is a private symbol that is named after it. */
+    Value name = AS(Symbol, key)->description;
+    if (value_is_string(name) &&
+        (!AS(String, name)->length || string_unit(string_flat(vm, AS(String, name)), 0) != '#'))
+        return throw_type_error(vm, "Receiver must be an instance of class %S", AS(String, name));
+    return throw_type_error(vm,
+                            "Cannot %s private member %K %s an object whose class did not "
+                            "declare it",
+                            verb, key, preposition);
 }
 
 Value op_get_super(Vm *vm, FeedbackSlot *slot, Value base, Value name, Value receiver)
