@@ -133,6 +133,12 @@ static inline bool native_stack_exhausted(const Vm *vm)
     return (uintptr_t)__builtin_frame_address(0) < vm->native_stack_limit;
 }
 
+static inline size_t native_stack_left(const Vm *vm)
+{
+    uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+    return here - MIN(here, vm->native_stack_limit);
+}
+
 Value throw_stack_overflow(Vm *vm);
 
 /* For recursion in C: throws a RangeError when the native stack runs low. */

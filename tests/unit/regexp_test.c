@@ -15,7 +15,7 @@ static Chars text(const char *ascii)
 static RegExpProgram *compile(const char *source)
 {
     const char *error;
-    RegExpProgram *program = regexp_compile(text(source), 0, false, &error);
+    RegExpProgram *program = regexp_compile(text(source), 0, false, SIZE_MAX, &error);
     assert_non_null(program);
     return program;
 }
@@ -92,18 +92,19 @@ static void nesting_and_size_are_limited(void **state)
     Buffer source = { 0 };
     repeated(&source, "(?:a|", REGEXP_MAX_DEPTH);
     assert_int_equal(run(repeated(&source, ")?", REGEXP_MAX_DEPTH), "a"), REGEXP_MATCH);
+    assert_string_equal(regexp_check_syntax(text(source.bytes), 0, 100000), "Stack overflow");
     source.size = 0;
-    assert_string_equal(regexp_check_syntax(text(repeated(&source, "(", 100000)), 0),
+    assert_string_equal(regexp_check_syntax(text(repeated(&source, "(", 100000)), 0, SIZE_MAX),
                         "Stack overflow");
     source.size = 0;
     assert_string_equal(
-        regexp_check_syntax(text(repeated(&source, "[", 100000)), REGEXP_UNICODE_SETS),
+        regexp_check_syntax(text(repeated(&source, "[", 100000)), REGEXP_UNICODE_SETS, SIZE_MAX),
         "Stack overflow");
     source.size = 0;
-    assert_string_equal(regexp_check_syntax(text(repeated(&source, "()", 40000)), 0),
+    assert_string_equal(regexp_check_syntax(text(repeated(&source, "()", 40000)), 0, SIZE_MAX),
                         "Too many captures");
     source.size = 0;
-    assert_string_equal(regexp_check_syntax(text(repeated(&source, "a", 3000000)), 0),
+    assert_string_equal(regexp_check_syntax(text(repeated(&source, "a", 3000000)), 0, SIZE_MAX),
                         "Regular expression too large");
     buffer_free(&source);
 }

@@ -54,14 +54,6 @@ static void *throw_invalid(Vm *vm, String *source, uint32_t flags, const char *e
     return NULL;
 }
 
-/* Each level of nesting takes at least one character of the source. */
-static bool check_stack_for(Vm *vm, const String *source)
-{
-    size_t needed = MIN(source->length, REGEXP_MAX_DEPTH) * REGEXP_STACK_PER_LEVEL;
-    return (uintptr_t)__builtin_frame_address(0) >= vm->native_stack_limit + needed ||
-           throw_stack_overflow(vm) != VALUE_EXCEPTION;
-}
-
 /* The cache keeps its patterns through minor collections only. */
 static void trace_cache(Tracer *tracer, void *data)
 {
@@ -89,18 +81,16 @@ RegExpPattern *regexp_pattern_parse(Vm *vm, String *source, uint32_t flags)
     RegExpPattern **entry = cache_entry(vm, source, flags), *cached = *entry;
     if (cached && cached->flags == flags && string_equals(vm, cached->source, source))
         return cached;
-    NEED_OR(check_stack_for(vm, source), NULL);
-    const char *error = regexp_check_syntax(string_chars(vm, source), flags);
+    const char *error = regexp_check_syntax(string_chars(vm, source), flags, native_stack_left(vm));
     return error ? throw_invalid(vm, source, flags, error)
                  : (*entry = regexp_pattern_new(vm, source, flags));
 }
 
 static NOINLINE RegExpProgram *compile(Vm *vm, RegExpPattern *pattern, bool wide)
 {
-    NEED_OR(check_stack_for(vm, pattern->source), NULL);
     const char *error;
-    RegExpProgram *program =
-        regexp_compile(string_chars(vm, pattern->source), pattern->flags, wide, &error);
+    RegExpProgram *program = regexp_compile(string_chars(vm, pattern->source), pattern->flags, wide,
+                                            native_stack_left(vm), &error);
     if (!program)
         return throw_invalid(vm, pattern->source, pattern->flags, error);
     if (!heap_add_external(vm, regexp_size(program))) {
@@ -224,8 +214,7 @@ Value regexp_groups_new(Vm *vm, RegExpPattern *pattern, const Value *values)
     if (!pattern->groups_shape)
         build_groups_shape(vm, pattern);
     Shape *shape = pattern->groups_shape;
-    Object *groups =
-        object_new_with_shape(vm, shape, sizeof(Object) + shape->inline_capacity * sizeof(Value));
+    Object *groups = object_new_with_shape(vm, shape, sizeof(Object));
     for (uint32_t i = 0; i < pattern->groups->name_count; i++) {
         uint32_t slot = (uint32_t)value_smi(pattern->group_slots->values[i]);
         Value value = values[pattern->groups->names[i].group];

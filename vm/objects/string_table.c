@@ -4,7 +4,6 @@
 #include <stdio.h>
 
 #include "vm/base/utf8.h"
-#include "vm/objects/regexp.h"
 #include "vm/objects/string_layout.h"
 #include "vm/runtime/conversions.h"
 
@@ -266,5 +265,4 @@ void strings_destroy(Vm *vm)
     VEC_FREE(&vm->strings->young);
     free(vm->strings->entries);
     free(vm->strings);
-    regexp_cache_destroy(vm);
 }

@@ -1,6 +1,7 @@
 /* parse_primary.c: literals, names, templates and parenthesized expressions. */
 #include "vm/parser/parser_internal.h"
 #include "vm/regexp/regexp.h"
+#include "vm/vm.h"
 
 /* A number, a BigInt or a string. */
 Node *parse_literal(Parser *p)
@@ -25,10 +26,10 @@ static Node *parse_regexp(Parser *p)
     uint32_t end = p->lexer.token.end;
     if (!regexp_parse_flags(chars_slice(source, flags_start, end), &flags))
         return fail_at(p, flags_start, "Invalid regular expression flags");
-    const char *problem =
-        p->records_summaries
-            ? regexp_check_syntax(chars_slice(source, start + 1, flags_start - 1), flags)
-            : NULL;
+    const char *problem = p->records_summaries
+                              ? regexp_check_syntax(chars_slice(source, start + 1, flags_start - 1),
+                                                    flags, native_stack_left(p->vm))
+                              : NULL;
     if (problem)
         return fail_at(p, start, "Invalid regular expression: %s: %s",
                        parser_text(p, chars_slice(source, start, end)), problem);

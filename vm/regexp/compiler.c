@@ -546,12 +546,13 @@ static RegExpProgram *compile_pattern(Arena *arena, const Pattern *pattern,
     return builder_is_full(&c.builder) ? NULL : builder_finish(&c.builder, pattern);
 }
 
-RegExpProgram *regexp_compile(Chars source, uint32_t flags, bool wide, const char **error)
+RegExpProgram *regexp_compile(Chars source, uint32_t flags, bool wide, size_t stack,
+                              const char **error)
 {
     Arena arena = { 0 };
     Pattern pattern;
     Alphabet alphabet = alphabet_of(wide, flags);
-    *error = regexp_parse(&arena, source, flags, &pattern);
+    *error = regexp_parse(&arena, source, flags, stack, &pattern);
     RegExpProgram *program = *error ? NULL : compile_pattern(&arena, &pattern, &alphabet);
     if (!program && !*error)
         *error = regexp_too_large;

@@ -3,6 +3,9 @@
 
 enum { MAX_SIZE = 1 << 21, MAX_GROUPS = 1 << 15 };
 
+/* The most that any pass uses for a level of nesting. A few levels fit in any caller's reserve. */
+enum { STACK_PER_LEVEL = 1024, FREE_LEVELS = 8 };
+
 const char regexp_too_large[] = "Regular expression too large";
 
 /* A disjunction being read, and the first group numbers of it and of its current alternative. */
@@ -19,7 +22,7 @@ void reader_charge(Reader *r, uint32_t size)
 
 void reader_enter(Reader *r)
 {
-    if (++r->depth > REGEXP_MAX_DEPTH)
+    if (++r->depth > r->max_depth)
         reader_fail(r, "Stack overflow");
 }
 
@@ -392,7 +395,7 @@ static void count_groups(Reader *r)
     r->index = 0;
 }
 
-static const char *parse(Arena *arena, Chars source, uint32_t flags, Pattern *pattern,
+static const char *parse(Arena *arena, Chars source, uint32_t flags, size_t stack, Pattern *pattern,
                          bool syntax_only)
 {
     *pattern = (Pattern){ .group_count = 1 };
@@ -402,7 +405,9 @@ static const char *parse(Arena *arena, Chars source, uint32_t flags, Pattern *pa
                  .flags = flags,
                  .unicode = flags & REGEXP_EITHER_UNICODE,
                  .syntax_only = syntax_only,
-                 .total_groups = 1 };
+                 .total_groups = 1,
+                 .max_depth =
+                     (uint32_t)MIN(FREE_LEVELS + stack / STACK_PER_LEVEL, REGEXP_MAX_DEPTH) };
     count_groups(&r);
     pattern->root = read_disjunction(&r);
     if (reader_peek(&r) == ')')
@@ -414,16 +419,16 @@ static const char *parse(Arena *arena, Chars source, uint32_t flags, Pattern *pa
     return r.error;
 }
 
-const char *regexp_parse(Arena *arena, Chars source, uint32_t flags, Pattern *pattern)
+const char *regexp_parse(Arena *arena, Chars source, uint32_t flags, size_t stack, Pattern *pattern)
 {
-    return parse(arena, source, flags, pattern, false);
+    return parse(arena, source, flags, stack, pattern, false);
 }
 
-const char *regexp_check_syntax(Chars source, uint32_t flags)
+const char *regexp_check_syntax(Chars source, uint32_t flags, size_t stack)
 {
     Arena arena = { 0 };
     Pattern pattern;
-    const char *error = parse(&arena, source, flags, &pattern, true);
+    const char *error = parse(&arena, source, flags, stack, &pattern, true);
     arena_free(&arena);
     return error;
 }

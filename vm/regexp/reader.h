@@ -17,7 +17,7 @@ typedef struct Reader {
     bool syntax_only; /* sets need not get their members */
     bool has_names;
     uint32_t total_groups; /* in the whole pattern, with group 0 */
-    uint32_t depth;
+    uint32_t depth, max_depth;
     uint32_t size; /* terms and set members so far */
     const OpenChoice *choice;
     VEC(Term *) named_references;

@@ -18,14 +18,15 @@ typedef enum RegExpFlag {
     REGEXP_EITHER_UNICODE = REGEXP_UNICODE | REGEXP_UNICODE_SETS,
 } RegExpFlag;
 
-/* Checking and compiling recurse once for each level of nesting, with at most this much stack. */
-enum { REGEXP_MAX_DEPTH = 1000, REGEXP_STACK_PER_LEVEL = 512 };
+/* Checking and compiling recurse. Each takes the bytes of native stack that it may use, and calls
+ * deeper nesting than that allows, or than this, an error. */
+enum { REGEXP_MAX_DEPTH = 1000 };
 
 /* False for an unknown or repeated letter, and for `u` with `v`. */
 bool regexp_parse_flags(Chars text, uint32_t *flags);
 
 /* NULL if the pattern is valid, else what is wrong with it. */
-const char *regexp_check_syntax(Chars pattern, uint32_t flags);
+const char *regexp_check_syntax(Chars pattern, uint32_t flags, size_t stack);
 
 typedef struct RegExpProgram RegExpProgram;
 
@@ -41,7 +42,8 @@ typedef struct RegExpGroups {
 } RegExpGroups;
 
 /* A program runs only on subjects of the width that it was compiled for. NULL sets `*error`. */
-RegExpProgram *regexp_compile(Chars pattern, uint32_t flags, bool wide, const char **error);
+RegExpProgram *regexp_compile(Chars pattern, uint32_t flags, bool wide, size_t stack,
+                              const char **error);
 void regexp_free(RegExpProgram *program);
 size_t regexp_size(const RegExpProgram *program);
 

@@ -55,7 +55,8 @@ typedef struct Pattern {
 extern const char regexp_too_large[];
 
 /* NULL, or what is wrong with the source. */
-const char *regexp_parse(Arena *arena, Chars source, uint32_t flags, Pattern *pattern);
+const char *regexp_parse(Arena *arena, Chars source, uint32_t flags, size_t stack,
+                         Pattern *pattern);
 
 static inline bool regexp_names_equal(Chars a, Chars b)
 {
