@@ -25,6 +25,7 @@ typedef struct VmOptions {
     /* For tests: leave optimized code at every nth point where it could; 0 for never. */
     uint32_t deopt_interval;
     bool perf_map;
+    bool cannot_block; /* Atomics.wait throws */
     HeapOptions heap;
     size_t stack_size; /* of JavaScript frames, in bytes; 0 for the default */
     size_t code_size;  /* of the region for generated code; 0 for the default */
@@ -86,6 +87,10 @@ struct Vm {
     /* Set during an evaluation without side effects: all code is interpreted and checked. */
     bool checks_side_effects;
     uint32_t last_script_id;
+
+    uint32_t last_realm_id;
+    Root symbol_registry;   /* of Symbol.for; made on first use */
+    struct Waiter *waiters; /* of Atomics.waitAsync */
 
     Jobs jobs;
     const struct ModuleLoader *module_loader; /* the host's, or NULL */

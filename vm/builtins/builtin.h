@@ -24,6 +24,12 @@ static inline NativeFunction *args_callee(const Args *args)
     return (NativeFunction *)args->callee;
 }
 
+/* For an operation that answers 1, 0 or -1. */
+static inline Value value_from_answer(int answer)
+{
+    return answer < 0 ? VALUE_EXCEPTION : value_from_bool(answer);
+}
+
 /* Builtins that the compilers know. Each must be set on the Builtin of that name. */
 typedef enum Primitive {
     PRIMITIVE_NONE,
@@ -106,6 +112,9 @@ void install_builtins(Vm *vm, Object *target, const Builtin *table);
 /* Adds the target's method `name` again under another key, and returns it. */
 Function *install_alias(Vm *vm, Object *target, Key alias, Key name);
 
+/* Records the holder's method `name` as an intrinsic. */
+void record_method(Vm *vm, IntrinsicId id, Object *holder, Key name);
+
 /* Makes a plain object with these methods and tag, such as Math, and records it as `id`. */
 Object *install_namespace(Vm *vm, IntrinsicId id, Object *prototype, const Builtin *table,
                           const char *tag);
@@ -134,6 +143,9 @@ Object *prototype_from_constructor(Vm *vm, Value new_target, IntrinsicId fallbac
 /* SpeciesConstructor */
 Value species_constructor(Vm *vm, Object *object, IntrinsicId fallback);
 
+/* For an assumption's check: instances of the constructor `id` still have it as their species. */
+bool watch_species(Vm *vm, IntrinsicId id, Validity *validity);
+
 /* The receiver if it is of this kind; else throws a TypeError that names the method. */
 void *receiver_of_kind(Vm *vm, const Args *args, CellKind kind);
 
@@ -149,9 +161,6 @@ Value builtin_return_receiver(Vm *vm, const Args *args);
 
 /* SetterThatIgnoresPrototypeProperties */
 Value set_ignoring_prototype(Vm *vm, Value receiver, Object *home, Key key, Value value);
-
-/* CreateDynamicFunction. `flags` is any of FUNCTION_GENERATOR and FUNCTION_ASYNC. */
-Value create_dynamic_function(Vm *vm, const Args *args, unsigned flags, IntrinsicId fallback);
 
 /* What $name means in embedded JavaScript; `name` has its dollar sign. */
 Value builtin_private(Vm *vm, String *name);

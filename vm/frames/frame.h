@@ -66,13 +66,17 @@ static inline Value frame_new_target(const Frame *frame)
     return frame->caller->type == FRAME_CONSTRUCT ? frame->caller->new_target : VALUE_UNDEFINED;
 }
 
-/* The realm of the running function. */
-static inline Realm *vm_realm(const Vm *vm)
+static inline Realm *frame_realm(const Vm *vm, const Frame *frame)
 {
-    const Frame *frame = vm->top_frame;
     while (frame && (frame->type == FRAME_INTERNAL || frame->type == FRAME_CONSTRUCT))
         frame = frame->caller;
     if (!frame)
         return vm->realm;
     return frame->type == FRAME_ENTRY ? frame->realm : frame->callee->info->realm;
+}
+
+/* The realm of the running function. */
+static inline Realm *vm_realm(const Vm *vm)
+{
+    return frame_realm(vm, vm->top_frame);
 }

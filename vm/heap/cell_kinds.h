@@ -4,6 +4,7 @@
 /* clang-format off */
 #define NON_OBJECT_KINDS(X)                       \
     X(VALUE_ARRAY, value_array_class)             \
+    X(VALUE_WINDOW, value_window_class)           \
     X(BYTES, bytes_class)                         \
     X(STRING_BUFFER, string_buffer_class)         \
     X(REGEXP_PATTERN, regexp_pattern_class)       \

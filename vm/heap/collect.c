@@ -37,7 +37,7 @@ static ALWAYS_INLINE void visit(Tracer *tracer, Value value, TraceMode mode)
     if (!value_is_cell(value))
         return;
     if (mode == TRACE_REPORT)
-        tracer->report(AS(Cell, value), tracer->data);
+        tracer->report(cell_or_window_base(AS(Cell, value)), tracer->data);
     else
         VEC_PUSH(&tracer->heap->gray, AS(Cell, value));
 }
@@ -127,7 +127,7 @@ static ALWAYS_INLINE void drain_as(Tracer *tracer, TraceMode mode)
         }
         if (head == tail)
             break;
-        Cell *cell = queue[head++ % QUEUE_SIZE];
+        Cell *cell = cell_or_window_base(queue[head++ % QUEUE_SIZE]);
         if (mode == TRACE_MINOR ? cell->gc & GC_OLD : cell_is_marked(cell))
             continue;
         marked_bytes += cell_set_mark(cell);
@@ -153,6 +153,9 @@ static bool has_cards(const Cell *cell)
 void heap_remember(Vm *vm, Cell *owner, const void *field)
 {
     assert(owner->gc & GC_NEEDS_BARRIER);
+    owner = cell_or_window_base(owner);
+    if (!(owner->gc & GC_NEEDS_BARRIER))
+        return;
     if (has_cards(owner)) {
         LargeCell *large = large_of(owner);
         size_t index = (size_t)((const Value *)field - ((ValueArray *)owner)->values);

@@ -20,8 +20,9 @@ typedef struct SharedBlock {
     _Atomic(uint32_t) length;
     uint32_t max_length;
     bool is_growable;
-    pthread_mutex_t lock;   /* guards `waiters` */
-    struct Waiter *waiters; /* oldest first */
+    _Atomic(bool) is_exported; /* has left its buffer, so another VM may hold it */
+    pthread_mutex_t lock;      /* guards the queue of waiters */
+    struct Waiter *waiters, **waiters_end;
     _Alignas(8) uint8_t data[];
 } SharedBlock;
 
@@ -66,6 +67,8 @@ ArrayBuffer *array_buffer_over(Vm *vm, Object *prototype, Value storage, void *d
 
 /* Another buffer, in any VM, over the same shared bytes. */
 ArrayBuffer *shared_buffer_from_block(Vm *vm, Object *prototype, SharedBlock *block);
+
+/* For holding a block outside any VM. */
 SharedBlock *shared_block_retain(SharedBlock *block);
 void shared_block_release(SharedBlock *block);
 

@@ -17,30 +17,43 @@
     X(caller) \
     X(cause) \
     X(configurable) \
+    X(construct) \
     X(constructor) \
     X(default) \
+    X(defineProperty) \
+    X(deleteProperty) \
     X(done) \
     X(enumerable) \
+    X(Error) \
+    X(error) \
+    X(errors) \
     X(eval) \
     X(exec) \
     X(flags) \
     X(fulfilled) \
     X(function) \
     X(get) \
+    X(getOwnPropertyDescriptor) \
+    X(getPrototypeOf) \
     X(groups) \
     X(has) \
     X(index) \
     X(input) \
+    X(isExtensible) \
     X(join) \
     X(keys) \
     X(lastIndex) \
     X(length) \
+    X(maxByteLength) \
     X(message) \
     X(name) \
     X(next) \
     X(null) \
     X(number) \
     X(object) \
+    X(Object) \
+    X(ownKeys) \
+    X(preventExtensions) \
     X(promise) \
     X(prototype) \
     X(raw) \
@@ -50,27 +63,46 @@
     X(resolve) \
     X(return) \
     X(set) \
+    X(setPrototypeOf) \
     X(size) \
     X(source) \
     X(stack) \
+    X(stackTraceLimit) \
     X(status) \
     X(string) \
+    X(suppressed) \
     X(symbol) \
     X(then) \
     X(this) \
     X(throw) \
     X(toISOString) \
     X(toJSON) \
+    X(toLocaleString) \
     X(toString) \
     X(undefined) \
     X(value) \
     X(valueOf) \
+    X(values) \
     X(writable)
 
 /* Atoms whose text is no usable C name. */
 #define ATOM_TEXTS(X) \
+    X(bound_space, "bound ") \
+    X(colon_space, ": ") \
     X(empty, "") \
     X(false_text, "false") \
+    X(object_Arguments, "[object Arguments]") \
+    X(object_Array, "[object Array]") \
+    X(object_Boolean, "[object Boolean]") \
+    X(object_Date, "[object Date]") \
+    X(object_Error, "[object Error]") \
+    X(object_Function, "[object Function]") \
+    X(object_Null, "[object Null]") \
+    X(object_Number, "[object Number]") \
+    X(object_Object, "[object Object]") \
+    X(object_RegExp, "[object RegExp]") \
+    X(object_String, "[object String]") \
+    X(object_Undefined, "[object Undefined]") \
     X(proto, "__proto__") \
     X(true_text, "true")
 

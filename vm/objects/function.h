@@ -61,6 +61,12 @@ void function_materialize(Vm *vm, Function *function);
 /* The name for a stack trace or a debugger, found without running a script. */
 String *function_debug_name(Vm *vm, Function *function);
 
+/* CellClass.trace for the kinds of function that are not KIND_FUNCTION. */
+static inline void trace_native_info(Tracer *tracer, Cell *cell)
+{
+    tracer_visit(tracer, VALUE(((Function *)cell)->info));
+}
+
 /* What Function.prototype.toString gives. */
 String *function_source_text(Vm *vm, Function *function);
 

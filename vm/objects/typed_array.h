@@ -1,6 +1,7 @@
 /* typed_array.h: typed arrays and the buffers that they view. */
 #pragma once
 #include "vm/objects/object.h"
+#include "vm/runtime/intrinsics.h"
 
 /* In the order of their cell kinds. */
 /* clang-format off */
@@ -38,8 +39,6 @@ typedef struct TypedArray {
     uint32_t byte_offset;
     uint32_t fixed_length; /* as created, unless VIEW_TRACKS_LENGTH */
 } TypedArray;
-
-enum { TYPED_ARRAY_TYPE_COUNT = KIND_BIGUINT64_ARRAY - KIND_INT8_ARRAY + 1 };
 
 static inline bool kind_is_typed_array(CellKind kind)
 {
@@ -89,6 +88,12 @@ static inline uint8_t *view_address(const TypedArray *view, uint32_t index)
 static inline bool view_is_out_of_bounds(const TypedArray *view)
 {
     return view->object.cell.flags & VIEW_OUT_OF_BOUNDS;
+}
+
+/* Of the constructor; its prototype's is the next. */
+static inline IntrinsicId typed_array_intrinsic(CellKind kind)
+{
+    return INTRINSIC_INT8_ARRAY + 2 * (kind - KIND_INT8_ARRAY);
 }
 
 /* "Int8Array", ... */

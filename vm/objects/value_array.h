@@ -28,6 +28,18 @@ uint64_t value_array_grown_capacity(uint64_t capacity, uint64_t needed);
 /* The ranges may overlap. */
 void value_array_copy(Vm *vm, ValueArray *to, uint32_t index, const Value *from, uint32_t count);
 
+/* An array's elements may be a window: a ValueArray's header, of KIND_VALUE_WINDOW, inside a larger
+ * ValueArray, its base. To the collector a reference to a window is one to its base. */
+static inline Cell *value_window_base(const Cell *window)
+{
+    return ((Cell *const *)window)[-1];
+}
+
+static inline Cell *cell_or_window_base(Cell *cell)
+{
+    return UNLIKELY(cell->kind == KIND_VALUE_WINDOW) ? value_window_base(cell) : cell;
+}
+
 /* A growing list that lives on the C stack, where the collector finds it. Zeroed, it is empty. */
 typedef struct ValueList {
     ValueArray *array;

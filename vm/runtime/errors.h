@@ -26,6 +26,12 @@ Value throw_error(Vm *vm, ErrorKind kind, const char *format, ...);
 #define throw_reference_error(vm, ...) throw_error(vm, ERROR_REFERENCE, __VA_ARGS__)
 #define throw_syntax_error(vm, ...) throw_error(vm, ERROR_SYNTAX, __VA_ARGS__)
 
+/* For a function that fails with false: return raised(throw_type_error(...)). */
+static inline bool raised(Value exception)
+{
+    return false;
+}
+
 /* A SyntaxError that also records where in the script's source it is. */
 Value throw_syntax_error_at(Vm *vm, Script *script, uint32_t start, uint32_t end, String *message);
 
@@ -58,8 +64,12 @@ void error_capture(Vm *vm, ErrorObject *error, uint32_t skipped);
 /* The value of the inherited `stack` getter. With `may_run_script` false it cannot fail. */
 Value error_stack(Vm *vm, ErrorObject *error, bool may_run_script);
 
+/* The headline, then the lines of the trace. */
+Value error_stack_under(Vm *vm, String *headline, const ValueArray *trace);
+
 /* Error.prototype.toString */
 String *error_to_string(Vm *vm, Object *error);
 
 Object *aggregate_error_new(Vm *vm, Array *errors, String *message);
 Object *suppressed_error_new(Vm *vm, Value error, Value suppressed, String *message);
+void suppressed_error_fill(Vm *vm, Object *object, Value error, Value suppressed);

@@ -30,22 +30,22 @@
     /* In the order of ErrorKind. */ \
     X(ERROR, build_error, "Error") \
     X(ERROR_PROTOTYPE, build_error, NULL) \
-    X(EVAL_ERROR, build_native_errors, "EvalError") \
-    X(EVAL_ERROR_PROTOTYPE, build_native_errors, NULL) \
-    X(RANGE_ERROR, build_native_errors, "RangeError") \
-    X(RANGE_ERROR_PROTOTYPE, build_native_errors, NULL) \
-    X(REFERENCE_ERROR, build_native_errors, "ReferenceError") \
-    X(REFERENCE_ERROR_PROTOTYPE, build_native_errors, NULL) \
-    X(SYNTAX_ERROR, build_native_errors, "SyntaxError") \
-    X(SYNTAX_ERROR_PROTOTYPE, build_native_errors, NULL) \
-    X(TYPE_ERROR, build_native_errors, "TypeError") \
-    X(TYPE_ERROR_PROTOTYPE, build_native_errors, NULL) \
-    X(URI_ERROR, build_native_errors, "URIError") \
-    X(URI_ERROR_PROTOTYPE, build_native_errors, NULL) \
-    X(AGGREGATE_ERROR, build_native_errors, "AggregateError") \
-    X(AGGREGATE_ERROR_PROTOTYPE, build_native_errors, NULL) \
-    X(SUPPRESSED_ERROR, build_native_errors, "SuppressedError") \
-    X(SUPPRESSED_ERROR_PROTOTYPE, build_native_errors, NULL) \
+    X(EVAL_ERROR, build_error, "EvalError") \
+    X(EVAL_ERROR_PROTOTYPE, build_error, NULL) \
+    X(RANGE_ERROR, build_error, "RangeError") \
+    X(RANGE_ERROR_PROTOTYPE, build_error, NULL) \
+    X(REFERENCE_ERROR, build_error, "ReferenceError") \
+    X(REFERENCE_ERROR_PROTOTYPE, build_error, NULL) \
+    X(SYNTAX_ERROR, build_error, "SyntaxError") \
+    X(SYNTAX_ERROR_PROTOTYPE, build_error, NULL) \
+    X(TYPE_ERROR, build_error, "TypeError") \
+    X(TYPE_ERROR_PROTOTYPE, build_error, NULL) \
+    X(URI_ERROR, build_error, "URIError") \
+    X(URI_ERROR_PROTOTYPE, build_error, NULL) \
+    X(AGGREGATE_ERROR, build_error, "AggregateError") \
+    X(AGGREGATE_ERROR_PROTOTYPE, build_error, NULL) \
+    X(SUPPRESSED_ERROR, build_error, "SuppressedError") \
+    X(SUPPRESSED_ERROR_PROTOTYPE, build_error, NULL) \
     X(ARRAY_BUFFER, build_array_buffer, "ArrayBuffer") \
     X(ARRAY_BUFFER_PROTOTYPE, build_array_buffer, NULL) \
     X(SHARED_ARRAY_BUFFER, build_shared_array_buffer, "SharedArrayBuffer") \
@@ -167,6 +167,8 @@
     X(REGEXP_UNTOUCHED, check_regexp_untouched) \
     /* Promise's species, and its prototype's then and constructor, are original. */ \
     X(PLAIN_PROMISES, check_plain_promises) \
+    /* Plain arrays have Array as their species, and no Symbol.isConcatSpreadable. */ \
+    X(ARRAY_SPECIES, check_array_species) \
     /* Array.prototype[Symbol.iterator] and its iterators' next are original, with no return. */ \
     X(ARRAY_ITERATION, check_array_iteration)
 /* clang-format on */

@@ -25,3 +25,9 @@ Array *own_keys_array(Vm *vm, Object *object, unsigned types);
 /* CreateListFromArrayLike. The list may share a dense array's storage: read it before any script
  * runs, and do not change it. */
 bool list_from_array_like(Vm *vm, Value value, uint32_t max_count, ValueList *out);
+
+/* The shape of a plain object whose own properties are all named data, in its slots; else NULL. */
+const Shape *plain_data_shape(const Vm *vm, const Object *object);
+
+/* Whether the first `count` elements are all present in the dense storage. */
+bool elements_are_packed(const Object *object, uint64_t count);

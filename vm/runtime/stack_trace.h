@@ -24,3 +24,11 @@ TraceFrame stack_trace_frame(const ValueArray *trace, uint32_t index);
 
 /* Appends "\n    at name (url:line:column)" for each frame. Runs no script. */
 void stack_trace_format(Vm *vm, const ValueArray *trace, Buffer *out);
+
+/* The parts of one such line. The type is that of a method's receiver; either may be NULL. */
+void trace_frame_format(Vm *vm, const TraceFrame *frame, Buffer *out);
+String *trace_frame_type_name(Vm *vm, const TraceFrame *frame);
+String *trace_frame_url(const TraceFrame *frame);
+
+/* Whether traces include the frame: JavaScript, or a builtin that is not hidden. */
+bool frame_is_shown(const FrameIterator *it);

@@ -1,0 +1,104 @@
+/* array.h: what the files of Array's methods share, with each other and with typed arrays.
+ * Each method has the specification's steps, and a short cut for arrays that array_dense admits. */
+#pragma once
+#include "vm/builtins/builtin.h"
+
+#define ARRAY_LIKE_LENGTH_MAX ((UINT64_C(1) << 53) - 1)
+
+/* A receiver, and its length when the method began. */
+typedef struct ArrayLike {
+    Object *object;
+    uint64_t length;
+} ArrayLike;
+
+bool array_like_open_slow(Vm *vm, const Args *args, ArrayLike *self);
+
+static inline bool array_like_open(Vm *vm, const Args *args, ArrayLike *self)
+{
+    if (UNLIKELY(!value_is_kind(args->receiver, KIND_ARRAY)))
+        return array_like_open_slow(vm, args, self);
+    *self = (ArrayLike){ AS(Object, args->receiver), AS(Array, args->receiver)->length };
+    return true;
+}
+
+/* The array if it is fast, still has this length, and has storage for all of it; else NULL. */
+static inline Array *array_dense(const Vm *vm, ArrayLike self)
+{
+    Array *array = (Array *)self.object;
+    return array_is_fast(vm, VALUE(array)) && array->length == self.length &&
+                   self.length <= self.object->elements->cell.size
+               ? array
+               : NULL;
+}
+
+/* Writing through this skips the barrier. */
+static inline Value *array_values(const Array *array)
+{
+    return (Value *)array->object.elements->values;
+}
+
+/* Get, and HasProperty then Get, which gives the hole if absent. Both check for interrupts. */
+Value element_get(Vm *vm, Object *object, uint64_t index);
+Value element_if_present(Vm *vm, Object *object, uint64_t index);
+
+/* Set; with the hole, DeletePropertyOrThrow. */
+bool element_put(Vm *vm, Object *object, uint64_t index, Value value);
+
+/* CreateDataPropertyOrThrow; with the hole, nothing. */
+bool element_define(Vm *vm, Object *object, uint64_t index, Value value);
+
+bool array_like_set_length(Vm *vm, Object *object, uint64_t length);
+
+/* Throws a TypeError past ARRAY_LIKE_LENGTH_MAX. */
+bool array_like_check_length(Vm *vm, uint64_t length);
+
+/* ArrayCreate and ArraySpeciesCreate. */
+Array *array_create(Vm *vm, uint64_t length);
+Object *array_species_create(Vm *vm, Object *original, uint64_t length);
+
+/* An array for which ArraySpeciesCreate is ArrayCreate, with no script run. */
+bool array_has_plain_species(Vm *vm, const Object *object);
+
+/* A new array of the elements from `start` up to `end`, with its holes. */
+Object *array_slice(Vm *vm, ArrayLike self, uint64_t start, uint64_t end);
+
+/* The arguments of splice and toSpliced. */
+typedef struct Splice {
+    uint64_t start, removed;
+    const Value *items;
+    uint32_t added;
+} Splice;
+
+bool splice_from_arguments(Vm *vm, const Args *args, uint64_t length, Splice *splice);
+
+/* The arguments of copyWithin. */
+typedef struct Move {
+    uint64_t to, from, count;
+} Move;
+
+bool move_from_arguments(Vm *vm, const Args *args, uint64_t length, Move *move);
+
+/* The argument of at and with: counted from the end if negative, and not clamped. */
+bool to_signed_index(Vm *vm, Value value, uint64_t length, double *index);
+
+typedef enum Search { SEARCH_FIRST, SEARCH_LAST, SEARCH_INCLUDES } Search;
+
+/* The indices from `start` up to `end` that the search covers, given its second argument. */
+bool search_range(Vm *vm, const Args *args, uint64_t length, uint64_t *start, uint64_t *end);
+
+/* What the search returns for an index, or for -1. */
+Value search_result(Vm *vm, Search search, int64_t index);
+
+/* join, or toLocaleString if the variant is JOIN_LOCALE. */
+enum { JOIN_PLAIN, JOIN_LOCALE };
+Value array_like_join(Vm *vm, const Args *args, ArrayLike self);
+
+/* Sorts values, none of them undefined, with a comparison function; without one, as strings. */
+bool sort_list(Vm *vm, ValueList *list, Value comparator);
+bool check_comparator(Vm *vm, Value comparator);
+
+typedef enum ArrayIteration { ITERATE_KEYS, ITERATE_VALUES, ITERATE_ENTRIES } ArrayIteration;
+Value array_iterator_new(Vm *vm, Object *object, ArrayIteration iteration);
+
+extern const Builtin array_change_methods[], array_copy_methods[], array_read_methods[],
+    array_sort_methods[], array_callback_methods[], array_iterator_methods[];

@@ -1,0 +1,90 @@
+/* array_iterator.c: the iterators of arrays, array-likes and typed arrays. */
+#include "vm/builtins/typed_array.h"
+#include "vm/runtime/iteration.h"
+
+typedef struct ArrayIterator {
+    Object object;
+    HEAP_REF(Object) source; /* NULL once finished */
+    ArrayIteration iteration;
+    uint64_t index;
+} ArrayIterator;
+
+const CellClass array_iterator_class = { .name = "Array Iterator",
+                                         CELL_FIELDS(ArrayIterator, source, source) };
+
+Value array_iterator_new(Vm *vm, Object *object, ArrayIteration iteration)
+{
+    ArrayIterator *iterator =
+        OBJECT_NEW(vm, ArrayIterator, KIND_ARRAY_ITERATOR, INTRINSIC(vm, ARRAY_ITERATOR_PROTOTYPE));
+    HEAP_SET(vm, iterator, source, object);
+    iterator->iteration = iteration;
+    return VALUE(iterator);
+}
+
+static bool current_length(Vm *vm, Object *source, uint64_t *length)
+{
+    if (source->cell.kind == KIND_ARRAY)
+        *length = ((Array *)source)->length;
+    else if (!kind_is_typed_array(source->cell.kind))
+        return length_of_array_like(vm, source, length);
+    else if (view_check_bounds(vm, (TypedArray *)source))
+        *length = ((TypedArray *)source)->length;
+    else
+        return false;
+    return true;
+}
+
+static Value array_iterator_step(Vm *vm, Object *object)
+{
+    ArrayIterator *iterator = (ArrayIterator *)object;
+    Object *source = iterator->source;
+    uint64_t length = 0, index = iterator->index;
+    NEED(!source || current_length(vm, source, &length));
+    if (index >= length) {
+        HEAP_SET(vm, iterator, source, NULL);
+        return VALUE_HOLE;
+    }
+    iterator->index = index + 1;
+    if (iterator->iteration == ITERATE_VALUES)
+        return element_get(vm, source, index);
+    Value key = value_from_int64(vm, (int64_t)index);
+    if (iterator->iteration == ITERATE_KEYS)
+        return key;
+    Value entry[] = { key, TRY(element_get(vm, source, index)) };
+    return value_or_exception(array_from_values(vm, entry, COUNT_OF(entry)));
+}
+
+static Value array_iterate(Vm *vm, const Args *args)
+{
+    return array_iterator_new(vm, NEED(to_object(vm, args->receiver)), args_variant(args));
+}
+
+const Builtin array_iterator_methods[] = {
+    METHOD("keys", array_iterate, 0, NONE, .variant = ITERATE_KEYS),
+    METHOD("values", array_iterate, 0, NONE, .variant = ITERATE_VALUES),
+    METHOD("entries", array_iterate, 0, NONE, .variant = ITERATE_ENTRIES),
+    { 0 },
+};
+
+static const Builtin next_method[] = {
+    NEXT_METHOD(KIND_ARRAY_ITERATOR, array_iterator_step),
+    { 0 },
+};
+
+void build_array_iterator(Vm *vm)
+{
+    Object *prototype = iterator_prototype_new(vm, next_method, "Array Iterator");
+    realm_set_intrinsic(vm, INTRINSIC_ARRAY_ITERATOR_PROTOTYPE, prototype);
+    record_method(vm, INTRINSIC_ARRAY_ITERATOR_NEXT, prototype, KEY(vm, next));
+}
+
+bool check_array_iteration(Vm *vm, Validity *validity)
+{
+    Object *arrays = INTRINSIC(vm, ARRAY_PROTOTYPE),
+           *iterators = INTRINSIC(vm, ARRAY_ITERATOR_PROTOTYPE);
+    return prototype_watch(vm, arrays, SYMBOL(vm, iterator), validity) ==
+               VALUE(INTRINSIC(vm, ARRAY_VALUES)) &&
+           prototype_watch(vm, iterators, KEY(vm, next), validity) ==
+               VALUE(INTRINSIC(vm, ARRAY_ITERATOR_NEXT)) &&
+           prototype_watch(vm, iterators, KEY(vm, return ), validity) == VALUE_HOLE;
+}
