@@ -3,9 +3,8 @@
 #include "vm/bytecode/compile.h"
 #include "vm/objects/proxy.h"
 #include "vm/objects/string_builder.h"
+#include "vm/runtime/operations.h"
 #include "vm/runtime/properties.h"
-
-int value_ordinary_has_instance(Vm *vm, Value constructor, Value value);
 
 const CellClass bound_function_class = {
     .name = "BoundFunction",

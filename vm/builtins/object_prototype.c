@@ -2,9 +2,8 @@
 #include "vm/builtins/object.h"
 #include "vm/objects/proxy.h"
 #include "vm/objects/string_builder.h"
+#include "vm/runtime/operations.h"
 #include "vm/runtime/properties.h"
-
-int value_inherits_from(Vm *vm, Value value, Object *prototype);
 
 static Value object_has_own_property(Vm *vm, const Args *args)
 {

@@ -9,14 +9,9 @@ static void trace_context(Tracer *tracer, Cell *cell)
 const CellClass context_class = { .name = "Context", .trace = trace_context };
 const CellClass function_class = { .name = "Function", CELL_FIELDS(Function, info, context) };
 
-static void trace_native(Tracer *tracer, Cell *cell)
-{
-    tracer_visit(tracer, VALUE(((Function *)cell)->info));
-}
-
 const CellClass native_function_class = { .name = "Function",
                                           CELL_FIELDS(NativeFunction, data[0], data[2]),
-                                          .trace = trace_native };
+                                          .trace = trace_native_info };
 
 Context *context_new(Vm *vm, Context *parent, ScopeInfo *scope, uint32_t slot_count)
 {
@@ -41,7 +36,8 @@ Shape *function_initial_shape(Vm *vm, const FunctionInfo *info)
         INTRINSIC_ASYNC_GENERATOR_FUNCTION_PROTOTYPE,
     };
     Realm *realm = info->realm;
-    unsigned index = (info->cell.flags & (FUNCTION_GENERATOR | FUNCTION_ASYNC)) / FUNCTION_GENERATOR;
+    unsigned index =
+        (info->cell.flags & (FUNCTION_GENERATOR | FUNCTION_ASYNC)) / FUNCTION_GENERATOR;
     if (UNLIKELY(!realm->function_shapes[index]))
         HEAP_SET(vm, realm, function_shapes[index],
                  lazy_shape(vm, KIND_FUNCTION, realm_intrinsic(vm, realm, prototypes[index])));

@@ -1,0 +1,30 @@
+const random = seededRandom(3);
+const patterns = {
+  random: () => Math.floor(random() * 40),
+  ascending: (i) => i >> 1,
+  descending: (i) => -i,
+  'nearly sorted': (i) => (random() < 0.05 ? random() * 300 : i),
+  sawtooth: (i) => i % 50,
+};
+for (const [name, key] of Object.entries(patterns)) {
+  for (const length of [0, 1, 2, 31, 33, 300]) {
+    const sorted = Array.from({ length }, (_, i) => ({ key: key(i), i })).sort((a, b) => a.key - b.key);
+    assertSame(new Set(sorted).size, length, name);
+    for (let i = 1; i < length; i++) assert((sorted[i].key - sorted[i - 1].key || sorted[i].i - sorted[i - 1].i) > 0, name);
+  }
+}
+
+const integers = [10, 9, 1, 0, -1, -10, -9, 100, 2147483647, -2147483648, 1000000000, 19, 2];
+assertEqual(integers.toSorted().map(String), integers.map(String).sort());
+assertEqual([true, 'b', 2.5, null, [1]].sort(), [[1], 2.5, 'b', null, true]);
+assertEqual([3, , undefined, 1].sort(), [1, 3, undefined, ,]);
+assertEqual([3, , 1].toSorted(), [1, 3, undefined]);
+
+const numbers = Array.from({ length: 200 }, (_, i) => i);
+assertSame(new Set(numbers.toSorted(() => random() - 0.5)).size, 200, 'an inconsistent comparator');
+
+const untouched = [3, 2, 1];
+assertThrows(() => untouched.sort(() => { throw new RangeError('stop'); }), RangeError);
+assertEqual(untouched, [3, 2, 1]);
+assertEqual(untouched.sort((a, b) => ((untouched.length = 0), a - b)), [1, 2, 3]);
+assertThrows(() => [].sort(null), TypeError, 'comparison function');
