@@ -64,14 +64,7 @@ bool iterator_open(Vm *vm, Value iterable, Iterator *out)
         *out = (Iterator){ .object = iterable };
         return true;
     }
-    Value method = value_is_nullish(iterable)
-                       ? VALUE_UNDEFINED
-                       : TRY_OR(value_get(vm, iterable, SYMBOL(vm, iterator)), false);
-    if (!value_is_callable(method)) {
-        throw_type_error(vm, "%V is not iterable", iterable);
-        return false;
-    }
-    return iterator_open_with(vm, iterable, method, out);
+    return iterator_open_direct(vm, TRY_OR(op_get_iterator(vm, iterable), false), out);
 }
 
 bool iterator_open_flattenable(Vm *vm, Value value, bool allows_strings, Iterator *out)

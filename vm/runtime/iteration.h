@@ -20,6 +20,9 @@ typedef struct Iterator {
 /* GetIterator, which walks an array by index where no script could tell. */
 bool iterator_open(Vm *vm, Value iterable, Iterator *out);
 
+/* What the iterable's Symbol.iterator method gives, which must be an object. */
+Value op_get_iterator(Vm *vm, Value iterable);
+
 /* GetIteratorFromMethod and GetIteratorDirect. */
 bool iterator_open_with(Vm *vm, Value iterable, Value method, Iterator *out);
 bool iterator_open_direct(Vm *vm, Value object, Iterator *out);
