@@ -89,8 +89,9 @@ struct Vm {
     uint32_t last_script_id;
 
     uint32_t last_realm_id;
-    Root symbol_registry;   /* of Symbol.for; made on first use */
-    struct Waiter *waiters; /* of Atomics.waitAsync */
+    bool is_preparing_stack; /* inside Error.prepareStackTrace */
+    Root symbol_registry;    /* of Symbol.for; made on first use */
+    struct Waiter *waiters;  /* of Atomics.waitAsync */
 
     Jobs jobs;
     const struct ModuleLoader *module_loader; /* the host's, or NULL */

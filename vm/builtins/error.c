@@ -66,6 +66,35 @@ static bool uses_inherited_stack(Vm *vm, Object *object)
     return object->cell.kind == KIND_ERROR && !ordinary_get_own(vm, object, KEY(vm, stack), &own);
 }
 
+/* Any other object gets a pair of accessors, which hold it and an error that keeps its trace. */
+enum { STACK_OWNER, STACK_KEEPER };
+
+static Value get_own_stack(Vm *vm, const Args *args)
+{
+    const Value *data = args_callee(args)->data;
+    return error_stack_of(vm, AS(Object, data[STACK_OWNER]), AS(ErrorObject, data[STACK_KEEPER]));
+}
+
+/* Instances of an old-style error class may inherit the accessors from their prototype. */
+static Value set_own_stack(Vm *vm, const Args *args)
+{
+    Descriptor stack = data_descriptor(arg(args, 0), PROPERTY_HIDDEN);
+    if (value_is_object(args->receiver))
+        ASK(object_define_own(vm, AS(Object, args->receiver), KEY(vm, stack), &stack, true));
+    return VALUE_UNDEFINED;
+}
+
+static const Builtin own_stack_getter = GETTER("stack", get_own_stack);
+static const Builtin own_stack_setter = SETTER("stack", set_own_stack);
+
+static Value own_stack_function(Vm *vm, const Builtin *builtin, Object *owner, ErrorObject *keeper)
+{
+    NativeFunction *function = native_function_new(vm, builtin);
+    HEAP_SET(vm, function, data[STACK_OWNER], VALUE(owner));
+    HEAP_SET(vm, function, data[STACK_KEEPER], VALUE(keeper));
+    return VALUE(function);
+}
+
 static Value error_capture_stack_trace(Vm *vm, const Args *args)
 {
     if (!value_is_object(arg(args, 0)))
@@ -78,12 +107,11 @@ static Value error_capture_stack_trace(Vm *vm, const Args *args)
         error_capture(vm, (ErrorObject *)target, skipped);
         return VALUE_UNDEFINED;
     }
-    ErrorObject *carrier = error_new_bare(vm, NULL);
-    error_capture(vm, carrier, skipped);
-    Value text = VALUE_UNDEFINED;
-    if (carrier->trace)
-        text = TRY(error_stack_under(vm, NEED(error_to_string(vm, target)), carrier->trace));
-    Descriptor stack = data_descriptor(text, PROPERTY_HIDDEN);
+    ErrorObject *keeper = error_new_bare(vm, NULL);
+    error_capture(vm, keeper, skipped);
+    Descriptor stack = accessor_descriptor(
+        own_stack_function(vm, &own_stack_getter, target, keeper),
+        own_stack_function(vm, &own_stack_setter, target, keeper), PROPERTY_CONFIGURABLE);
     ASK(object_define_own(vm, target, KEY(vm, stack), &stack, true));
     return VALUE_UNDEFINED;
 }

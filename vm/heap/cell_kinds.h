@@ -60,6 +60,7 @@
     X(ARRAY_BUFFER, array_buffer_class)           \
     X(SHARED_ARRAY_BUFFER, array_buffer_class)    \
     X(ARRAY_ITERATOR, array_iterator_class)       \
+    X(CALL_SITE, call_site_class)                 \
     X(ERROR, error_class)                         \
     X(PRIMITIVE_WRAPPER, primitive_wrapper_class) \
     X(DATE, date_class)                           \

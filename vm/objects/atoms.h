@@ -53,6 +53,7 @@
     X(object) \
     X(Object) \
     X(ownKeys) \
+    X(prepareStackTrace) \
     X(preventExtensions) \
     X(promise) \
     X(prototype) \

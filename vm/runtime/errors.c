@@ -20,8 +20,6 @@ void error_capture(Vm *vm, ErrorObject *error, uint32_t skipped)
         trace = stack_trace_capture(vm, skipped, count > 0 ? (uint32_t)MIN(count, INT32_MAX) : 0);
     }
     HEAP_SET(vm, error, trace, trace);
-    HEAP_SET(vm, error, name, object_peek(vm, &error->object, KEY(vm, name)));
-    HEAP_SET(vm, error, message, object_peek(vm, &error->object, KEY(vm, message)));
     HEAP_SET(vm, error, stack, VALUE_HOLE);
 }
 
@@ -33,59 +31,73 @@ static String *join_name_and_message(Vm *vm, String *name, String *message)
                          message);
 }
 
-/* The error's name or message as text, starting from the value `known` unless that is the hole. */
-static String *error_part(Vm *vm, Object *error, Key key, Value known, bool may_run_script)
+/* The error's name or message as text. */
+static String *error_part(Vm *vm, Object *error, Key key, bool may_run_script)
 {
-    Value value = known;
-    if (!value && may_run_script)
-        value = TRY_OR(object_get(vm, error, key), NULL);
-    if (!value || value == VALUE_UNDEFINED || (!may_run_script && !value_is_string(value)))
+    Value value =
+        may_run_script ? TRY_OR(object_get(vm, error, key), NULL) : object_peek(vm, error, key);
+    if (may_run_script ? value == VALUE_UNDEFINED : !value_is_string(value))
         return key == KEY(vm, name) ? ATOM(vm, Error) : ATOM(vm, empty);
     return to_string(vm, value);
 }
 
-static String *error_headline(Vm *vm, Object *error, Value name, Value message, bool may_run_script)
+static String *error_headline(Vm *vm, Object *error, bool may_run_script)
 {
-    String *first = NEED_OR(error_part(vm, error, KEY(vm, name), name, may_run_script), NULL);
-    String *rest = NEED_OR(error_part(vm, error, KEY(vm, message), message, may_run_script), NULL);
-    return join_name_and_message(vm, first, rest);
+    String *name = NEED_OR(error_part(vm, error, KEY(vm, name), may_run_script), NULL);
+    String *message = NEED_OR(error_part(vm, error, KEY(vm, message), may_run_script), NULL);
+    return join_name_and_message(vm, name, message);
 }
 
 String *error_to_string(Vm *vm, Object *error)
 {
-    return error_headline(vm, error, VALUE_HOLE, VALUE_HOLE, true);
+    return error_headline(vm, error, true);
 }
 
-static String *string_from_buffer(Vm *vm, Buffer *buffer)
+String *string_from_buffer(Vm *vm, Buffer *buffer)
 {
     String *string = string_from_utf8(vm, buffer_text(buffer), buffer->size);
     buffer_free(buffer);
     return string;
 }
 
-Value error_stack_under(Vm *vm, String *headline, const ValueArray *trace)
+static Value format_stack(Vm *vm, Object *error, const ValueArray *trace, bool may_run_script)
 {
+    String *headline = NEED(error_headline(vm, error, may_run_script));
     Buffer lines = { 0 };
     stack_trace_format(vm, trace, &lines);
     return value_or_exception(string_concat(vm, headline, NEED(string_from_buffer(vm, &lines))));
 }
 
+/* While Error.prepareStackTrace runs, stacks that it reads are formatted in the usual way. */
+static Value prepare_stack(Vm *vm, Object *error, ValueArray *trace)
+{
+    Object *holder = INTRINSIC(vm, ERROR);
+    Value prepare = object_peek(vm, holder, KEY(vm, prepareStackTrace));
+    if (!value_is_callable(prepare) || vm->is_preparing_stack)
+        return format_stack(vm, error, trace, true);
+    Value sites = VALUE(NEED(stack_trace_call_sites(vm, trace)));
+    vm->is_preparing_stack = true;
+    Value stack = CALL(vm, prepare, VALUE(holder), VALUE(error), sites);
+    vm->is_preparing_stack = false;
+    return stack;
+}
+
+Value error_stack_of(Vm *vm, Object *object, ErrorObject *keeper)
+{
+    if (keeper->stack || !keeper->trace)
+        return keeper->stack ?: VALUE_UNDEFINED;
+    Value stack = TRY(prepare_stack(vm, object, keeper->trace));
+    if (!vm->checks_side_effects)
+        HEAP_SET(vm, keeper, stack, stack);
+    return stack;
+}
+
 Value error_stack(Vm *vm, ErrorObject *error, bool may_run_script)
 {
-    if (error->stack)
-        return error->stack;
-    if (!error->trace)
-        return VALUE_UNDEFINED;
-    String *headline =
-        error_headline(vm, &error->object, error->name, error->message, may_run_script);
-    Value stack = headline ? error_stack_under(vm, headline, error->trace) : VALUE_EXCEPTION;
-    if (stack == VALUE_EXCEPTION) {
-        Value ignored;
-        return may_run_script || !vm_catch(vm, &ignored) ? stack : KEY(vm, Error);
-    }
-    if (may_run_script)
-        HEAP_SET(vm, error, stack, stack);
-    return stack;
+    if (may_run_script || value_is_string(error->stack) || !error->trace)
+        return error_stack_of(vm, &error->object, error);
+    Value stack = format_stack(vm, &error->object, error->trace, false), ignored;
+    return stack == VALUE_EXCEPTION && vm_catch(vm, &ignored) ? KEY(vm, Error) : stack;
 }
 
 Object *error_new(Vm *vm, ErrorKind kind, String *message)

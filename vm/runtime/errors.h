@@ -39,6 +39,9 @@ Value throw_syntax_error_at(Vm *vm, Script *script, uint32_t start, uint32_t end
  * evaluating if it has one, else describes the value. `what` is "a function", "iterable", ... */
 Value throw_is_not(Vm *vm, Value value, const char *what);
 
+/* Makes a string of UTF-8, and frees the buffer. */
+String *string_from_buffer(Vm *vm, Buffer *buffer);
+
 /* What %V writes. */
 void describe_value(Vm *vm, Value value, Buffer *out);
 
@@ -49,7 +52,6 @@ String *object_class_name(Vm *vm, Object *object);
 typedef struct ErrorObject {
     Object object;
     HEAP_REF(ValueArray) trace; /* see stack_trace.h; NULL if traces were switched off */
-    HeapValue name, message;    /* as at capture, for the first line; the hole if not plain data */
     HeapValue stack;            /* the hole until first read */
     HEAP_REF(Script) script;    /* for an error in source text, else NULL */
     uint32_t start, end;        /* the positions of that error in `script` */
@@ -61,11 +63,12 @@ ErrorObject *error_new_bare(Vm *vm, Object *prototype);
 /* Replaces the error's trace, leaving out frames as stack_trace_capture does. */
 void error_capture(Vm *vm, ErrorObject *error, uint32_t skipped);
 
-/* The value of the inherited `stack` getter. With `may_run_script` false it cannot fail. */
+/* The value of the inherited `stack` getter. With `may_run_script` false it is a string, or
+ * undefined if there is no trace. */
 Value error_stack(Vm *vm, ErrorObject *error, bool may_run_script);
 
-/* The headline, then the lines of the trace. */
-Value error_stack_under(Vm *vm, String *headline, const ValueArray *trace);
+/* The same for any object, whose trace `keeper` holds for it. */
+Value error_stack_of(Vm *vm, Object *object, ErrorObject *keeper);
 
 /* Error.prototype.toString */
 String *error_to_string(Vm *vm, Object *error);

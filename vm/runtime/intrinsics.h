@@ -27,6 +27,7 @@
     X(ARRAY_ITERATOR_NEXT, build_array_iterator, NULL) \
     X(ARRAY_TO_STRING, build_array, NULL) \
     X(OBJECT_TO_STRING, build_object, NULL) \
+    X(CALL_SITE_PROTOTYPE, build_call_site, NULL) \
     /* In the order of ErrorKind. */ \
     X(ERROR, build_error, "Error") \
     X(ERROR_PROTOTYPE, build_error, NULL) \

@@ -32,3 +32,6 @@ String *trace_frame_url(const TraceFrame *frame);
 
 /* Whether traces include the frame: JavaScript, or a builtin that is not hidden. */
 bool frame_is_shown(const FrameIterator *it);
+
+/* The frames as objects for Error.prepareStackTrace. */
+Array *stack_trace_call_sites(Vm *vm, ValueArray *trace);
