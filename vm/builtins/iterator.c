@@ -2,8 +2,7 @@
 #include "vm/builtins/iterator.h"
 
 #include "vm/objects/string_builder.h"
-
-int value_ordinary_has_instance(Vm *vm, Value constructor, Value value);
+#include "vm/runtime/operations.h"
 
 const CellClass iterator_wrapper_class = {
     .name = "Iterator",
