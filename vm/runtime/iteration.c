@@ -23,7 +23,7 @@ static Shape *result_shape(Vm *vm, Realm *realm)
 
 Value iterator_result_in(Vm *vm, Realm *realm, Value value, bool done)
 {
-    IteratorResult *result = object_new_with_shape(vm, result_shape(vm, realm), sizeof *result);
+    IteratorResult *result = object_new_with_shape(vm, result_shape(vm, realm), sizeof(Object));
     HEAP_SET(vm, result, value, value);
     HEAP_INIT(result, done, value_from_bool(done));
     return VALUE(result);
