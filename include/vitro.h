@@ -354,6 +354,12 @@ VITRO_API VitroValue vitro_source(VitroVm *vm, const char *bytes, size_t size, c
 VITRO_API VitroValue vitro_compile(VitroVm *vm, VitroValue source, const char *url);
 VITRO_API VitroValue vitro_run(VitroVm *vm, VitroValue script);
 
+/* Compiles one entry of a REPL: it may use `await` and declare a `let` again, and running it gives
+ * a promise of [value]. `is_unfinished`, unless NULL, tells whether more text could cure a failure.
+ */
+VITRO_API VitroValue vitro_compile_entry(VitroVm *vm, VitroValue source, const char *url,
+                                         bool *is_unfinished);
+
 typedef struct VitroLoader {
     /* The string that identifies the module which `referrer`, a URL, calls `specifier`. If NULL,
      * the specifier is the URL. */

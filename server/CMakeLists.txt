@@ -8,3 +8,6 @@ add_library(vitro_server STATIC loop.c ${inspector_sources})
 target_link_libraries(vitro_server
                       PUBLIC vitro_protocol
                       PRIVATE Websockets::Websockets PkgConfig::LIBUV Threads::Threads)
+
+add_subdirectory(host)
+add_subdirectory(program)

@@ -84,6 +84,7 @@ struct Vm {
     struct Jit *jit; /* NULL until the first compilation */
     const struct DebugHooks *debug_hooks;
     struct Debugger *debugger;
+    struct Api *api; /* NULL unless vitro_new made the VM */
     /* Set during an evaluation without side effects: all code is interpreted and checked. */
     bool checks_side_effects;
     uint32_t last_script_id;

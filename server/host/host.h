@@ -20,11 +20,14 @@ typedef struct HostOptions {
     void *data;
 } HostOptions;
 
+/* "interpreter", "baseline" or "optimized". */
+bool host_tier_from_name(const char *name, VitroTier *tier);
+
 /* Installs the globals and the module loader. Free the host before its VM. */
 ScriptHost *host_new(VitroVm *vm, const HostOptions *options);
 void host_free(ScriptHost *host);
 
-/* The file:// URL of a path, with links resolved; NULL after throwing if there is no such file. */
+/* The file:// URL of a path, with links resolved; the path itself if it leads to no named file. */
 const char *host_file_url(ScriptHost *host, const char *path);
 
 /* Each runs the code and its jobs; a module also runs timers until it has finished.

@@ -4,8 +4,7 @@
 #include "vm/builtins/privates.h"
 #include "vm/bytecode/compile.h"
 
-/* "[Symbol.iterator]" is the well-known symbol with that description. */
-static Key builtin_key(Vm *vm, const Builtin *builtin)
+Key builtin_key(Vm *vm, const Builtin *builtin)
 {
     if (builtin->name[0] != '[')
         return key_from_text(vm, builtin->name);

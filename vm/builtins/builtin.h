@@ -103,6 +103,9 @@ static inline int32_t args_variant(const Args *args)
     return args->callee->builtin->variant;
 }
 
+/* Its name as a key: "[Symbol.iterator]" is the well-known symbol with that description. */
+Key builtin_key(Vm *vm, const Builtin *builtin);
+
 /* The function object for one Builtin, native or embedded, in the current realm. */
 Function *builtin_new(Vm *vm, const Builtin *builtin);
 

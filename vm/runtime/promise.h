@@ -17,7 +17,8 @@ typedef struct Promise {
 enum {
     PROMISE_STATE_UNIT = OBJECT_FIRST_KIND_FLAG, /* two bits */
     PROMISE_HANDLED = OBJECT_FIRST_KIND_FLAG << 2,
-    PROMISE_VISITED = OBJECT_FIRST_KIND_FLAG << 3, /* only during a prediction */
+    PROMISE_VISITED = OBJECT_FIRST_KIND_FLAG << 3,         /* only during a prediction */
+    PROMISE_AWAITS_EMBEDDER = OBJECT_FIRST_KIND_FLAG << 7, /* vitro_resolve may settle it */
 };
 
 static inline PromiseState promise_state(const Promise *promise)

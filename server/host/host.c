@@ -1,0 +1,186 @@
+/* host.c: the life of a program: its globals, its entry points, its loop and how it ends. */
+#include <math.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "server/host/files.h"
+#include "server/host/state.h"
+
+static VitroValue queue_microtask(VitroVm *vm, const VitroCall *call)
+{
+    vitro_queue_job(vm, vitro_arg(call, 0));
+    return VITRO_UNDEFINED;
+}
+
+static VitroValue structured_clone(VitroVm *vm, const VitroCall *call)
+{
+    if (!call->count)
+        return vitro_throw_error(vm, VITRO_TYPE_ERROR, "structuredClone needs a value");
+    VitroValue options = vitro_arg(call, 1), transfer = VITRO_UNDEFINED;
+    if (vitro_is_object(options))
+        transfer = vitro_get(vm, options, "transfer");
+    if (transfer != VITRO_UNDEFINED)
+        transfer = vitro_spread(vm, transfer);
+    return vitro_clone(vm, call->arguments[0], transfer);
+}
+
+static VitroValue collect(VitroVm *vm, const VitroCall *call)
+{
+    vitro_collect(vm);
+    return VITRO_UNDEFINED;
+}
+
+static const VitroMethod globals[] = {
+    { "queueMicrotask", queue_microtask, 1, 0, 0 },
+    { "structuredClone", structured_clone, 1, 0, 0 },
+    { 0 },
+};
+
+static void plain_sleep(void *data, double timeout_ms)
+{
+    double seconds = floor(timeout_ms / 1e3);
+    nanosleep(&(struct timespec){ (time_t)seconds, (long)((timeout_ms - seconds * 1e3) * 1e6) },
+              NULL);
+}
+
+bool host_tier_from_name(const char *name, VitroTier *tier)
+{
+    static const char *const names[] = { [VITRO_TIER_OPTIMIZED] = "optimized",
+                                         [VITRO_TIER_BASELINE] = "baseline",
+                                         [VITRO_TIER_INTERPRETER] = "interpreter" };
+    for (*tier = 0; *tier < COUNT_OF(names); ++*tier) {
+        if (strcmp(name, names[*tier]) == 0)
+            return true;
+    }
+    return false;
+}
+
+ScriptHost *host_new(VitroVm *vm, const HostOptions *options)
+{
+    ScriptHost *host = MEM_NEW(ScriptHost);
+    host->vm = vm;
+    host->options = *options;
+    if (!options->wait)
+        host->options.wait = plain_sleep;
+    host->notes = vitro_hold(vm, vitro_object(vm));
+    install_console(host);
+    install_timers(host);
+    install_encoding(host);
+    install_base64(host);
+    install_loader(host);
+    vitro_define_methods(vm, vitro_global(vm), globals, host);
+    if (options->expose_gc)
+        vitro_define(vm, vitro_global(vm), "gc", vitro_function(vm, "gc", collect, NULL),
+                     GLOBAL_ATTRIBUTES);
+    return host;
+}
+
+void host_free(ScriptHost *host)
+{
+    vitro_release(host->notes);
+    VEC_FREE(&host->timers.heap);
+    free(host);
+}
+
+void host_report(ScriptHost *host, bool in_promise)
+{
+    bool terminated = vitro_terminated(host->vm);
+    VitroValue exception = vitro_catch(host->vm);
+    if (host->exit_was_called)
+        return;
+    host->exit_status = 1;
+    Buffer line = { 0 };
+    buffer_printf(&line, "%s\n", vitro_report(host->vm, exception));
+    stream_write(STDERR_FILENO, line.bytes, line.size);
+    buffer_free(&line);
+    if (host->options.on_uncaught && !terminated)
+        host->options.on_uncaught(host->options.data, exception, in_promise);
+}
+
+int host_exit_status(const ScriptHost *host)
+{
+    return host->exit_status;
+}
+
+bool host_exit_was_called(const ScriptHost *host)
+{
+    return host->exit_was_called;
+}
+
+/* Ends a turn of the loop, and reports what it or its jobs threw. */
+static bool finish_turn(ScriptHost *host)
+{
+    bool in_promise = false;
+    if (vitro_run_jobs(host->vm, &in_promise))
+        return !host->exit_was_called;
+    host_report(host, in_promise);
+    return false;
+}
+
+bool host_run_due(ScriptHost *host, double *next_ms)
+{
+    *next_ms = 0;
+    if (!finish_turn(host))
+        return false;
+    for (double start = host_now(host); timers_next_due(host) <= start;) {
+        timers_fire_next(host);
+        if (!finish_turn(host))
+            return false;
+    }
+    double next_job = vitro_next_job(host->vm);
+    double next = fmax(timers_next_due(host) - host_now(host), 0);
+    *next_ms = next_job >= 0 ? fmin(next, next_job) : isinf(next) ? -1 : next;
+    return true;
+}
+
+/* Stops early once `promise`, unless it is NULL, has settled. */
+static bool run_loop_until(ScriptHost *host, VitroValue promise)
+{
+    double next_ms;
+    while (host_run_due(host, &next_ms)) {
+        if (next_ms < 0 || (promise && vitro_promise_state(promise, NULL) != VITRO_PENDING))
+            return true;
+        host->options.wait(host->options.data, next_ms);
+    }
+    return false;
+}
+
+bool host_run_loop(ScriptHost *host)
+{
+    return run_loop_until(host, NULL);
+}
+
+static bool run_module(ScriptHost *host, VitroValue source, const char *url)
+{
+    VitroVm *vm = host->vm;
+    VitroValue promise = vitro_eval_module(vm, source, url), reason;
+    vitro_mark_handled(vm, promise);
+    if (!finish_turn(host) ||
+        (vitro_promise_state(promise, NULL) == VITRO_PENDING && !run_loop_until(host, promise)))
+        return false;
+    VitroPromiseState state = vitro_promise_state(promise, &reason);
+    if (state == VITRO_REJECTED)
+        vitro_throw(vm, reason);
+    else if (state == VITRO_PENDING)
+        vitro_throw_error(vm, VITRO_ERROR, "A top-level await in %s can never finish", url);
+    return finish_turn(host);
+}
+
+static bool run_source(ScriptHost *host, VitroValue source, const char *url, bool is_module)
+{
+    if (is_module)
+        return run_module(host, source, url);
+    vitro_run(host->vm, vitro_compile(host->vm, source, url));
+    return finish_turn(host);
+}
+
+bool host_run_file(ScriptHost *host, const char *path, bool is_module)
+{
+    const char *url = host_file_url(host, path);
+    return run_source(host, file_source(host->vm, path, url), url, is_module);
+}
+
+bool host_run_text(ScriptHost *host, const char *source, const char *url, bool is_module)
+{
+    return run_source(host, vitro_source(host->vm, source, strlen(source), url), url, is_module);
+}

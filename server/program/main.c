@@ -1,0 +1,103 @@
+/* main.c: the `vitro` program: joins a VM, the script host and the inspector. */
+#include <stdio.h>
+
+#include "server/host/host.h"
+#include "server/program/options.h"
+#include "server/program/repl.h"
+
+#define EVAL_URL "[eval]"
+
+typedef struct Program {
+    Options options;
+    VitroVm *vm;
+    ScriptHost *host;
+    VitroInspector *inspector;
+} Program;
+
+static void wait_for_requests(void *data, double timeout_ms)
+{
+    vitro_inspector_poll(((Program *)data)->inspector, timeout_ms);
+}
+
+static void report_console(void *data, const char *type, size_t count, const VitroValue *arguments)
+{
+    vitro_inspector_console(((Program *)data)->inspector, type, count, arguments);
+}
+
+static void report_uncaught(void *data, VitroValue exception, bool in_promise)
+{
+    vitro_inspector_uncaught(((Program *)data)->inspector, exception, in_promise);
+}
+
+static bool is_module_name(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    return extension && strcmp(extension, ".mjs") == 0;
+}
+
+static bool start_inspector(Program *program)
+{
+    const char *file = program->options.file;
+    VitroInspectOptions options = program->options.inspect;
+    options.name = file ? file : "vitro";
+    options.url = file ? host_file_url(program->host, file) : NULL;
+    VitroInspectError error;
+    program->inspector = vitro_inspect(program->vm, &options, &error);
+    if (!program->inspector)
+        fprintf(stderr, "vitro: %s\n", error.message);
+    return program->inspector;
+}
+
+static bool run_entry_points(ScriptHost *host, const Options *options)
+{
+    VEC_FOR_EACH (path, &options->preloads) {
+        if (!host_run_file(host, *path, is_module_name(*path)))
+            return false;
+    }
+    if (options->code)
+        return host_run_text(host, options->code, EVAL_URL, options->is_module);
+    return !options->file ||
+           host_run_file(host, options->file, options->is_module || is_module_name(options->file));
+}
+
+static int run(Program *program)
+{
+    ScriptHost *host = program->host;
+    bool is_running = run_entry_points(host, &program->options);
+    if (is_running && program->options.is_interactive) {
+        repl_run(program->vm, host, program->inspector);
+        return host_exit_was_called(host) ? host_exit_status(host) : EXIT_SUCCESS;
+    }
+    if (is_running)
+        host_run_loop(host);
+    return host_exit_status(host);
+}
+
+int main(int argc, char **argv)
+{
+    Program program = { 0 };
+    options_parse(&program.options, argc, argv);
+    if (program.options.is_interactive)
+        repl_prepare_process();
+    program.vm = vitro_new(&program.options.vm);
+    if (!program.vm) {
+        fputs("vitro: there is not enough memory for the JavaScript stack\n", stderr);
+        return EXIT_FAILURE;
+    }
+    program.host = host_new(program.vm, &(HostOptions){ .arguments = program.options.arguments,
+                                                        .expose_gc = program.options.expose_gc,
+                                                        .wait = wait_for_requests,
+                                                        .on_console = report_console,
+                                                        .on_uncaught = report_uncaught,
+                                                        .data = &program });
+    int status = EXIT_FAILURE;
+    if (start_inspector(&program)) {
+        status = run(&program);
+        vitro_inspector_finish(program.inspector);
+        vitro_inspector_close(program.inspector);
+    }
+    host_free(program.host);
+    vitro_free(program.vm);
+    VEC_FREE(&program.options.preloads);
+    return status;
+}

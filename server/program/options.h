@@ -1,0 +1,20 @@
+/* options.h: the command line of the `vitro` program. */
+#pragma once
+#include <vitro-server.h>
+
+#include "vm/base/vec.h"
+
+enum { EXIT_USAGE = 2 };
+
+typedef struct Options {
+    VitroOptions vm;
+    VitroInspectOptions inspect;
+    VEC(const char *) preloads;
+    const char *code; /* of -e, or NULL */
+    const char *file; /* "-" for the standard input, or NULL */
+    char **arguments; /* for the script */
+    bool is_module, is_interactive, expose_gc;
+} Options;
+
+/* Exits after --help or --version, and with EXIT_USAGE after a mistake. */
+void options_parse(Options *options, int argc, char **argv);

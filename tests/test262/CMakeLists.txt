@@ -1,0 +1,20 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(test262 ${sources})
+target_link_libraries(test262 PRIVATE vitro_host)
+target_compile_definitions(test262 PRIVATE
+  KNOWN_FAILURES_PATH="${CMAKE_CURRENT_SOURCE_DIR}/known-failures.txt")
+
+function(add_test262 name)
+  add_test(NAME test262/${name} COMMAND test262 ${ARGN} $ENV{TEST262_DIR})
+  set_tests_properties(test262/${name} PROPERTIES TIMEOUT 3600 RUN_SERIAL ON)
+endfunction()
+
+if("$ENV{TEST262_DIR}" STREQUAL "")
+  return()
+elseif(VITRO_SANITIZE)
+  add_test262(gc-stress --sample=10 --gc-stress=50 --timeout=600)
+else()
+  add_test262(interpreter --tier=interpreter)
+  add_test262(baseline --tier=baseline --jit-eager)
+  add_test262(optimized --jit-eager)
+endif()

@@ -1,0 +1,175 @@
+#include "tests/test262/test.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+#include "server/host/files.h"
+#include "tests/test262/metadata.h"
+#include "tests/test262/realm.h"
+
+/* What docs/cli.md lists as out of scope, and the optional document.all object. */
+static const char skipped_features[] =
+    " Temporal ShadowRealm decorators tail-call-optimization source-phase-imports"
+    " source-phase-imports-module-source import-defer export-defer import-text import-bytes"
+    " immutable-arraybuffer await-dictionary IsHTMLDDA ";
+
+typedef struct Test {
+    const char *path;
+    Buffer source;
+    Metadata metadata;
+    Outcome *outcome;
+    bool is_strict;
+} Test;
+
+static bool has_flag(const Test *test, const char *flag)
+{
+    return words_contain(test->metadata.flags, flag);
+}
+
+static void fail(Test *test, const char *problem, const char *detail)
+{
+    test->outcome->verdict = VERDICT_FAILED;
+    snprintf(test->outcome->message, sizeof test->outcome->message, "%s%s%s",
+             test->is_strict ? "(strict) " : "", problem, detail);
+}
+
+/* "TypeError: message", and the innermost position that is in the test itself. */
+static void fail_with_exception(Test *test, VitroVm *vm, VitroValue exception)
+{
+    const char *text = vitro_to_text(vm, exception, NULL);
+    vitro_catch(vm);
+    const char *report = vitro_report(vm, exception), *position = strstr(report, test->path);
+    char line[32] = "";
+    if (position && position[strlen(test->path)] == ':')
+        snprintf(line, sizeof line,
+                 "line %ld: ", strtol(position + strlen(test->path) + 1, NULL, 10));
+    fail(test, line, text ? text : report);
+}
+
+static void include(VitroVm *vm, const char *name)
+{
+    char path[160];
+    snprintf(path, sizeof path, "../harness/%s", name);
+    vitro_run(vm, vitro_compile(vm, file_source(vm, path, path), path));
+}
+
+static void include_harness(const Test *test, VitroVm *vm)
+{
+    if (has_flag(test, "raw"))
+        return;
+    include(vm, "assert.js");
+    include(vm, "sta.js");
+    if (has_flag(test, "async"))
+        include(vm, "doneprintHandle.js");
+    char name[128];
+    for (const char *names = test->metadata.includes; words_next(&names, name, sizeof name);)
+        include(vm, name);
+}
+
+/* The directive shares the first line, so that positions stay those of the file. */
+static VitroValue source_of(const Test *test, VitroVm *vm)
+{
+    Buffer text = { 0 };
+    buffer_append_text(&text, test->is_strict ? "\"use strict\";" : "");
+    buffer_append(&text, test->source.bytes, test->source.size);
+    VitroValue source = vitro_source(vm, text.bytes, text.size, test->path);
+    buffer_free(&text);
+    return source;
+}
+
+/* Returns the phase that threw, with the exception pending, or NULL. */
+static const char *execute(const Test *test, VitroVm *vm)
+{
+    bool is_module = has_flag(test, "module");
+    VitroValue source = source_of(test, vm), reason;
+    VitroValue unit = (is_module ? vitro_eval_module : vitro_compile)(vm, source, test->path);
+    if (unit == VITRO_EXCEPTION)
+        return "parse";
+    if (!is_module)
+        vitro_run(vm, unit);
+    if (run_all_jobs(vm) && vitro_promise_state(unit, &reason) == VITRO_REJECTED)
+        vitro_throw(vm, reason);
+    if (!vitro_failed(vm))
+        return NULL;
+    /* A test of resolution throws a string if it gets as far as running. */
+    return words_contain(test->metadata.phase, "resolution") ? "resolution" : "runtime";
+}
+
+static bool is_expected(const Test *test, VitroVm *vm, VitroValue exception, const char *phase)
+{
+    VitroValue name = vitro_get(vm, vitro_get(vm, exception, "constructor"), "name");
+    const char *type = vitro_to_text(vm, name, NULL);
+    vitro_catch(vm);
+    return type && *type && words_contain(test->metadata.error_type, type) &&
+           words_contain(test->metadata.phase, phase);
+}
+
+static void judge(Test *test, VitroVm *vm, Cluster *cluster)
+{
+    include_harness(test, vm);
+    const char *phase = vitro_failed(vm) ? "harness" : execute(test, vm);
+    if (phase) {
+        VitroValue exception = vitro_catch(vm);
+        if (!is_expected(test, vm, exception, phase))
+            fail_with_exception(test, vm, exception);
+        return;
+    }
+    const char *printed = buffer_text(&cluster->printed), *types = test->metadata.error_type;
+    if (types[strspn(types, " ")])
+        fail(test, "nothing was thrown, but expected", types);
+    else if (has_flag(test, "async") && (strstr(printed, "Test262:AsyncTestFailure") ||
+                                         !strstr(printed, "Test262:AsyncTestComplete")))
+        fail(test, *printed ? "" : "$DONE was never called", printed);
+}
+
+static void run_once(Test *test, const VitroOptions *options, bool is_strict)
+{
+    if (test->outcome->verdict == VERDICT_FAILED)
+        return;
+    test->is_strict = is_strict;
+    VitroOptions own = *options;
+    own.cannot_block = has_flag(test, "CanBlockIsFalse");
+    Cluster *cluster = cluster_new(options);
+    VitroVm *vm = vitro_new(&own);
+    install_test_loader(vm);
+    install_test_globals(vm, cluster);
+    judge(test, vm, cluster);
+    vitro_free(vm);
+    test->outcome->left_threads |= cluster->agent_count > 0;
+    cluster_free(cluster);
+}
+
+static bool is_skipped(const Test *test)
+{
+    char *feature = test->outcome->message;
+    for (const char *features = test->metadata.features; words_next(&features, feature, 64);) {
+        if (words_contain(skipped_features, feature))
+            return true;
+    }
+    return false;
+}
+
+static void run_modes(Test *test, const VitroOptions *options)
+{
+    metadata_parse(buffer_text(&test->source), &test->metadata);
+    if (is_skipped(test)) {
+        test->outcome->verdict = VERDICT_SKIPPED;
+        return;
+    }
+    if (!has_flag(test, "onlyStrict"))
+        run_once(test, options, false);
+    if (!has_flag(test, "noStrict") && !has_flag(test, "module") && !has_flag(test, "raw"))
+        run_once(test, options, true);
+    if (test->outcome->verdict == VERDICT_NONE)
+        test->outcome->verdict = VERDICT_PASSED;
+}
+
+void test_run(const char *path, const VitroOptions *options, Outcome *outcome)
+{
+    Test test = { .path = path, .outcome = outcome };
+    if (file_read(path, &test.source))
+        run_modes(&test, options);
+    else
+        fail(&test, "cannot be read: ", strerror(errno));
+    buffer_free(&test.source);
+}

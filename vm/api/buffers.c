@@ -1,0 +1,102 @@
+/* buffers.c: ArrayBuffers, their views, and memory that the embedder or other VMs share. */
+#include "vm/api/api.h"
+#include "vm/objects/array_buffer.h"
+
+/* The pointer of the host object that is an external buffer's storage. */
+typedef struct External {
+    Vm *vm;
+    void *bytes, *data;
+    size_t counted_size;
+    void (*release)(void *bytes, void *data);
+} External;
+
+static void finalize_external(void *pointer)
+{
+    External *external = pointer;
+    heap_remove_external(external->vm, external->counted_size);
+    if (external->release)
+        external->release(external->bytes, external->data);
+    free(external);
+}
+
+static const VitroClass external_class = { .name = "external memory",
+                                           .finalize = finalize_external };
+
+VitroValue vitro_buffer(VitroVm *vm, const void *bytes, size_t size)
+{
+    ArrayBuffer *buffer = API_NEED(array_buffer_new(ENTER(vm), NULL, size, BUFFER_FIXED_LENGTH));
+    if (bytes && size)
+        memcpy(buffer->data, bytes, size);
+    return cell_to_api(buffer);
+}
+
+VitroValue vitro_external_buffer(VitroVm *api_vm, void *bytes, size_t size,
+                                 void (*release)(void *bytes, void *data), void *data)
+{
+    /* The owner comes first, so that `release` is called after a failure too. */
+    Vm *vm = vm_from_api(api_vm);
+    External *external = MEM_NEW(External);
+    *external = (External){ vm, bytes, data, 0, release };
+    Value owner = VALUE(host_object_new(vm, &external_class, NULL, external));
+    ENTER(api_vm);
+    if (size > ARRAY_BUFFER_LENGTH_MAX)
+        return value_to_api(throw_range_error(vm, "An ArrayBuffer must be smaller than 2 GB"));
+    if (release) {
+        API_NEED(heap_add_external(vm, size));
+        external->counted_size = size;
+    }
+    return cell_to_api(
+        array_buffer_over(vm, INTRINSIC(vm, ARRAY_BUFFER_PROTOTYPE), owner, bytes, (uint32_t)size));
+}
+
+VitroValue vitro_uint8_array(VitroVm *api_vm, VitroValue buffer)
+{
+    Vm *vm = ENTER(api_vm);
+    return vitro_construct(api_vm, cell_to_api(INTRINSIC(vm, UINT8_ARRAY)), 1, &buffer);
+}
+
+void *vitro_bytes(VitroVm *api_vm, VitroValue buffer_or_view, size_t *size)
+{
+    Vm *vm = ENTER_OR(api_vm, NULL);
+    Value value = value_from_api(buffer_or_view);
+    void *bytes;
+    if (value_is_any_buffer(value)) {
+        *size = buffer_current_length(AS(ArrayBuffer, value));
+        bytes = AS(ArrayBuffer, value)->data;
+    } else if (value_is_typed_array(value) || value_is_kind(value, KIND_DATA_VIEW)) {
+        TypedArray *view = AS(TypedArray, value);
+        *size = (size_t)view_current_length(view) * element_size(view_kind(view));
+        bytes = view->data;
+    } else {
+        throw_type_error(vm, "%V is not an ArrayBuffer or a view of one", value);
+        return NULL;
+    }
+    return *size ? bytes : buffer_or_view; /* no bytes is no failure, so any address but NULL */
+}
+
+bool vitro_detach(VitroVm *api_vm, VitroValue value)
+{
+    Vm *vm = ENTER_OR(api_vm, false);
+    ArrayBuffer *buffer =
+        NEED_OR(api_cell_of_kind(vm, value, KIND_ARRAY_BUFFER, "an ArrayBuffer"), false);
+    if (!buffer_is_detached(buffer))
+        array_buffer_detach(vm, buffer);
+    return true;
+}
+
+VitroShared *vitro_share(VitroVm *vm, VitroValue value)
+{
+    ArrayBuffer *buffer = api_cell_of_kind(ENTER_OR(vm, NULL), value, KIND_SHARED_ARRAY_BUFFER,
+                                           "a SharedArrayBuffer");
+    return buffer ? (VitroShared *)shared_block_retain(buffer->block) : NULL;
+}
+
+VitroValue vitro_shared_buffer(VitroVm *vm, VitroShared *shared)
+{
+    return cell_to_api(shared_buffer_from_block(ENTER(vm), NULL, (SharedBlock *)shared));
+}
+
+void vitro_unshare(VitroShared *shared)
+{
+    shared_block_release((SharedBlock *)shared);
+}

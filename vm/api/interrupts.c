@@ -1,0 +1,183 @@
+/* interrupts.c: reaching a running script from outside: callbacks, termination, the time limit. */
+#include <math.h>
+#include <signal.h>
+#include <time.h>
+
+#include "vm/api/api.h"
+
+/* The watchdog's thread only rings an alarm. The VM's thread then sees whether the same outermost
+ * call is still running, and sets the next alarm; so an idle VM causes no wake-ups. */
+typedef struct Watchdog {
+    Vm *vm;
+    pthread_t thread;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    double alarm_ms; /* infinity while none is set */
+    bool must_stop;
+
+    double limit_ms, call_start_ms;
+    uint64_t call;
+} Watchdog;
+
+enum { CHECKS_PER_LIMIT = 16, CHECK_INTERVAL_MAX_MS = 100 };
+
+static int32_t find_request(const Api *api, VitroInterrupt *callback, const void *data)
+{
+    VEC_FOR_EACH (request, &api->requests) {
+        if (request->callback == callback && request->data == data)
+            return (int32_t)(request - api->requests.items);
+    }
+    return -1;
+}
+
+void vitro_interrupt(VitroVm *vm, VitroInterrupt *callback, void *data)
+{
+    Api *api = vm_from_api(vm)->api;
+    pthread_mutex_lock(&api->lock);
+    if (find_request(api, callback, data) < 0)
+        VEC_PUSH(&api->requests, (InterruptRequest){ callback, data });
+    pthread_mutex_unlock(&api->lock);
+    vm_request_interrupt(vm_from_api(vm), INTERRUPT_HOST);
+}
+
+void vitro_cancel_interrupt(VitroVm *vm, VitroInterrupt *callback, void *data)
+{
+    Api *api = vm_from_api(vm)->api;
+    pthread_mutex_lock(&api->lock);
+    int32_t index = find_request(api, callback, data);
+    if (index >= 0)
+        VEC_REMOVE(&api->requests, (uint32_t)index);
+    pthread_mutex_unlock(&api->lock);
+}
+
+/* Serves one request and leaves the rest to the next check, which may be inside this callback or
+ * after the unwinding that it starts. */
+static void serve_request(Vm *vm, void *data)
+{
+    Api *api = data;
+    InterruptRequest request = { 0 };
+    pthread_mutex_lock(&api->lock);
+    if (api->requests.count) {
+        request = api->requests.items[0];
+        VEC_REMOVE(&api->requests, 0);
+    }
+    if (api->requests.count)
+        vm_request_interrupt(vm, INTERRUPT_HOST);
+    pthread_mutex_unlock(&api->lock);
+    if (request.callback)
+        request.callback(vm_to_api(vm), request.data);
+}
+
+void vitro_terminate(VitroVm *vm)
+{
+    vm_request_interrupt(vm_from_api(vm), INTERRUPT_TERMINATE);
+}
+
+VitroValue vitro_abort(VitroVm *vm)
+{
+    return value_to_api(vm_terminate(vm_from_api(vm)));
+}
+
+static double monotonic_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static void set_alarm(Watchdog *dog, double alarm_ms, bool must_stop)
+{
+    pthread_mutex_lock(&dog->lock);
+    dog->alarm_ms = alarm_ms;
+    dog->must_stop = must_stop;
+    pthread_cond_signal(&dog->changed);
+    pthread_mutex_unlock(&dog->lock);
+}
+
+static void check_time(VitroVm *api_vm, void *data)
+{
+    Watchdog *dog = data;
+    Vm *vm = dog->vm;
+    if (dog->limit_ms <= 0)
+        return;
+    double now = monotonic_ms();
+    if (dog->call != vm->api->outermost_calls || vm->debug_hooks) {
+        dog->call = vm->api->outermost_calls;
+        dog->call_start_ms = now;
+    }
+    set_alarm(dog, now + fmin(dog->limit_ms / CHECKS_PER_LIMIT, CHECK_INTERVAL_MAX_MS), false);
+    if (now - dog->call_start_ms >= dog->limit_ms)
+        vm_terminate(vm);
+}
+
+static void *watch(void *data)
+{
+    Watchdog *dog = data;
+    pthread_mutex_lock(&dog->lock);
+    while (!dog->must_stop) {
+        double alarm = dog->alarm_ms;
+        if (isinf(alarm)) {
+            pthread_cond_wait(&dog->changed, &dog->lock);
+        } else if (monotonic_ms() < alarm) {
+            struct timespec until = { (time_t)(alarm / 1e3), (long)(fmod(alarm, 1e3) * 1e6) };
+            pthread_cond_clockwait(&dog->changed, &dog->lock, CLOCK_MONOTONIC, &until);
+        } else {
+            dog->alarm_ms = INFINITY;
+            vitro_interrupt(vm_to_api(dog->vm), check_time, dog);
+        }
+    }
+    pthread_mutex_unlock(&dog->lock);
+    return NULL;
+}
+
+static Watchdog *watchdog_start(Vm *vm)
+{
+    Watchdog *dog = MEM_NEW(Watchdog);
+    *dog = (Watchdog){ .vm = vm,
+                       .lock = PTHREAD_MUTEX_INITIALIZER,
+                       .changed = PTHREAD_COND_INITIALIZER,
+                       .alarm_ms = INFINITY };
+    /* The embedder's signals must not be delivered to this thread. */
+    sigset_t all, previous;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    int error = pthread_create(&dog->thread, NULL, watch, dog);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    if (!error)
+        return dog;
+    free(dog);
+    throw_error(vm, ERROR_PLAIN, "Cannot start the time limit's thread: %s", strerror(error));
+    return NULL;
+}
+
+bool vitro_set_time_limit(VitroVm *api_vm, double milliseconds)
+{
+    Vm *vm = ENTER_OR(api_vm, false);
+    if (!vm->api->watchdog && !(milliseconds > 0))
+        return true;
+    if (!vm->api->watchdog)
+        vm->api->watchdog = NEED_OR(watchdog_start(vm), false);
+    Watchdog *dog = vm->api->watchdog;
+    dog->limit_ms = milliseconds > 0 ? milliseconds : 0;
+    dog->call_start_ms = monotonic_ms();
+    vitro_interrupt(api_vm, check_time, dog);
+    return true;
+}
+
+void interrupts_init(Vm *vm)
+{
+    pthread_mutex_init(&vm->api->lock, NULL);
+    vm->interrupt_handler = serve_request;
+    vm->interrupt_data = vm->api;
+}
+
+void interrupts_destroy(Vm *vm)
+{
+    Watchdog *dog = vm->api->watchdog;
+    if (dog) {
+        set_alarm(dog, INFINITY, true);
+        pthread_join(dog->thread, NULL);
+        free(dog);
+    }
+    VEC_FREE(&vm->api->requests);
+}

@@ -1,0 +1,128 @@
+/* lifetime.c: making and freeing VMs and realms, and holding values. */
+#include "vm/api/api.h"
+
+static const VitroClass realm_handle_class = { .name = "realm" };
+
+const char *vitro_version(void)
+{
+    return VITRO_VERSION;
+}
+
+static void trace_held_values(Tracer *tracer, void *data)
+{
+    const Root *head = &((Api *)data)->roots;
+    for (const Root *root = head->next; root != head; root = root->next)
+        tracer_visit(tracer, root->value);
+}
+
+static VmOptions engine_options(const VitroOptions *options)
+{
+    return (VmOptions){
+        .tier = options->tier == VITRO_TIER_INTERPRETER ? TIER_INTERPRETER
+                : options->tier == VITRO_TIER_BASELINE  ? TIER_BASELINE
+                                                        : TIER_OPTIMIZED,
+        .jit_eager = options->jit_eager,
+        .deopt_interval = options->deopt_stress,
+        .perf_map = options->perf_map,
+        .cannot_block = options->cannot_block,
+        .heap = { .limit = options->heap_limit,
+                  .stress_interval = options->gc_stress,
+                  .verify = options->gc_stress != 0 },
+        .stack_size = options->stack_size,
+        .code_size = options->code_size,
+        .host = { .data = options->data, .now = options->now, .random_seed = options->random_seed },
+    };
+}
+
+VitroVm *vitro_new(const VitroOptions *options)
+{
+    VmOptions converted = engine_options(options ? options : &(VitroOptions){ 0 });
+    Vm *vm = NEED_OR(vm_new(&converted), NULL);
+    Api *api = vm->api = MEM_NEW(Api);
+    api->roots.next = api->roots.previous = &api->roots;
+    heap_add_roots(vm, (RootSet){ .trace = trace_held_values, .data = api });
+    interrupts_init(vm);
+    return vm_to_api(vm);
+}
+
+void vitro_free(VitroVm *api_vm)
+{
+    Vm *vm = vm_from_api(api_vm);
+    if (!vm)
+        return;
+    Api *api = vm->api;
+    interrupts_destroy(vm);
+    vm_free(vm);
+    for (Root *root = api->roots.next, *next; root != &api->roots; root = next) {
+        next = root->next;
+        free(root);
+    }
+    free(api);
+}
+
+void *vitro_data(VitroVm *vm)
+{
+    return vm_from_api(vm)->options.host.data;
+}
+
+void vitro_adopt(VitroVm *vm)
+{
+    vm_adopt_thread(vm_from_api(vm));
+}
+
+void vitro_collect(VitroVm *vm)
+{
+    heap_collect(vm_from_api(vm), COLLECT_FULL);
+}
+
+size_t vitro_heap_used(VitroVm *vm)
+{
+    HeapUsage usage = heap_usage(vm_from_api(vm));
+    return usage.used + usage.external;
+}
+
+VitroRoot *vitro_hold(VitroVm *vm, VitroValue value)
+{
+    Root *head = &vm_from_api(vm)->api->roots;
+    VitroRoot *held = MEM_NEW(VitroRoot);
+    held->root = (Root){ value_from_api(value), head, head->next };
+    head->next->previous = &held->root;
+    head->next = &held->root;
+    return held;
+}
+
+VitroValue vitro_held(const VitroRoot *root)
+{
+    return value_to_api(root->root.value);
+}
+
+void vitro_release(VitroRoot *root)
+{
+    if (root)
+        root_release(&root->root);
+    free(root);
+}
+
+VitroValue vitro_global(VitroVm *vm)
+{
+    return cell_to_api(vm_realm(vm_from_api(vm))->global);
+}
+
+VitroValue vitro_realm(VitroVm *api_vm)
+{
+    Vm *vm = ENTER(api_vm);
+    Realm *realm = API_NEED(realm_new(vm));
+    HostObject *handle = host_object_new(vm, &realm_handle_class, NULL, NULL);
+    HEAP_SET(vm, handle, realm, realm);
+    return cell_to_api(handle);
+}
+
+VitroValue vitro_in_realm(VitroVm *api_vm, VitroValue realm, VitroTask *task, void *data)
+{
+    Vm *vm = ENTER(api_vm);
+    HostObject *handle = API_NEED(host_object_from(vm, &realm_handle_class, value_from_api(realm)));
+    API_NEED(vm_enter_realm(vm, handle->realm, FRAME_EMBEDDER));
+    Value result = result_from_api(vm, task(api_vm, data));
+    vm_leave_realm(vm);
+    return value_to_api(result);
+}

@@ -1,0 +1,92 @@
+/* modules.c: joins the embedder's loader to the engine's, and starts module graphs. */
+#include "vm/api/api.h"
+#include "vm/runtime/properties.h"
+
+static String *resolve(Vm *vm, void *data, String *specifier, String *referrer)
+{
+    const VitroLoader *loader = data;
+    if (!loader->resolve)
+        return specifier;
+    size_t size;
+    const char *wanted = NEED_OR(api_text(vm, specifier, &size), NULL);
+    if (strlen(wanted) != size) {
+        throw_type_error(vm, "A module specifier must not contain a null character");
+        return NULL;
+    }
+    const char *from = NEED_OR(api_text(vm, referrer, NULL), NULL);
+    VitroValue url = loader->resolve(vm_to_api(vm), wanted, from, loader->data);
+    TRY_OR(result_from_api(vm, url), NULL);
+    return api_cell_of_kind(vm, url, KIND_STRING, "the URL of a module");
+}
+
+static Module *module_from_object(Vm *vm, Object *exports, String *url)
+{
+    ValueList names = { 0 };
+    NEED_OR(list_enumerable(vm, exports, LIST_KEYS, &names), NULL);
+    Module *module = module_new_synthetic(vm, url);
+    for (uint32_t i = 0; i < names.count; i++) {
+        String *name = AS(String, value_list_get(&names, i));
+        Value value = TRY_OR(object_get(vm, exports, key_from_string(vm, name)), NULL);
+        NEED_OR(module_set_export(vm, module, intern_string(vm, name), value), NULL);
+    }
+    return module;
+}
+
+static Module *load(Vm *vm, void *data, String *url, ModuleType type)
+{
+    const VitroLoader *loader = data;
+    const char *name = NEED_OR(api_text(vm, url, NULL), NULL);
+    VitroValue found = loader->load(vm_to_api(vm), name, type == MODULE_JSON, loader->data);
+    Value content = TRY_OR(result_from_api(vm, found), NULL);
+    if (value_is_object(content))
+        return module_from_object(vm, AS(Object, content), url);
+    if (value_is_string(content))
+        return (type == MODULE_JSON ? module_from_json
+                                    : module_from_source)(vm, AS(String, content), url);
+    throw_error(vm, ERROR_PLAIN, "Cannot find module '%S'", url);
+    return NULL;
+}
+
+static bool fill_meta(Vm *vm, void *data, Module *module, Object *meta)
+{
+    const VitroLoader *loader = data;
+    const char *url = NEED_OR(api_text(vm, module->url, NULL), false);
+    NEED_OR(object_create_data(vm, meta, key_from_text(vm, "url"), VALUE(module->url)), false);
+    if (loader->init_meta)
+        loader->init_meta(vm_to_api(vm), cell_to_api(meta), url, loader->data);
+    return !vm->unwinding;
+}
+
+void vitro_set_loader(VitroVm *api_vm, const VitroLoader *loader)
+{
+    Vm *vm = vm_from_api(api_vm);
+    Api *api = vm->api;
+    api->loader = *loader;
+    api->module_loader = (ModuleLoader){ &api->loader, resolve, load, fill_meta };
+    vm->module_loader = loader->load ? &api->module_loader : NULL;
+}
+
+/* `module` is NULL if finding it has thrown. */
+static VitroValue start(Vm *vm, Module *module)
+{
+    Promise *promise = promise_new(vm);
+    return module_run(vm, module, promise) ? cell_to_api(promise) : VITRO_EXCEPTION;
+}
+
+VitroValue vitro_eval_module(VitroVm *api_vm, VitroValue source, const char *url)
+{
+    Vm *vm = ENTER(api_vm);
+    String *text = API_NEED(api_cell_of_kind(vm, source, KIND_STRING, "a string"));
+    String *name = API_NEED(string_from_text(vm, url ? url : ""));
+    Module *module = API_NEED(module_from_source(vm, text, name));
+    API_NEED(module_register(vm, module));
+    return start(vm, module);
+}
+
+VitroValue vitro_import(VitroVm *api_vm, const char *specifier, const char *referrer)
+{
+    Vm *vm = ENTER(api_vm);
+    String *wanted = API_NEED(string_from_text(vm, specifier));
+    String *from = API_NEED(string_from_text(vm, referrer ? referrer : ""));
+    return start(vm, module_find(vm, wanted, from, MODULE_JAVASCRIPT));
+}

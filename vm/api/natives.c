@@ -1,0 +1,191 @@
+/* natives.c: the embedder's functions and classes. */
+#include "vm/api/api.h"
+
+/* Lives in a Bytes cell that the function holds, so `builtin` lasts as long as the function. */
+typedef struct Native {
+    Builtin builtin;
+    VitroNative *function;
+    void *data;
+    const VitroClass *receiver_type; /* of a method, else NULL */
+    char name[];
+} Native;
+
+enum { DATA_NATIVE, DATA_CAPTURED };
+
+static void finalize_host_object(Vm *vm, Cell *cell)
+{
+    const HostObject *object = (HostObject *)cell;
+    object->type->finalize(object->pointer);
+}
+
+const CellClass host_object_class = { .name = "HostObject",
+                                      CELL_FIELDS(HostObject, hidden, realm),
+                                      .finalize = finalize_host_object };
+
+HostObject *host_object_new(Vm *vm, const VitroClass *type, Object *prototype, void *pointer)
+{
+    HostObject *object = OBJECT_NEW(vm, HostObject, KIND_HOST_OBJECT, prototype);
+    object->type = type;
+    object->pointer = pointer;
+    if (type->finalize)
+        heap_finalize_later(vm, object);
+    return object;
+}
+
+HostObject *host_object_from(Vm *vm, const VitroClass *type, Value value)
+{
+    if (LIKELY(value_is_kind(value, KIND_HOST_OBJECT) && AS(HostObject, value)->type == type))
+        return AS(HostObject, value);
+    throw_type_error(vm, "%V is not a %s", value, type->name);
+    return NULL;
+}
+
+static Value call_embedder(Vm *vm, const Args *args)
+{
+    const Native *native = (const Native *)args->callee->builtin;
+    VitroCall call = {
+        .count = args->argument_count,
+        .arguments = (const VitroValue *)args->arguments,
+        .receiver = value_to_api(args->receiver ? args->receiver : VALUE_UNDEFINED),
+        .new_target = value_to_api(args_new_target(args)),
+        .captured = value_to_api(args_callee(args)->data[DATA_CAPTURED]),
+        .data = native->data,
+        .variant = native->builtin.variant,
+    };
+    if (native->receiver_type)
+        call.self = NEED(host_object_from(vm, native->receiver_type, args->receiver))->pointer;
+    return result_from_api(vm, native->function(vm_to_api(vm), &call));
+}
+
+static Value construct_with_embedder(Vm *vm, const Args *args)
+{
+    const Native *native = (const Native *)args->callee->builtin;
+    if (!native->function)
+        return throw_type_error(vm, "Scripts cannot construct a %s", native->name);
+    NEED(require_new(vm, args));
+    return value_or_exception(api_object(vm, value_to_api(TRY(call_embedder(vm, args)))));
+}
+
+static Native *native_new(Vm *vm, const VitroMethod *method, void *data)
+{
+    const char *name = method->name ? method->name : "";
+    size_t name_size = strlen(name) + 1;
+    Native *native = (Native *)bytes_new(vm, NULL, sizeof(Native) + name_size)->data;
+    native->builtin = (Builtin){
+        .name = memcpy(native->name, name, name_size),
+        .function = call_embedder,
+        .length = (uint8_t)MAX(0, MIN(method->length, UINT8_MAX)),
+        .effect = method->flags & VITRO_PURE ? EFFECT_NONE : EFFECT_ANY,
+        .flags = method->flags & VITRO_GETTER   ? BUILTIN_GETTER
+                 : method->flags & VITRO_SETTER ? BUILTIN_SETTER
+                                                : 0,
+        .variant = method->variant,
+    };
+    native->function = method->function;
+    native->data = data;
+    return native;
+}
+
+static Value function_for(Vm *vm, Native *native, Value captured)
+{
+    NativeFunction *function = native_function_new(vm, &native->builtin);
+    HEAP_SET(vm, function, data[DATA_NATIVE], VALUE((char *)native - offsetof(Bytes, data)));
+    HEAP_SET(vm, function, data[DATA_CAPTURED], captured);
+    return VALUE(function);
+}
+
+VitroValue vitro_closure(VitroVm *api_vm, const VitroMethod *method, void *data,
+                         VitroValue captured)
+{
+    Vm *vm = vm_from_api(api_vm);
+    return value_to_api(function_for(vm, native_new(vm, method, data), value_from_api(captured)));
+}
+
+VitroValue vitro_function(VitroVm *vm, const char *name, VitroNative *function, void *data)
+{
+    return vitro_closure(vm, &(VitroMethod){ .name = name, .function = function }, data,
+                         VITRO_UNDEFINED);
+}
+
+/* A getter and a setter of one name merge, since each leaves the other's field out. */
+static bool define_methods(Vm *vm, Object *target, const VitroMethod *table, void *data,
+                           const VitroClass *receiver_type)
+{
+    unsigned attributes = receiver_type ? PROPERTY_HIDDEN : PROPERTY_DEFAULT;
+    for (const VitroMethod *method = table; method && method->name; method++) {
+        Native *native = native_new(vm, method, data);
+        native->receiver_type = receiver_type;
+        Value function = function_for(vm, native, VALUE_UNDEFINED);
+        Descriptor wanted = data_descriptor(function, attributes);
+        if (method->flags & (VITRO_GETTER | VITRO_SETTER)) {
+            bool is_getter = method->flags & VITRO_GETTER;
+            wanted = accessor_descriptor(is_getter ? function : VALUE_UNDEFINED,
+                                         is_getter ? VALUE_UNDEFINED : function,
+                                         attributes & ~PROPERTY_WRITABLE);
+            wanted.fields &= is_getter ? ~HAS_SETTER : ~HAS_GETTER;
+        }
+        ASK_OR(object_define_own(vm, target, builtin_key(vm, &native->builtin), &wanted, true),
+               false);
+    }
+    return true;
+}
+
+bool vitro_define_methods(VitroVm *api_vm, VitroValue object, const VitroMethod *table, void *data)
+{
+    Vm *vm = ENTER_OR(api_vm, false);
+    return define_methods(vm, NEED_OR(api_object(vm, object), false), table, data, NULL);
+}
+
+VitroValue vitro_class(VitroVm *api_vm, const VitroClass *type, void *data)
+{
+    Vm *vm = ENTER(api_vm);
+    Native *native =
+        native_new(vm, &(VitroMethod){ .name = type->name, .function = type->construct }, data);
+    native->builtin.function = construct_with_embedder;
+    native->builtin.flags = BUILTIN_CONSTRUCTOR;
+    Value constructor = function_for(vm, native, VALUE_UNDEFINED);
+    Object *prototype = object_new(vm);
+    object_add(vm, prototype, KEY(vm, constructor), constructor, PROPERTY_HIDDEN);
+    install_tag(vm, prototype, type->name);
+    API_NEED(define_methods(vm, prototype, type->methods, data, type));
+    API_NEED(
+        vitro_define(api_vm, value_to_api(constructor), "prototype", cell_to_api(prototype), 0));
+    return value_to_api(constructor);
+}
+
+VitroValue vitro_wrap(VitroVm *api_vm, const VitroClass *type, VitroValue constructor,
+                      void *pointer)
+{
+    VitroValue prototype = vitro_get(api_vm, constructor, "prototype");
+    Vm *vm = api_enter(api_vm);
+    if (vm && api_object(vm, prototype))
+        return cell_to_api(host_object_new(vm, type, AS(Object, prototype), pointer));
+    if (type->finalize)
+        type->finalize(pointer);
+    return VITRO_EXCEPTION;
+}
+
+void *vitro_unwrap(VitroVm *vm, const VitroClass *type, VitroValue value)
+{
+    return NEED_OR(host_object_from(ENTER_OR(vm, NULL), type, value_from_api(value)), NULL)
+        ->pointer;
+}
+
+static HostObject *instance_from(Vm *vm, VitroValue value)
+{
+    return api_cell_of_kind(vm, value, KIND_HOST_OBJECT, "an instance of a native class");
+}
+
+VitroValue vitro_hidden(VitroVm *vm, VitroValue instance)
+{
+    Value hidden = API_NEED(instance_from(ENTER(vm), instance))->hidden;
+    return hidden ? value_to_api(hidden) : VITRO_UNDEFINED;
+}
+
+bool vitro_set_hidden(VitroVm *api_vm, VitroValue instance, VitroValue value)
+{
+    Vm *vm = ENTER_OR(api_vm, false);
+    HostObject *object = NEED_OR(instance_from(vm, instance), false);
+    HEAP_SET(vm, object, hidden, value_from_api(value));
+    return true;
+}

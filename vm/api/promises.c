@@ -1,0 +1,81 @@
+/* promises.c: promises that C settles, and the job queue. */
+#include "vm/api/api.h"
+#include "vm/runtime/waiters.h"
+
+_Static_assert(VITRO_PENDING == (int)PROMISE_PENDING && VITRO_FULFILLED == (int)PROMISE_FULFILLED &&
+                   VITRO_REJECTED == (int)PROMISE_REJECTED,
+               "vitro.h and promise.h must agree");
+
+VitroValue vitro_promise(VitroVm *vm)
+{
+    Promise *promise = promise_new(vm_from_api(vm));
+    promise->object.cell.flags |= PROMISE_AWAITS_EMBEDDER;
+    return cell_to_api(promise);
+}
+
+static bool settle_once(Vm *vm, VitroValue target, bool settle(Vm *, Promise *, Value),
+                        VitroValue value)
+{
+    Promise *promise = NEED_OR(api_cell_of_kind(vm, target, KIND_PROMISE, "a promise"), false);
+    if (!(promise->object.cell.flags & PROMISE_AWAITS_EMBEDDER))
+        return true;
+    promise->object.cell.flags &= ~PROMISE_AWAITS_EMBEDDER;
+    return settle(vm, promise, value_from_api(value));
+}
+
+bool vitro_resolve(VitroVm *vm, VitroValue promise, VitroValue value)
+{
+    return settle_once(ENTER_OR(vm, false), promise, promise_resolve, value);
+}
+
+bool vitro_reject(VitroVm *vm, VitroValue promise, VitroValue reason)
+{
+    return settle_once(ENTER_OR(vm, false), promise, promise_reject, reason);
+}
+
+VitroPromiseState vitro_promise_state(VitroValue promise, VitroValue *result)
+{
+    Value value = value_from_api(promise);
+    PromiseState state = PROMISE_FULFILLED;
+    if (value_is_kind(value, KIND_PROMISE)) {
+        state = promise_state(AS(Promise, value));
+        value = state == PROMISE_PENDING ? VALUE_UNDEFINED : AS(Promise, value)->result;
+    }
+    if (result)
+        *result = value_to_api(value);
+    return (VitroPromiseState)state;
+}
+
+void vitro_mark_handled(VitroVm *vm, VitroValue promise)
+{
+    if (vitro_type(promise) == VITRO_IS_PROMISE)
+        AS(Cell, promise)->flags |= PROMISE_HANDLED;
+}
+
+bool vitro_queue_job(VitroVm *api_vm, VitroValue function)
+{
+    Vm *vm = ENTER_OR(api_vm, false);
+    NEED_OR(require_callable(vm, value_from_api(function)), false);
+    jobs_enqueue_call(vm, value_from_api(function));
+    return true;
+}
+
+bool vitro_run_jobs(VitroVm *api_vm, bool *in_promise)
+{
+    Vm *vm = api_enter(api_vm);
+    if (vm)
+        waiters_settle(vm);
+    bool finished = vm && jobs_run(vm);
+    Promise *rejected = finished ? jobs_take_unhandled_rejection(vm) : NULL;
+    if (rejected)
+        vm_rethrow(vm, rejected->result);
+    if (in_promise)
+        *in_promise = rejected;
+    return finished && !rejected;
+}
+
+double vitro_next_job(VitroVm *vm)
+{
+    double delay = waiters_settle(vm_from_api(vm));
+    return jobs_are_pending(vm_from_api(vm)) ? 0 : delay;
+}

@@ -1,0 +1,167 @@
+/* values.c: primitives, their conversions, and text for C. */
+#include "vm/api/api.h"
+#include "vm/base/utf8.h"
+#include "vm/display/display.h"
+#include "vm/json/json.h"
+#include "vm/objects/bigint.h"
+#include "vm/objects/typed_array.h"
+
+_Static_assert((Value)VITRO_NULL == VALUE_NULL && (Value)VITRO_FALSE == VALUE_FALSE &&
+                   (Value)VITRO_TRUE == VALUE_TRUE && (Value)VITRO_UNDEFINED == VALUE_UNDEFINED &&
+                   (Value)VITRO_EXCEPTION == VALUE_EXCEPTION,
+               "vitro.h and value.h must agree");
+
+static VitroType cell_type(Value value)
+{
+    CellKind kind = AS(Cell, value)->kind;
+    /* clang-format off */
+    switch (kind) {
+    case KIND_STRING: return VITRO_IS_STRING;
+    case KIND_SYMBOL: return VITRO_IS_SYMBOL;
+    case KIND_BIGINT: return VITRO_IS_BIGINT;
+    case KIND_ARRAY: return VITRO_IS_ARRAY;
+    case KIND_ERROR: return VITRO_IS_ERROR;
+    case KIND_PROMISE: return VITRO_IS_PROMISE;
+    case KIND_MAP: return VITRO_IS_MAP;
+    case KIND_SET: return VITRO_IS_SET;
+    case KIND_ARRAY_BUFFER: case KIND_SHARED_ARRAY_BUFFER: return VITRO_IS_BUFFER;
+    case KIND_UINT8_ARRAY: return VITRO_IS_UINT8_ARRAY;
+    default: break;
+    }
+    /* clang-format on */
+    if (kind == KIND_DATA_VIEW || kind_is_typed_array(kind))
+        return VITRO_IS_VIEW;
+    return value_is_callable(value) ? VITRO_IS_FUNCTION : VITRO_IS_OBJECT;
+}
+
+VitroType vitro_type(VitroValue api_value)
+{
+    Value value = value_from_api(api_value);
+    if (value_is_number(value))
+        return VITRO_IS_NUMBER;
+    if (value_is_cell(value))
+        return cell_type(value);
+    if (value_is_bool(value))
+        return VITRO_IS_BOOLEAN;
+    return value == VALUE_NULL ? VITRO_IS_NULL : VITRO_IS_UNDEFINED;
+}
+
+VitroValue vitro_number(VitroVm *vm, double number)
+{
+    return value_to_api(value_from_double(vm_from_api(vm), number));
+}
+
+VitroValue vitro_bigint(VitroVm *vm, int64_t number)
+{
+    return cell_to_api(bigint_from_int64(vm_from_api(vm), number));
+}
+
+VitroValue vitro_string(VitroVm *vm, const char *text)
+{
+    return text ? vitro_string_utf8(vm, text, strlen(text))
+                : vitro_throw_error(vm, VITRO_TYPE_ERROR, "The text of a string is NULL");
+}
+
+VitroValue vitro_string_utf8(VitroVm *vm, const char *bytes, size_t size)
+{
+    return cell_to_api(string_from_utf8(ENTER(vm), size ? bytes : "", size));
+}
+
+VitroValue vitro_string_utf16(VitroVm *vm, const uint16_t *units, size_t length)
+{
+    return cell_to_api(string_from_utf16(ENTER(vm), units, length));
+}
+
+bool vitro_to_bool(VitroValue value)
+{
+    return to_boolean(value_from_api(value));
+}
+
+double vitro_to_number(VitroVm *vm, VitroValue value)
+{
+    if (LIKELY(value_is_number((Value)value)))
+        return value_number((Value)value);
+    double number;
+    return to_double(ENTER_OR(vm, NAN), value_from_api(value), &number) ? number : NAN;
+}
+
+int64_t vitro_to_int64(VitroVm *vm, VitroValue value)
+{
+    if (LIKELY(value_is_smi((Value)value)))
+        return value_smi((Value)value);
+    Value numeric = TRY_OR(to_numeric(ENTER_OR(vm, 0), value_from_api(value)), 0);
+    if (value_is_bigint(numeric))
+        return (int64_t)bigint_to_uint64(AS(BigInt, numeric));
+    double number = value_number(numeric);
+    uint64_t magnitude = isfinite(number) ? (uint64_t)fmod(fabs(number), 0x1p64) : 0;
+    return (int64_t)(number < 0 ? -magnitude : magnitude);
+}
+
+static const char *copy_text(Vm *vm, const char *bytes, size_t count, size_t *size)
+{
+    Bytes *copy = NEED_OR(bytes_try_new(vm, (uint64_t)count + 1), NULL);
+    if (size)
+        *size = count;
+    return memcpy(copy->data, bytes, count);
+}
+
+const char *api_text_from_buffer(Vm *vm, Buffer *buffer, size_t *size)
+{
+    const char *text = copy_text(vm, buffer_text(buffer), buffer->size, size);
+    buffer_free(buffer);
+    return text;
+}
+
+const char *api_text(Vm *vm, String *string, size_t *size)
+{
+    Chars chars = string_chars(vm, string);
+    if (!chars.wide && utf8_ascii_prefix(chars.data, chars.length) == chars.length)
+        return copy_text(vm, chars.data, chars.length, size);
+    Buffer buffer = { 0 };
+    buffer_append_chars(&buffer, chars);
+    return api_text_from_buffer(vm, &buffer, size);
+}
+
+const char *vitro_to_text(VitroVm *api_vm, VitroValue value, size_t *size)
+{
+    Vm *vm = ENTER_OR(api_vm, NULL);
+    return api_text(vm, NEED_OR(to_string(vm, value_from_api(value)), NULL), size);
+}
+
+const uint16_t *vitro_to_utf16(VitroVm *api_vm, VitroValue value, size_t *length)
+{
+    Vm *vm = ENTER_OR(api_vm, NULL);
+    Chars chars = string_chars(vm, NEED_OR(to_string(vm, value_from_api(value)), NULL));
+    Bytes *copy = NEED_OR(bytes_try_new(vm, ((uint64_t)chars.length + 1) * 2), NULL);
+    uint16_t *units = (uint16_t *)copy->data;
+    for (uint32_t i = 0; i < chars.length; i++)
+        units[i] = chars_at(chars, i);
+    if (length)
+        *length = chars.length;
+    return units;
+}
+
+bool vitro_equals(VitroVm *vm, VitroValue a, VitroValue b)
+{
+    return strict_equals(vm_from_api(vm), value_from_api(a), value_from_api(b));
+}
+
+VitroValue vitro_parse_json(VitroVm *api_vm, const char *bytes, size_t size)
+{
+    VitroValue text = vitro_source(api_vm, bytes, size, "the JSON text");
+    return value_to_api(json_to_value(ENTER(api_vm), AS(String, text)));
+}
+
+VitroValue vitro_to_json(VitroVm *vm, VitroValue value)
+{
+    return value_to_api(
+        json_from_value(ENTER(vm), value_from_api(value), VALUE_UNDEFINED, VALUE_UNDEFINED));
+}
+
+const char *vitro_describe(VitroVm *api_vm, VitroValue value, const VitroStyle *style)
+{
+    Vm *vm = ENTER_OR(api_vm, NULL);
+    Buffer text = { 0 };
+    display_value(vm, value_from_api(value), style, &text);
+    return api_text_from_buffer(vm, &text, NULL);
+}
