@@ -2,6 +2,7 @@
 
 #include "protocol/remote_object.h"
 #include "protocol/synthetic.h"
+#include "vm/builtins/weak_ref.h"
 #include "vm/bytecode/scope_info.h"
 #include "vm/objects/array_buffer.h"
 #include "vm/objects/proxy.h"
