@@ -155,6 +155,7 @@ typedef enum FeedbackKind {
     X(InitializeGlobal,   "ss",   NONE,         ANY,          op_initialize_global)                \
     X(SetHoistedGlobal,   "ss",   NONE,         ANY,          op_set_hoisted_global)               \
     X(DeleteGlobal,       "ds",   NONE,         ANY,          op_delete_global)                    \
+    X(HasGlobal,          "ds",   NONE,         NONE,         op_has_global)                       \
     X(MapArguments,       "dsss", NONE,         NONE,         op_map_arguments)                    \
     /* Literals and classes; see definitions.c. */                                                 \
     X(SetFunctionName,    "sss",  NONE,         NONE,         op_set_function_name)                \

@@ -78,7 +78,7 @@ static bool at_html_comment(Lexer *lexer, uint32_t position)
 
 static ALWAYS_INLINE TokenKind scan_word(Lexer *lexer, Chars source, uint32_t start, uint32_t first)
 {
-    uint32_t hash = first, end = start + 1, c;
+    uint32_t hash = name_hash_step(0, first), end = start + 1, c;
     while ((c = unit_at(source, end)) < 256 && is_ascii_word_part[c]) {
         hash = name_hash_step(hash, c);
         end++;

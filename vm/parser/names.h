@@ -14,6 +14,7 @@ typedef struct Name {
     uint32_t mark;           /* scratch for passes that must visit each name once */
     uint32_t summary_offset; /* of its text in the FunctionSummaries; 0 if absent */
     uint8_t word;            /* the TokenKind that it spells */
+    bool is_script_variable; /* declared at the top level of the script being compiled */
 } Name;
 
 typedef struct NameTable {
@@ -28,7 +29,7 @@ void names_free(NameTable *table);
 
 static inline uint32_t name_hash_step(uint32_t hash, uint32_t unit)
 {
-    return hash * 31 + unit;
+    return (hash ^ unit) * 0x01000193;
 }
 
 /* `chars` must outlive the table. */

@@ -69,6 +69,8 @@ static Variable *append(Arena *arena, Scope *scope, Name *name, VariableKind kin
     variable->kind = kind;
     variable->position = scope->start;
     variable->next_write = NO_POSITION;
+    if (scope->kind == SCOPE_SCRIPT && name)
+        name->is_script_variable = true;
     if (kind == VARIABLE_LET || kind == VARIABLE_CONST)
         variable->initialized_at = NO_POSITION;
     *(scope->last_variable ? &scope->last_variable->next : &scope->variables) = variable;

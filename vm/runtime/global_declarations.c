@@ -88,6 +88,13 @@ Value op_set_hoisted_global(Vm *vm, Value name, Value function)
     return VALUE_UNDEFINED;
 }
 
+Value op_has_global(Vm *vm, Value name)
+{
+    Realm *realm = vm_realm(vm);
+    return value_from_bool(realm_find_lexical(vm, realm, name) ||
+                           ASK(object_has(vm, realm->global, name)));
+}
+
 Value op_delete_global(Vm *vm, Value name)
 {
     Realm *realm = vm_realm(vm);

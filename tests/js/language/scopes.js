@@ -48,3 +48,5 @@ assertEqual([globalThis.globalVariable, globalThis.globalLexical], [1, undefined
 assertEqual([delete globalVariable, delete globalLexical], [false, false]);
 assertThrows(() => (0, eval)("var neverDeclared, globalLexical"), SyntaxError, "already been declared");
 assert(!("neverDeclared" in globalThis));
+assertThrows(() => { "use strict"; madeTooLate = globalThis.madeTooLate = 1; }, ReferenceError);
+assertThrows(() => class { [neverAssigned = 1]() {} }, ReferenceError);

@@ -68,7 +68,7 @@ typedef struct Iteration {
 typedef struct Place {
     const Node *node;
     Operand object; /* for a name: the `with` or eval object that has it, or ANYWHERE if static */
-    Operand key;
+    Operand key;    /* for a global: whether it existed, or ANYWHERE if that need not be asked */
     Operand receiver;
     bool is_named; /* the key is a constant that is not an index */
 } Place;
@@ -260,9 +260,9 @@ Operand current_context(const Generator *g);
 Operand variable_load(Generator *g, const Variable *variable, Operand hint);
 void variable_store(Generator *g, const Variable *variable, Operand value);
 Operand hidden_load(Generator *g, Scope *scope, TokenKind name); /* ANYWHERE if it has none */
-bool is_static_global(const Generator *g, const Node *identifier);
 Operand name_resolve(Generator *g, const Node *identifier);
 Operand name_load(Generator *g, const Place *place, Operand hint, bool is_for_typeof);
+void name_prepare_store(Generator *g, Place *place);
 void name_store(Generator *g, const Place *place, Operand value);
 void name_initialize(Generator *g, const Variable *variable, Operand value);
 Operand name_delete(Generator *g, const Node *identifier, Operand hint);
@@ -320,6 +320,7 @@ Operand gen_template_object(Generator *g, const Node *node, Operand hint);
 
 /* places.c */
 Place place_prepare(Generator *g, const Node *node, uint32_t end);
+Place place_prepare_store(Generator *g, const Node *node, uint32_t end);
 Operand place_load(Generator *g, const Place *place, Operand hint);
 void place_store(Generator *g, const Place *place, Operand value);
 Operand gen_access(Generator *g, const Node *node, Operand hint);

@@ -14,7 +14,7 @@ static Target prepare_target(Generator *g, const Node *element, bool is_init)
     Target target = { has_default || element->kind == NODE_SPREAD ? element->target : element,
                       has_default ? element->value : NULL, .is_init = is_init };
     if (!is_init && !node_is_pattern(target.node))
-        target.place = place_prepare(g, target.node, element->end);
+        target.place = place_prepare_store(g, target.node, element->end);
     return target;
 }
 

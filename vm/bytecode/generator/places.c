@@ -53,6 +53,15 @@ Place place_prepare(Generator *g, const Node *node, uint32_t end)
     return place;
 }
 
+/* For a place that is written without being read. */
+Place place_prepare_store(Generator *g, const Node *node, uint32_t end)
+{
+    Place place = place_prepare(g, node, end);
+    if (node->kind == NODE_IDENTIFIER)
+        name_prepare_store(g, &place);
+    return place;
+}
+
 static bool is_primitive(const Node *node)
 {
     return node_is_literal(node) || node->kind == NODE_BINARY || node->kind == NODE_UNARY ||
@@ -191,7 +200,7 @@ Operand gen_assignment(Generator *g, const Node *node, Operand hint)
         gen_binding(g, node->target, value, node->value, false);
         return value;
     }
-    Place place = place_prepare(g, node->target, node->end);
+    Place place = place_prepare_store(g, node->target, node->end);
     Operand direct = assignable_register(g, node->target);
     Operand value = gen_named(g, node->value, naming_for(node->target),
                               direct == ANYWHERE && is_temporary(g, hint) ? hint : direct);

@@ -99,11 +99,6 @@ static const Scope *hiding_scope(const Scope *scope, const Node *identifier)
                                                                                       : NULL;
 }
 
-bool is_static_global(const Generator *g, const Node *identifier)
-{
-    return !identifier->variable && !hiding_scope(g->scope, identifier);
-}
-
 /* The object that has the name, or undefined; ANYWHERE if there is none to ask. */
 Operand name_resolve(Generator *g, const Node *identifier)
 {
@@ -201,15 +196,40 @@ Operand assignable_register(Generator *g, const Node *identifier)
                : ANYWHERE;
 }
 
+static bool is_permanent_global(Generator *g, Name *name)
+{
+    Realm *realm = g->info->realm;
+    Key key = VALUE(name_string(g->vm, name));
+    const Shape *shape = object_shape(g->vm, realm->global);
+    int32_t slot = shape_find(shape, key);
+    return name->is_script_variable || realm_find_lexical(g->vm, realm, key) ||
+           (slot >= 0 && !(shape_property(shape, (uint32_t)slot)->flags & PROPERTY_CONFIGURABLE));
+}
+
+/* Strict code may assign only to a global that was there before the value was computed. */
+void name_prepare_store(Generator *g, Place *place)
+{
+    const Node *identifier = place->node;
+    if (identifier->variable || !g->is_strict || is_permanent_global(g, identifier->name))
+        return;
+    place->key = temporary(g);
+    EMIT(g, HasGlobal, place->key, name_constant(g, identifier->name));
+}
+
+static void check_global_existed(Generator *g, const Place *place)
+{
+    JumpLabel existed = { 0 };
+    BRANCH(g, &existed, Truthy, place->key, true);
+    emit_throw_error(g, ERROR_REFERENCE, "%s is not defined", name_text(g, place->node->name));
+    bind(g, &existed);
+}
+
 static void store_static(Generator *g, const Node *identifier, Operand value)
 {
     const Variable *variable = identifier->variable;
     Operand mark = g->next_temporary;
     uint32_t next_write = g->next_write;
     if (!variable) {
-        /* A class inside sloppy code is strict all the same. */
-        if (g->is_strict != g->function->facts.is_strict)
-            load_global(g, identifier->name, ANYWHERE, false);
         EMIT(g, SetGlobal, name_constant(g, identifier->name), value);
     } else {
         if (identifier->flags & NODE_MAY_BE_UNSET && variable->kind != VARIABLE_IMPORT)
@@ -233,6 +253,8 @@ void name_store(Generator *g, const Place *place, Operand value)
         jump(g, &done);
         bind(g, &is_static);
     }
+    if (place->key != ANYWHERE)
+        check_global_existed(g, place);
     store_static(g, place->node, value);
     bind(g, &done);
 }
