@@ -3,6 +3,14 @@
 #include "vm/bytecode/compilation.h"
 #include "vm/runtime/debug_hooks.h"
 
+static String *caller_referrer(Vm *vm)
+{
+    for (FrameIterator it = frames_begin(vm); it.frame; frames_next(&it))
+        if (it.info && it.info->script->kind != SCRIPT_BUILTIN)
+            return it.info->script->referrer;
+    return ATOM(vm, empty);
+}
+
 Script *script_new(Vm *vm, ScriptKind kind, String *source, String *url)
 {
     Script *script = HEAP_NEW(vm, Script, KIND_SCRIPT);
@@ -13,6 +21,7 @@ Script *script_new(Vm *vm, ScriptKind kind, String *source, String *url)
     HEAP_SET(vm, script, realm, vm_realm(vm));
     HEAP_SET(vm, script, source, string_flat(vm, source));
     HEAP_SET(vm, script, url, url ? url : ATOM(vm, empty));
+    HEAP_SET(vm, script, referrer, kind == SCRIPT_EVAL ? caller_referrer(vm) : script->url);
     return script;
 }
 

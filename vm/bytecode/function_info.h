@@ -9,13 +9,14 @@ typedef enum ScriptKind { SCRIPT_CLASSIC, SCRIPT_MODULE, SCRIPT_EVAL, SCRIPT_BUI
 struct Script {
     Cell cell;
     HEAP_REF(Realm) realm;
-    HEAP_REF(String) source;             /* flat */
-    HEAP_REF(String) url;                /* as the host named it; may be empty */
-    HEAP_REF(String) source_url;         /* from the comment, or NULL */
+    HEAP_REF(String) source;     /* flat */
+    HEAP_REF(String) url;        /* as the host named it; may be empty */
+    HEAP_REF(String) referrer;   /* what its imports are relative to: an eval takes its caller's */
+    HEAP_REF(String) source_url; /* from the comment, or NULL */
     HEAP_REF(String) source_mapping_url; /* likewise */
     HEAP_REF(FunctionInfo) top_level;
-    HEAP_REF(Bytes) line_starts; /* made on first use */
-    HeapValue module;            /* the module that import() and import.meta refer to, if any */
+    HEAP_REF(Bytes) line_starts;         /* made on first use */
+    HeapValue module;                    /* the Module whose text this is, if any */
     struct FunctionSummaries *summaries; /* the parser's notes for compiling functions later */
     uint32_t id;
     uint8_t kind; /* ScriptKind */

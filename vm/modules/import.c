@@ -21,18 +21,13 @@ bool module_run(Vm *vm, Module *module, Promise *promise)
     return true;
 }
 
-static Module *module_of(const Script *script)
-{
-    return value_is_kind(script->module, KIND_MODULE) ? AS(Module, script->module) : NULL;
-}
-
 /* The data: the promise, the importing script and the specifier. The argument is the type. */
 static bool run_import(Vm *vm, Job *job)
 {
     const Script *script = AS(Script, job->data[1]);
-    String *referrer = module_of(script) ? module_of(script)->url : script->url;
     NEED_OR(vm_enter_realm(vm, script->realm, 0), false);
-    Module *module = module_find(vm, AS(String, job->data[2]), referrer, value_smi(job->argument));
+    Module *module =
+        module_find(vm, AS(String, job->data[2]), script->referrer, value_smi(job->argument));
     bool ok = module_run(vm, module, AS(Promise, job->data[0]));
     vm_leave_realm(vm);
     return ok;
@@ -76,7 +71,7 @@ Value op_import(Vm *vm, Value script, Value specifier, Value options)
 
 Value op_import_meta(Vm *vm, Value script)
 {
-    Module *module = module_of(AS(Script, script));
+    Module *module = AS(Module, AS(Script, script)->module);
     if (!module->meta) {
         const ModuleLoader *loader = vm->module_loader;
         Object *meta = object_new_with_prototype(vm, NULL);

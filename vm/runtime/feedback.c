@@ -11,7 +11,8 @@ static bool holds_calls(const FeedbackSlot *slot)
 
 static bool holds_caches(const FeedbackSlot *slot)
 {
-    return feedback_kind(slot) >= FEEDBACK_GET_NAMED && feedback_kind(slot) <= FEEDBACK_DEFINE_KEYED;
+    return feedback_kind(slot) >= FEEDBACK_GET_NAMED &&
+           feedback_kind(slot) <= FEEDBACK_DEFINE_KEYED;
 }
 
 static Cell **target_row(const FeedbackSlot *slot)
@@ -33,7 +34,8 @@ static void clear_dead_calls(Vm *vm, FeedbackSlot *slot)
     if (slot->state == CACHE_MONOMORPHIC && !heap_is_live(VALUE(slot->target))) {
         /* A dead closure's code may well be called here again. */
         const Function *dead = slot->target;
-        bool keeps_code = dead->object.cell.kind == KIND_FUNCTION && heap_is_live(VALUE(dead->info));
+        bool keeps_code =
+            dead->object.cell.kind == KIND_FUNCTION && heap_is_live(VALUE(dead->info));
         HEAP_INIT(slot, target, keeps_code ? dead->info : NULL);
         slot->state = keeps_code ? CACHE_MONOMORPHIC : CACHE_UNINITIALIZED;
     } else if (slot->state == CACHE_POLYMORPHIC) {
@@ -47,12 +49,13 @@ static void clear_dead_calls(Vm *vm, FeedbackSlot *slot)
 
 static void clear_dead_caches(Vm *vm, FeedbackSlot *slot)
 {
-    if (!shape_id_is_live(vm, slot->shape_id) || !slot->shape_id)
+    if (slot->shape_id == NO_CACHED_SHAPE || !slot->shape_id ||
+        !shape_id_is_live(vm, slot->shape_id))
         slot->shape_id = NO_CACHED_SHAPE;
     for (PropertyCache **link = (PropertyCache **)&slot->target, *cache; (cache = *link);) {
-        if (shape_id_is_live(vm, cache->cell.shape_id) && shape_id_is_live(vm, cache->new_shape_id) &&
-            heap_is_live(cache->key) && heap_is_live(VALUE(cache->validity)) &&
-            validity_holds(cache->validity)) {
+        if (shape_id_is_live(vm, cache->cell.shape_id) &&
+            shape_id_is_live(vm, cache->new_shape_id) && heap_is_live(cache->key) &&
+            heap_is_live(VALUE(cache->validity)) && validity_holds(cache->validity)) {
             heap_keep_leaf(vm, cache);
             link = &cache->next;
         } else {
@@ -84,8 +87,9 @@ const CellClass property_cache_class = { .name = "PropertyCache" };
 FeedbackVector *feedback_vector_new(Vm *vm, FunctionInfo *info)
 {
     const Bytecode *bytecode = info->bytecode;
-    FeedbackVector *vector = heap_alloc(
-        vm, KIND_FEEDBACK_VECTOR, sizeof(FeedbackVector) + bytecode->slot_count * sizeof(FeedbackSlot));
+    FeedbackVector *vector =
+        heap_alloc(vm, KIND_FEEDBACK_VECTOR,
+                   sizeof(FeedbackVector) + bytecode->slot_count * sizeof(FeedbackSlot));
     vector->cell.size = bytecode->slot_count;
     HEAP_INIT(vector, info, info);
     vector->budget = jit_initial_budget(vm);
@@ -175,16 +179,17 @@ uint32_t feedback_call_targets(const FeedbackSlot *slot, Cell *targets[CALL_TARG
 const char *feedback_kind_name(FeedbackKind kind)
 {
     static const char names[][16] = {
-        "none",     "arithmetic",  "compare",    "load",        "store", "define",    "keyedLoad",
-        "keyedStore", "keyedDefine", "loadGlobal", "storeGlobal", "call",  "construct", "instanceOf",
-        "literal",
+        "none",        "arithmetic", "compare",    "load",        "store",
+        "define",      "keyedLoad",  "keyedStore", "keyedDefine", "loadGlobal",
+        "storeGlobal", "call",       "construct",  "instanceOf",  "literal",
     };
     return names[kind];
 }
 
 static bool is_keyed(const FeedbackSlot *slot)
 {
-    return feedback_kind(slot) >= FEEDBACK_GET_KEYED && feedback_kind(slot) <= FEEDBACK_DEFINE_KEYED;
+    return feedback_kind(slot) >= FEEDBACK_GET_KEYED &&
+           feedback_kind(slot) <= FEEDBACK_DEFINE_KEYED;
 }
 
 /* The bits of `seen` that each name a type. */
@@ -192,7 +197,8 @@ static unsigned seen_types(const FeedbackSlot *slot)
 {
     if (is_keyed(slot))
         return slot->seen & (SEEN_MISSING_ELEMENT - 1);
-    bool is_operator = feedback_kind(slot) == FEEDBACK_ARITHMETIC || feedback_kind(slot) == FEEDBACK_COMPARE;
+    bool is_operator =
+        feedback_kind(slot) == FEEDBACK_ARITHMETIC || feedback_kind(slot) == FEEDBACK_COMPARE;
     return is_operator ? slot->seen & (SEEN_OVERFLOW - 1) : 0;
 }
 
