@@ -18,6 +18,7 @@
 static const char *const subtypes[KIND_COUNT] = {
     [KIND_ARRAY] = "array",
     [KIND_ARGUMENTS] = "array",
+    [KIND_MAPPED_ARGUMENTS] = "array",
     [KIND_PROXY] = "proxy",
     [KIND_INT8_ARRAY... KIND_BIGUINT64_ARRAY] = "typedarray",
     [KIND_DATA_VIEW] = "dataview",
@@ -109,10 +110,25 @@ static String *with_size(Vm *vm, String *class_name, double size)
     return compose(vm, "%(%)", class_name, number_to_string(vm, size));
 }
 
+/* An object with a `constructor` of its own is a prototype, and no instance of that class. */
+static String *plain_class_name(Vm *vm, Object *object)
+{
+    if (object == vm->realm->global)
+        return intern_text(vm, "global");
+    if (shape_find(object_shape(vm, object), KEY(vm, constructor)) < 0)
+        return object_class_name(vm, object);
+    Value tag = object_peek(vm, object, SYMBOL(vm, toStringTag));
+    if (value_is_string(tag))
+        return AS(String, tag);
+    Object *prototype = object_prototype(vm, object);
+    return prototype ? object_class_name(vm, prototype) : ATOM(vm, Object);
+}
+
 String *description_class_name(Inspector *inspector, Object *object)
 {
     Vm *vm = inspector->vm;
     switch (object->cell.kind) {
+    case KIND_MAPPED_ARGUMENTS:
     case KIND_ARGUMENTS:
         return intern_text(vm, "Arguments");
     case KIND_MAP_ITERATOR:
@@ -123,11 +139,13 @@ String *description_class_name(Inspector *inspector, Object *object)
         return intern_text(vm, value_is_callable(VALUE(object)) ? "Function" : "Object");
     case KIND_COROUTINE:
         return intern_text(vm, "Generator");
+    case KIND_ARRAY:
+        return object_prototype(vm, object) ? object_class_name(vm, object)
+                                            : intern_text(vm, "Array");
+    case KIND_OBJECT:
+        return plain_class_name(vm, object);
     default:
-        if (object->cell.kind == KIND_ARRAY && !object_prototype(vm, object))
-            return intern_text(vm, "Array");
-        return object == vm->realm->global ? intern_text(vm, "global")
-                                           : object_class_name(vm, object);
+        return object_class_name(vm, object);
     }
 }
 
@@ -207,6 +225,7 @@ static String *describe_object(Inspector *inspector, Object *object, String *cla
     switch (object->cell.kind) {
     case KIND_ARRAY:
         return with_size(vm, class_name, ((Array *)object)->length);
+    case KIND_MAPPED_ARGUMENTS:
     case KIND_ARGUMENTS: {
         Value length = object_peek(vm, object, KEY(vm, length));
         return with_size(vm, class_name, value_is_number(length) ? value_number(length) : 0);

@@ -214,7 +214,9 @@ static void add_promise_slots(Vm *vm, Slots *slots, const Promise *promise)
 
 static const char *generator_state(const Coroutine *generator)
 {
-    return generator->is_suspended ? "suspended" : generator->registers ? "running" : "closed";
+    return generator->state == GENERATOR_DONE ? "closed"
+           : generator->is_suspended          ? "suspended"
+                                              : "running";
 }
 
 static void add_state_slots(Vm *vm, Slots *slots, Object *object)

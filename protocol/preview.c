@@ -87,8 +87,8 @@ static bool is_hidden(const Preview *preview, Key key, const Descriptor *descrip
 {
     Vm *vm = preview->inspector->vm;
     CellKind kind = preview->object->cell.kind;
-    bool length_is_described =
-        kind == KIND_ARRAY || kind == KIND_ARGUMENTS || kind == KIND_STRING_WRAPPER;
+    bool length_is_described = kind == KIND_ARRAY || kind == KIND_ARGUMENTS ||
+                               kind == KIND_MAPPED_ARGUMENTS || kind == KIND_STRING_WRAPPER;
     if (key == KEY(vm, length) && length_is_described)
         return true;
     if (preview->level == LEVEL_ROW && !is_chosen_column(vm, preview->columns, key))

@@ -1,7 +1,7 @@
 #include "protocol/values.h"
 
 #include "protocol/remote_object.h"
-#include "vm/runtime/conversions.h"
+#include "vm/runtime/properties.h"
 
 #define NOT_JSON "Object couldn't be returned by value"
 
@@ -57,9 +57,7 @@ static const char *write_array(Vm *vm, Buffer *out, Array *array, int depth)
 /* Undefined for a property that is left out. */
 static Value listed_value(Vm *vm, Object *object, Key key)
 {
-    Descriptor descriptor;
-    if (value_is_symbol(key) || !ASK(object_get_own(vm, object, key, &descriptor)) ||
-        !(descriptor.attributes & PROPERTY_ENUMERABLE))
+    if (value_is_symbol(key) || !ASK(object_has_enumerable(vm, object, key)))
         return VALUE_UNDEFINED;
     return object_get(vm, object, key);
 }
