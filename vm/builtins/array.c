@@ -136,11 +136,9 @@ static Value private_find_iterable(Vm *vm, const Args *args)
         Value method = TRY(value_get_method(vm, arg(args, 0), keys[i]));
         if (method == VALUE_UNDEFINED)
             continue;
-        NativeFunction *opener = native_function_new(vm, &found_method_builtin);
-        HEAP_SET(vm, opener, data[0], method);
-        HEAP_SET(vm, opener, data[1], arg(args, 0));
+        Value opener = native_closure(vm, &found_method_builtin, method, arg(args, 0));
         Object *iterable = object_new_with_prototype(vm, NULL);
-        object_add(vm, iterable, keys[i], VALUE(opener), PROPERTY_DEFAULT);
+        object_add(vm, iterable, keys[i], opener, PROPERTY_DEFAULT);
         return VALUE(iterable);
     }
     return VALUE_UNDEFINED;

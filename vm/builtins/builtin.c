@@ -97,9 +97,7 @@ bool watch_species(Vm *vm, IntrinsicId id, Validity *validity)
     Value species = prototype_watch(vm, constructor, SYMBOL(vm, species), validity);
     if (!value_is_kind(species, KIND_ACCESSOR))
         return false;
-    Value getter = AS(Accessor, species)->getter;
-    return value_is_kind(getter, KIND_NATIVE_FUNCTION) &&
-           AS(Function, getter)->builtin == species_getter;
+    return native_builtin(AS(Accessor, species)->getter) == species_getter;
 }
 
 Object *install_namespace(Vm *vm, IntrinsicId id, Object *prototype, const Builtin *table,

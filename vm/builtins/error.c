@@ -87,14 +87,6 @@ static Value set_own_stack(Vm *vm, const Args *args)
 static const Builtin own_stack_getter = GETTER("stack", get_own_stack);
 static const Builtin own_stack_setter = SETTER("stack", set_own_stack);
 
-static Value own_stack_function(Vm *vm, const Builtin *builtin, Object *owner, ErrorObject *keeper)
-{
-    NativeFunction *function = native_function_new(vm, builtin);
-    HEAP_SET(vm, function, data[STACK_OWNER], VALUE(owner));
-    HEAP_SET(vm, function, data[STACK_KEEPER], VALUE(keeper));
-    return VALUE(function);
-}
-
 static Value error_capture_stack_trace(Vm *vm, const Args *args)
 {
     if (!value_is_object(arg(args, 0)))
@@ -110,8 +102,8 @@ static Value error_capture_stack_trace(Vm *vm, const Args *args)
     ErrorObject *keeper = error_new_bare(vm, NULL);
     error_capture(vm, keeper, skipped);
     Descriptor stack = accessor_descriptor(
-        own_stack_function(vm, &own_stack_getter, target, keeper),
-        own_stack_function(vm, &own_stack_setter, target, keeper), PROPERTY_CONFIGURABLE);
+        native_closure(vm, &own_stack_getter, VALUE(target), VALUE(keeper)),
+        native_closure(vm, &own_stack_setter, VALUE(target), VALUE(keeper)), PROPERTY_CONFIGURABLE);
     ASK(object_define_own(vm, target, KEY(vm, stack), &stack, true));
     return VALUE_UNDEFINED;
 }

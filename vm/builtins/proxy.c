@@ -27,11 +27,10 @@ static const Builtin revoke_builtin = METHOD("", revoke, 0, ANY);
 static Value proxy_revocable(Vm *vm, const Args *args)
 {
     Value proxy = TRY(create_proxy(vm, args));
-    NativeFunction *revoker = native_function_new(vm, &revoke_builtin);
-    HEAP_SET(vm, revoker, data[0], proxy);
+    Value revoker = native_closure(vm, &revoke_builtin, proxy, VALUE_UNDEFINED);
     Object *result = object_new(vm);
     object_add(vm, result, key_from_text(vm, "proxy"), proxy, PROPERTY_DEFAULT);
-    object_add(vm, result, key_from_text(vm, "revoke"), VALUE(revoker), PROPERTY_DEFAULT);
+    object_add(vm, result, key_from_text(vm, "revoke"), revoker, PROPERTY_DEFAULT);
     return VALUE(result);
 }
 
