@@ -1,5 +1,6 @@
 /* normalize.c: the four normalization forms of UAX #15.
- * `combining_classes` holds code point << 8 | class wherever the class changes. A decomposition key
+ * `combining_classes` holds code point << 8 | class wherever the class changes, with the classes
+ * numbered in order from 1. A decomposition key
  * is code point << 14 | offset into `decomposition_units`; the next key's offset ends it.
  * `compositions` indexes `canonical_keys`, in the order of the pairs that compose. */
 #include "vm/unicode/sorted.h"

@@ -10,469 +10,477 @@ static const char property_names[] =
     " *RGI_Emoji_Modifier_Sequence \n"
     " *RGI_Emoji_Tag_Sequence \n"
     " *RGI_Emoji_ZWJ_Sequence \n"
-    " ?ASCII \n"
-    " ?AHex ?ASCII_Hex_Digit \n"
-    " ?Alpha ?Alphabetic \n"
+    " ?Alphabetic ?Alpha \n"
     " ?Any \n"
+    " ?ASCII \n"
+    " ?ASCII_Hex_Digit ?AHex \n"
     " ?Assigned \n"
-    " ?Bidi_C ?Bidi_Control \n"
-    " ?Bidi_M ?Bidi_Mirrored \n"
-    " ?CI ?Case_Ignorable \n"
+    " ?Bidi_Control ?Bidi_C \n"
+    " ?Bidi_Mirrored ?Bidi_M \n"
+    " ?Case_Ignorable ?CI \n"
     " ?Cased \n"
-    " ?CWCF ?Changes_When_Casefolded \n"
-    " ?CWCM ?Changes_When_Casemapped \n"
-    " ?CWL ?Changes_When_Lowercased \n"
-    " ?CWKCF ?Changes_When_NFKC_Casefolded \n"
-    " ?CWT ?Changes_When_Titlecased \n"
-    " ?CWU ?Changes_When_Uppercased \n"
+    " ?Changes_When_Casefolded ?CWCF \n"
+    " ?Changes_When_Casemapped ?CWCM \n"
+    " ?Changes_When_Lowercased ?CWL \n"
+    " ?Changes_When_NFKC_Casefolded ?CWKCF \n"
+    " ?Changes_When_Titlecased ?CWT \n"
+    " ?Changes_When_Uppercased ?CWU \n"
     " ?Dash \n"
-    " ?DI ?Default_Ignorable_Code_Point \n"
-    " ?Dep ?Deprecated \n"
-    " ?Dia ?Diacritic \n"
+    " ?Default_Ignorable_Code_Point ?DI \n"
+    " ?Deprecated ?Dep \n"
+    " ?Diacritic ?Dia \n"
     " ?Emoji \n"
-    " ?EComp ?Emoji_Component \n"
-    " ?EMod ?Emoji_Modifier \n"
-    " ?EBase ?Emoji_Modifier_Base \n"
-    " ?EPres ?Emoji_Presentation \n"
-    " ?ExtPict ?Extended_Pictographic \n"
-    " ?Ext ?Extender \n"
-    " ?Gr_Base ?Grapheme_Base \n"
-    " ?Gr_Ext ?Grapheme_Extend \n"
-    " ?Hex ?Hex_Digit \n"
-    " ?IDSB ?IDS_Binary_Operator \n"
-    " ?IDST ?IDS_Trinary_Operator \n"
-    " ?IDC ?ID_Continue \n"
-    " ?IDS ?ID_Start \n"
-    " ?Ideo ?Ideographic \n"
-    " ?Join_C ?Join_Control \n"
-    " ?LOE ?Logical_Order_Exception \n"
-    " ?Lower ?Lowercase \n"
+    " ?Emoji_Component ?EComp \n"
+    " ?Emoji_Modifier ?EMod \n"
+    " ?Emoji_Modifier_Base ?EBase \n"
+    " ?Emoji_Presentation ?EPres \n"
+    " ?Extended_Pictographic ?ExtPict \n"
+    " ?Extender ?Ext \n"
+    " ?Grapheme_Base ?Gr_Base \n"
+    " ?Grapheme_Extend ?Gr_Ext \n"
+    " ?Hex_Digit ?Hex \n"
+    " ?ID_Continue ?IDC \n"
+    " ?ID_Start ?IDS \n"
+    " ?Ideographic ?Ideo \n"
+    " ?IDS_Binary_Operator ?IDSB \n"
+    " ?IDS_Trinary_Operator ?IDST \n"
+    " ?Join_Control ?Join_C \n"
+    " ?Logical_Order_Exception ?LOE \n"
+    " ?Lowercase ?Lower \n"
     " ?Math \n"
-    " ?NChar ?Noncharacter_Code_Point \n"
-    " ?Pat_Syn ?Pattern_Syntax \n"
-    " ?Pat_WS ?Pattern_White_Space \n"
-    " ?QMark ?Quotation_Mark \n"
+    " ?Noncharacter_Code_Point ?NChar \n"
+    " ?Pattern_Syntax ?Pat_Syn \n"
+    " ?Pattern_White_Space ?Pat_WS \n"
+    " ?Quotation_Mark ?QMark \n"
     " ?Radical \n"
-    " ?RI ?Regional_Indicator \n"
-    " ?STerm ?Sentence_Terminal \n"
-    " ?SD ?Soft_Dotted \n"
-    " ?Term ?Terminal_Punctuation \n"
-    " ?UIdeo ?Unified_Ideograph \n"
-    " ?Upper ?Uppercase \n"
-    " ?VS ?Variation_Selector \n"
-    " ?WSpace ?White_Space ?space \n"
-    " ?XIDC ?XID_Continue \n"
-    " ?XIDS ?XID_Start \n"
-    " #C #Other \n"
-    " #Cc #Control #cntrl \n"
-    " #Cf #Format \n"
-    " #Cn #Unassigned \n"
-    " #Co #Private_Use \n"
-    " #Cs #Surrogate \n"
-    " #L #Letter \n"
-    " #LC #Cased_Letter \n"
-    " #Ll #Lowercase_Letter \n"
-    " #Lm #Modifier_Letter \n"
-    " #Lo #Other_Letter \n"
-    " #Lt #Titlecase_Letter \n"
-    " #Lu #Uppercase_Letter \n"
-    " #M #Mark #Combining_Mark \n"
-    " #Mc #Spacing_Mark \n"
-    " #Me #Enclosing_Mark \n"
-    " #Mn #Nonspacing_Mark \n"
-    " #N #Number \n"
-    " #Nd #Decimal_Number #digit \n"
-    " #Nl #Letter_Number \n"
-    " #No #Other_Number \n"
-    " #P #Punctuation #punct \n"
-    " #Pc #Connector_Punctuation \n"
-    " #Pd #Dash_Punctuation \n"
-    " #Pe #Close_Punctuation \n"
-    " #Pf #Final_Punctuation \n"
-    " #Pi #Initial_Punctuation \n"
-    " #Po #Other_Punctuation \n"
-    " #Ps #Open_Punctuation \n"
-    " #S #Symbol \n"
-    " #Sc #Currency_Symbol \n"
-    " #Sk #Modifier_Symbol \n"
-    " #Sm #Math_Symbol \n"
-    " #So #Other_Symbol \n"
-    " #Z #Separator \n"
-    " #Zl #Line_Separator \n"
-    " #Zp #Paragraph_Separator \n"
-    " #Zs #Space_Separator \n"
-    " =Adlm =Adlam \n"
-    " =Aghb =Caucasian_Albanian \n"
+    " ?Regional_Indicator ?RI \n"
+    " ?Sentence_Terminal ?STerm \n"
+    " ?Soft_Dotted ?SD \n"
+    " ?Terminal_Punctuation ?Term \n"
+    " ?Unified_Ideograph ?UIdeo \n"
+    " ?Uppercase ?Upper \n"
+    " ?Variation_Selector ?VS \n"
+    " ?White_Space ?WSpace ?space \n"
+    " ?XID_Continue ?XIDC \n"
+    " ?XID_Start ?XIDS \n"
+    " #Cased_Letter #LC \n"
+    " #Close_Punctuation #Pe \n"
+    " #Connector_Punctuation #Pc \n"
+    " #Control #Cc #cntrl \n"
+    " #Currency_Symbol #Sc \n"
+    " #Dash_Punctuation #Pd \n"
+    " #Decimal_Number #Nd #digit \n"
+    " #Enclosing_Mark #Me \n"
+    " #Final_Punctuation #Pf \n"
+    " #Format #Cf \n"
+    " #Initial_Punctuation #Pi \n"
+    " #Letter #L \n"
+    " #Letter_Number #Nl \n"
+    " #Line_Separator #Zl \n"
+    " #Lowercase_Letter #Ll \n"
+    " #Mark #M #Combining_Mark \n"
+    " #Math_Symbol #Sm \n"
+    " #Modifier_Letter #Lm \n"
+    " #Modifier_Symbol #Sk \n"
+    " #Nonspacing_Mark #Mn \n"
+    " #Number #N \n"
+    " #Open_Punctuation #Ps \n"
+    " #Other #C \n"
+    " #Other_Letter #Lo \n"
+    " #Other_Number #No \n"
+    " #Other_Punctuation #Po \n"
+    " #Other_Symbol #So \n"
+    " #Paragraph_Separator #Zp \n"
+    " #Private_Use #Co \n"
+    " #Punctuation #P #punct \n"
+    " #Separator #Z \n"
+    " #Space_Separator #Zs \n"
+    " #Spacing_Mark #Mc \n"
+    " #Surrogate #Cs \n"
+    " #Symbol #S \n"
+    " #Titlecase_Letter #Lt \n"
+    " #Unassigned #Cn \n"
+    " #Uppercase_Letter #Lu \n"
+    " =Adlam =Adlm \n"
     " =Ahom \n"
-    " =Arab =Arabic \n"
-    " =Armi =Imperial_Aramaic \n"
-    " =Armn =Armenian \n"
-    " =Avst =Avestan \n"
-    " =Bali =Balinese \n"
-    " =Bamu =Bamum \n"
-    " =Bass =Bassa_Vah \n"
-    " =Batk =Batak \n"
-    " =Beng =Bengali \n"
-    " =Bhks =Bhaiksuki \n"
-    " =Bopo =Bopomofo \n"
-    " =Brah =Brahmi \n"
-    " =Brai =Braille \n"
-    " =Bugi =Buginese \n"
-    " =Buhd =Buhid \n"
-    " =Cakm =Chakma \n"
-    " =Cans =Canadian_Aboriginal \n"
-    " =Cari =Carian \n"
+    " =Anatolian_Hieroglyphs =Hluw \n"
+    " =Arabic =Arab \n"
+    " =Armenian =Armn \n"
+    " =Avestan =Avst \n"
+    " =Balinese =Bali \n"
+    " =Bamum =Bamu \n"
+    " =Bassa_Vah =Bass \n"
+    " =Batak =Batk \n"
+    " =Bengali =Beng \n"
+    " =Beria_Erfe =Berf \n"
+    " =Bhaiksuki =Bhks \n"
+    " =Bopomofo =Bopo \n"
+    " =Brahmi =Brah \n"
+    " =Braille =Brai \n"
+    " =Buginese =Bugi \n"
+    " =Buhid =Buhd \n"
+    " =Canadian_Aboriginal =Cans \n"
+    " =Carian =Cari \n"
+    " =Caucasian_Albanian =Aghb \n"
+    " =Chakma =Cakm \n"
     " =Cham \n"
-    " =Cher =Cherokee \n"
-    " =Chrs =Chorasmian \n"
-    " =Copt =Coptic =Qaac \n"
-    " =Cpmn =Cypro_Minoan \n"
-    " =Cprt =Cypriot \n"
-    " =Cyrl =Cyrillic \n"
-    " =Deva =Devanagari \n"
-    " =Diak =Dives_Akuru \n"
-    " =Dogr =Dogra \n"
-    " =Dsrt =Deseret \n"
-    " =Dupl =Duployan \n"
-    " =Egyp =Egyptian_Hieroglyphs \n"
-    " =Elba =Elbasan \n"
-    " =Elym =Elymaic \n"
-    " =Ethi =Ethiopic \n"
-    " =Gara =Garay \n"
-    " =Geor =Georgian \n"
-    " =Glag =Glagolitic \n"
-    " =Gong =Gunjala_Gondi \n"
-    " =Gonm =Masaram_Gondi \n"
-    " =Goth =Gothic \n"
-    " =Gran =Grantha \n"
-    " =Grek =Greek \n"
-    " =Gujr =Gujarati \n"
-    " =Gukh =Gurung_Khema \n"
-    " =Guru =Gurmukhi \n"
-    " =Hang =Hangul \n"
-    " =Hani =Han \n"
-    " =Hano =Hanunoo \n"
-    " =Hatr =Hatran \n"
-    " =Hebr =Hebrew \n"
-    " =Hira =Hiragana \n"
-    " =Hluw =Anatolian_Hieroglyphs \n"
-    " =Hmng =Pahawh_Hmong \n"
-    " =Hmnp =Nyiakeng_Puachue_Hmong \n"
-    " =Hung =Old_Hungarian \n"
-    " =Ital =Old_Italic \n"
-    " =Java =Javanese \n"
-    " =Kali =Kayah_Li \n"
-    " =Kana =Katakana \n"
+    " =Cherokee =Cher \n"
+    " =Chorasmian =Chrs \n"
+    " =Common =Zyyy \n"
+    " =Coptic =Copt =Qaac \n"
+    " =Cuneiform =Xsux \n"
+    " =Cypriot =Cprt \n"
+    " =Cypro_Minoan =Cpmn \n"
+    " =Cyrillic =Cyrl \n"
+    " =Deseret =Dsrt \n"
+    " =Devanagari =Deva \n"
+    " =Dives_Akuru =Diak \n"
+    " =Dogra =Dogr \n"
+    " =Duployan =Dupl \n"
+    " =Egyptian_Hieroglyphs =Egyp \n"
+    " =Elbasan =Elba \n"
+    " =Elymaic =Elym \n"
+    " =Ethiopic =Ethi \n"
+    " =Garay =Gara \n"
+    " =Georgian =Geor \n"
+    " =Glagolitic =Glag \n"
+    " =Gothic =Goth \n"
+    " =Grantha =Gran \n"
+    " =Greek =Grek \n"
+    " =Gujarati =Gujr \n"
+    " =Gunjala_Gondi =Gong \n"
+    " =Gurmukhi =Guru \n"
+    " =Gurung_Khema =Gukh \n"
+    " =Han =Hani \n"
+    " =Hangul =Hang \n"
+    " =Hanifi_Rohingya =Rohg \n"
+    " =Hanunoo =Hano \n"
+    " =Hatran =Hatr \n"
+    " =Hebrew =Hebr \n"
+    " =Hiragana =Hira \n"
+    " =Imperial_Aramaic =Armi \n"
+    " =Inherited =Zinh =Qaai \n"
+    " =Inscriptional_Pahlavi =Phli \n"
+    " =Inscriptional_Parthian =Prti \n"
+    " =Javanese =Java \n"
+    " =Kaithi =Kthi \n"
+    " =Kannada =Knda \n"
+    " =Katakana =Kana \n"
     " =Kawi \n"
-    " =Khar =Kharoshthi \n"
-    " =Khmr =Khmer \n"
-    " =Khoj =Khojki \n"
-    " =Kits =Khitan_Small_Script \n"
-    " =Knda =Kannada \n"
-    " =Krai =Kirat_Rai \n"
-    " =Kthi =Kaithi \n"
-    " =Lana =Tai_Tham \n"
-    " =Laoo =Lao \n"
-    " =Latn =Latin \n"
-    " =Lepc =Lepcha \n"
-    " =Limb =Limbu \n"
-    " =Lina =Linear_A \n"
-    " =Linb =Linear_B \n"
+    " =Kayah_Li =Kali \n"
+    " =Kharoshthi =Khar \n"
+    " =Khitan_Small_Script =Kits \n"
+    " =Khmer =Khmr \n"
+    " =Khojki =Khoj \n"
+    " =Khudawadi =Sind \n"
+    " =Kirat_Rai =Krai \n"
+    " =Lao =Laoo \n"
+    " =Latin =Latn \n"
+    " =Lepcha =Lepc \n"
+    " =Limbu =Limb \n"
+    " =Linear_A =Lina \n"
+    " =Linear_B =Linb \n"
     " =Lisu \n"
-    " =Lyci =Lycian \n"
-    " =Lydi =Lydian \n"
-    " =Mahj =Mahajani \n"
-    " =Maka =Makasar \n"
-    " =Mand =Mandaic \n"
-    " =Mani =Manichaean \n"
-    " =Marc =Marchen \n"
-    " =Medf =Medefaidrin \n"
-    " =Mend =Mende_Kikakui \n"
-    " =Merc =Meroitic_Cursive \n"
-    " =Mero =Meroitic_Hieroglyphs \n"
-    " =Mlym =Malayalam \n"
+    " =Lycian =Lyci \n"
+    " =Lydian =Lydi \n"
+    " =Mahajani =Mahj \n"
+    " =Makasar =Maka \n"
+    " =Malayalam =Mlym \n"
+    " =Mandaic =Mand \n"
+    " =Manichaean =Mani \n"
+    " =Marchen =Marc \n"
+    " =Masaram_Gondi =Gonm \n"
+    " =Medefaidrin =Medf \n"
+    " =Meetei_Mayek =Mtei \n"
+    " =Mende_Kikakui =Mend \n"
+    " =Meroitic_Cursive =Merc \n"
+    " =Meroitic_Hieroglyphs =Mero \n"
+    " =Miao =Plrd \n"
     " =Modi \n"
-    " =Mong =Mongolian \n"
-    " =Mroo =Mro \n"
-    " =Mtei =Meetei_Mayek \n"
-    " =Mult =Multani \n"
-    " =Mymr =Myanmar \n"
-    " =Nagm =Nag_Mundari \n"
-    " =Nand =Nandinagari \n"
-    " =Narb =Old_North_Arabian \n"
-    " =Nbat =Nabataean \n"
+    " =Mongolian =Mong \n"
+    " =Mro =Mroo \n"
+    " =Multani =Mult \n"
+    " =Myanmar =Mymr \n"
+    " =Nabataean =Nbat \n"
+    " =Nag_Mundari =Nagm \n"
+    " =Nandinagari =Nand \n"
+    " =New_Tai_Lue =Talu \n"
     " =Newa \n"
-    " =Nkoo =Nko \n"
-    " =Nshu =Nushu \n"
-    " =Ogam =Ogham \n"
-    " =Olck =Ol_Chiki \n"
-    " =Onao =Ol_Onal \n"
-    " =Orkh =Old_Turkic \n"
-    " =Orya =Oriya \n"
-    " =Osge =Osage \n"
-    " =Osma =Osmanya \n"
-    " =Ougr =Old_Uyghur \n"
-    " =Palm =Palmyrene \n"
-    " =Pauc =Pau_Cin_Hau \n"
-    " =Perm =Old_Permic \n"
-    " =Phag =Phags_Pa \n"
-    " =Phli =Inscriptional_Pahlavi \n"
-    " =Phlp =Psalter_Pahlavi \n"
-    " =Phnx =Phoenician \n"
-    " =Plrd =Miao \n"
-    " =Prti =Inscriptional_Parthian \n"
-    " =Rjng =Rejang \n"
-    " =Rohg =Hanifi_Rohingya \n"
-    " =Runr =Runic \n"
-    " =Samr =Samaritan \n"
-    " =Sarb =Old_South_Arabian \n"
-    " =Saur =Saurashtra \n"
-    " =Sgnw =SignWriting \n"
-    " =Shaw =Shavian \n"
-    " =Shrd =Sharada \n"
-    " =Sidd =Siddham \n"
-    " =Sind =Khudawadi \n"
-    " =Sinh =Sinhala \n"
-    " =Sogd =Sogdian \n"
-    " =Sogo =Old_Sogdian \n"
-    " =Sora =Sora_Sompeng \n"
-    " =Soyo =Soyombo \n"
-    " =Sund =Sundanese \n"
-    " =Sunu =Sunuwar \n"
-    " =Sylo =Syloti_Nagri \n"
-    " =Syrc =Syriac \n"
-    " =Tagb =Tagbanwa \n"
-    " =Takr =Takri \n"
-    " =Tale =Tai_Le \n"
-    " =Talu =New_Tai_Lue \n"
-    " =Taml =Tamil \n"
-    " =Tang =Tangut \n"
-    " =Tavt =Tai_Viet \n"
-    " =Telu =Telugu \n"
-    " =Tfng =Tifinagh \n"
-    " =Tglg =Tagalog \n"
-    " =Thaa =Thaana \n"
+    " =Nko =Nkoo \n"
+    " =Nushu =Nshu \n"
+    " =Nyiakeng_Puachue_Hmong =Hmnp \n"
+    " =Ogham =Ogam \n"
+    " =Ol_Chiki =Olck \n"
+    " =Ol_Onal =Onao \n"
+    " =Old_Hungarian =Hung \n"
+    " =Old_Italic =Ital \n"
+    " =Old_North_Arabian =Narb \n"
+    " =Old_Permic =Perm \n"
+    " =Old_Persian =Xpeo \n"
+    " =Old_Sogdian =Sogo \n"
+    " =Old_South_Arabian =Sarb \n"
+    " =Old_Turkic =Orkh \n"
+    " =Old_Uyghur =Ougr \n"
+    " =Oriya =Orya \n"
+    " =Osage =Osge \n"
+    " =Osmanya =Osma \n"
+    " =Pahawh_Hmong =Hmng \n"
+    " =Palmyrene =Palm \n"
+    " =Pau_Cin_Hau =Pauc \n"
+    " =Phags_Pa =Phag \n"
+    " =Phoenician =Phnx \n"
+    " =Psalter_Pahlavi =Phlp \n"
+    " =Rejang =Rjng \n"
+    " =Runic =Runr \n"
+    " =Samaritan =Samr \n"
+    " =Saurashtra =Saur \n"
+    " =Sharada =Shrd \n"
+    " =Shavian =Shaw \n"
+    " =Siddham =Sidd \n"
+    " =Sidetic =Sidt \n"
+    " =SignWriting =Sgnw \n"
+    " =Sinhala =Sinh \n"
+    " =Sogdian =Sogd \n"
+    " =Sora_Sompeng =Sora \n"
+    " =Soyombo =Soyo \n"
+    " =Sundanese =Sund \n"
+    " =Sunuwar =Sunu \n"
+    " =Syloti_Nagri =Sylo \n"
+    " =Syriac =Syrc \n"
+    " =Tagalog =Tglg \n"
+    " =Tagbanwa =Tagb \n"
+    " =Tai_Le =Tale \n"
+    " =Tai_Tham =Lana \n"
+    " =Tai_Viet =Tavt \n"
+    " =Tai_Yo =Tayo \n"
+    " =Takri =Takr \n"
+    " =Tamil =Taml \n"
+    " =Tangsa =Tnsa \n"
+    " =Tangut =Tang \n"
+    " =Telugu =Telu \n"
+    " =Thaana =Thaa \n"
     " =Thai \n"
-    " =Tibt =Tibetan \n"
-    " =Tirh =Tirhuta \n"
-    " =Tnsa =Tangsa \n"
-    " =Todr =Todhri \n"
+    " =Tibetan =Tibt \n"
+    " =Tifinagh =Tfng \n"
+    " =Tirhuta =Tirh \n"
+    " =Todhri =Todr \n"
+    " =Tolong_Siki =Tols \n"
     " =Toto \n"
-    " =Tutg =Tulu_Tigalari \n"
-    " =Ugar =Ugaritic \n"
-    " =Vaii =Vai \n"
-    " =Vith =Vithkuqi \n"
-    " =Wara =Warang_Citi \n"
-    " =Wcho =Wancho \n"
-    " =Xpeo =Old_Persian \n"
-    " =Xsux =Cuneiform \n"
-    " =Yezi =Yezidi \n"
-    " =Yiii =Yi \n"
-    " =Zanb =Zanabazar_Square \n"
-    " =Zinh =Inherited =Qaai \n"
-    " =Zyyy =Common \n"
-    " =Zzzz =Unknown \n"
-    " +Adlm +Adlam \n"
-    " +Aghb +Caucasian_Albanian \n"
+    " =Tulu_Tigalari =Tutg \n"
+    " =Ugaritic =Ugar \n"
+    " =Unknown =Zzzz \n"
+    " =Vai =Vaii \n"
+    " =Vithkuqi =Vith \n"
+    " =Wancho =Wcho \n"
+    " =Warang_Citi =Wara \n"
+    " =Yezidi =Yezi \n"
+    " =Yi =Yiii \n"
+    " =Zanabazar_Square =Zanb \n"
+    " +Adlam +Adlm \n"
     " +Ahom \n"
-    " +Arab +Arabic \n"
-    " +Armi +Imperial_Aramaic \n"
-    " +Armn +Armenian \n"
-    " +Avst +Avestan \n"
-    " +Bali +Balinese \n"
-    " +Bamu +Bamum \n"
-    " +Bass +Bassa_Vah \n"
-    " +Batk +Batak \n"
-    " +Beng +Bengali \n"
-    " +Bhks +Bhaiksuki \n"
-    " +Bopo +Bopomofo \n"
-    " +Brah +Brahmi \n"
-    " +Brai +Braille \n"
-    " +Bugi +Buginese \n"
-    " +Buhd +Buhid \n"
-    " +Cakm +Chakma \n"
-    " +Cans +Canadian_Aboriginal \n"
-    " +Cari +Carian \n"
+    " +Anatolian_Hieroglyphs +Hluw \n"
+    " +Arabic +Arab \n"
+    " +Armenian +Armn \n"
+    " +Avestan +Avst \n"
+    " +Balinese +Bali \n"
+    " +Bamum +Bamu \n"
+    " +Bassa_Vah +Bass \n"
+    " +Batak +Batk \n"
+    " +Bengali +Beng \n"
+    " +Beria_Erfe +Berf \n"
+    " +Bhaiksuki +Bhks \n"
+    " +Bopomofo +Bopo \n"
+    " +Brahmi +Brah \n"
+    " +Braille +Brai \n"
+    " +Buginese +Bugi \n"
+    " +Buhid +Buhd \n"
+    " +Canadian_Aboriginal +Cans \n"
+    " +Carian +Cari \n"
+    " +Caucasian_Albanian +Aghb \n"
+    " +Chakma +Cakm \n"
     " +Cham \n"
-    " +Cher +Cherokee \n"
-    " +Chrs +Chorasmian \n"
-    " +Copt +Coptic +Qaac \n"
-    " +Cpmn +Cypro_Minoan \n"
-    " +Cprt +Cypriot \n"
-    " +Cyrl +Cyrillic \n"
-    " +Deva +Devanagari \n"
-    " +Diak +Dives_Akuru \n"
-    " +Dogr +Dogra \n"
-    " +Dsrt +Deseret \n"
-    " +Dupl +Duployan \n"
-    " +Egyp +Egyptian_Hieroglyphs \n"
-    " +Elba +Elbasan \n"
-    " +Elym +Elymaic \n"
-    " +Ethi +Ethiopic \n"
-    " +Gara +Garay \n"
-    " +Geor +Georgian \n"
-    " +Glag +Glagolitic \n"
-    " +Gong +Gunjala_Gondi \n"
-    " +Gonm +Masaram_Gondi \n"
-    " +Goth +Gothic \n"
-    " +Gran +Grantha \n"
-    " +Grek +Greek \n"
-    " +Gujr +Gujarati \n"
-    " +Gukh +Gurung_Khema \n"
-    " +Guru +Gurmukhi \n"
-    " +Hang +Hangul \n"
-    " +Hani +Han \n"
-    " +Hano +Hanunoo \n"
-    " +Hatr +Hatran \n"
-    " +Hebr +Hebrew \n"
-    " +Hira +Hiragana \n"
-    " +Hluw +Anatolian_Hieroglyphs \n"
-    " +Hmng +Pahawh_Hmong \n"
-    " +Hmnp +Nyiakeng_Puachue_Hmong \n"
-    " +Hung +Old_Hungarian \n"
-    " +Ital +Old_Italic \n"
-    " +Java +Javanese \n"
-    " +Kali +Kayah_Li \n"
-    " +Kana +Katakana \n"
+    " +Cherokee +Cher \n"
+    " +Chorasmian +Chrs \n"
+    " +Common +Zyyy \n"
+    " +Coptic +Copt +Qaac \n"
+    " +Cuneiform +Xsux \n"
+    " +Cypriot +Cprt \n"
+    " +Cypro_Minoan +Cpmn \n"
+    " +Cyrillic +Cyrl \n"
+    " +Deseret +Dsrt \n"
+    " +Devanagari +Deva \n"
+    " +Dives_Akuru +Diak \n"
+    " +Dogra +Dogr \n"
+    " +Duployan +Dupl \n"
+    " +Egyptian_Hieroglyphs +Egyp \n"
+    " +Elbasan +Elba \n"
+    " +Elymaic +Elym \n"
+    " +Ethiopic +Ethi \n"
+    " +Garay +Gara \n"
+    " +Georgian +Geor \n"
+    " +Glagolitic +Glag \n"
+    " +Gothic +Goth \n"
+    " +Grantha +Gran \n"
+    " +Greek +Grek \n"
+    " +Gujarati +Gujr \n"
+    " +Gunjala_Gondi +Gong \n"
+    " +Gurmukhi +Guru \n"
+    " +Gurung_Khema +Gukh \n"
+    " +Han +Hani \n"
+    " +Hangul +Hang \n"
+    " +Hanifi_Rohingya +Rohg \n"
+    " +Hanunoo +Hano \n"
+    " +Hatran +Hatr \n"
+    " +Hebrew +Hebr \n"
+    " +Hiragana +Hira \n"
+    " +Imperial_Aramaic +Armi \n"
+    " +Inherited +Zinh +Qaai \n"
+    " +Inscriptional_Pahlavi +Phli \n"
+    " +Inscriptional_Parthian +Prti \n"
+    " +Javanese +Java \n"
+    " +Kaithi +Kthi \n"
+    " +Kannada +Knda \n"
+    " +Katakana +Kana \n"
     " +Kawi \n"
-    " +Khar +Kharoshthi \n"
-    " +Khmr +Khmer \n"
-    " +Khoj +Khojki \n"
-    " +Kits +Khitan_Small_Script \n"
-    " +Knda +Kannada \n"
-    " +Krai +Kirat_Rai \n"
-    " +Kthi +Kaithi \n"
-    " +Lana +Tai_Tham \n"
-    " +Laoo +Lao \n"
-    " +Latn +Latin \n"
-    " +Lepc +Lepcha \n"
-    " +Limb +Limbu \n"
-    " +Lina +Linear_A \n"
-    " +Linb +Linear_B \n"
+    " +Kayah_Li +Kali \n"
+    " +Kharoshthi +Khar \n"
+    " +Khitan_Small_Script +Kits \n"
+    " +Khmer +Khmr \n"
+    " +Khojki +Khoj \n"
+    " +Khudawadi +Sind \n"
+    " +Kirat_Rai +Krai \n"
+    " +Lao +Laoo \n"
+    " +Latin +Latn \n"
+    " +Lepcha +Lepc \n"
+    " +Limbu +Limb \n"
+    " +Linear_A +Lina \n"
+    " +Linear_B +Linb \n"
     " +Lisu \n"
-    " +Lyci +Lycian \n"
-    " +Lydi +Lydian \n"
-    " +Mahj +Mahajani \n"
-    " +Maka +Makasar \n"
-    " +Mand +Mandaic \n"
-    " +Mani +Manichaean \n"
-    " +Marc +Marchen \n"
-    " +Medf +Medefaidrin \n"
-    " +Mend +Mende_Kikakui \n"
-    " +Merc +Meroitic_Cursive \n"
-    " +Mero +Meroitic_Hieroglyphs \n"
-    " +Mlym +Malayalam \n"
+    " +Lycian +Lyci \n"
+    " +Lydian +Lydi \n"
+    " +Mahajani +Mahj \n"
+    " +Makasar +Maka \n"
+    " +Malayalam +Mlym \n"
+    " +Mandaic +Mand \n"
+    " +Manichaean +Mani \n"
+    " +Marchen +Marc \n"
+    " +Masaram_Gondi +Gonm \n"
+    " +Medefaidrin +Medf \n"
+    " +Meetei_Mayek +Mtei \n"
+    " +Mende_Kikakui +Mend \n"
+    " +Meroitic_Cursive +Merc \n"
+    " +Meroitic_Hieroglyphs +Mero \n"
+    " +Miao +Plrd \n"
     " +Modi \n"
-    " +Mong +Mongolian \n"
-    " +Mroo +Mro \n"
-    " +Mtei +Meetei_Mayek \n"
-    " +Mult +Multani \n"
-    " +Mymr +Myanmar \n"
-    " +Nagm +Nag_Mundari \n"
-    " +Nand +Nandinagari \n"
-    " +Narb +Old_North_Arabian \n"
-    " +Nbat +Nabataean \n"
+    " +Mongolian +Mong \n"
+    " +Mro +Mroo \n"
+    " +Multani +Mult \n"
+    " +Myanmar +Mymr \n"
+    " +Nabataean +Nbat \n"
+    " +Nag_Mundari +Nagm \n"
+    " +Nandinagari +Nand \n"
+    " +New_Tai_Lue +Talu \n"
     " +Newa \n"
-    " +Nkoo +Nko \n"
-    " +Nshu +Nushu \n"
-    " +Ogam +Ogham \n"
-    " +Olck +Ol_Chiki \n"
-    " +Onao +Ol_Onal \n"
-    " +Orkh +Old_Turkic \n"
-    " +Orya +Oriya \n"
-    " +Osge +Osage \n"
-    " +Osma +Osmanya \n"
-    " +Ougr +Old_Uyghur \n"
-    " +Palm +Palmyrene \n"
-    " +Pauc +Pau_Cin_Hau \n"
-    " +Perm +Old_Permic \n"
-    " +Phag +Phags_Pa \n"
-    " +Phli +Inscriptional_Pahlavi \n"
-    " +Phlp +Psalter_Pahlavi \n"
-    " +Phnx +Phoenician \n"
-    " +Plrd +Miao \n"
-    " +Prti +Inscriptional_Parthian \n"
-    " +Rjng +Rejang \n"
-    " +Rohg +Hanifi_Rohingya \n"
-    " +Runr +Runic \n"
-    " +Samr +Samaritan \n"
-    " +Sarb +Old_South_Arabian \n"
-    " +Saur +Saurashtra \n"
-    " +Sgnw +SignWriting \n"
-    " +Shaw +Shavian \n"
-    " +Shrd +Sharada \n"
-    " +Sidd +Siddham \n"
-    " +Sind +Khudawadi \n"
-    " +Sinh +Sinhala \n"
-    " +Sogd +Sogdian \n"
-    " +Sogo +Old_Sogdian \n"
-    " +Sora +Sora_Sompeng \n"
-    " +Soyo +Soyombo \n"
-    " +Sund +Sundanese \n"
-    " +Sunu +Sunuwar \n"
-    " +Sylo +Syloti_Nagri \n"
-    " +Syrc +Syriac \n"
-    " +Tagb +Tagbanwa \n"
-    " +Takr +Takri \n"
-    " +Tale +Tai_Le \n"
-    " +Talu +New_Tai_Lue \n"
-    " +Taml +Tamil \n"
-    " +Tang +Tangut \n"
-    " +Tavt +Tai_Viet \n"
-    " +Telu +Telugu \n"
-    " +Tfng +Tifinagh \n"
-    " +Tglg +Tagalog \n"
-    " +Thaa +Thaana \n"
+    " +Nko +Nkoo \n"
+    " +Nushu +Nshu \n"
+    " +Nyiakeng_Puachue_Hmong +Hmnp \n"
+    " +Ogham +Ogam \n"
+    " +Ol_Chiki +Olck \n"
+    " +Ol_Onal +Onao \n"
+    " +Old_Hungarian +Hung \n"
+    " +Old_Italic +Ital \n"
+    " +Old_North_Arabian +Narb \n"
+    " +Old_Permic +Perm \n"
+    " +Old_Persian +Xpeo \n"
+    " +Old_Sogdian +Sogo \n"
+    " +Old_South_Arabian +Sarb \n"
+    " +Old_Turkic +Orkh \n"
+    " +Old_Uyghur +Ougr \n"
+    " +Oriya +Orya \n"
+    " +Osage +Osge \n"
+    " +Osmanya +Osma \n"
+    " +Pahawh_Hmong +Hmng \n"
+    " +Palmyrene +Palm \n"
+    " +Pau_Cin_Hau +Pauc \n"
+    " +Phags_Pa +Phag \n"
+    " +Phoenician +Phnx \n"
+    " +Psalter_Pahlavi +Phlp \n"
+    " +Rejang +Rjng \n"
+    " +Runic +Runr \n"
+    " +Samaritan +Samr \n"
+    " +Saurashtra +Saur \n"
+    " +Sharada +Shrd \n"
+    " +Shavian +Shaw \n"
+    " +Siddham +Sidd \n"
+    " +Sidetic +Sidt \n"
+    " +SignWriting +Sgnw \n"
+    " +Sinhala +Sinh \n"
+    " +Sogdian +Sogd \n"
+    " +Sora_Sompeng +Sora \n"
+    " +Soyombo +Soyo \n"
+    " +Sundanese +Sund \n"
+    " +Sunuwar +Sunu \n"
+    " +Syloti_Nagri +Sylo \n"
+    " +Syriac +Syrc \n"
+    " +Tagalog +Tglg \n"
+    " +Tagbanwa +Tagb \n"
+    " +Tai_Le +Tale \n"
+    " +Tai_Tham +Lana \n"
+    " +Tai_Viet +Tavt \n"
+    " +Tai_Yo +Tayo \n"
+    " +Takri +Takr \n"
+    " +Tamil +Taml \n"
+    " +Tangsa +Tnsa \n"
+    " +Tangut +Tang \n"
+    " +Telugu +Telu \n"
+    " +Thaana +Thaa \n"
     " +Thai \n"
-    " +Tibt +Tibetan \n"
-    " +Tirh +Tirhuta \n"
-    " +Tnsa +Tangsa \n"
-    " +Todr +Todhri \n"
+    " +Tibetan +Tibt \n"
+    " +Tifinagh +Tfng \n"
+    " +Tirhuta +Tirh \n"
+    " +Todhri +Todr \n"
+    " +Tolong_Siki +Tols \n"
     " +Toto \n"
-    " +Tutg +Tulu_Tigalari \n"
-    " +Ugar +Ugaritic \n"
-    " +Vaii +Vai \n"
-    " +Vith +Vithkuqi \n"
-    " +Wara +Warang_Citi \n"
-    " +Wcho +Wancho \n"
-    " +Xpeo +Old_Persian \n"
-    " +Xsux +Cuneiform \n"
-    " +Yezi +Yezidi \n"
-    " +Yiii +Yi \n"
-    " +Zanb +Zanabazar_Square \n"
-    " +Zinh +Inherited +Qaai \n"
-    " +Zyyy +Common \n"
-    " +Zzzz +Unknown \n";
+    " +Tulu_Tigalari +Tutg \n"
+    " +Ugaritic +Ugar \n"
+    " +Unknown +Zzzz \n"
+    " +Vai +Vaii \n"
+    " +Vithkuqi +Vith \n"
+    " +Wancho +Wcho \n"
+    " +Warang_Citi +Wara \n"
+    " +Yezidi +Yezi \n"
+    " +Yi +Yiii \n"
+    " +Zanabazar_Square +Zanb \n";
 
 static const uint32_t property_offsets[] = {
-    0,1722,1820,3196,6917,6970,19202,19207,19215,20808,20814,22382,22394,22639,23629,23980,25268,
+    0,1722,1820,3196,6917,6970,19202,20795,20801,20806,20814,22382,22394,22639,23629,23980,25268,
     25558,26820,28573,29865,31160,31222,31275,31301,31796,32120,32152,32158,32248,32425,32760,32880,
-    34774,35601,35617,35627,35632,37309,38749,38819,38824,38844,40227,40533,40606,40676,40689,40724,
-    40734,40740,40967,41050,41338,41389,42737,42753,42778,44469,45923,47498,47504,47564,49132,49149,
-    49156,50597,50916,52271,52472,53622,53646,54982,55693,56112,56129,56917,57281,57471,57511,57697,
-    58162,58180,58233,58399,58424,58451,58901,59073,59635,59697,59774,59931,60387,60408,60413,60418,
-    60437,60447,60455,60465,60589,60597,60610,60618,60625,60636,60644,60651,60682,60694,60704,60714,
-    60720,60727,60732,60740,60753,60759,60771,60782,60788,60798,60804,60820,60854,60871,60891,60897,
-    60903,60917,60927,60933,60939,61019,61029,61054,61071,61087,61105,61111,61145,61229,61260,61266,
-    61301,61340,61408,61413,61423,61446,61466,61473,61487,61499,61509,61517,61527,61535,61573,61583,
-    61603,61615,61623,61635,61664,61670,61678,61691,61716,61805,61814,61827,61838,61856,61866,61872,
-    61880,61886,61892,61899,61907,61917,61923,61932,61942,61948,61965,61973,61990,62000,62011,62025,
-    62041,62047,62057,62063,62071,62079,62086,62097,62102,62107,62115,62121,62152,62160,62168,62174,
-    62180,62186,62192,62198,62206,62216,62224,62234,62242,62250,62258,62265,62272,62278,62286,62297,
-    62303,62312,62320,62328,62359,62365,62371,62379,62385,62393,62401,62407,62419,62428,62436,62443,
-    62454,62495,62509,62517,62546,62555,62562,62567,62574,62591,62599,62607,62613,62619,62645,62653,
-    62660,62680,62688,62696,62704,62718,62728,62737,62743,62826,63235,64796,64817,60455,64832,60589,
-    64951,64967,60618,60625,60636,60644,64981,60682,65042,60704,60714,65080,65091,65098,60740,65112,
-    60759,65129,60782,65151,65179,65188,65211,65261,60871,65290,60897,65303,60917,65330,60933,65342,
-    65425,65442,65477,65523,65545,65566,65582,65641,65742,65782,65791,65835,65889,66004,61413,66009,
-    66035,61466,61473,61487,66080,61509,66100,66110,66116,61573,61583,61603,66172,61623,66187,61664,
-    66236,61678,61691,66254,61805,66397,66413,66427,66451,66469,66478,66492,61886,66508,66518,61907,
-    61917,61923,61932,66529,66538,66569,66581,61990,62000,66602,66619,62041,66638,62057,62063,66667,
-    66691,62086,62097,62102,66709,66720,66732,66773,62160,66790,62174,62180,66802,66821,62198,66838,
-    62216,62224,62234,62242,66851,66871,66876,62272,62278,62286,66886,66895,62312,66926,66941,66978,
-    62365,62371,62379,62385,66987,67008,67020,67063,67074,67089,62443,67106,67166,62509,67186,67229,
-    67247,67256,67276,67292,67312,62599,67336,67355,67364,62645,62653,62660,62680,62688,62696,62704,
-    67405,67424,62737,67447,67520,63235,
+    34774,35601,35617,37294,38734,38804,38814,38819,38824,38844,40227,40533,40606,40676,40689,40724,
+    40734,40740,40967,41050,41338,41389,42737,42753,42778,44469,45923,46242,46408,46426,46432,46494,
+    46547,46737,46754,46779,46839,46866,48307,48347,48352,49707,50418,50575,50776,50853,51641,52005,
+    52177,53752,54902,55088,55538,55994,55999,56016,56481,56502,56521,56940,56947,57509,57533,59101,
+    60437,60447,60457,60464,60588,60601,60609,60616,60627,60635,60642,60673,60681,60693,60703,60713,
+    60719,60726,60731,60744,60750,60758,60766,60778,60789,60795,61204,61214,61228,61244,61250,61284,
+    61290,61307,61327,61333,61347,61357,61363,61369,61449,61459,61484,61501,61507,61541,61625,61656,
+    61672,61707,61713,61781,61820,61828,61833,61843,61866,61886,61894,61977,61985,61993,62003,62011,
+    62040,62078,62088,62096,62116,62128,62140,62148,62156,62162,62187,62276,62285,62298,62309,62327,
+    62337,62343,62351,62357,62363,62380,62387,62395,62405,62423,62429,62440,62449,62459,62465,62475,
+    62483,62500,62510,62524,62540,62548,62554,62564,62575,62583,62590,62601,62613,62618,62623,62631,
+    62641,62649,62655,62661,62669,62675,62681,62687,62693,62724,62732,62740,62754,62760,62766,62772,
+    62780,62790,62798,62805,62812,62820,62829,62835,62843,62849,62860,62891,62897,62905,62911,62919,
+    62927,62933,62945,62952,62961,62968,62981,62989,62999,63007,63048,63056,63070,63099,63104,63111,
+    63128,63137,63145,63151,63159,63165,63191,63199,64760,64767,64787,64795,64803,64813,64822,64828,
+    60447,60457,64849,64968,64984,60609,60616,60627,60635,64998,60673,60681,65059,60703,60713,65097,
+    65108,60731,65115,65132,65147,60766,65161,60789,65183,65551,61214,65579,65602,65611,61284,65661,
+    61307,65690,65703,61347,65730,61363,65742,65825,65842,65877,65923,65939,65998,66099,66139,66161,
+    66205,66214,66329,66383,66403,61833,66408,66434,61886,66479,61977,61985,66552,66562,66580,66629,
+    62078,66685,62096,62116,62128,66691,66706,62156,62162,66721,62276,66864,66880,66894,66918,66936,
+    66945,66959,62357,66975,67006,67016,62395,67027,62423,62429,62440,62449,67048,62465,67057,67069,
+    62500,67090,67107,62540,62548,67126,62564,67155,67179,62590,62601,62613,62618,67197,67208,62641,
+    62649,67228,62661,62669,62675,67247,67259,67271,67312,62732,62740,62754,62760,67329,62772,67346,
+    62790,67359,67364,62812,67374,67405,62835,62843,62849,67414,67451,62897,62905,62911,67460,67481,
+    67493,67536,67545,67556,62968,62981,62989,67573,67588,63048,67648,67668,67711,67731,67747,67767,
+    67785,67809,63151,67828,67837,63191,63199,64760,64767,64787,64795,67878,67897,64822,
 };
 
 static const uint8_t property_data[] = {
@@ -1078,51 +1086,51 @@ static const uint8_t property_data[] = {
     231,7,1,5,252,231,7,141,64,242,245,7,251,231,7,4,5,253,231,7,4,5,254,231,7,4,5,255,231,7,1,5,
     253,231,7,141,64,242,245,7,251,231,7,4,5,252,231,7,4,5,254,231,7,4,5,255,231,7,1,5,254,231,7,
     141,64,242,245,7,251,231,7,4,5,252,231,7,4,5,253,231,7,4,5,255,231,7,1,5,255,231,7,141,64,242,
-    245,7,251,231,7,4,5,252,231,7,4,5,253,231,7,4,5,254,231,7,1,0,128,1,0,3,48,10,7,6,26,6,0,249,5,
-    65,26,6,26,47,1,10,1,4,1,5,23,1,31,1,202,3,4,12,14,5,7,1,1,1,86,1,29,18,1,2,2,4,1,1,6,1,1,3,1,1,
-    1,20,1,83,1,139,1,8,166,1,1,38,2,1,6,41,39,14,1,1,1,2,1,2,1,1,8,27,4,4,29,11,5,56,1,7,14,102,1,
-    8,4,8,4,3,10,3,2,1,16,48,13,101,24,33,9,2,4,1,5,24,2,19,19,25,7,11,5,24,1,7,7,1,8,42,10,12,3,7,
-    6,76,1,16,1,3,4,15,13,19,1,8,2,2,2,22,1,7,1,1,3,4,3,8,2,2,2,2,1,1,8,1,4,2,1,5,12,2,10,1,4,3,1,6,
-    4,2,2,22,1,7,1,2,1,2,1,2,4,5,4,2,2,2,4,1,7,4,1,1,17,6,11,3,1,9,1,3,1,22,1,7,1,2,1,5,3,9,1,3,1,2,
-    3,1,15,4,21,4,4,3,1,8,2,2,2,22,1,7,1,2,1,5,3,8,2,2,2,2,9,2,4,2,1,5,13,1,16,2,1,6,3,3,1,4,3,2,1,
-    1,1,2,3,2,3,3,3,12,4,5,3,3,1,3,3,1,6,1,40,13,1,3,1,23,1,16,3,8,1,3,1,3,8,2,1,3,1,2,2,4,28,4,1,8,
-    1,3,1,23,1,10,1,5,3,8,1,3,1,3,8,2,5,3,1,4,13,3,12,13,1,3,1,41,2,8,1,3,1,3,1,1,5,4,7,5,22,6,1,3,
-    1,18,3,24,1,9,1,1,2,7,8,6,1,1,1,8,18,2,13,58,5,7,6,1,51,2,1,1,1,5,1,24,1,1,1,19,1,3,2,5,1,1,6,1,
-    14,4,32,1,63,8,1,36,4,19,4,16,1,36,67,55,1,1,2,5,16,64,10,4,2,38,1,1,5,1,2,43,1,205,2,1,4,2,7,1,
-    1,1,4,2,41,1,4,2,33,1,4,2,7,1,1,1,4,2,15,1,57,1,4,2,67,37,16,16,86,2,6,3,236,4,2,17,1,26,5,75,3,
-    11,7,20,11,21,12,20,12,13,1,3,1,2,12,52,2,19,14,1,4,1,67,89,7,43,5,70,10,31,1,12,4,9,23,30,2,5,
-    11,44,4,26,54,28,4,63,2,20,50,1,23,2,11,3,49,52,1,15,1,8,51,42,2,4,10,44,1,11,14,55,22,3,10,36,
-    2,11,5,43,2,3,41,4,1,6,1,2,3,1,5,192,1,19,34,11,150,2,2,6,2,38,2,6,2,8,1,1,1,1,1,1,1,31,2,53,1,
-    7,1,1,3,3,1,7,3,4,2,6,4,13,5,3,1,7,116,1,13,1,16,13,101,1,4,1,2,10,1,1,3,5,6,1,1,1,1,1,1,4,1,11,
-    2,4,5,5,4,1,17,41,173,6,52,150,14,229,1,6,4,3,2,12,38,1,1,5,1,2,56,7,1,16,23,9,7,1,7,1,7,1,7,1,
-    7,1,7,1,7,1,7,1,32,47,1,213,3,3,25,9,7,5,2,5,4,86,6,3,1,90,1,4,5,43,1,94,17,32,48,16,128,4,192,
-    51,64,141,173,1,67,46,2,141,2,3,16,10,2,20,47,5,8,3,113,39,9,2,103,2,82,20,21,1,33,24,52,12,68,
-    1,1,44,6,3,1,1,3,10,33,5,35,13,29,3,51,1,12,15,1,16,16,10,5,1,55,9,14,18,23,3,69,1,1,1,1,24,3,2,
-    16,2,4,11,6,2,6,2,6,9,7,1,7,1,43,1,14,6,123,21,164,87,12,23,4,49,132,66,238,2,2,106,38,7,12,5,5,
-    12,1,13,1,5,1,1,1,2,1,2,1,108,33,235,2,18,64,2,54,40,12,116,5,1,135,1,36,26,6,26,11,89,3,6,2,6,
-    2,6,2,3,35,12,1,26,1,19,1,2,1,15,2,14,34,123,69,53,139,2,29,3,49,47,32,13,30,5,43,5,30,2,36,4,8,
-    1,5,42,158,1,18,36,4,36,4,40,8,52,12,11,1,15,1,7,1,2,1,11,1,15,1,7,1,2,3,52,12,183,2,9,22,10,8,
-    24,6,1,42,1,9,69,6,2,1,1,44,1,2,3,1,2,23,10,23,9,31,65,19,1,2,10,22,10,26,6,26,38,56,6,2,64,4,1,
-    2,5,8,1,3,1,29,42,29,3,29,35,8,1,28,27,54,10,22,10,19,13,18,110,73,55,51,13,51,13,40,34,28,3,1,
-    5,23,250,1,42,1,2,3,2,16,6,50,3,3,29,10,1,8,22,42,18,46,21,27,23,9,70,43,5,10,57,9,1,13,25,23,
-    51,17,4,8,35,3,1,9,64,1,4,9,2,10,1,1,1,35,18,1,34,2,1,6,4,62,7,1,1,1,4,1,15,1,10,7,57,23,4,1,8,
-    2,2,2,22,1,7,1,2,1,5,3,8,2,2,2,2,3,1,6,1,5,7,28,10,1,1,2,1,1,38,1,10,1,1,2,1,1,4,1,2,3,1,1,1,44,
-    66,1,3,1,4,20,3,30,66,2,2,1,1,184,1,54,2,7,25,6,34,63,1,1,3,1,59,54,2,1,71,27,2,14,21,7,185,1,
-    57,103,64,31,8,2,1,2,8,1,2,1,30,1,2,2,2,2,4,93,8,2,46,2,6,1,1,1,2,27,51,2,10,17,72,5,1,18,73,
-    103,8,88,33,31,9,1,45,1,7,1,1,49,30,2,22,1,14,73,7,1,2,1,44,3,1,1,2,1,3,1,1,2,2,24,6,1,2,1,37,1,
-    2,1,4,1,1,23,44,132,2,23,9,17,1,41,3,3,111,1,79,154,7,102,111,17,196,1,204,20,97,15,176,8,17,6,
-    25,155,31,5,199,4,185,53,47,209,13,185,4,7,31,17,79,17,30,18,48,16,4,31,21,5,19,176,3,45,211,1,
-    64,32,25,2,25,44,75,4,57,7,17,64,2,1,1,12,7,9,214,57,41,32,97,115,253,67,4,1,7,1,2,1,163,2,15,1,
-    29,3,2,1,14,4,8,140,3,132,18,107,5,13,3,9,7,10,4,1,225,46,85,1,71,1,2,2,1,2,2,2,4,1,12,1,1,1,7,
-    1,65,1,4,2,8,1,7,1,28,1,4,1,5,1,1,3,7,1,212,2,2,25,1,25,1,31,1,25,1,31,1,25,1,31,1,25,1,31,1,25,
-    1,8,180,14,31,6,6,213,1,7,1,17,2,7,1,2,1,5,5,62,33,1,112,45,10,7,16,1,193,2,30,18,44,228,3,28,
-    228,1,30,2,1,207,1,31,1,22,8,2,224,1,7,1,4,1,2,1,15,1,197,1,59,68,3,1,3,1,180,9,4,1,27,1,2,1,1,
-    2,1,1,10,1,4,1,1,1,1,6,1,4,1,1,1,1,1,1,3,1,2,1,1,2,1,1,1,1,1,1,1,1,1,1,2,1,1,2,4,1,7,1,4,1,4,1,
-    1,1,10,1,17,5,3,1,5,1,17,244,4,26,6,26,6,26,246,28,224,205,2,32,158,34,2,142,45,2,177,58,15,238,
-    4,162,19,158,4,226,11,203,38,5,170,66,0,1,0,128,128,68,0,223,5,0,248,6,2,6,4,7,1,1,1,20,1,141,3,
-    1,38,2,50,2,3,1,55,8,27,4,6,11,142,2,1,60,2,101,14,59,2,49,2,15,1,28,2,1,1,11,5,34,5,237,1,1,8,
-    2,2,2,22,1,7,1,1,3,4,2,9,2,2,2,4,8,1,4,2,1,5,2,25,2,3,1,6,4,2,2,22,1,7,1,2,1,2,1,2,2,1,1,5,4,2,
-    2,3,3,1,7,4,1,1,7,17,10,3,1,9,1,3,1,22,1,7,1,2,1,5,2,10,1,3,1,3,2,1,15,4,2,12,7,7,1,3,1,8,2,2,2,
+    245,7,251,231,7,4,5,252,231,7,4,5,253,231,7,4,5,254,231,7,249,5,65,26,6,26,47,1,10,1,4,1,5,23,1,
+    31,1,202,3,4,12,14,5,7,1,1,1,86,1,29,18,1,2,2,4,1,1,6,1,1,3,1,1,1,20,1,83,1,139,1,8,166,1,1,38,
+    2,1,6,41,39,14,1,1,1,2,1,2,1,1,8,27,4,4,29,11,5,56,1,7,14,102,1,8,4,8,4,3,10,3,2,1,16,48,13,101,
+    24,33,9,2,4,1,5,24,2,19,19,25,7,11,5,24,1,7,7,1,8,42,10,12,3,7,6,76,1,16,1,3,4,15,13,19,1,8,2,2,
+    2,22,1,7,1,1,3,4,3,8,2,2,2,2,1,1,8,1,4,2,1,5,12,2,10,1,4,3,1,6,4,2,2,22,1,7,1,2,1,2,1,2,4,5,4,2,
+    2,2,4,1,7,4,1,1,17,6,11,3,1,9,1,3,1,22,1,7,1,2,1,5,3,9,1,3,1,2,3,1,15,4,21,4,4,3,1,8,2,2,2,22,1,
+    7,1,2,1,5,3,8,2,2,2,2,9,2,4,2,1,5,13,1,16,2,1,6,3,3,1,4,3,2,1,1,1,2,3,2,3,3,3,12,4,5,3,3,1,3,3,
+    1,6,1,40,13,1,3,1,23,1,16,3,8,1,3,1,3,8,2,1,3,1,2,2,4,28,4,1,8,1,3,1,23,1,10,1,5,3,8,1,3,1,3,8,
+    2,5,3,1,4,13,3,12,13,1,3,1,41,2,8,1,3,1,3,1,1,5,4,7,5,22,6,1,3,1,18,3,24,1,9,1,1,2,7,8,6,1,1,1,
+    8,18,2,13,58,5,7,6,1,51,2,1,1,1,5,1,24,1,1,1,19,1,3,2,5,1,1,6,1,14,4,32,1,63,8,1,36,4,19,4,16,1,
+    36,67,55,1,1,2,5,16,64,10,4,2,38,1,1,5,1,2,43,1,205,2,1,4,2,7,1,1,1,4,2,41,1,4,2,33,1,4,2,7,1,1,
+    1,4,2,15,1,57,1,4,2,67,37,16,16,86,2,6,3,236,4,2,17,1,26,5,75,3,11,7,20,11,21,12,20,12,13,1,3,1,
+    2,12,52,2,19,14,1,4,1,67,89,7,43,5,70,10,31,1,12,4,9,23,30,2,5,11,44,4,26,54,28,4,63,2,20,50,1,
+    23,2,11,3,49,52,1,15,1,8,51,42,2,4,10,44,1,11,14,55,22,3,10,36,2,11,5,43,2,3,41,4,1,6,1,2,3,1,5,
+    192,1,19,34,11,150,2,2,6,2,38,2,6,2,8,1,1,1,1,1,1,1,31,2,53,1,7,1,1,3,3,1,7,3,4,2,6,4,13,5,3,1,
+    7,116,1,13,1,16,13,101,1,4,1,2,10,1,1,3,5,6,1,1,1,1,1,1,4,1,11,2,4,5,5,4,1,17,41,173,6,52,150,
+    14,229,1,6,4,3,2,12,38,1,1,5,1,2,56,7,1,16,23,9,7,1,7,1,7,1,7,1,7,1,7,1,7,1,7,1,32,47,1,213,3,3,
+    25,9,7,5,2,5,4,86,6,3,1,90,1,4,5,43,1,94,17,32,48,16,128,4,192,51,64,141,173,1,67,46,2,141,2,3,
+    16,10,2,20,47,5,8,3,113,39,9,2,103,2,82,20,21,1,33,24,52,12,68,1,1,44,6,3,1,1,3,10,33,5,35,13,
+    29,3,51,1,12,15,1,16,16,10,5,1,55,9,14,18,23,3,69,1,1,1,1,24,3,2,16,2,4,11,6,2,6,2,6,9,7,1,7,1,
+    43,1,14,6,123,21,164,87,12,23,4,49,132,66,238,2,2,106,38,7,12,5,5,12,1,13,1,5,1,1,1,2,1,2,1,108,
+    33,235,2,18,64,2,54,40,12,116,5,1,135,1,36,26,6,26,11,89,3,6,2,6,2,6,2,3,35,12,1,26,1,19,1,2,1,
+    15,2,14,34,123,69,53,139,2,29,3,49,47,32,13,30,5,43,5,30,2,36,4,8,1,5,42,158,1,18,36,4,36,4,40,
+    8,52,12,11,1,15,1,7,1,2,1,11,1,15,1,7,1,2,3,52,12,183,2,9,22,10,8,24,6,1,42,1,9,69,6,2,1,1,44,1,
+    2,3,1,2,23,10,23,9,31,65,19,1,2,10,22,10,26,6,26,38,56,6,2,64,4,1,2,5,8,1,3,1,29,42,29,3,29,35,
+    8,1,28,27,54,10,22,10,19,13,18,110,73,55,51,13,51,13,40,34,28,3,1,5,23,250,1,42,1,2,3,2,16,6,50,
+    3,3,29,10,1,8,22,42,18,46,21,27,23,9,70,43,5,10,57,9,1,13,25,23,51,17,4,8,35,3,1,9,64,1,4,9,2,
+    10,1,1,1,35,18,1,34,2,1,6,4,62,7,1,1,1,4,1,15,1,10,7,57,23,4,1,8,2,2,2,22,1,7,1,2,1,5,3,8,2,2,2,
+    2,3,1,6,1,5,7,28,10,1,1,2,1,1,38,1,10,1,1,2,1,1,4,1,2,3,1,1,1,44,66,1,3,1,4,20,3,30,66,2,2,1,1,
+    184,1,54,2,7,25,6,34,63,1,1,3,1,59,54,2,1,71,27,2,14,21,7,185,1,57,103,64,31,8,2,1,2,8,1,2,1,30,
+    1,2,2,2,2,4,93,8,2,46,2,6,1,1,1,2,27,51,2,10,17,72,5,1,18,73,103,8,88,33,31,9,1,45,1,7,1,1,49,
+    30,2,22,1,14,73,7,1,2,1,44,3,1,1,2,1,3,1,1,2,2,24,6,1,2,1,37,1,2,1,4,1,1,23,44,132,2,23,9,17,1,
+    41,3,3,111,1,79,154,7,102,111,17,196,1,204,20,97,15,176,8,17,6,25,155,31,5,199,4,185,53,47,209,
+    13,185,4,7,31,17,79,17,30,18,48,16,4,31,21,5,19,176,3,45,211,1,64,32,25,2,25,44,75,4,57,7,17,64,
+    2,1,1,12,7,9,214,57,41,32,97,115,253,67,4,1,7,1,2,1,163,2,15,1,29,3,2,1,14,4,8,140,3,132,18,107,
+    5,13,3,9,7,10,4,1,225,46,85,1,71,1,2,2,1,2,2,2,4,1,12,1,1,1,7,1,65,1,4,2,8,1,7,1,28,1,4,1,5,1,1,
+    3,7,1,212,2,2,25,1,25,1,31,1,25,1,31,1,25,1,31,1,25,1,31,1,25,1,8,180,14,31,6,6,213,1,7,1,17,2,
+    7,1,2,1,5,5,62,33,1,112,45,10,7,16,1,193,2,30,18,44,228,3,28,228,1,30,2,1,207,1,31,1,22,8,2,224,
+    1,7,1,4,1,2,1,15,1,197,1,59,68,3,1,3,1,180,9,4,1,27,1,2,1,1,2,1,1,10,1,4,1,1,1,1,6,1,4,1,1,1,1,
+    1,1,3,1,2,1,1,2,1,1,1,1,1,1,1,1,1,1,2,1,1,2,4,1,7,1,4,1,4,1,1,1,10,1,17,5,3,1,5,1,17,244,4,26,6,
+    26,6,26,246,28,224,205,2,32,158,34,2,142,45,2,177,58,15,238,4,162,19,158,4,226,11,203,38,5,170,
+    66,0,1,0,128,128,68,0,1,0,128,1,0,3,48,10,7,6,26,6,0,223,5,0,248,6,2,6,4,7,1,1,1,20,1,141,3,1,
+    38,2,50,2,3,1,55,8,27,4,6,11,142,2,1,60,2,101,14,59,2,49,2,15,1,28,2,1,1,11,5,34,5,237,1,1,8,2,
+    2,2,22,1,7,1,1,3,4,2,9,2,2,2,4,8,1,4,2,1,5,2,25,2,3,1,6,4,2,2,22,1,7,1,2,1,2,1,2,2,1,1,5,4,2,2,
+    3,3,1,7,4,1,1,7,17,10,3,1,9,1,3,1,22,1,7,1,2,1,5,2,10,1,3,1,3,2,1,15,4,2,12,7,7,1,3,1,8,2,2,2,
     22,1,7,1,2,1,5,2,9,2,2,2,3,7,3,4,2,1,5,2,18,10,2,1,6,3,3,1,4,3,2,1,1,1,2,3,2,3,3,3,12,4,5,3,3,1,
     4,2,1,6,1,14,21,5,13,1,3,1,23,1,16,2,9,1,3,1,4,7,2,1,3,1,2,2,4,2,10,7,22,1,3,1,23,1,10,1,5,2,9,
     1,3,1,4,7,2,5,3,1,4,2,10,1,3,12,13,1,3,1,51,1,3,1,6,4,16,2,26,1,3,1,18,3,24,1,9,1,1,2,7,3,1,4,6,
@@ -1472,50 +1480,290 @@ static const uint8_t property_data[] = {
     5,3,23,1,229,41,1,6,15,200,89,12,3,3,192,19,5,59,7,152,8,1,63,4,81,1,11,2,171,153,1,2,225,36,46,
     2,23,158,4,5,3,6,8,8,2,7,30,4,148,1,3,187,15,55,4,50,8,1,14,1,22,5,1,15,208,10,7,1,17,2,7,1,2,1,
     5,100,1,160,1,7,247,2,1,61,4,252,3,4,254,1,2,243,1,1,2,1,7,2,5,1,218,3,7,109,7,213,173,48,96,
-    128,1,240,1,0,6,48,10,7,6,26,6,169,253,3,10,7,6,26,6,0,3,240,95,2,2,10,241,3,1,0,1,242,95,2,0,
-    159,6,48,10,7,26,4,1,1,26,47,1,10,1,1,1,2,1,5,23,1,31,1,202,3,4,12,14,5,7,1,1,1,17,117,1,2,2,4,
-    1,1,6,5,1,1,1,20,1,83,1,139,1,1,5,2,166,1,1,38,2,1,6,41,8,45,1,1,1,2,1,2,1,1,8,27,4,4,29,11,5,
-    74,4,102,1,8,2,10,1,19,2,1,16,59,2,101,14,54,4,1,2,1,2,46,18,28,4,11,5,24,1,7,7,75,1,129,1,2,10,
-    1,19,1,8,2,2,2,22,1,7,1,1,3,4,2,9,2,2,2,4,8,1,4,2,1,5,2,12,10,1,1,1,2,3,1,6,4,2,2,22,1,7,1,2,1,
-    2,1,2,2,1,1,5,4,2,2,3,3,1,7,4,1,1,7,16,11,3,1,9,1,3,1,22,1,7,1,2,1,5,2,10,1,3,1,3,2,1,15,4,2,10,
-    9,7,1,3,1,8,2,2,2,22,1,7,1,2,1,5,2,9,2,2,2,3,7,3,4,2,1,5,2,10,1,1,16,2,1,6,3,3,1,4,3,2,1,1,1,2,
-    3,2,3,3,3,12,4,5,3,3,1,4,2,1,6,1,14,10,16,13,1,3,1,23,1,16,2,9,1,3,1,4,7,2,1,3,1,2,2,4,2,10,16,
-    4,1,8,1,3,1,23,1,10,1,5,2,9,1,3,1,4,7,2,5,3,1,4,2,10,1,3,12,13,1,3,1,51,1,3,1,5,5,4,7,5,2,10,10,
-    6,1,3,1,18,3,24,1,9,1,1,2,7,3,1,4,6,1,1,1,8,6,10,2,2,13,58,5,15,1,10,39,2,1,1,1,5,1,24,1,1,1,23,
-    2,5,1,1,1,7,1,10,2,4,32,1,23,2,6,10,11,1,1,1,1,1,4,10,1,36,4,20,1,18,1,36,9,1,57,74,6,78,2,38,1,
-    1,5,1,2,43,1,205,2,1,4,2,7,1,1,1,4,2,41,1,4,2,33,1,4,2,7,1,1,1,4,2,15,1,57,1,4,2,67,2,3,9,9,14,
-    16,16,86,2,6,3,236,4,2,17,1,26,5,75,3,11,7,22,9,22,11,20,12,13,1,3,1,2,12,84,3,1,4,2,2,10,33,3,
-    1,11,6,89,7,43,5,70,10,31,1,12,4,12,10,40,2,5,11,44,4,26,6,11,37,28,4,63,1,29,2,11,6,10,13,1,8,
-    14,1,31,2,12,20,77,3,10,17,9,12,116,12,56,8,10,3,49,2,11,5,43,2,3,16,3,1,39,5,150,4,2,6,2,38,2,
-    6,2,8,1,1,1,1,1,1,1,31,2,53,1,7,1,1,3,3,1,7,3,4,2,6,4,13,5,3,1,7,15,2,49,2,19,1,28,1,13,1,16,13,
-    51,13,4,1,3,12,17,1,4,1,2,10,1,1,2,6,6,1,1,1,1,1,1,16,2,4,5,5,4,1,17,41,247,20,229,1,6,9,12,38,
-    1,1,5,1,2,56,7,1,15,24,9,7,1,7,1,7,1,7,1,7,1,7,1,7,1,7,1,32,133,4,3,25,15,1,5,2,5,4,86,2,7,1,95,
-    5,43,1,94,17,32,48,16,128,4,192,51,64,141,173,1,67,46,2,141,2,3,28,20,48,4,10,1,115,37,9,2,103,
-    2,82,20,55,4,1,19,52,12,70,10,10,6,24,3,1,1,49,2,36,12,29,3,65,14,11,6,31,1,55,9,14,2,10,6,23,3,
-    73,24,3,2,16,2,5,10,6,2,6,2,6,9,7,1,7,1,43,1,14,6,123,1,2,2,10,6,164,87,12,23,4,49,132,66,238,2,
-    2,106,38,7,12,5,5,12,1,13,1,5,1,1,1,2,1,2,1,108,33,235,2,18,64,2,54,40,12,4,16,16,16,3,2,24,3,
-    32,5,1,135,1,19,10,7,26,4,1,1,26,10,90,3,6,2,6,2,6,2,3,35,12,1,26,1,19,1,2,1,15,2,14,34,123,69,
-    53,136,1,1,130,1,29,3,49,15,1,31,32,13,30,5,43,5,30,2,36,4,8,1,5,42,158,1,2,10,6,36,4,36,4,40,8,
+    128,1,240,1,0,6,48,10,7,6,26,6,169,253,3,10,7,6,26,6,0,159,6,48,10,7,26,4,1,1,26,47,1,10,1,1,1,
+    2,1,5,23,1,31,1,202,3,4,12,14,5,7,1,1,1,17,117,1,2,2,4,1,1,6,5,1,1,1,20,1,83,1,139,1,1,5,2,166,
+    1,1,38,2,1,6,41,8,45,1,1,1,2,1,2,1,1,8,27,4,4,29,11,5,74,4,102,1,8,2,10,1,19,2,1,16,59,2,101,14,
+    54,4,1,2,1,2,46,18,28,4,11,5,24,1,7,7,75,1,129,1,2,10,1,19,1,8,2,2,2,22,1,7,1,1,3,4,2,9,2,2,2,4,
+    8,1,4,2,1,5,2,12,10,1,1,1,2,3,1,6,4,2,2,22,1,7,1,2,1,2,1,2,2,1,1,5,4,2,2,3,3,1,7,4,1,1,7,16,11,
+    3,1,9,1,3,1,22,1,7,1,2,1,5,2,10,1,3,1,3,2,1,15,4,2,10,9,7,1,3,1,8,2,2,2,22,1,7,1,2,1,5,2,9,2,2,
+    2,3,7,3,4,2,1,5,2,10,1,1,16,2,1,6,3,3,1,4,3,2,1,1,1,2,3,2,3,3,3,12,4,5,3,3,1,4,2,1,6,1,14,10,16,
+    13,1,3,1,23,1,16,2,9,1,3,1,4,7,2,1,3,1,2,2,4,2,10,16,4,1,8,1,3,1,23,1,10,1,5,2,9,1,3,1,4,7,2,5,
+    3,1,4,2,10,1,3,12,13,1,3,1,51,1,3,1,5,5,4,7,5,2,10,10,6,1,3,1,18,3,24,1,9,1,1,2,7,3,1,4,6,1,1,1,
+    8,6,10,2,2,13,58,5,15,1,10,39,2,1,1,1,5,1,24,1,1,1,23,2,5,1,1,1,7,1,10,2,4,32,1,23,2,6,10,11,1,
+    1,1,1,1,4,10,1,36,4,20,1,18,1,36,9,1,57,74,6,78,2,38,1,1,5,1,2,43,1,205,2,1,4,2,7,1,1,1,4,2,41,
+    1,4,2,33,1,4,2,7,1,1,1,4,2,15,1,57,1,4,2,67,2,3,9,9,14,16,16,86,2,6,3,236,4,2,17,1,26,5,75,3,11,
+    7,22,9,22,11,20,12,13,1,3,1,2,12,84,3,1,4,2,2,10,33,3,1,11,6,89,7,43,5,70,10,31,1,12,4,12,10,40,
+    2,5,11,44,4,26,6,11,37,28,4,63,1,29,2,11,6,10,13,1,8,14,1,31,2,12,20,77,3,10,17,9,12,116,12,56,
+    8,10,3,49,2,11,5,43,2,3,16,3,1,39,5,150,4,2,6,2,38,2,6,2,8,1,1,1,1,1,1,1,31,2,53,1,7,1,1,3,3,1,
+    7,3,4,2,6,4,13,5,3,1,7,15,2,49,2,19,1,28,1,13,1,16,13,51,13,4,1,3,12,17,1,4,1,2,10,1,1,2,6,6,1,
+    1,1,1,1,1,16,2,4,5,5,4,1,17,41,247,20,229,1,6,9,12,38,1,1,5,1,2,56,7,1,15,24,9,7,1,7,1,7,1,7,1,
+    7,1,7,1,7,1,7,1,32,133,4,3,25,15,1,5,2,5,4,86,2,7,1,95,5,43,1,94,17,32,48,16,128,4,192,51,64,
+    141,173,1,67,46,2,141,2,3,28,20,48,4,10,1,115,37,9,2,103,2,82,20,55,4,1,19,52,12,70,10,10,6,24,
+    3,1,1,49,2,36,12,29,3,65,14,11,6,31,1,55,9,14,2,10,6,23,3,73,24,3,2,16,2,5,10,6,2,6,2,6,9,7,1,7,
+    1,43,1,14,6,123,1,2,2,10,6,164,87,12,23,4,49,132,66,238,2,2,106,38,7,12,5,5,12,1,13,1,5,1,1,1,2,
+    1,2,1,108,33,235,2,18,64,2,54,40,12,4,16,16,16,3,2,24,3,32,5,1,135,1,19,10,7,26,4,1,1,26,10,90,
+    3,6,2,6,2,6,2,3,35,12,1,26,1,19,1,2,1,15,2,14,34,123,69,53,136,1,1,130,1,29,3,49,15,1,31,32,13,
+    30,5,43,5,30,2,36,4,8,1,5,42,158,1,2,10,6,36,4,36,4,40,8,52,12,11,1,15,1,7,1,2,1,11,1,15,1,7,1,
+    2,3,52,12,183,2,9,22,10,8,24,6,1,42,1,9,69,6,2,1,1,44,1,2,3,1,2,23,10,23,9,31,65,19,1,2,10,22,
+    10,26,6,26,38,56,6,2,64,4,1,2,5,8,1,3,1,29,2,3,4,1,32,29,3,29,35,8,1,30,25,54,10,22,10,19,13,18,
+    110,73,55,51,13,51,13,40,8,10,6,38,3,5,1,23,250,1,42,1,2,3,2,16,6,50,35,10,1,8,33,31,22,42,21,
+    27,23,9,71,31,16,9,60,7,1,13,25,7,10,6,53,1,10,4,4,8,36,2,1,9,69,4,4,1,13,1,1,35,18,1,37,6,4,62,
+    7,1,1,1,4,1,15,1,10,7,59,5,10,6,4,1,8,2,2,2,22,1,7,1,2,1,5,1,10,2,2,2,3,2,1,6,1,5,7,2,7,3,5,11,
+    10,1,1,2,1,1,38,1,10,1,1,2,1,1,4,1,8,13,2,29,75,5,10,4,4,30,70,1,1,8,10,166,1,54,2,9,23,6,34,65,
+    3,1,11,10,38,57,7,10,6,20,28,27,2,15,4,10,6,7,185,1,59,101,74,21,8,2,1,2,8,1,2,1,30,1,2,2,9,12,
+    10,70,8,2,46,2,8,1,2,27,63,8,1,8,74,3,1,18,73,103,8,88,33,15,10,6,9,1,45,1,9,15,10,24,30,2,22,1,
+    14,73,7,1,2,1,44,3,1,1,2,1,9,8,10,6,6,1,2,1,37,1,2,1,6,7,10,6,44,4,10,246,1,23,9,17,1,41,3,5,13,
+    11,85,1,79,154,7,102,111,17,196,1,204,20,97,15,176,8,16,22,10,155,31,5,199,4,185,53,58,198,13,
+    185,4,7,31,1,10,6,79,1,10,6,30,2,5,11,55,9,4,12,10,9,21,5,19,176,3,45,3,10,198,1,64,32,25,2,25,
+    44,75,4,57,7,17,64,2,1,2,11,7,9,214,57,41,32,97,115,253,67,4,1,7,1,2,1,163,2,15,1,29,3,2,1,14,4,
+    8,140,3,132,18,107,5,13,3,9,7,10,3,2,209,32,10,134,4,46,2,23,158,4,5,3,6,8,8,2,7,30,4,148,1,3,
+    187,3,85,1,71,1,2,2,1,2,2,2,4,1,12,1,1,1,7,1,65,1,4,2,8,1,7,1,28,1,4,1,5,1,1,3,7,1,212,2,2,25,1,
+    25,1,31,1,25,1,31,1,25,1,31,1,25,1,31,1,25,1,8,2,50,128,4,55,4,50,8,1,14,1,22,5,1,15,208,8,31,6,
+    6,213,1,7,1,17,2,7,1,2,1,5,5,62,33,1,112,45,3,14,2,10,4,1,193,2,31,17,58,214,3,42,214,1,43,197,
+    1,31,1,22,8,2,224,1,7,1,4,1,2,1,15,1,197,1,11,7,41,76,4,10,166,9,4,1,27,1,2,1,1,2,1,1,10,1,4,1,
+    1,1,1,6,1,4,1,1,1,1,1,1,3,1,2,1,1,2,1,1,1,1,1,1,1,1,1,1,2,1,1,2,4,1,7,1,4,1,4,1,1,1,10,1,17,5,3,
+    1,5,1,17,180,26,10,134,8,224,205,2,32,158,34,2,142,45,2,177,58,15,238,4,162,19,158,4,226,11,203,
+    38,5,170,66,134,153,43,240,1,0,172,5,65,26,6,26,47,1,10,1,4,1,5,23,1,31,1,202,3,4,12,14,5,7,1,1,
+    1,129,1,5,1,2,2,4,1,1,6,1,1,3,1,1,1,20,1,83,1,139,1,8,166,1,1,38,2,1,6,41,71,27,4,4,45,43,35,2,
+    1,99,1,1,15,2,7,2,10,3,2,1,16,1,1,30,29,89,11,1,24,33,9,2,4,1,5,22,4,1,9,1,3,1,23,25,7,11,5,24,
+    1,7,16,42,58,54,3,1,18,1,7,10,15,16,4,8,2,2,2,22,1,7,1,1,3,4,3,1,16,1,13,2,1,3,14,2,10,1,8,6,4,
+    2,2,22,1,7,1,2,1,2,1,2,31,4,1,1,19,3,16,9,1,3,1,22,1,7,1,2,1,5,3,1,18,1,15,2,23,1,11,8,2,2,2,22,
+    1,7,1,2,1,5,3,1,30,2,1,3,15,1,17,1,1,6,3,3,1,4,3,2,1,1,1,2,3,2,3,3,3,12,22,1,52,8,1,3,1,23,1,16,
+    3,1,26,3,1,2,2,2,30,1,4,8,1,3,1,23,1,10,1,5,3,1,30,3,1,2,15,2,17,9,1,3,1,41,2,1,16,1,5,3,8,3,24,
+    6,5,18,3,24,1,9,1,1,2,7,58,48,1,2,12,7,58,2,1,1,1,5,1,24,1,1,1,10,1,2,9,1,2,5,1,1,21,4,32,1,63,
+    8,1,36,27,5,115,43,20,1,16,6,4,4,3,1,3,2,7,3,4,13,12,1,17,38,1,1,5,1,2,43,1,205,2,1,4,2,7,1,1,1,
+    4,2,41,1,4,2,33,1,4,2,7,1,1,1,4,2,15,1,57,1,4,2,67,37,16,16,86,2,6,3,236,4,2,17,1,26,5,75,3,11,
+    7,18,13,19,14,18,14,13,1,3,15,52,35,1,4,1,67,89,7,41,1,1,5,70,10,31,49,30,2,5,11,44,4,26,54,23,
+    9,53,82,1,93,47,17,8,54,30,13,2,10,44,26,36,41,3,10,36,2,11,5,43,2,3,41,4,1,6,1,2,3,1,5,192,1,
+    64,150,2,2,6,2,38,2,6,2,8,1,1,1,1,1,1,1,31,2,53,1,7,1,1,3,3,1,7,3,4,2,6,4,13,5,3,1,7,116,1,13,1,
+    16,13,101,1,4,1,2,10,1,1,2,6,6,1,1,1,1,1,1,16,2,4,5,5,4,1,17,41,247,20,229,1,6,4,3,2,12,38,1,1,
+    5,1,2,56,7,1,16,23,9,7,1,7,1,7,1,7,1,7,1,7,1,7,1,7,166,4,3,25,9,7,5,2,5,4,86,4,5,1,90,1,4,5,43,
+    1,94,17,32,48,16,128,4,192,51,64,141,173,1,67,46,2,141,2,3,16,10,2,20,47,16,31,2,80,39,9,2,103,
+    2,82,20,17,1,3,1,4,1,23,29,52,14,50,62,6,3,1,1,2,11,28,10,23,25,29,7,47,28,1,16,5,1,10,10,5,1,
+    41,23,3,1,8,20,23,3,1,3,50,1,1,3,2,2,5,2,1,1,1,24,3,2,11,7,3,12,6,2,6,2,6,9,7,1,7,1,43,1,14,6,
+    115,29,164,87,12,23,4,49,132,66,238,2,2,106,38,7,12,5,5,1,1,10,1,13,1,5,1,1,1,2,1,2,1,108,33,
+    235,2,18,64,2,54,40,12,116,5,1,135,1,36,26,6,26,11,89,3,6,2,6,2,6,2,3,35,12,1,26,1,19,1,2,1,15,
+    2,14,34,123,69,53,139,2,29,3,49,47,32,13,30,5,38,10,30,2,36,4,8,1,5,42,158,1,18,36,4,36,4,40,8,
     52,12,11,1,15,1,7,1,2,1,11,1,15,1,7,1,2,3,52,12,183,2,9,22,10,8,24,6,1,42,1,9,69,6,2,1,1,44,1,2,
-    3,1,2,23,10,23,9,31,65,19,1,2,10,22,10,26,6,26,38,56,6,2,64,4,1,2,5,8,1,3,1,29,2,3,4,1,32,29,3,
-    29,35,8,1,30,25,54,10,22,10,19,13,18,110,73,55,51,13,51,13,40,8,10,6,38,3,5,1,23,250,1,42,1,2,3,
-    2,16,6,50,35,10,1,8,33,31,22,42,21,27,23,9,71,31,16,9,60,7,1,13,25,7,10,6,53,1,10,4,4,8,36,2,1,
-    9,69,4,4,1,13,1,1,35,18,1,37,6,4,62,7,1,1,1,4,1,15,1,10,7,59,5,10,6,4,1,8,2,2,2,22,1,7,1,2,1,5,
-    1,10,2,2,2,3,2,1,6,1,5,7,2,7,3,5,11,10,1,1,2,1,1,38,1,10,1,1,2,1,1,4,1,8,13,2,29,75,5,10,4,4,30,
-    70,1,1,8,10,166,1,54,2,9,23,6,34,65,3,1,11,10,38,57,7,10,6,20,28,27,2,15,4,10,6,7,185,1,59,101,
-    74,21,8,2,1,2,8,1,2,1,30,1,2,2,9,12,10,70,8,2,46,2,8,1,2,27,63,8,1,8,74,3,1,18,73,103,8,88,33,
-    15,10,6,9,1,45,1,9,15,10,24,30,2,22,1,14,73,7,1,2,1,44,3,1,1,2,1,9,8,10,6,6,1,2,1,37,1,2,1,6,7,
-    10,6,44,4,10,246,1,23,9,17,1,41,3,5,13,11,85,1,79,154,7,102,111,17,196,1,204,20,97,15,176,8,16,
-    22,10,155,31,5,199,4,185,53,58,198,13,185,4,7,31,1,10,6,79,1,10,6,30,2,5,11,55,9,4,12,10,9,21,5,
-    19,176,3,45,3,10,198,1,64,32,25,2,25,44,75,4,57,7,17,64,2,1,2,11,7,9,214,57,41,32,97,115,253,67,
-    4,1,7,1,2,1,163,2,15,1,29,3,2,1,14,4,8,140,3,132,18,107,5,13,3,9,7,10,3,2,209,32,10,134,4,46,2,
-    23,158,4,5,3,6,8,8,2,7,30,4,148,1,3,187,3,85,1,71,1,2,2,1,2,2,2,4,1,12,1,1,1,7,1,65,1,4,2,8,1,7,
-    1,28,1,4,1,5,1,1,3,7,1,212,2,2,25,1,25,1,31,1,25,1,31,1,25,1,31,1,25,1,31,1,25,1,8,2,50,128,4,
-    55,4,50,8,1,14,1,22,5,1,15,208,8,31,6,6,213,1,7,1,17,2,7,1,2,1,5,5,62,33,1,112,45,3,14,2,10,4,1,
-    193,2,31,17,58,214,3,42,214,1,43,197,1,31,1,22,8,2,224,1,7,1,4,1,2,1,15,1,197,1,11,7,41,76,4,10,
-    166,9,4,1,27,1,2,1,1,2,1,1,10,1,4,1,1,1,1,6,1,4,1,1,1,1,1,1,3,1,2,1,1,2,1,1,1,1,1,1,1,1,1,1,2,1,
-    1,2,4,1,7,1,4,1,4,1,1,1,10,1,17,5,3,1,5,1,17,180,26,10,134,8,224,205,2,32,158,34,2,142,45,2,177,
-    58,15,238,4,162,19,158,4,226,11,203,38,5,170,66,134,153,43,240,1,0,172,5,65,26,6,26,47,1,10,1,4,
+    3,1,2,23,10,23,9,31,65,19,1,2,10,22,10,26,6,26,38,56,6,2,64,1,15,4,1,3,1,29,42,29,3,29,35,8,1,
+    28,27,54,10,22,10,19,13,18,110,73,55,51,13,51,13,36,38,28,9,23,250,1,42,6,2,16,6,56,29,10,1,8,
+    22,42,18,46,21,27,23,12,53,57,2,2,1,13,45,32,25,26,36,29,1,2,1,8,35,3,1,12,48,14,4,21,1,1,1,35,
+    18,1,25,19,2,63,7,1,1,1,4,1,15,1,10,7,47,38,8,2,2,2,22,1,7,1,2,1,5,3,1,18,1,12,5,30,10,1,1,2,1,
+    1,38,1,1,25,1,1,1,44,53,18,4,20,3,30,48,20,2,1,1,184,1,47,41,4,36,48,20,1,59,43,13,1,71,27,37,7,
+    185,1,44,116,64,31,8,2,1,2,8,1,2,1,24,15,1,1,1,94,8,2,39,16,1,1,1,28,1,10,40,7,1,21,1,11,46,19,
+    1,18,73,199,1,33,31,9,1,37,17,1,49,30,112,7,1,2,1,38,21,1,25,6,1,2,1,32,14,1,23,44,132,2,19,15,
+    1,1,13,1,34,124,1,79,154,7,102,111,17,196,1,204,20,97,15,176,8,17,6,25,155,31,5,199,4,185,53,30,
+    226,13,185,4,7,31,17,79,17,30,18,48,16,4,31,21,5,19,176,3,45,211,1,64,32,25,2,25,44,75,5,1,66,
+    13,64,2,1,1,14,5,9,214,57,41,32,97,115,253,67,4,1,7,1,2,1,163,2,15,1,29,3,2,1,14,4,8,140,3,132,
+    18,107,5,13,3,9,7,10,230,46,85,1,71,1,2,2,1,2,2,2,4,1,12,1,1,1,7,1,65,1,4,2,8,1,7,1,28,1,4,1,5,
+    1,1,3,7,1,212,2,2,25,1,25,1,31,1,25,1,31,1,25,1,31,1,25,1,31,1,25,1,8,180,14,31,6,6,133,2,62,
+    146,1,45,10,7,16,1,193,2,30,18,44,228,3,28,228,1,30,2,1,207,1,31,1,3,1,2,1,7,2,5,9,2,224,1,7,1,
+    4,1,2,1,15,1,197,1,59,68,7,1,180,9,4,1,27,1,2,1,1,2,1,1,10,1,4,1,1,1,1,6,1,4,1,1,1,1,1,1,3,1,2,
+    1,1,2,1,1,1,1,1,1,1,1,1,1,2,1,1,2,4,1,7,1,4,1,4,1,1,1,10,1,17,5,3,1,5,1,17,196,34,224,205,2,32,
+    158,34,2,142,45,2,177,58,15,238,4,162,19,158,4,226,11,203,38,5,170,66,0,21,134,96,2,25,9,14,3,
+    197,7,192,51,64,128,164,1,128,178,1,238,2,2,106,138,234,1,1,13,5,9,214,57,41,32,97,115,253,70,
+    140,3,132,154,1,224,205,2,32,158,34,2,142,45,2,177,58,15,238,4,162,19,158,4,226,11,203,38,5,170,
+    66,0,3,240,95,2,2,10,241,3,1,0,1,242,95,2,0,1,140,64,2,0,7,192,28,5,123,5,240,21,3,2,1,250,161,
+    2,2,2,1,1,2,0,165,5,97,26,47,1,10,1,4,1,36,24,1,8,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,
+    1,1,1,1,3,2,1,1,1,2,1,3,2,4,1,2,1,3,3,2,1,2,1,1,1,1,1,2,1,1,2,1,1,2,1,3,1,1,1,2,2,2,3,6,1,2,1,2,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,2,1,1,1,3,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,7,2,1,2,2,1,1,4,1,1,1,1,1,1,1,1,69,2,35,7,2,30,5,96,1,43,1,1,1,3,1,2,4,18,1,27,35,1,2,3,3,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,5,1,1,2,1,2,2,51,48,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,9,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,48,41,199,22,43,1,4,
+    248,5,6,130,17,9,1,1,117,192,1,65,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,9,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,9,8,6,10,8,8,8,8,6,10,8,8,8,8,14,2,8,8,8,8,8,8,5,
+    1,2,6,1,3,3,1,2,8,4,2,2,8,8,10,3,1,2,121,1,13,1,16,13,109,1,3,2,3,1,27,1,4,1,4,1,2,2,8,4,4,1,33,
+    16,4,1,203,6,26,198,14,48,1,1,3,2,1,1,1,1,1,1,4,1,1,2,1,8,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,7,1,1,1,4,1,12,38,1,1,5,1,147,
+    242,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    19,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,3,133,1,1,1,1,1,1,1,1,1,1,1,1,1,3,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,10,1,1,1,1,2,1,1,1,1,1,1,1,1,1,4,1,1,1,2,1,1,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,5,1,5,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,4,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,21,4,1,
+    1,1,3,181,6,43,1,14,6,80,192,158,1,7,12,5,169,8,26,205,9,40,136,1,36,155,1,11,1,15,1,7,1,2,195,
+    3,1,2,3,1,42,1,9,133,10,51,125,22,186,22,32,128,171,1,32,59,25,198,202,1,26,26,7,1,18,26,26,26,
+    4,1,1,1,7,1,11,26,26,26,26,26,26,26,26,26,26,26,26,26,26,26,26,26,28,28,25,1,6,26,25,1,6,26,25,
+    1,6,26,25,1,6,26,25,1,6,1,1,180,14,10,1,20,6,6,133,2,62,180,17,34,0,141,1,43,1,16,3,31,1,29,1,1,
+    1,45,1,4,1,37,1,31,1,216,5,3,2,1,26,2,2,3,143,4,3,141,52,1,27,3,11,1,3,1,13,1,14,4,21,5,11,5,65,
+    13,4,1,3,2,4,5,18,1,4,1,2,10,1,1,2,6,6,1,3,2,2,2,1,3,1,6,3,14,1,1,68,24,1,6,1,2,4,2,4,32,1,1,6,
+    2,14,140,2,8,4,20,2,90,1,30,27,1,1,24,1,11,7,189,3,2,12,10,4,6,4,2,2,2,3,5,14,1,1,1,2,6,11,8,5,
+    2,57,1,1,1,29,4,9,3,208,2,64,128,2,128,4,48,21,2,6,220,159,3,1,183,6,6,1,1,162,1,1,16,3,29,1,1,
+    1,29,1,1,1,131,1,1,6,4,161,27,2,224,130,3,1,143,10,85,1,71,1,2,2,1,2,2,2,4,1,12,1,1,1,7,1,65,1,
+    4,2,8,1,7,1,28,1,4,1,5,1,1,3,7,1,212,2,2,164,2,2,50,128,44,4,1,27,1,2,1,1,2,1,1,10,1,4,1,1,1,1,
+    6,1,4,1,1,1,1,1,1,3,1,2,1,1,2,1,1,1,1,1,1,1,1,1,1,2,1,1,2,4,1,7,1,4,1,4,1,1,1,10,1,17,5,3,1,5,1,
+    17,52,2,222,19,9,0,18,208,251,3,32,142,4,2,254,255,3,2,254,255,3,2,254,255,3,2,254,255,3,2,254,
+    255,3,2,254,255,3,2,254,255,3,2,254,255,3,2,254,255,3,2,254,255,3,2,254,255,3,2,254,255,3,2,254,
+    255,3,2,254,255,3,2,254,255,3,2,254,255,3,2,0,28,33,15,10,7,26,4,1,1,26,4,34,7,1,1,1,2,1,1,1,2,
+    4,1,4,1,3,1,23,1,31,1,152,62,24,8,15,2,19,1,10,177,2,208,5,160,1,246,4,30,236,8,128,4,128,1,129,
+    3,3,4,25,15,1,141,154,3,2,133,2,2,0,5,9,5,18,1,100,1,136,63,2,24,2,0,13,34,1,4,1,131,1,1,15,1,
+    220,62,8,25,2,135,28,1,201,3,4,13,3,161,156,3,4,189,1,1,4,1,90,2,0,3,128,93,26,1,89,12,214,1,0,
+    1,230,227,7,26,0,88,33,1,12,1,16,1,201,10,1,147,1,3,180,1,1,43,3,246,1,1,61,1,1,1,3,2,165,2,2,
+    228,13,2,150,6,1,4,2,133,6,1,198,1,2,157,1,2,45,1,5,1,186,2,2,226,2,4,162,1,2,10,2,2,2,29,3,187,
+    1,2,65,2,164,7,1,23,2,9,3,175,25,3,178,2,1,13,1,22,2,173,3,1,252,233,1,1,142,2,2,227,1,1,3,1,
+    254,2,2,86,2,95,1,152,1,2,147,1,3,144,1,2,249,1,1,166,164,1,1,2,2,59,1,3,2,169,1,1,12,1,16,1,65,
+    1,244,21,2,253,9,5,44,4,189,1,2,117,4,127,3,129,1,2,6,1,16,2,88,2,1,2,108,1,170,2,2,117,2,245,2,
+    2,5,15,105,2,249,1,3,133,4,1,1,1,251,1,2,87,2,164,3,2,180,5,2,74,2,169,150,1,2,133,1,1,65,2,11,
+    1,169,4,2,168,2,1,134,156,1,1,232,59,1,0,34,105,2,196,1,1,153,2,1,30,1,52,1,20,1,192,2,1,98,1,1,
+    1,137,50,1,51,1,13,1,3,1,132,1,1,157,1,1,165,3,1,214,1,2,178,22,1,165,207,6,2,50,2,50,2,50,2,50,
+    2,50,2,50,2,50,2,50,2,50,2,50,2,50,2,50,2,134,17,1,177,2,2,26,1,0,116,33,1,10,1,1,1,11,2,3,1,
+    190,6,1,8,1,129,4,1,57,1,72,1,14,1,1,3,180,1,1,43,11,1,1,235,1,2,54,6,1,8,31,1,133,2,2,244,9,2,
+    172,1,1,4,6,183,2,2,149,6,8,133,6,1,124,3,71,2,157,1,3,3,1,39,4,2,2,186,2,2,226,2,4,162,1,2,10,
+    2,1,3,29,3,187,1,5,62,2,164,7,1,23,2,9,3,175,25,3,178,2,1,13,1,4,1,10,1,1,2,3,2,172,3,2,251,233,
+    1,2,141,2,3,227,1,5,254,2,2,86,2,95,1,151,1,3,147,1,3,127,1,16,2,249,1,1,166,164,1,1,2,2,57,3,1,
+    4,169,1,1,10,1,1,1,11,2,3,1,65,1,2,1,186,8,1,48,1,134,9,1,199,1,1,182,2,2,152,1,6,68,6,89,4,184,
+    7,5,44,4,189,1,7,112,4,127,3,129,1,2,6,1,16,2,88,5,108,1,170,2,2,117,3,12,2,230,2,4,3,15,105,2,
+    249,1,3,133,4,1,1,1,251,1,2,87,2,4,2,158,3,3,45,1,133,5,2,74,2,171,10,5,249,139,1,2,133,1,1,65,
+    3,10,1,169,4,2,167,2,2,134,156,1,1,231,59,4,0,16,128,104,192,51,64,128,164,1,142,180,1,2,1,1,1,
+    2,10,1,1,1,1,2,2,3,214,139,4,224,205,2,32,158,34,2,142,45,2,177,58,15,238,4,162,35,203,38,5,170,
+    66,0,148,5,65,26,101,23,1,7,33,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,3,2,1,1,1,
+    2,1,3,2,4,1,2,1,3,3,2,1,2,1,1,1,1,1,2,1,1,2,1,1,2,1,3,1,1,1,2,3,1,7,1,2,1,2,1,2,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,2,1,1,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,7,2,1,2,2,1,1,
+    4,1,1,1,1,1,1,1,1,161,2,1,1,1,3,1,8,1,6,1,1,3,1,1,1,2,1,17,1,9,35,1,2,3,3,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,5,1,2,1,1,2,2,51,48,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,9,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,38,201,22,38,1,1,5,1,210,5,86,147,17,1,
+    6,43,2,3,192,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,9,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,9,8,8,6,10,8,8,8,8,6,11,1,1,1,1,1,1,1,8,8,72,4,12,4,12,4,12,5,11,
+    4,134,2,1,4,1,3,3,2,3,2,1,3,5,6,1,1,1,1,1,1,4,2,4,10,2,5,1,26,16,19,1,178,6,26,176,14,48,48,1,1,
+    3,2,1,1,1,1,1,1,4,1,1,2,1,8,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,8,1,1,1,4,1,205,242,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,19,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,135,1,1,1,1,1,1,1,1,1,1,1,1,1,1,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,10,1,1,1,1,2,1,1,1,1,1,
+    1,1,1,4,1,1,1,2,1,1,1,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,5,1,5,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,4,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,24,1,171,174,1,26,197,9,40,136,1,36,156,1,11,1,15,
+    1,7,1,2,234,13,51,157,1,22,186,22,32,128,171,1,32,64,25,199,202,1,26,26,26,26,26,26,1,1,2,2,1,2,
+    2,2,4,1,8,26,26,26,2,1,4,2,8,1,7,27,2,1,4,1,5,1,1,3,7,27,26,26,26,26,26,26,26,26,26,26,26,30,25,
+    33,25,33,25,33,25,33,25,33,1,181,34,34,142,16,26,6,26,6,26,0,4,139,48,3,1,1,240,203,3,16,240,
+    133,52,240,1,0,10,9,5,18,1,100,1,26,1,223,43,1,255,18,11,29,2,5,1,47,1,160,31,1,0,166,6,48,10,7,
+    26,4,1,1,26,47,1,10,1,1,1,2,1,5,23,1,31,1,202,3,4,12,14,5,7,1,1,1,17,117,1,2,3,3,1,1,6,5,1,1,1,
+    20,1,83,1,139,1,1,5,2,166,1,1,38,2,1,6,41,8,45,1,1,1,2,1,2,1,1,8,27,4,4,29,11,5,74,4,102,1,8,2,
+    10,1,19,2,1,16,59,2,101,14,54,4,1,2,1,2,46,18,28,4,11,5,24,1,7,7,75,1,129,1,2,10,1,19,1,8,2,2,2,
+    22,1,7,1,1,3,4,2,9,2,2,2,4,8,1,4,2,1,5,2,12,10,1,1,1,2,3,1,6,4,2,2,22,1,7,1,2,1,2,1,2,2,1,1,5,4,
+    2,2,3,3,1,7,4,1,1,7,16,11,3,1,9,1,3,1,22,1,7,1,2,1,5,2,10,1,3,1,3,2,1,15,4,2,10,9,7,1,3,1,8,2,2,
+    2,22,1,7,1,2,1,5,2,9,2,2,2,3,7,3,4,2,1,5,2,10,1,1,16,2,1,6,3,3,1,4,3,2,1,1,1,2,3,2,3,3,3,12,4,5,
+    3,3,1,4,2,1,6,1,14,10,16,13,1,3,1,23,1,16,2,9,1,3,1,4,7,2,1,3,1,2,2,4,2,10,16,4,1,8,1,3,1,23,1,
+    10,1,5,2,9,1,3,1,4,7,2,5,3,1,4,2,10,1,3,12,13,1,3,1,51,1,3,1,5,5,4,7,5,2,10,10,6,1,3,1,18,3,24,
+    1,9,1,1,2,7,3,1,4,6,1,1,1,8,6,10,2,2,13,58,5,15,1,10,39,2,1,1,1,5,1,24,1,1,1,23,2,5,1,1,1,7,1,
+    10,2,4,32,1,23,2,6,10,11,1,1,1,1,1,4,10,1,36,4,20,1,18,1,36,9,1,57,74,6,78,2,38,1,1,5,1,2,43,1,
+    205,2,1,4,2,7,1,1,1,4,2,41,1,4,2,33,1,4,2,7,1,1,1,4,2,15,1,57,1,4,2,67,2,3,9,9,14,16,16,86,2,6,
+    3,236,4,2,17,1,26,5,75,3,11,7,22,9,22,11,20,12,13,1,3,1,2,12,84,3,1,4,2,2,10,33,3,1,11,6,89,7,
+    43,5,70,10,31,1,12,4,12,10,40,2,5,11,44,4,26,6,11,37,28,4,63,1,29,2,11,6,10,13,1,8,14,1,31,2,12,
+    20,77,3,10,17,9,12,116,12,56,8,10,3,49,2,11,5,43,2,3,16,3,1,39,5,150,4,2,6,2,38,2,6,2,8,1,1,1,1,
+    1,1,1,31,2,53,1,7,1,1,3,3,1,7,3,4,2,6,4,13,5,3,1,7,15,2,49,2,19,1,28,1,13,1,16,13,51,13,4,1,3,
+    12,17,1,4,1,2,10,1,1,2,6,6,1,1,1,1,1,1,16,2,4,5,5,4,1,17,41,247,20,229,1,6,9,12,38,1,1,5,1,2,56,
+    7,1,15,24,9,7,1,7,1,7,1,7,1,7,1,7,1,7,1,7,1,32,133,4,3,25,15,1,5,2,5,4,86,2,2,2,3,1,95,5,43,1,
+    94,17,32,48,16,128,4,192,51,64,141,173,1,67,46,2,141,2,3,28,20,48,4,10,1,115,37,9,2,103,2,82,20,
+    55,4,1,19,52,12,70,10,10,6,24,3,1,1,49,2,36,12,29,3,65,14,11,6,31,1,55,9,14,2,10,6,23,3,73,24,3,
+    2,16,2,5,10,6,2,6,2,6,9,7,1,7,1,43,1,14,6,123,1,2,2,10,6,164,87,12,23,4,49,132,66,238,2,2,106,
+    38,7,12,5,5,12,1,13,1,5,1,1,1,2,1,2,1,108,33,139,1,6,218,1,18,64,2,54,40,10,6,16,16,16,3,2,24,3,
+    33,1,1,1,3,1,1,1,1,1,1,1,1,126,19,10,7,26,4,1,1,26,10,90,3,6,2,6,2,6,2,3,35,12,1,26,1,19,1,2,1,
+    15,2,14,34,123,69,53,136,1,1,130,1,29,3,49,15,1,31,32,13,30,5,43,5,30,2,36,4,8,1,5,42,158,1,2,
+    10,6,36,4,36,4,40,8,52,12,11,1,15,1,7,1,2,1,11,1,15,1,7,1,2,3,52,12,183,2,9,22,10,8,24,6,1,42,1,
+    9,69,6,2,1,1,44,1,2,3,1,2,23,10,23,9,31,65,19,1,2,10,22,10,26,6,26,38,56,6,2,64,4,1,2,5,8,1,3,1,
+    29,2,3,4,1,32,29,3,29,35,8,1,30,25,54,10,22,10,19,13,18,110,73,55,51,13,51,13,40,8,10,6,38,3,5,
+    1,23,250,1,42,1,2,3,2,16,6,50,35,10,1,8,33,31,22,42,21,27,23,9,71,31,16,9,60,7,1,13,25,7,10,6,
+    53,1,10,4,4,8,36,2,1,9,69,4,4,1,13,1,1,35,18,1,37,6,4,62,7,1,1,1,4,1,15,1,10,7,59,5,10,6,4,1,8,
+    2,2,2,22,1,7,1,2,1,5,1,10,2,2,2,3,2,1,6,1,5,7,2,7,3,5,11,10,1,1,2,1,1,38,1,10,1,1,2,1,1,4,1,8,
+    13,2,29,75,5,10,4,4,30,70,1,1,8,10,166,1,54,2,9,23,6,34,65,3,1,11,10,38,57,7,10,6,20,28,27,2,15,
+    4,10,6,7,185,1,59,101,74,21,8,2,1,2,8,1,2,1,30,1,2,2,9,12,10,70,8,2,46,2,8,1,2,27,63,8,1,8,74,3,
+    1,18,73,103,8,88,33,15,10,6,9,1,45,1,9,15,10,24,30,2,22,1,14,73,7,1,2,1,44,3,1,1,2,1,9,8,10,6,6,
+    1,2,1,37,1,2,1,6,7,10,6,44,4,10,246,1,23,9,17,1,41,3,5,13,11,85,1,79,154,7,102,111,17,196,1,204,
+    20,97,15,176,8,16,22,10,155,31,5,199,4,185,53,58,198,13,185,4,7,31,1,10,6,79,1,10,6,30,2,5,11,
+    55,9,4,12,10,9,21,5,19,176,3,45,3,10,198,1,64,32,25,2,25,44,75,4,57,7,17,64,2,1,2,11,7,9,214,57,
+    41,32,97,115,253,67,4,1,7,1,2,1,163,2,15,1,29,3,2,1,14,4,8,140,3,132,18,107,5,13,3,9,7,10,3,2,
+    209,32,10,134,4,46,2,23,158,4,5,3,6,8,8,2,7,30,4,148,1,3,187,3,85,1,71,1,2,2,1,2,2,2,4,1,12,1,1,
+    1,7,1,65,1,4,2,8,1,7,1,28,1,4,1,5,1,1,3,7,1,212,2,2,25,1,25,1,31,1,25,1,31,1,25,1,31,1,25,1,31,
+    1,25,1,8,2,50,128,4,55,4,50,8,1,14,1,22,5,1,15,208,8,31,6,6,213,1,7,1,17,2,7,1,2,1,5,5,62,33,1,
+    112,45,3,14,2,10,4,1,193,2,31,17,58,214,3,42,214,1,43,197,1,31,1,22,8,2,224,1,7,1,4,1,2,1,15,1,
+    197,1,11,7,41,76,4,10,166,9,4,1,27,1,2,1,1,2,1,1,10,1,4,1,1,1,1,6,1,4,1,1,1,1,1,1,3,1,2,1,1,2,1,
+    1,1,1,1,1,1,1,1,1,2,1,1,2,4,1,7,1,4,1,4,1,1,1,10,1,17,5,3,1,5,1,17,180,26,10,134,8,224,205,2,32,
+    158,34,2,142,45,2,177,58,15,238,4,162,19,158,4,226,11,203,38,5,170,66,134,153,43,240,1,0,179,5,
+    65,26,6,26,47,1,10,1,4,1,5,23,1,31,1,202,3,4,12,14,5,7,1,1,1,129,1,5,1,2,3,3,1,1,6,1,1,3,1,1,1,
+    20,1,83,1,139,1,8,166,1,1,38,2,1,6,41,71,27,4,4,45,43,35,2,1,99,1,1,15,2,7,2,10,3,2,1,16,1,1,30,
+    29,89,11,1,24,33,9,2,4,1,5,22,4,1,9,1,3,1,23,25,7,11,5,24,1,7,16,42,58,54,3,1,18,1,7,10,15,16,4,
+    8,2,2,2,22,1,7,1,1,3,4,3,1,16,1,13,2,1,3,14,2,10,1,8,6,4,2,2,22,1,7,1,2,1,2,1,2,31,4,1,1,19,3,
+    16,9,1,3,1,22,1,7,1,2,1,5,3,1,18,1,15,2,23,1,11,8,2,2,2,22,1,7,1,2,1,5,3,1,30,2,1,3,15,1,17,1,1,
+    6,3,3,1,4,3,2,1,1,1,2,3,2,3,3,3,12,22,1,52,8,1,3,1,23,1,16,3,1,26,3,1,2,2,2,30,1,4,8,1,3,1,23,1,
+    10,1,5,3,1,30,3,1,2,15,2,17,9,1,3,1,41,2,1,16,1,5,3,8,3,24,6,5,18,3,24,1,9,1,1,2,7,58,48,1,1,13,
+    7,58,2,1,1,1,5,1,24,1,1,1,10,1,1,10,1,2,5,1,1,21,4,32,1,63,8,1,36,27,5,115,43,20,1,16,6,4,4,3,1,
+    3,2,7,3,4,13,12,1,17,38,1,1,5,1,2,43,1,205,2,1,4,2,7,1,1,1,4,2,41,1,4,2,33,1,4,2,7,1,1,1,4,2,15,
+    1,57,1,4,2,67,37,16,16,86,2,6,3,236,4,2,17,1,26,5,75,3,11,7,18,13,19,14,18,14,13,1,3,15,52,35,1,
+    4,1,67,89,7,41,1,1,5,70,10,31,49,30,2,5,11,44,4,26,54,23,9,53,82,1,93,47,17,8,54,30,13,2,10,44,
+    26,36,41,3,10,36,2,11,5,43,2,3,41,4,1,6,1,2,3,1,5,192,1,64,150,2,2,6,2,38,2,6,2,8,1,1,1,1,1,1,1,
+    31,2,53,1,7,1,1,3,3,1,7,3,4,2,6,4,13,5,3,1,7,116,1,13,1,16,13,101,1,4,1,2,10,1,1,2,6,6,1,1,1,1,
+    1,1,16,2,4,5,5,4,1,17,41,247,20,229,1,6,4,3,2,12,38,1,1,5,1,2,56,7,1,16,23,9,7,1,7,1,7,1,7,1,7,
+    1,7,1,7,1,7,166,4,3,25,9,7,5,2,5,4,86,6,3,1,90,1,4,5,43,1,94,17,32,48,16,128,4,192,51,64,141,
+    173,1,67,46,2,141,2,3,16,10,2,20,47,16,31,2,80,39,9,2,103,2,82,20,17,1,3,1,4,1,23,29,52,14,50,
+    62,6,3,1,1,2,11,28,10,23,25,29,7,47,28,1,16,5,1,10,10,5,1,41,23,3,1,8,20,23,3,1,3,50,1,1,3,2,2,
+    5,2,1,1,1,24,3,2,11,7,3,12,6,2,6,2,6,9,7,1,7,1,43,1,14,6,115,29,164,87,12,23,4,49,132,66,238,2,
+    2,106,38,7,12,5,5,1,1,10,1,13,1,5,1,1,1,2,1,2,1,108,33,139,1,6,218,1,18,64,2,54,40,10,119,1,1,1,
+    3,1,1,1,1,1,1,1,1,126,36,26,6,26,11,56,2,31,3,6,2,6,2,6,2,3,35,12,1,26,1,19,1,2,1,15,2,14,34,
+    123,69,53,139,2,29,3,49,47,32,13,30,5,38,10,30,2,36,4,8,1,5,42,158,1,18,36,4,36,4,40,8,52,12,11,
+    1,15,1,7,1,2,1,11,1,15,1,7,1,2,3,52,12,183,2,9,22,10,8,24,6,1,42,1,9,69,6,2,1,1,44,1,2,3,1,2,23,
+    10,23,9,31,65,19,1,2,10,22,10,26,6,26,38,56,6,2,64,1,15,4,1,3,1,29,42,29,3,29,35,8,1,28,27,54,
+    10,22,10,19,13,18,110,73,55,51,13,51,13,36,38,28,9,23,250,1,42,6,2,16,6,56,29,10,1,8,22,42,18,
+    46,21,27,23,12,53,57,2,2,1,13,45,32,25,26,36,29,1,2,1,8,35,3,1,12,48,14,4,21,1,1,1,35,18,1,25,
+    19,2,63,7,1,1,1,4,1,15,1,10,7,47,38,8,2,2,2,22,1,7,1,2,1,5,3,1,18,1,12,5,30,10,1,1,2,1,1,38,1,1,
+    25,1,1,1,44,53,18,4,20,3,30,48,20,2,1,1,184,1,47,41,4,36,48,20,1,59,43,13,1,71,27,37,7,185,1,44,
+    116,64,31,8,2,1,2,8,1,2,1,24,15,1,1,1,94,8,2,39,16,1,1,1,28,1,10,40,7,1,21,1,11,46,19,1,18,73,
+    199,1,33,31,9,1,37,17,1,49,30,112,7,1,2,1,38,21,1,25,6,1,2,1,32,14,1,23,44,132,2,19,15,1,1,13,1,
+    34,124,1,79,154,7,102,111,17,196,1,204,20,97,15,176,8,17,6,25,155,31,5,199,4,185,53,30,226,13,
+    185,4,7,31,17,79,17,30,18,48,16,4,31,21,5,19,176,3,45,211,1,64,32,25,2,25,44,75,5,1,66,13,64,2,
+    1,1,14,5,9,214,57,41,32,97,115,253,67,4,1,7,1,2,1,163,2,15,1,29,3,2,1,14,4,8,140,3,132,18,107,5,
+    13,3,9,7,10,230,46,85,1,71,1,2,2,1,2,2,2,4,1,12,1,1,1,7,1,65,1,4,2,8,1,7,1,28,1,4,1,5,1,1,3,7,1,
+    212,2,2,25,1,25,1,31,1,25,1,31,1,25,1,31,1,25,1,31,1,25,1,8,180,14,31,6,6,133,2,62,146,1,45,10,
+    7,16,1,193,2,30,18,44,228,3,28,228,1,30,2,1,207,1,31,1,3,1,2,1,7,2,5,9,2,224,1,7,1,4,1,2,1,15,1,
+    197,1,59,68,7,1,180,9,4,1,27,1,2,1,1,2,1,1,10,1,4,1,1,1,1,6,1,4,1,1,1,1,1,1,3,1,2,1,1,2,1,1,1,1,
+    1,1,1,1,1,1,2,1,1,2,4,1,7,1,4,1,4,1,1,1,10,1,17,5,3,1,5,1,17,196,34,224,205,2,32,158,34,2,142,
+    45,2,177,58,15,238,4,162,19,158,4,226,11,203,38,5,170,66,0,144,1,65,26,6,26,58,1,10,23,1,31,1,
+    195,1,1,4,4,208,1,2,26,192,1,4,2,2,3,3,1,1,6,1,1,3,1,1,1,20,1,83,1,139,1,8,166,1,1,38,9,41,151,
+    22,38,1,1,5,1,2,43,2,3,160,5,86,2,6,130,17,11,5,43,2,3,64,44,63,13,1,34,101,150,2,2,6,2,38,2,6,
+    2,8,1,1,1,1,1,1,1,31,2,53,1,7,1,1,3,3,1,7,3,4,2,6,4,13,5,3,1,7,133,2,1,4,1,2,10,1,1,3,5,6,1,1,1,
+    1,1,1,4,1,6,4,1,2,4,5,5,4,1,52,2,251,20,124,2,103,6,4,3,2,12,38,1,1,5,1,146,242,1,46,18,28,134,
+    1,78,1,23,3,4,1,77,24,2,3,1,181,6,43,5,9,7,80,192,158,1,7,12,5,137,8,26,6,26,165,9,80,96,36,4,
+    36,116,11,1,15,1,7,1,2,1,11,1,15,1,7,1,2,195,13,51,13,51,93,22,10,22,154,22,64,224,170,1,64,32,
+    25,2,25,172,202,1,85,1,71,1,2,2,1,2,2,2,4,1,12,1,1,1,7,1,65,1,4,2,8,1,7,1,28,1,4,1,5,1,1,3,7,1,
+    212,2,2,25,1,25,1,31,1,25,1,31,1,25,1,31,1,25,1,31,1,25,1,8,180,14,10,1,20,6,6,213,19,68,0,76,
+    41,1,51,1,31,1,189,29,1,1,1,222,14,1,169,19,1,55,1,15,1,250,4,1,1,1,30,1,190,8,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,80,1,32,1,1,1,1,1,1,1,1,1,148,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,64,1,1,1,33,
+    1,165,8,1,1,1,1,1,1,1,44,1,1,1,1,1,1,1,172,3,1,1,1,1,1,1,1,1,1,3,1,1,1,1,1,1,1,2,2,158,154,3,1,
+    217,1,1,29,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,3,1,17,1,1,1,1,1,170,1,1,51,1,31,1,2,1,2,1,0,6,95,1,
+    223,63,2,19,1,222,187,3,2,24,3,239,1,1,0,2,0,32,95,33,0,21,36,1,125,4,233,9,1,123,1,242,3,2,242,
+    3,2,7,1,245,1,1,135,2,1,197,4,1,155,19,1,196,17,34,246,142,2,1,195,171,1,1,108,1,154,1,1,219,1,
+    2,3,2,246,63,4,158,134,3,1,176,19,1,0,20,45,1,220,10,1,51,1,193,28,1,133,8,1,137,16,6,129,28,1,
+    2,1,31,2,4,1,28,1,190,3,1,19,1,111,1,144,155,3,2,37,1,10,1,169,1,1,224,28,1,190,2,1,0,72,48,10,
+    166,12,10,134,1,10,198,1,10,156,3,10,118,10,118,10,118,10,118,10,118,10,118,10,118,10,118,10,
+    118,10,96,10,118,10,70,10,150,2,10,70,10,198,14,10,38,10,172,2,10,128,1,10,166,1,10,6,10,182,1,
+    10,86,10,134,1,10,6,10,198,147,2,10,166,5,10,38,10,198,1,10,22,10,86,10,150,3,10,150,166,1,10,
+    134,11,10,134,17,10,6,10,156,6,10,128,1,10,60,10,144,1,10,150,2,10,214,2,10,118,10,246,2,10,102,
+    10,6,20,76,10,166,3,10,102,10,150,5,10,86,10,246,1,10,70,10,54,10,230,2,10,214,131,1,10,166,18,
+    10,86,10,134,1,10,150,4,10,246,190,1,10,212,21,50,192,18,10,166,3,10,246,3,10,247,1,10,213,6,10,
+    150,37,10,0,5,136,9,2,180,44,1,158,12,4,1,3,139,139,2,3,0,10,187,1,1,221,62,1,3,1,28,1,200,27,1,
+    1,1,4,1,2,1,15,1,3,1,0,21,173,1,1,210,10,6,22,1,192,1,1,49,1,128,3,2,80,1,171,30,1,252,15,5,26,
+    5,49,5,1,10,143,189,3,1,249,1,3,193,33,1,15,1,226,70,16,224,144,2,4,207,41,8,134,221,48,1,30,96,
+    0,11,171,1,1,236,62,1,2,2,2,1,25,1,200,27,1,1,1,4,1,2,1,15,1,3,1,0,172,5,65,26,6,26,47,1,10,1,4,
     1,5,23,1,31,1,202,3,4,12,14,5,7,1,1,1,129,1,5,1,2,2,4,1,1,6,1,1,3,1,1,1,20,1,83,1,139,1,8,166,1,
     1,38,2,1,6,41,71,27,4,4,45,43,35,2,1,99,1,1,15,2,7,2,10,3,2,1,16,1,1,30,29,89,11,1,24,33,9,2,4,
     1,5,22,4,1,9,1,3,1,23,25,7,11,5,24,1,7,16,42,58,54,3,1,18,1,7,10,15,16,4,8,2,2,2,22,1,7,1,1,3,4,
@@ -1525,253 +1773,272 @@ static const uint8_t property_data[] = {
     2,17,9,1,3,1,41,2,1,16,1,5,3,8,3,24,6,5,18,3,24,1,9,1,1,2,7,58,48,1,2,12,7,58,2,1,1,1,5,1,24,1,
     1,1,10,1,2,9,1,2,5,1,1,21,4,32,1,63,8,1,36,27,5,115,43,20,1,16,6,4,4,3,1,3,2,7,3,4,13,12,1,17,
     38,1,1,5,1,2,43,1,205,2,1,4,2,7,1,1,1,4,2,41,1,4,2,33,1,4,2,7,1,1,1,4,2,15,1,57,1,4,2,67,37,16,
-    16,86,2,6,3,236,4,2,17,1,26,5,75,3,11,7,18,13,19,14,18,14,13,1,3,15,52,35,1,4,1,67,89,7,41,1,1,
-    5,70,10,31,49,30,2,5,11,44,4,26,54,23,9,53,82,1,93,47,17,8,54,30,13,2,10,44,26,36,41,3,10,36,2,
-    11,5,43,2,3,41,4,1,6,1,2,3,1,5,192,1,64,150,2,2,6,2,38,2,6,2,8,1,1,1,1,1,1,1,31,2,53,1,7,1,1,3,
-    3,1,7,3,4,2,6,4,13,5,3,1,7,116,1,13,1,16,13,101,1,4,1,2,10,1,1,2,6,6,1,1,1,1,1,1,16,2,4,5,5,4,1,
-    17,41,247,20,229,1,6,4,3,2,12,38,1,1,5,1,2,56,7,1,16,23,9,7,1,7,1,7,1,7,1,7,1,7,1,7,1,7,166,4,3,
-    25,9,7,5,2,5,4,86,4,5,1,90,1,4,5,43,1,94,17,32,48,16,128,4,192,51,64,141,173,1,67,46,2,141,2,3,
-    16,10,2,20,47,16,31,2,80,39,9,2,103,2,82,20,17,1,3,1,4,1,23,29,52,14,50,62,6,3,1,1,2,11,28,10,
-    23,25,29,7,47,28,1,16,5,1,10,10,5,1,41,23,3,1,8,20,23,3,1,3,50,1,1,3,2,2,5,2,1,1,1,24,3,2,11,7,
-    3,12,6,2,6,2,6,9,7,1,7,1,43,1,14,6,115,29,164,87,12,23,4,49,132,66,238,2,2,106,38,7,12,5,5,1,1,
-    10,1,13,1,5,1,1,1,2,1,2,1,108,33,235,2,18,64,2,54,40,12,116,5,1,135,1,36,26,6,26,11,89,3,6,2,6,
-    2,6,2,3,35,12,1,26,1,19,1,2,1,15,2,14,34,123,69,53,139,2,29,3,49,47,32,13,30,5,38,10,30,2,36,4,
-    8,1,5,42,158,1,18,36,4,36,4,40,8,52,12,11,1,15,1,7,1,2,1,11,1,15,1,7,1,2,3,52,12,183,2,9,22,10,
-    8,24,6,1,42,1,9,69,6,2,1,1,44,1,2,3,1,2,23,10,23,9,31,65,19,1,2,10,22,10,26,6,26,38,56,6,2,64,1,
+    16,86,2,6,3,236,4,2,17,1,26,5,75,6,8,7,18,13,19,14,18,14,13,1,3,15,52,35,1,4,1,67,89,7,5,2,34,1,
+    1,5,70,10,31,49,30,2,5,11,44,4,26,54,23,9,53,82,1,93,47,17,8,54,30,13,2,10,44,26,36,41,3,10,36,
+    2,11,5,43,2,3,41,4,1,6,1,2,3,1,5,192,1,64,150,2,2,6,2,38,2,6,2,8,1,1,1,1,1,1,1,31,2,53,1,7,1,1,
+    3,3,1,7,3,4,2,6,4,13,5,3,1,7,116,1,13,1,16,13,101,1,4,1,2,10,1,1,3,5,6,1,1,1,1,1,1,4,1,11,2,4,5,
+    5,4,1,52,2,251,20,229,1,6,4,3,2,12,38,1,1,5,1,2,56,7,1,16,23,9,7,1,7,1,7,1,7,1,7,1,7,1,7,1,7,80,
+    1,213,3,2,42,5,5,2,4,86,6,3,1,90,1,4,5,43,1,94,17,32,48,16,128,4,192,51,64,141,173,1,67,46,2,
+    141,2,3,16,10,2,20,47,16,31,2,70,49,9,2,103,2,82,20,17,1,3,1,4,1,23,29,52,14,50,62,6,3,1,1,2,11,
+    28,10,23,25,29,7,47,28,1,16,5,1,10,10,5,1,41,23,3,1,8,20,23,3,1,3,50,1,1,3,2,2,5,2,1,1,1,24,3,2,
+    11,7,3,12,6,2,6,2,6,9,7,1,7,1,43,1,14,6,115,29,164,87,12,23,4,49,132,66,238,2,2,106,38,7,12,5,5,
+    1,1,10,1,13,1,5,1,1,1,2,1,2,1,108,33,235,2,18,64,2,54,40,12,116,5,1,135,1,36,26,6,26,11,89,3,6,
+    2,6,2,6,2,3,35,12,1,26,1,19,1,2,1,15,2,14,34,123,133,3,29,3,49,47,32,13,20,1,8,6,38,10,30,2,36,
+    4,8,48,158,1,18,36,4,36,4,40,8,52,12,11,1,15,1,7,1,2,1,11,1,15,1,7,1,2,3,52,12,183,2,9,22,10,8,
+    24,6,1,42,1,9,69,6,2,1,1,44,1,2,3,1,2,23,10,23,9,31,65,19,1,2,10,22,10,26,6,26,38,56,6,2,64,1,
     15,4,1,3,1,29,42,29,3,29,35,8,1,28,27,54,10,22,10,19,13,18,110,73,55,51,13,51,13,36,38,28,9,23,
     250,1,42,6,2,16,6,56,29,10,1,8,22,42,18,46,21,27,23,12,53,57,2,2,1,13,45,32,25,26,36,29,1,2,1,8,
     35,3,1,12,48,14,4,21,1,1,1,35,18,1,25,19,2,63,7,1,1,1,4,1,15,1,10,7,47,38,8,2,2,2,22,1,7,1,2,1,
     5,3,1,18,1,12,5,30,10,1,1,2,1,1,38,1,1,25,1,1,1,44,53,18,4,20,3,30,48,20,2,1,1,184,1,47,41,4,36,
     48,20,1,59,43,13,1,71,27,37,7,185,1,44,116,64,31,8,2,1,2,8,1,2,1,24,15,1,1,1,94,8,2,39,16,1,1,1,
     28,1,10,40,7,1,21,1,11,46,19,1,18,73,199,1,33,31,9,1,37,17,1,49,30,112,7,1,2,1,38,21,1,25,6,1,2,
-    1,32,14,1,23,44,132,2,19,15,1,1,13,1,34,124,1,79,154,7,102,111,17,196,1,204,20,97,15,176,8,17,6,
-    25,155,31,5,199,4,185,53,30,226,13,185,4,7,31,17,79,17,30,18,48,16,4,31,21,5,19,176,3,45,211,1,
-    64,32,25,2,25,44,75,5,1,66,13,64,2,1,1,14,5,9,214,57,41,32,97,115,253,67,4,1,7,1,2,1,163,2,15,1,
+    1,32,14,1,23,44,132,2,19,15,1,1,13,1,34,124,1,79,154,7,230,1,196,1,204,20,97,15,176,8,17,6,25,
+    155,31,5,199,4,185,53,30,226,13,185,4,7,31,17,79,17,30,18,48,16,4,31,21,5,19,176,3,45,211,1,64,
+    32,25,2,25,44,75,5,1,66,13,64,2,1,1,14,2,12,214,57,41,32,97,115,253,67,4,1,7,1,2,1,163,2,15,1,
     29,3,2,1,14,4,8,140,3,132,18,107,5,13,3,9,7,10,230,46,85,1,71,1,2,2,1,2,2,2,4,1,12,1,1,1,7,1,65,
     1,4,2,8,1,7,1,28,1,4,1,5,1,1,3,7,1,212,2,2,25,1,25,1,31,1,25,1,31,1,25,1,31,1,25,1,31,1,25,1,8,
     180,14,31,6,6,133,2,62,146,1,45,10,7,16,1,193,2,30,18,44,228,3,28,228,1,30,2,1,207,1,31,1,3,1,2,
     1,7,2,5,9,2,224,1,7,1,4,1,2,1,15,1,197,1,59,68,7,1,180,9,4,1,27,1,2,1,1,2,1,1,10,1,4,1,1,1,1,6,
     1,4,1,1,1,1,1,1,3,1,2,1,1,2,1,1,1,1,1,1,1,1,1,1,2,1,1,2,4,1,7,1,4,1,4,1,1,1,10,1,17,5,3,1,5,1,
     17,196,34,224,205,2,32,158,34,2,142,45,2,177,58,15,238,4,162,19,158,4,226,11,203,38,5,170,66,0,
-    21,134,96,2,25,9,14,3,197,7,192,51,64,128,164,1,128,178,1,238,2,2,106,138,234,1,1,13,5,9,214,57,
-    41,32,97,115,253,70,140,3,132,154,1,224,205,2,32,158,34,2,142,45,2,177,58,15,238,4,162,19,158,4,
-    226,11,203,38,5,170,66,0,1,140,64,2,0,7,192,28,5,123,5,240,21,3,2,1,250,161,2,2,2,1,1,2,0,165,5,
-    97,26,47,1,10,1,4,1,36,24,1,8,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,3,2,1,1,1,2,
-    1,3,2,4,1,2,1,3,3,2,1,2,1,1,1,1,1,2,1,1,2,1,1,2,1,3,1,1,1,2,2,2,3,6,1,2,1,2,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,2,1,1,1,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,7,2,1,2,2,1,1,4,
-    1,1,1,1,1,1,1,1,69,2,35,7,2,30,5,96,1,43,1,1,1,3,1,2,4,18,1,27,35,1,2,3,3,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,5,1,1,2,1,2,2,51,48,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,9,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    13,238,45,3,239,20,35,2,4,254,28,1,25,9,14,3,171,237,1,10,208,180,1,53,204,3,1,8,1,134,1,5,170,
+    64,111,133,151,1,3,0,1,168,64,1,0,152,5,97,26,58,1,41,24,1,8,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,2,1,1,1,1,3,2,1,1,1,2,1,3,2,4,1,2,1,3,3,2,1,2,1,1,1,1,1,2,1,1,2,1,1,2,1,3,1,1,1,2,2,2,
+    3,6,1,2,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,2,1,1,1,3,1,1,
     1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,48,41,199,22,43,1,4,248,5,6,130,17,9,1,
-    1,117,192,1,65,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,7,2,1,2,2,1,1,4,1,1,1,1,1,1,1,1,69,2,26,193,1,1,1,1,3,1,3,3,18,1,27,35,1,2,3,3,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,5,1,1,2,1,2,2,51,48,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,9,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,48,41,199,22,43,2,
+    3,248,5,6,130,17,9,1,1,117,44,63,13,1,34,102,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
     1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
     1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,9,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,9,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
     1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,9,8,6,10,8,8,8,8,6,10,8,8,8,8,14,2,8,8,8,8,8,8,5,1,2,6,1,3,3,1,2,8,
-    4,2,2,8,8,10,3,1,2,121,1,13,1,16,13,109,1,3,2,3,1,27,1,4,1,4,1,2,2,8,4,4,1,33,16,4,1,203,6,26,
-    198,14,48,1,1,3,2,1,1,1,1,1,1,4,1,1,2,1,8,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,9,8,6,10,8,8,8,8,6,10,8,8,8,8,14,2,8,
+    8,8,8,8,8,5,1,2,6,1,3,3,1,2,8,4,2,2,8,8,10,3,1,2,146,2,1,3,2,3,1,27,1,4,1,4,1,2,2,8,4,4,1,53,1,
+    171,21,48,1,1,3,2,1,1,1,1,1,1,4,1,1,2,1,6,5,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
     1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
     1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,7,1,1,1,4,1,12,38,1,1,5,1,147,242,1,1,1,1,1,1,
     1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,19,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,3,133,1,1,1,1,1,1,1,1,1,1,1,1,1,3,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,135,1,1,1,1,1,1,1,1,1,1,1,1,1,3,1,1,1,1,1,1,1,1,1,1,1,
     1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,10,1,1,1,1,2,1,1,1,1,1,1,1,1,1,4,1,1,1,2,1,1,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,5,1,
-    5,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,4,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,21,4,1,1,1,3,181,6,43,1,
-    14,6,80,192,158,1,7,12,5,169,8,26,205,9,40,136,1,36,155,1,11,1,15,1,7,1,2,195,3,1,2,3,1,42,1,9,
-    133,10,51,125,22,186,22,32,128,171,1,32,59,25,198,202,1,26,26,7,1,18,26,26,26,4,1,1,1,7,1,11,26,
-    26,26,26,26,26,26,26,26,26,26,26,26,26,26,26,26,28,28,25,1,6,26,25,1,6,26,25,1,6,26,25,1,6,26,
-    25,1,6,1,1,180,14,10,1,20,6,6,133,2,62,180,17,34,0,141,1,43,1,16,3,31,1,29,1,1,1,45,1,4,1,37,1,
-    31,1,216,5,3,2,1,26,2,2,3,143,4,3,141,52,1,27,3,11,1,3,1,13,1,14,4,21,5,11,5,65,13,4,1,3,2,4,5,
-    18,1,4,1,2,10,1,1,2,6,6,1,3,2,2,2,1,3,1,6,3,14,1,1,68,24,1,6,1,2,4,2,4,32,1,1,6,2,14,140,2,8,4,
-    20,2,90,1,30,27,1,1,24,1,11,7,189,3,2,12,10,4,6,4,2,2,2,3,5,14,1,1,1,2,6,11,8,5,2,57,1,1,1,29,4,
-    9,3,208,2,64,128,2,128,4,48,21,2,6,220,159,3,1,183,6,6,1,1,162,1,1,16,3,29,1,1,1,29,1,1,1,131,1,
-    1,6,4,161,27,2,224,130,3,1,143,10,85,1,71,1,2,2,1,2,2,2,4,1,12,1,1,1,7,1,65,1,4,2,8,1,7,1,28,1,
-    4,1,5,1,1,3,7,1,212,2,2,164,2,2,50,128,44,4,1,27,1,2,1,1,2,1,1,10,1,4,1,1,1,1,6,1,4,1,1,1,1,1,1,
-    3,1,2,1,1,2,1,1,1,1,1,1,1,1,1,1,2,1,1,2,4,1,7,1,4,1,4,1,1,1,10,1,17,5,3,1,5,1,17,52,2,222,19,9,
-    0,18,208,251,3,32,142,4,2,254,255,3,2,254,255,3,2,254,255,3,2,254,255,3,2,254,255,3,2,254,255,3,
-    2,254,255,3,2,254,255,3,2,254,255,3,2,254,255,3,2,254,255,3,2,254,255,3,2,254,255,3,2,254,255,3,
-    2,254,255,3,2,254,255,3,2,0,28,33,15,10,7,26,4,1,1,26,4,34,7,1,1,1,2,1,1,1,2,4,1,4,1,3,1,23,1,
-    31,1,152,62,24,8,15,2,19,1,10,177,2,208,5,160,1,246,4,30,236,8,128,4,128,1,129,3,3,4,25,15,1,
-    141,154,3,2,133,2,2,0,5,9,5,18,1,100,1,136,63,2,24,2,0,13,34,1,4,1,131,1,1,15,1,220,62,8,25,2,
-    135,28,1,201,3,4,13,3,161,156,3,4,189,1,1,4,1,90,2,0,3,128,93,26,1,89,12,214,1,0,1,230,227,7,26,
-    0,88,33,1,12,1,16,1,201,10,1,147,1,3,180,1,1,43,3,246,1,1,61,1,1,1,3,2,165,2,2,228,13,2,150,6,1,
-    4,2,133,6,1,198,1,2,157,1,2,45,1,5,1,186,2,2,226,2,4,162,1,2,10,2,2,2,29,3,187,1,2,65,2,164,7,1,
-    23,2,9,3,175,25,3,178,2,1,13,1,22,2,173,3,1,252,233,1,1,142,2,2,227,1,1,3,1,254,2,2,86,2,95,1,
-    152,1,2,147,1,3,144,1,2,249,1,1,166,164,1,1,2,2,59,1,3,2,169,1,1,12,1,16,1,65,1,244,21,2,253,9,
-    5,44,4,189,1,2,117,4,127,3,129,1,2,6,1,16,2,88,2,1,2,108,1,170,2,2,117,2,245,2,2,5,15,105,2,249,
-    1,3,133,4,1,1,1,251,1,2,87,2,164,3,2,180,5,2,74,2,169,150,1,2,133,1,1,65,2,11,1,169,4,2,168,2,1,
-    134,156,1,1,232,59,1,0,34,105,2,196,1,1,153,2,1,30,1,52,1,20,1,192,2,1,98,1,1,1,137,50,1,51,1,
-    13,1,3,1,132,1,1,157,1,1,165,3,1,214,1,2,178,22,1,165,207,6,2,50,2,50,2,50,2,50,2,50,2,50,2,50,
-    2,50,2,50,2,50,2,50,2,50,2,134,17,1,177,2,2,26,1,0,116,33,1,10,1,1,1,11,2,3,1,190,6,1,8,1,129,4,
-    1,57,1,72,1,14,1,1,3,180,1,1,43,11,1,1,235,1,2,54,6,1,8,31,1,133,2,2,244,9,2,172,1,1,4,6,183,2,
-    2,149,6,8,133,6,1,124,3,71,2,157,1,3,3,1,39,4,2,2,186,2,2,226,2,4,162,1,2,10,2,1,3,29,3,187,1,5,
-    62,2,164,7,1,23,2,9,3,175,25,3,178,2,1,13,1,4,1,10,1,1,2,3,2,172,3,2,251,233,1,2,141,2,3,227,1,
-    5,254,2,2,86,2,95,1,151,1,3,147,1,3,127,1,16,2,249,1,1,166,164,1,1,2,2,57,3,1,4,169,1,1,10,1,1,
-    1,11,2,3,1,65,1,2,1,186,8,1,48,1,134,9,1,199,1,1,182,2,2,152,1,6,68,6,89,4,184,7,5,44,4,189,1,7,
-    112,4,127,3,129,1,2,6,1,16,2,88,5,108,1,170,2,2,117,3,12,2,230,2,4,3,15,105,2,249,1,3,133,4,1,1,
-    1,251,1,2,87,2,4,2,158,3,3,45,1,133,5,2,74,2,171,10,5,249,139,1,2,133,1,1,65,3,10,1,169,4,2,167,
-    2,2,134,156,1,1,231,59,4,0,16,128,104,192,51,64,128,164,1,142,180,1,2,1,1,1,2,10,1,1,1,1,2,2,3,
-    214,139,4,224,205,2,32,158,34,2,142,45,2,177,58,15,238,4,162,35,203,38,5,170,66,0,148,5,65,26,
-    101,23,1,7,33,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,3,2,1,1,1,2,1,3,2,4,1,2,1,3,
-    3,2,1,2,1,1,1,1,1,2,1,1,2,1,1,2,1,3,1,1,1,2,3,1,7,1,2,1,2,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,2,1,1,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,7,2,1,2,2,1,1,4,1,1,1,1,1,1,1,1,
-    161,2,1,1,1,3,1,8,1,6,1,1,3,1,1,1,2,1,17,1,9,35,1,2,3,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,5,1,2,1,1,2,2,51,48,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,9,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,38,201,22,38,1,1,5,1,210,5,86,147,17,1,6,43,2,3,192,2,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,9,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,9,8,8,6,10,8,8,8,8,6,11,1,1,1,1,1,1,1,8,8,72,4,12,4,12,4,12,5,11,4,134,2,1,4,1,3,3,2,
-    3,2,1,3,5,6,1,1,1,1,1,1,4,2,4,10,2,5,1,26,16,19,1,178,6,26,176,14,48,48,1,1,3,2,1,1,1,1,1,1,4,1,
-    1,2,1,8,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,8,1,1,1,4,1,205,242,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,19,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,135,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,10,1,1,1,1,2,1,1,1,1,1,1,1,1,4,1,1,1,2,1,1,
-    1,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,5,1,5,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,4,1,1,1,2,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,24,1,171,174,1,26,197,9,40,136,1,36,156,1,11,1,15,1,7,1,2,234,13,51,
-    157,1,22,186,22,32,128,171,1,32,64,25,199,202,1,26,26,26,26,26,26,1,1,2,2,1,2,2,2,4,1,8,26,26,
-    26,2,1,4,2,8,1,7,27,2,1,4,1,5,1,1,3,7,27,26,26,26,26,26,26,26,26,26,26,26,30,25,33,25,33,25,33,
-    25,33,25,33,1,181,34,34,142,16,26,6,26,6,26,0,4,139,48,3,1,1,240,203,3,16,240,133,52,240,1,0,10,
-    9,5,18,1,100,1,26,1,223,43,1,255,18,11,29,2,5,1,47,1,160,31,1,0,166,6,48,10,7,26,4,1,1,26,47,1,
-    10,1,1,1,2,1,5,23,1,31,1,202,3,4,12,14,5,7,1,1,1,17,117,1,2,3,3,1,1,6,5,1,1,1,20,1,83,1,139,1,1,
-    5,2,166,1,1,38,2,1,6,41,8,45,1,1,1,2,1,2,1,1,8,27,4,4,29,11,5,74,4,102,1,8,2,10,1,19,2,1,16,59,
-    2,101,14,54,4,1,2,1,2,46,18,28,4,11,5,24,1,7,7,75,1,129,1,2,10,1,19,1,8,2,2,2,22,1,7,1,1,3,4,2,
-    9,2,2,2,4,8,1,4,2,1,5,2,12,10,1,1,1,2,3,1,6,4,2,2,22,1,7,1,2,1,2,1,2,2,1,1,5,4,2,2,3,3,1,7,4,1,
-    1,7,16,11,3,1,9,1,3,1,22,1,7,1,2,1,5,2,10,1,3,1,3,2,1,15,4,2,10,9,7,1,3,1,8,2,2,2,22,1,7,1,2,1,
-    5,2,9,2,2,2,3,7,3,4,2,1,5,2,10,1,1,16,2,1,6,3,3,1,4,3,2,1,1,1,2,3,2,3,3,3,12,4,5,3,3,1,4,2,1,6,
-    1,14,10,16,13,1,3,1,23,1,16,2,9,1,3,1,4,7,2,1,3,1,2,2,4,2,10,16,4,1,8,1,3,1,23,1,10,1,5,2,9,1,3,
-    1,4,7,2,5,3,1,4,2,10,1,3,12,13,1,3,1,51,1,3,1,5,5,4,7,5,2,10,10,6,1,3,1,18,3,24,1,9,1,1,2,7,3,1,
-    4,6,1,1,1,8,6,10,2,2,13,58,5,15,1,10,39,2,1,1,1,5,1,24,1,1,1,23,2,5,1,1,1,7,1,10,2,4,32,1,23,2,
-    6,10,11,1,1,1,1,1,4,10,1,36,4,20,1,18,1,36,9,1,57,74,6,78,2,38,1,1,5,1,2,43,1,205,2,1,4,2,7,1,1,
-    1,4,2,41,1,4,2,33,1,4,2,7,1,1,1,4,2,15,1,57,1,4,2,67,2,3,9,9,14,16,16,86,2,6,3,236,4,2,17,1,26,
-    5,75,3,11,7,22,9,22,11,20,12,13,1,3,1,2,12,84,3,1,4,2,2,10,33,3,1,11,6,89,7,43,5,70,10,31,1,12,
-    4,12,10,40,2,5,11,44,4,26,6,11,37,28,4,63,1,29,2,11,6,10,13,1,8,14,1,31,2,12,20,77,3,10,17,9,12,
-    116,12,56,8,10,3,49,2,11,5,43,2,3,16,3,1,39,5,150,4,2,6,2,38,2,6,2,8,1,1,1,1,1,1,1,31,2,53,1,7,
-    1,1,3,3,1,7,3,4,2,6,4,13,5,3,1,7,15,2,49,2,19,1,28,1,13,1,16,13,51,13,4,1,3,12,17,1,4,1,2,10,1,
-    1,2,6,6,1,1,1,1,1,1,16,2,4,5,5,4,1,17,41,247,20,229,1,6,9,12,38,1,1,5,1,2,56,7,1,15,24,9,7,1,7,
-    1,7,1,7,1,7,1,7,1,7,1,7,1,32,133,4,3,25,15,1,5,2,5,4,86,2,2,2,3,1,95,5,43,1,94,17,32,48,16,128,
-    4,192,51,64,141,173,1,67,46,2,141,2,3,28,20,48,4,10,1,115,37,9,2,103,2,82,20,55,4,1,19,52,12,70,
-    10,10,6,24,3,1,1,49,2,36,12,29,3,65,14,11,6,31,1,55,9,14,2,10,6,23,3,73,24,3,2,16,2,5,10,6,2,6,
-    2,6,9,7,1,7,1,43,1,14,6,123,1,2,2,10,6,164,87,12,23,4,49,132,66,238,2,2,106,38,7,12,5,5,12,1,13,
-    1,5,1,1,1,2,1,2,1,108,33,139,1,6,218,1,18,64,2,54,40,10,6,16,16,16,3,2,24,3,33,1,1,1,3,1,1,1,1,
-    1,1,1,1,126,19,10,7,26,4,1,1,26,10,90,3,6,2,6,2,6,2,3,35,12,1,26,1,19,1,2,1,15,2,14,34,123,69,
-    53,136,1,1,130,1,29,3,49,15,1,31,32,13,30,5,43,5,30,2,36,4,8,1,5,42,158,1,2,10,6,36,4,36,4,40,8,
-    52,12,11,1,15,1,7,1,2,1,11,1,15,1,7,1,2,3,52,12,183,2,9,22,10,8,24,6,1,42,1,9,69,6,2,1,1,44,1,2,
-    3,1,2,23,10,23,9,31,65,19,1,2,10,22,10,26,6,26,38,56,6,2,64,4,1,2,5,8,1,3,1,29,2,3,4,1,32,29,3,
-    29,35,8,1,30,25,54,10,22,10,19,13,18,110,73,55,51,13,51,13,40,8,10,6,38,3,5,1,23,250,1,42,1,2,3,
-    2,16,6,50,35,10,1,8,33,31,22,42,21,27,23,9,71,31,16,9,60,7,1,13,25,7,10,6,53,1,10,4,4,8,36,2,1,
-    9,69,4,4,1,13,1,1,35,18,1,37,6,4,62,7,1,1,1,4,1,15,1,10,7,59,5,10,6,4,1,8,2,2,2,22,1,7,1,2,1,5,
-    1,10,2,2,2,3,2,1,6,1,5,7,2,7,3,5,11,10,1,1,2,1,1,38,1,10,1,1,2,1,1,4,1,8,13,2,29,75,5,10,4,4,30,
-    70,1,1,8,10,166,1,54,2,9,23,6,34,65,3,1,11,10,38,57,7,10,6,20,28,27,2,15,4,10,6,7,185,1,59,101,
-    74,21,8,2,1,2,8,1,2,1,30,1,2,2,9,12,10,70,8,2,46,2,8,1,2,27,63,8,1,8,74,3,1,18,73,103,8,88,33,
-    15,10,6,9,1,45,1,9,15,10,24,30,2,22,1,14,73,7,1,2,1,44,3,1,1,2,1,9,8,10,6,6,1,2,1,37,1,2,1,6,7,
-    10,6,44,4,10,246,1,23,9,17,1,41,3,5,13,11,85,1,79,154,7,102,111,17,196,1,204,20,97,15,176,8,16,
-    22,10,155,31,5,199,4,185,53,58,198,13,185,4,7,31,1,10,6,79,1,10,6,30,2,5,11,55,9,4,12,10,9,21,5,
-    19,176,3,45,3,10,198,1,64,32,25,2,25,44,75,4,57,7,17,64,2,1,2,11,7,9,214,57,41,32,97,115,253,67,
-    4,1,7,1,2,1,163,2,15,1,29,3,2,1,14,4,8,140,3,132,18,107,5,13,3,9,7,10,3,2,209,32,10,134,4,46,2,
-    23,158,4,5,3,6,8,8,2,7,30,4,148,1,3,187,3,85,1,71,1,2,2,1,2,2,2,4,1,12,1,1,1,7,1,65,1,4,2,8,1,7,
-    1,28,1,4,1,5,1,1,3,7,1,212,2,2,25,1,25,1,31,1,25,1,31,1,25,1,31,1,25,1,31,1,25,1,8,2,50,128,4,
-    55,4,50,8,1,14,1,22,5,1,15,208,8,31,6,6,213,1,7,1,17,2,7,1,2,1,5,5,62,33,1,112,45,3,14,2,10,4,1,
-    193,2,31,17,58,214,3,42,214,1,43,197,1,31,1,22,8,2,224,1,7,1,4,1,2,1,15,1,197,1,11,7,41,76,4,10,
-    166,9,4,1,27,1,2,1,1,2,1,1,10,1,4,1,1,1,1,6,1,4,1,1,1,1,1,1,3,1,2,1,1,2,1,1,1,1,1,1,1,1,1,1,2,1,
-    1,2,4,1,7,1,4,1,4,1,1,1,10,1,17,5,3,1,5,1,17,180,26,10,134,8,224,205,2,32,158,34,2,142,45,2,177,
-    58,15,238,4,162,19,158,4,226,11,203,38,5,170,66,134,153,43,240,1,0,179,5,65,26,6,26,47,1,10,1,4,
-    1,5,23,1,31,1,202,3,4,12,14,5,7,1,1,1,129,1,5,1,2,3,3,1,1,6,1,1,3,1,1,1,20,1,83,1,139,1,8,166,1,
-    1,38,2,1,6,41,71,27,4,4,45,43,35,2,1,99,1,1,15,2,7,2,10,3,2,1,16,1,1,30,29,89,11,1,24,33,9,2,4,
-    1,5,22,4,1,9,1,3,1,23,25,7,11,5,24,1,7,16,42,58,54,3,1,18,1,7,10,15,16,4,8,2,2,2,22,1,7,1,1,3,4,
-    3,1,16,1,13,2,1,3,14,2,10,1,8,6,4,2,2,22,1,7,1,2,1,2,1,2,31,4,1,1,19,3,16,9,1,3,1,22,1,7,1,2,1,
-    5,3,1,18,1,15,2,23,1,11,8,2,2,2,22,1,7,1,2,1,5,3,1,30,2,1,3,15,1,17,1,1,6,3,3,1,4,3,2,1,1,1,2,3,
-    2,3,3,3,12,22,1,52,8,1,3,1,23,1,16,3,1,26,3,1,2,2,2,30,1,4,8,1,3,1,23,1,10,1,5,3,1,30,3,1,2,15,
-    2,17,9,1,3,1,41,2,1,16,1,5,3,8,3,24,6,5,18,3,24,1,9,1,1,2,7,58,48,1,1,13,7,58,2,1,1,1,5,1,24,1,
-    1,1,10,1,1,10,1,2,5,1,1,21,4,32,1,63,8,1,36,27,5,115,43,20,1,16,6,4,4,3,1,3,2,7,3,4,13,12,1,17,
-    38,1,1,5,1,2,43,1,205,2,1,4,2,7,1,1,1,4,2,41,1,4,2,33,1,4,2,7,1,1,1,4,2,15,1,57,1,4,2,67,37,16,
-    16,86,2,6,3,236,4,2,17,1,26,5,75,3,11,7,18,13,19,14,18,14,13,1,3,15,52,35,1,4,1,67,89,7,41,1,1,
-    5,70,10,31,49,30,2,5,11,44,4,26,54,23,9,53,82,1,93,47,17,8,54,30,13,2,10,44,26,36,41,3,10,36,2,
-    11,5,43,2,3,41,4,1,6,1,2,3,1,5,192,1,64,150,2,2,6,2,38,2,6,2,8,1,1,1,1,1,1,1,31,2,53,1,7,1,1,3,
-    3,1,7,3,4,2,6,4,13,5,3,1,7,116,1,13,1,16,13,101,1,4,1,2,10,1,1,2,6,6,1,1,1,1,1,1,16,2,4,5,5,4,1,
-    17,41,247,20,229,1,6,4,3,2,12,38,1,1,5,1,2,56,7,1,16,23,9,7,1,7,1,7,1,7,1,7,1,7,1,7,1,7,166,4,3,
-    25,9,7,5,2,5,4,86,6,3,1,90,1,4,5,43,1,94,17,32,48,16,128,4,192,51,64,141,173,1,67,46,2,141,2,3,
-    16,10,2,20,47,16,31,2,80,39,9,2,103,2,82,20,17,1,3,1,4,1,23,29,52,14,50,62,6,3,1,1,2,11,28,10,
-    23,25,29,7,47,28,1,16,5,1,10,10,5,1,41,23,3,1,8,20,23,3,1,3,50,1,1,3,2,2,5,2,1,1,1,24,3,2,11,7,
-    3,12,6,2,6,2,6,9,7,1,7,1,43,1,14,6,115,29,164,87,12,23,4,49,132,66,238,2,2,106,38,7,12,5,5,1,1,
-    10,1,13,1,5,1,1,1,2,1,2,1,108,33,139,1,6,218,1,18,64,2,54,40,10,119,1,1,1,3,1,1,1,1,1,1,1,1,126,
-    36,26,6,26,11,56,2,31,3,6,2,6,2,6,2,3,35,12,1,26,1,19,1,2,1,15,2,14,34,123,69,53,139,2,29,3,49,
-    47,32,13,30,5,38,10,30,2,36,4,8,1,5,42,158,1,18,36,4,36,4,40,8,52,12,11,1,15,1,7,1,2,1,11,1,15,
-    1,7,1,2,3,52,12,183,2,9,22,10,8,24,6,1,42,1,9,69,6,2,1,1,44,1,2,3,1,2,23,10,23,9,31,65,19,1,2,
-    10,22,10,26,6,26,38,56,6,2,64,1,15,4,1,3,1,29,42,29,3,29,35,8,1,28,27,54,10,22,10,19,13,18,110,
-    73,55,51,13,51,13,36,38,28,9,23,250,1,42,6,2,16,6,56,29,10,1,8,22,42,18,46,21,27,23,12,53,57,2,
-    2,1,13,45,32,25,26,36,29,1,2,1,8,35,3,1,12,48,14,4,21,1,1,1,35,18,1,25,19,2,63,7,1,1,1,4,1,15,1,
-    10,7,47,38,8,2,2,2,22,1,7,1,2,1,5,3,1,18,1,12,5,30,10,1,1,2,1,1,38,1,1,25,1,1,1,44,53,18,4,20,3,
-    30,48,20,2,1,1,184,1,47,41,4,36,48,20,1,59,43,13,1,71,27,37,7,185,1,44,116,64,31,8,2,1,2,8,1,2,
-    1,24,15,1,1,1,94,8,2,39,16,1,1,1,28,1,10,40,7,1,21,1,11,46,19,1,18,73,199,1,33,31,9,1,37,17,1,
-    49,30,112,7,1,2,1,38,21,1,25,6,1,2,1,32,14,1,23,44,132,2,19,15,1,1,13,1,34,124,1,79,154,7,102,
-    111,17,196,1,204,20,97,15,176,8,17,6,25,155,31,5,199,4,185,53,30,226,13,185,4,7,31,17,79,17,30,
-    18,48,16,4,31,21,5,19,176,3,45,211,1,64,32,25,2,25,44,75,5,1,66,13,64,2,1,1,14,5,9,214,57,41,32,
-    97,115,253,67,4,1,7,1,2,1,163,2,15,1,29,3,2,1,14,4,8,140,3,132,18,107,5,13,3,9,7,10,230,46,85,1,
-    71,1,2,2,1,2,2,2,4,1,12,1,1,1,7,1,65,1,4,2,8,1,7,1,28,1,4,1,5,1,1,3,7,1,212,2,2,25,1,25,1,31,1,
-    25,1,31,1,25,1,31,1,25,1,31,1,25,1,8,180,14,31,6,6,133,2,62,146,1,45,10,7,16,1,193,2,30,18,44,
-    228,3,28,228,1,30,2,1,207,1,31,1,3,1,2,1,7,2,5,9,2,224,1,7,1,4,1,2,1,15,1,197,1,59,68,7,1,180,9,
-    4,1,27,1,2,1,1,2,1,1,10,1,4,1,1,1,1,6,1,4,1,1,1,1,1,1,3,1,2,1,1,2,1,1,1,1,1,1,1,1,1,1,2,1,1,2,4,
-    1,7,1,4,1,4,1,1,1,10,1,17,5,3,1,5,1,17,196,34,224,205,2,32,158,34,2,142,45,2,177,58,15,238,4,
-    162,19,158,4,226,11,203,38,5,170,66,0,229,5,0,32,95,33,13,1,202,5,2,6,4,7,1,1,1,20,1,141,3,1,38,
-    2,50,2,3,1,55,8,27,4,6,17,22,1,192,1,1,48,2,59,2,101,14,59,2,49,2,15,1,28,2,1,1,11,5,32,7,75,1,
-    161,1,1,8,2,2,2,22,1,7,1,1,3,4,2,9,2,2,2,4,8,1,4,2,1,5,2,25,2,3,1,6,4,2,2,22,1,7,1,2,1,2,1,2,2,
-    1,1,5,4,2,2,3,3,1,7,4,1,1,7,17,10,3,1,9,1,3,1,22,1,7,1,2,1,5,2,10,1,3,1,3,2,1,15,4,2,12,7,7,1,3,
-    1,8,2,2,2,22,1,7,1,2,1,5,2,9,2,2,2,3,7,3,4,2,1,5,2,18,10,2,1,6,3,3,1,4,3,2,1,1,1,2,3,2,3,3,3,12,
-    4,5,3,3,1,4,2,1,6,1,14,21,5,13,1,3,1,23,1,16,2,9,1,3,1,4,7,2,1,3,1,2,2,4,2,10,7,22,1,3,1,23,1,
-    10,1,5,2,9,1,3,1,4,7,2,5,3,1,4,2,10,1,3,12,13,1,3,1,51,1,3,1,6,4,16,2,26,1,3,1,18,3,24,1,9,1,1,
-    2,7,3,1,4,6,1,1,1,8,6,10,2,3,12,58,4,29,37,2,1,1,1,5,1,24,1,1,1,23,2,5,1,1,1,7,1,10,2,4,32,72,1,
-    36,4,39,1,36,1,15,1,13,37,198,1,1,1,5,1,2,249,2,1,4,2,7,1,1,1,4,2,41,1,4,2,33,1,4,2,7,1,1,1,4,2,
-    15,1,57,1,4,2,67,2,32,3,26,6,86,2,6,2,157,5,3,89,7,22,9,24,9,20,12,13,1,3,1,2,12,94,2,10,6,10,6,
-    14,1,11,6,89,7,43,5,70,10,31,1,12,4,12,4,1,3,42,2,5,11,44,4,26,6,11,3,62,2,65,1,29,2,11,6,10,6,
-    14,2,46,2,12,20,77,1,166,1,8,60,3,15,3,62,5,43,2,11,8,43,5,150,4,2,6,2,38,2,6,2,8,1,1,1,1,1,1,1,
-    31,2,53,1,15,1,14,2,6,1,19,2,3,1,9,1,11,5,26,5,49,16,2,2,27,1,13,3,34,14,33,15,140,1,4,154,5,22,
-    11,21,148,14,2,254,2,5,45,1,1,5,1,2,56,7,2,14,24,9,7,1,7,1,7,1,7,1,7,1,7,1,7,1,7,1,126,34,26,1,
-    89,12,214,1,26,80,1,86,2,103,5,43,1,94,1,86,9,48,1,237,228,1,3,55,9,220,2,20,184,1,8,221,1,20,
-    60,3,10,6,56,8,70,8,12,6,116,11,30,3,78,1,11,4,33,1,55,9,14,2,10,2,103,24,28,10,6,2,6,2,6,9,7,1,
-    7,1,60,4,126,2,10,6,164,87,12,23,4,49,132,66,238,2,2,106,38,7,12,5,5,26,1,5,1,1,1,2,1,2,1,138,5,
-    32,42,6,51,1,19,1,4,4,5,1,135,1,4,190,1,3,6,2,6,2,6,2,3,3,7,1,7,13,2,2,12,1,26,1,19,1,2,1,15,2,
-    14,34,123,5,3,4,45,3,88,1,13,3,1,47,46,130,1,29,3,49,15,28,4,36,9,30,5,43,5,30,1,37,4,14,42,158,
-    1,2,10,6,36,4,36,4,40,8,52,11,12,1,15,1,7,1,2,1,11,1,15,1,7,1,2,3,52,12,183,2,9,22,10,8,24,6,1,
-    42,1,9,69,6,2,1,1,44,1,2,3,1,2,23,1,72,8,9,48,19,1,2,5,33,3,27,5,27,38,56,4,20,2,50,1,2,5,8,1,3,
-    1,29,2,3,4,10,7,9,7,64,32,39,4,12,9,54,3,29,2,27,5,26,7,4,12,7,80,73,55,51,13,51,7,46,8,10,6,38,
-    3,29,8,2,208,1,31,1,42,1,3,2,2,16,6,8,9,33,46,8,42,22,26,38,28,20,23,9,78,4,36,9,62,1,5,13,25,7,
-    10,6,53,1,18,8,39,9,96,1,20,11,18,1,47,62,7,1,1,1,4,1,15,1,11,6,59,5,10,6,4,1,8,2,2,2,22,1,7,1,
-    2,1,5,1,10,2,2,2,3,2,1,6,1,5,7,2,7,3,5,11,10,1,1,2,1,1,38,1,10,1,1,2,1,1,4,1,10,1,2,8,2,29,92,1,
-    5,30,72,8,10,166,1,54,2,38,34,69,11,10,6,13,19,58,6,10,6,20,28,27,2,15,4,23,185,1,60,100,83,12,
-    8,2,1,2,8,1,2,1,30,1,2,2,12,9,10,70,8,2,46,2,11,27,72,8,83,13,73,7,10,86,8,88,34,14,10,6,9,1,45,
-    1,14,10,29,3,32,2,22,1,14,73,7,1,2,1,44,3,1,1,2,1,9,8,10,6,6,1,2,1,37,1,2,1,6,7,10,6,44,4,10,
-    246,1,25,7,17,1,41,3,29,85,1,15,50,13,155,7,102,111,1,5,11,196,1,204,20,99,13,176,8,16,22,10,
-    155,31,5,199,4,185,53,58,198,13,185,4,7,31,1,10,4,81,1,10,6,30,2,6,10,70,10,10,1,7,1,21,5,19,
-    176,3,58,198,1,91,5,25,2,25,44,75,4,57,7,17,64,5,11,7,9,214,57,41,32,97,115,253,67,4,1,7,1,2,1,
-    163,2,15,1,29,3,2,1,14,4,8,140,3,132,18,107,5,13,3,9,7,10,2,4,224,30,253,1,3,180,3,6,23,15,17,
-    15,46,2,23,9,116,60,246,1,10,39,2,74,8,112,21,70,122,20,12,20,12,87,9,25,135,1,85,1,71,1,2,2,1,
-    2,2,2,4,1,12,1,1,1,7,1,65,1,4,2,8,1,7,1,28,1,4,1,5,1,1,3,7,1,212,2,2,164,2,2,190,5,15,5,1,15,
-    208,8,31,6,6,213,1,7,1,17,2,7,1,2,1,5,5,62,33,1,112,45,3,14,2,10,4,2,192,2,31,17,58,5,1,208,3,
-    42,214,1,43,4,1,192,1,31,1,22,8,2,224,1,7,1,4,1,2,1,15,1,197,1,2,16,41,76,4,10,4,2,145,6,68,76,
-    61,194,1,4,1,27,1,2,1,1,2,1,1,10,1,4,1,1,1,1,6,1,4,1,1,1,1,1,1,3,1,2,1,1,2,1,1,1,1,1,1,1,1,1,1,
-    2,1,1,2,4,1,7,1,4,1,4,1,1,1,10,1,17,5,3,1,5,1,17,52,2,142,2,44,4,100,12,15,2,15,1,15,1,37,10,
+    1,1,1,1,8,1,1,1,1,2,1,1,1,1,1,1,1,1,1,4,1,1,1,2,1,1,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,5,
+    1,5,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,4,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,26,1,3,1,181,6,43,5,9,
+    7,80,192,158,1,7,12,5,169,8,26,205,9,40,136,1,36,155,1,11,1,15,1,7,1,2,131,14,51,125,22,186,22,
+    32,128,171,1,32,59,25,198,202,1,26,26,7,1,18,26,26,26,4,1,1,1,7,1,11,26,26,26,26,26,26,26,26,26,
+    26,26,26,26,26,26,26,26,28,28,25,1,6,26,25,1,6,26,25,1,6,26,25,1,6,26,25,1,6,1,1,180,14,10,1,20,
+    6,6,247,19,34,0,199,2,128,6,112,147,2,7,135,2,45,1,1,1,2,1,2,1,1,72,11,48,21,16,1,101,7,2,6,2,2,
+    1,4,35,1,30,27,91,11,58,9,9,1,24,4,1,9,1,3,1,5,43,3,59,9,42,24,1,33,54,3,1,18,1,7,10,2,29,3,56,
+    1,1,7,2,2,2,3,9,1,10,2,26,1,2,3,56,1,1,5,4,2,2,3,3,1,30,2,3,1,11,3,56,1,1,8,1,3,1,3,20,2,22,6,1,
+    3,56,1,1,7,2,2,2,3,7,3,10,2,30,1,59,5,3,3,1,4,9,1,40,5,55,1,1,7,1,3,1,4,7,2,11,2,29,3,56,1,1,7,
+    1,3,1,4,7,2,11,2,15,1,12,4,55,2,1,7,1,3,1,4,9,1,10,2,29,3,70,1,4,6,1,1,1,8,18,2,61,1,2,7,12,8,
+    98,1,2,9,11,7,73,2,27,1,1,1,1,1,4,2,49,20,1,2,5,11,1,36,9,1,100,20,23,4,4,3,1,3,2,7,3,4,13,12,1,
+    1,10,4,191,5,3,178,7,4,28,3,29,2,30,2,64,32,9,1,45,3,1,1,117,2,34,1,118,12,4,12,219,1,5,57,10,1,
+    29,2,1,48,46,2,12,20,5,47,17,38,9,12,3,30,13,56,14,48,20,152,1,3,1,21,4,1,6,1,2,3,198,1,64,208,
+    5,33,254,23,3,141,1,1,96,32,170,4,6,105,2,212,235,1,4,1,10,32,2,80,2,144,2,1,3,1,4,1,23,5,4,1,
+    83,2,50,18,26,18,13,1,38,8,25,13,44,4,47,14,36,1,67,14,12,1,8,2,45,3,50,1,1,3,2,2,5,2,1,1,41,5,
+    5,2,236,1,8,1,2,176,158,1,1,225,5,16,16,16,205,7,1,226,1,1,149,1,5,134,13,3,1,2,5,4,40,3,4,1,
+    165,1,2,189,4,4,65,5,189,2,2,77,6,70,11,49,4,122,3,53,15,41,1,2,2,10,4,45,11,7,1,61,3,36,14,16,
+    2,44,1,12,3,48,14,8,4,1,2,92,12,6,1,2,1,157,1,12,21,4,55,2,1,7,2,2,2,3,9,1,10,2,2,7,3,5,67,9,1,
+    1,2,1,1,4,1,5,1,1,14,2,82,18,23,1,81,20,235,1,7,2,9,27,2,82,17,106,13,101,15,128,2,15,245,1,6,1,
+    2,2,4,1,1,1,2,141,1,7,2,7,3,1,28,10,40,7,1,4,8,1,9,11,46,16,198,1,8,199,1,8,1,8,82,22,1,14,122,
+    6,3,1,1,2,1,7,1,1,66,5,1,2,1,5,219,2,4,9,2,1,1,48,7,3,5,23,1,229,41,1,6,15,200,89,18,192,19,5,
+    59,7,152,8,1,1,55,7,4,81,1,11,2,171,153,1,2,225,36,46,2,23,158,4,5,3,6,8,8,2,7,30,4,148,1,3,187,
+    15,55,4,50,8,1,14,1,22,5,1,15,208,10,7,1,17,2,7,1,2,1,5,100,1,160,1,7,247,2,1,61,4,252,3,4,254,
+    1,2,243,1,1,2,1,7,2,5,1,218,3,7,109,7,181,175,48,240,1,0,67,43,1,16,3,61,1,1,1,45,1,4,1,37,1,31,
+    1,254,5,1,143,4,3,187,52,1,13,1,39,3,13,3,139,1,1,39,5,6,1,68,5,5,2,4,1,2,1,2,1,7,1,31,2,2,1,1,
+    1,31,140,2,32,2,90,1,30,25,40,6,213,3,1,9,1,54,8,111,1,208,2,5,2,31,10,16,128,2,131,1,22,63,4,
+    32,2,130,2,48,21,2,6,220,159,3,1,184,6,1,1,3,164,1,1,16,3,61,1,1,1,131,1,1,6,4,161,27,2,224,130,
+    3,1,208,15,1,25,1,31,1,25,1,31,1,25,1,31,1,25,1,31,1,25,1,172,46,2,222,19,9,0,79,176,5,18,4,12,
+    14,5,7,1,1,1,133,1,1,5,1,222,3,1,230,1,1,164,1,2,141,2,2,4,1,31,1,9,1,3,1,160,1,1,167,1,1,212,9,
+    1,127,1,181,4,1,218,13,1,107,1,227,4,1,208,3,6,174,1,63,13,1,34,37,177,5,1,13,1,16,13,223,23,2,
+    241,1,1,191,1,1,213,3,1,43,5,5,1,97,2,93,3,150,222,1,1,226,9,6,142,2,1,114,1,28,2,121,9,80,1,23,
+    1,104,4,3,2,213,3,1,22,1,137,1,1,108,1,21,2,103,4,9,1,134,168,1,1,45,2,224,15,6,1,42,1,9,147,11,
+    1,32,1,213,2,1,147,30,1,230,154,1,4,252,3,3,40,2,166,4,13,64,2,1,1,14,2,252,127,4,1,7,1,2,177,
+    96,62,201,1,7,173,7,1,147,4,1,203,4,1,0,31,94,1,1,1,71,1,6,1,4,1,3,1,137,4,4,12,14,5,7,1,1,1,17,
+    117,1,14,2,130,10,1,180,46,1,1,3,11,3,13,3,13,3,13,2,156,33,2,227,236,1,23,9,2,103,2,208,7,1,14,
+    2,198,160,1,17,251,6,1,1,1,162,1,1,151,232,3,5,0,237,2,128,6,112,147,2,5,137,2,45,1,1,1,2,1,2,1,
+    1,72,11,48,21,16,1,101,7,2,6,2,2,1,4,35,1,30,27,91,11,58,9,9,1,24,4,1,9,1,3,1,5,43,3,59,9,42,24,
+    1,32,55,1,1,1,4,8,4,1,3,7,10,2,29,1,58,1,4,4,8,1,20,2,26,1,2,2,57,1,4,2,4,2,2,3,3,1,30,2,3,1,11,
+    2,57,1,4,5,1,2,4,1,20,2,22,6,1,1,58,1,2,1,1,4,8,1,7,2,11,2,30,1,61,1,12,1,50,1,3,1,55,1,1,3,5,3,
+    1,4,7,2,11,2,29,1,58,1,2,1,6,1,5,2,20,2,28,2,57,2,4,4,8,1,20,2,29,1,72,1,7,3,1,1,90,1,2,7,12,8,
+    98,1,2,9,11,7,73,2,27,1,1,1,1,1,55,14,1,5,1,2,5,11,1,36,9,1,102,4,1,6,1,2,2,2,25,2,4,3,16,4,13,
+    1,2,2,6,1,15,1,191,5,3,178,7,3,29,2,30,2,30,2,64,2,1,7,8,1,2,11,9,1,45,3,1,1,117,2,34,1,118,3,4,
+    2,9,1,6,3,219,1,2,2,1,58,1,1,7,1,1,1,1,2,8,6,10,2,1,48,14,1,31,2,12,20,4,48,1,1,5,1,1,5,1,40,9,
+    12,2,32,4,2,2,1,3,56,1,1,2,3,1,1,3,58,8,2,2,152,1,3,1,13,1,7,4,1,6,1,3,2,198,1,64,208,5,13,4,1,
+    3,12,254,23,3,141,1,1,96,32,170,4,4,107,2,212,235,1,1,4,10,32,2,80,2,144,2,1,3,1,4,1,25,2,5,1,
+    151,1,2,26,18,13,1,38,8,25,11,46,3,48,1,2,4,2,2,39,1,67,6,2,2,2,2,12,1,8,1,47,1,51,1,1,3,2,2,5,
+    2,1,1,42,2,8,1,238,1,1,2,1,4,1,176,158,1,1,225,5,16,16,16,205,7,1,226,1,1,149,1,5,134,13,3,1,2,
+    5,4,40,3,4,1,165,1,2,189,4,4,65,5,189,2,2,77,6,70,11,49,4,123,1,54,15,41,1,2,2,10,3,49,4,2,2,7,
+    1,61,3,36,5,1,8,62,1,12,2,52,9,10,4,2,1,95,3,2,1,1,2,6,1,2,1,157,1,1,3,8,21,2,57,2,3,1,37,7,3,5,
+    70,6,13,1,1,1,1,1,14,2,85,8,2,3,1,1,23,1,84,6,1,1,4,2,1,2,238,1,4,6,2,1,2,27,2,85,8,2,1,1,2,106,
+    1,1,1,2,6,1,1,101,1,1,1,2,4,1,5,131,2,9,1,2,128,2,2,1,1,4,1,144,1,4,2,2,4,1,32,10,40,6,2,4,8,1,
+    9,6,2,3,46,13,1,2,198,1,1,1,3,1,1,201,1,7,1,6,1,1,82,22,2,7,1,2,1,2,122,6,3,1,1,2,1,7,1,1,72,2,
+    3,1,1,1,219,2,2,11,2,52,5,5,1,1,1,23,1,229,41,1,6,15,200,89,12,3,3,192,19,5,59,7,152,8,1,63,4,
+    81,1,184,153,1,2,225,36,46,2,23,160,4,3,17,8,2,7,30,4,148,1,3,187,15,55,4,50,8,1,14,1,22,5,1,15,
+    208,10,7,1,17,2,7,1,2,1,5,100,1,160,1,7,247,2,1,61,4,252,3,4,254,1,2,243,1,1,2,1,7,2,5,1,218,3,
+    7,109,7,181,175,48,240,1,0,146,1,48,10,120,2,5,1,2,3,161,11,10,134,1,10,198,1,10,156,3,10,118,
+    10,4,6,108,10,118,10,118,10,2,6,110,13,115,10,8,7,103,10,104,7,7,19,109,10,96,10,118,10,70,20,
+    140,2,10,70,10,207,5,20,241,6,3,239,1,10,6,10,22,10,172,2,10,128,1,11,165,1,10,6,10,182,1,10,86,
+    10,134,1,10,6,10,150,8,1,3,6,6,10,198,1,51,2,5,214,5,60,78,22,246,4,30,233,10,1,137,6,1,25,9,14,
+    3,215,2,4,138,1,10,30,8,1,15,32,10,39,15,224,230,1,10,188,1,10,192,2,6,154,1,10,38,10,198,1,10,
+    22,10,86,10,150,3,10,150,166,1,10,237,3,45,12,57,17,2,213,2,27,36,4,29,1,8,1,134,1,5,202,1,10,
+    174,7,8,25,7,39,9,75,5,22,6,160,1,2,2,16,2,46,64,9,52,2,30,3,75,5,104,8,24,8,41,7,202,2,6,48,10,
+    6,10,150,2,31,158,1,10,42,4,112,7,134,1,30,128,1,10,60,10,144,1,10,7,20,251,1,10,214,2,10,118,
+    10,246,2,10,102,10,6,20,76,12,164,3,19,93,10,150,5,10,86,29,227,1,10,70,10,54,10,230,2,10,102,
+    21,171,8,111,193,121,10,166,18,10,86,10,134,1,10,1,7,142,4,10,134,2,23,221,2,3,249,185,1,10,198,
+    11,20,12,20,108,25,213,8,50,192,18,10,166,3,10,246,3,10,247,1,10,204,5,9,128,1,10,151,6,59,1,3,
+    1,4,76,45,1,15,194,7,13,227,21,10,0,79,40,1,50,1,31,1,190,29,1,1,1,222,14,1,254,18,1,3,1,38,1,
+    55,1,15,1,250,4,1,1,1,30,1,190,8,1,1,1,1,1,1,1,1,1,1,1,1,1,80,1,32,1,1,1,1,1,1,1,1,1,148,3,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,64,1,1,1,33,1,165,8,1,1,1,1,1,1,1,25,1,18,1,1,1,1,1,1,1,
+    172,3,1,1,1,1,1,1,1,1,1,3,1,1,1,1,1,1,1,2,1,161,154,3,1,215,1,1,29,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,3,1,17,1,1,1,1,1,170,1,1,50,1,31,1,3,1,2,1,0,229,5,0,32,95,33,13,1,202,5,2,6,4,7,1,1,1,20,1,
+    141,3,1,38,2,50,2,3,1,55,8,27,4,6,17,22,1,192,1,1,48,2,59,2,101,14,59,2,49,2,15,1,28,2,1,1,11,5,
+    32,7,75,1,161,1,1,8,2,2,2,22,1,7,1,1,3,4,2,9,2,2,2,4,8,1,4,2,1,5,2,25,2,3,1,6,4,2,2,22,1,7,1,2,
+    1,2,1,2,2,1,1,5,4,2,2,3,3,1,7,4,1,1,7,17,10,3,1,9,1,3,1,22,1,7,1,2,1,5,2,10,1,3,1,3,2,1,15,4,2,
+    12,7,7,1,3,1,8,2,2,2,22,1,7,1,2,1,5,2,9,2,2,2,3,7,3,4,2,1,5,2,18,10,2,1,6,3,3,1,4,3,2,1,1,1,2,3,
+    2,3,3,3,12,4,5,3,3,1,4,2,1,6,1,14,21,5,13,1,3,1,23,1,16,2,9,1,3,1,4,7,2,1,3,1,2,2,4,2,10,7,22,1,
+    3,1,23,1,10,1,5,2,9,1,3,1,4,7,2,5,3,1,4,2,10,1,3,12,13,1,3,1,51,1,3,1,6,4,16,2,26,1,3,1,18,3,24,
+    1,9,1,1,2,7,3,1,4,6,1,1,1,8,6,10,2,3,12,58,4,29,37,2,1,1,1,5,1,24,1,1,1,23,2,5,1,1,1,7,1,10,2,4,
+    32,72,1,36,4,39,1,36,1,15,1,13,37,198,1,1,1,5,1,2,249,2,1,4,2,7,1,1,1,4,2,41,1,4,2,33,1,4,2,7,1,
+    1,1,4,2,15,1,57,1,4,2,67,2,32,3,26,6,86,2,6,2,157,5,3,89,7,22,9,24,9,20,12,13,1,3,1,2,12,94,2,
+    10,6,10,6,14,1,11,6,89,7,43,5,70,10,31,1,12,4,12,4,1,3,42,2,5,11,44,4,26,6,11,3,62,2,65,1,29,2,
+    11,6,10,6,14,2,46,2,12,20,77,1,166,1,8,60,3,15,3,62,5,43,2,11,8,43,5,150,4,2,6,2,38,2,6,2,8,1,1,
+    1,1,1,1,1,31,2,53,1,15,1,14,2,6,1,19,2,3,1,9,1,11,5,26,5,49,16,2,2,27,1,13,3,34,14,33,15,140,1,
+    4,154,5,22,11,21,148,14,2,254,2,5,45,1,1,5,1,2,56,7,2,14,24,9,7,1,7,1,7,1,7,1,7,1,7,1,7,1,7,1,
+    126,34,26,1,89,12,214,1,26,80,1,86,2,103,5,43,1,94,1,86,9,48,1,237,228,1,3,55,9,220,2,20,184,1,
+    8,221,1,20,60,3,10,6,56,8,70,8,12,6,116,11,30,3,78,1,11,4,33,1,55,9,14,2,10,2,103,24,28,10,6,2,
+    6,2,6,9,7,1,7,1,60,4,126,2,10,6,164,87,12,23,4,49,132,66,238,2,2,106,38,7,12,5,5,26,1,5,1,1,1,2,
+    1,2,1,138,5,32,42,6,51,1,19,1,4,4,5,1,135,1,4,190,1,3,6,2,6,2,6,2,3,3,7,1,7,13,2,2,12,1,26,1,19,
+    1,2,1,15,2,14,34,123,5,3,4,45,3,88,1,13,3,1,47,46,130,1,29,3,49,15,28,4,36,9,30,5,43,5,30,1,37,
+    4,14,42,158,1,2,10,6,36,4,36,4,40,8,52,11,12,1,15,1,7,1,2,1,11,1,15,1,7,1,2,3,52,12,183,2,9,22,
+    10,8,24,6,1,42,1,9,69,6,2,1,1,44,1,2,3,1,2,23,1,72,8,9,48,19,1,2,5,33,3,27,5,27,38,56,4,20,2,50,
+    1,2,5,8,1,3,1,29,2,3,4,10,7,9,7,64,32,39,4,12,9,54,3,29,2,27,5,26,7,4,12,7,80,73,55,51,13,51,7,
+    46,8,10,6,38,3,29,8,2,208,1,31,1,42,1,3,2,2,16,6,8,9,33,46,8,42,22,26,38,28,20,23,9,78,4,36,9,
+    62,1,5,13,25,7,10,6,53,1,18,8,39,9,96,1,20,11,18,1,47,62,7,1,1,1,4,1,15,1,11,6,59,5,10,6,4,1,8,
+    2,2,2,22,1,7,1,2,1,5,1,10,2,2,2,3,2,1,6,1,5,7,2,7,3,5,11,10,1,1,2,1,1,38,1,10,1,1,2,1,1,4,1,10,
+    1,2,8,2,29,92,1,5,30,72,8,10,166,1,54,2,38,34,69,11,10,6,13,19,58,6,10,6,20,28,27,2,15,4,23,185,
+    1,60,100,83,12,8,2,1,2,8,1,2,1,30,1,2,2,12,9,10,70,8,2,46,2,11,27,72,8,83,13,73,7,10,86,8,88,34,
+    14,10,6,9,1,45,1,14,10,29,3,32,2,22,1,14,73,7,1,2,1,44,3,1,1,2,1,9,8,10,6,6,1,2,1,37,1,2,1,6,7,
+    10,6,44,4,10,246,1,25,7,17,1,41,3,29,85,1,15,50,13,155,7,102,111,1,5,11,196,1,204,20,99,13,176,
+    8,16,22,10,155,31,5,199,4,185,53,58,198,13,185,4,7,31,1,10,4,81,1,10,6,30,2,6,10,70,10,10,1,7,1,
+    21,5,19,176,3,58,198,1,91,5,25,2,25,44,75,4,57,7,17,64,5,11,7,9,214,57,41,32,97,115,253,67,4,1,
+    7,1,2,1,163,2,15,1,29,3,2,1,14,4,8,140,3,132,18,107,5,13,3,9,7,10,2,4,224,30,253,1,3,180,3,6,23,
+    15,17,15,46,2,23,9,116,60,246,1,10,39,2,74,8,112,21,70,122,20,12,20,12,87,9,25,135,1,85,1,71,1,
+    2,2,1,2,2,2,4,1,12,1,1,1,7,1,65,1,4,2,8,1,7,1,28,1,4,1,5,1,1,3,7,1,212,2,2,164,2,2,190,5,15,5,1,
+    15,208,8,31,6,6,213,1,7,1,17,2,7,1,2,1,5,5,62,33,1,112,45,3,14,2,10,4,2,192,2,31,17,58,5,1,208,
+    3,42,214,1,43,4,1,192,1,31,1,22,8,2,224,1,7,1,4,1,2,1,15,1,197,1,2,16,41,76,4,10,4,2,145,6,68,
+    76,61,194,1,4,1,27,1,2,1,1,2,1,1,10,1,4,1,1,1,1,6,1,4,1,1,1,1,1,1,3,1,2,1,1,2,1,1,1,1,1,1,1,1,1,
+    1,2,1,1,2,4,1,7,1,4,1,4,1,1,1,10,1,17,5,3,1,5,1,17,52,2,142,2,44,4,100,12,15,2,15,1,15,1,37,10,
     174,1,56,29,13,44,4,9,7,2,14,6,154,1,217,7,3,17,3,13,3,218,1,6,12,4,1,15,12,4,56,8,10,6,40,8,30,
     2,12,4,2,14,9,39,216,2,8,14,2,13,3,11,3,57,1,1,4,16,2,12,4,10,7,147,1,1,103,133,8,224,205,2,32,
     158,34,2,142,45,2,177,58,15,238,4,162,19,158,4,226,11,203,38,5,170,66,134,153,43,240,1,144,252,
-    11,0,2,0,32,95,33,0,21,173,1,1,210,10,6,22,1,192,1,1,49,1,128,3,2,80,1,171,30,1,252,15,5,26,5,
-    49,5,1,10,143,189,3,1,249,1,3,193,33,1,15,1,226,70,16,224,144,2,4,207,41,8,134,221,48,1,30,96,0,
+    11,0,153,4,170,1,1,15,1,128,2,1,4,4,208,1,2,186,6,27,4,4,45,32,1,10,35,2,1,99,1,1,24,2,10,3,2,1,
+    16,1,1,30,29,89,11,1,24,33,21,22,42,25,7,11,5,24,1,7,16,41,59,54,3,1,18,1,7,10,16,15,4,8,2,2,2,
+    22,1,7,1,1,3,4,3,1,16,1,13,2,1,3,14,2,10,1,8,6,4,2,2,22,1,7,1,2,1,2,1,2,31,4,1,1,19,3,16,9,1,3,
+    1,22,1,7,1,2,1,5,3,1,18,1,15,2,23,1,11,8,2,2,2,22,1,7,1,2,1,5,3,1,30,2,1,3,15,1,17,1,1,6,3,3,1,
+    4,3,2,1,1,1,2,3,2,3,3,3,12,22,1,52,8,1,3,1,23,1,16,3,1,26,3,1,2,2,2,30,1,4,8,1,3,1,23,1,10,1,5,
+    3,1,30,3,1,2,15,2,17,9,1,3,1,41,2,1,16,1,5,3,8,3,24,6,5,18,3,24,1,9,1,1,2,7,58,48,1,2,12,6,59,2,
+    1,1,1,5,1,24,1,1,1,10,1,2,9,1,2,5,23,4,32,1,63,8,1,36,27,5,115,43,20,1,16,6,4,4,3,1,3,2,7,3,4,
+    13,12,1,113,201,2,1,4,2,7,1,1,1,4,2,41,1,4,2,33,1,4,2,7,1,1,1,4,2,15,1,57,1,4,2,67,37,16,113,
+    236,4,2,17,1,26,5,75,6,8,7,18,13,19,14,18,14,13,1,3,15,52,40,1,67,35,1,53,7,5,2,34,1,1,5,70,10,
+    31,49,30,2,5,11,44,4,26,54,23,9,53,176,1,47,17,8,54,30,13,2,10,44,26,36,41,3,10,30,113,4,1,6,1,
+    2,3,1,186,8,4,247,23,56,24,23,9,7,1,7,1,7,1,7,1,7,1,7,1,7,1,7,167,4,1,53,1,4,86,8,1,1,90,4,1,5,
+    43,1,94,17,32,48,16,128,4,192,51,64,149,164,1,1,247,8,67,40,8,140,2,4,16,10,2,66,1,49,70,169,1,
+    1,103,1,3,7,1,3,1,4,1,23,29,52,14,50,62,6,3,1,1,2,11,28,10,23,25,29,7,47,45,5,2,9,10,5,1,41,23,
+    3,1,8,20,16,1,6,3,1,3,50,1,1,3,2,2,5,2,1,1,1,24,2,3,11,7,1,14,6,2,6,2,6,9,7,1,7,145,1,35,29,164,
+    87,12,23,4,49,132,66,238,2,2,106,67,1,1,10,1,13,1,5,1,1,1,2,1,2,1,108,33,235,2,18,64,2,54,40,12,
+    116,5,1,135,1,105,10,1,45,2,31,3,6,2,6,2,6,2,3,35,12,1,26,1,19,1,2,1,15,2,14,34,123,133,3,29,3,
+    49,47,32,13,20,1,8,6,38,10,30,2,36,4,8,128,1,78,98,40,8,52,92,52,12,183,2,9,22,10,8,152,1,6,2,1,
+    1,44,1,2,3,1,2,23,10,23,9,31,65,19,1,2,10,22,10,26,6,26,38,56,6,2,64,1,15,4,1,3,1,29,42,29,3,29,
+    35,8,1,28,27,54,10,22,10,19,13,18,110,73,183,1,36,38,4,1,1,176,2,42,6,2,16,3,1,2,56,29,10,1,8,
+    22,42,18,46,21,27,23,12,53,57,2,2,1,13,45,32,25,26,36,29,1,2,1,8,35,3,1,12,48,14,4,21,1,1,1,35,
+    18,1,25,19,2,63,7,1,1,1,4,1,15,1,10,7,47,38,8,2,2,2,22,1,7,1,2,1,5,3,1,18,1,12,5,30,10,1,1,2,1,
+    1,38,1,1,25,1,1,1,44,53,18,4,20,3,30,48,20,2,1,1,184,1,47,41,4,36,48,20,1,59,43,13,1,71,27,37,7,
+    185,1,44,211,1,8,2,1,2,8,1,2,1,24,15,1,1,1,94,8,2,39,16,1,1,1,28,1,10,40,7,1,21,1,11,46,19,1,18,
+    73,199,1,33,31,9,1,37,17,1,49,30,112,7,1,2,1,38,21,1,25,6,1,2,1,32,14,1,23,41,1,2,132,2,19,15,1,
+    1,13,1,34,124,1,79,154,7,230,1,196,1,204,20,97,15,176,8,17,6,25,155,31,5,199,4,185,53,30,226,13,
+    185,4,7,31,17,79,17,30,18,48,51,21,5,19,179,3,40,149,3,75,5,1,175,1,214,57,41,32,97,115,141,68,
+    163,2,15,1,29,3,2,1,14,4,8,140,3,132,18,107,5,13,3,9,7,10,240,68,1,245,3,45,33,1,193,2,30,18,44,
+    228,3,27,229,1,30,2,1,207,1,31,1,3,1,2,1,7,2,5,9,1,225,1,7,1,4,1,2,1,15,1,197,1,187,10,4,1,27,1,
+    2,1,1,2,1,1,10,1,4,1,1,1,1,6,1,4,1,1,1,1,1,1,3,1,2,1,1,2,1,1,1,1,1,1,1,1,1,1,2,1,1,2,4,1,7,1,4,
+    1,4,1,1,1,10,1,17,5,3,1,5,1,17,196,34,224,205,2,32,158,34,2,142,45,2,177,58,15,238,4,162,19,158,
+    4,226,11,203,38,5,170,66,0,72,178,1,2,5,1,2,3,181,18,6,248,2,6,120,3,133,1,7,217,1,7,17,9,177,3,
+    10,181,8,20,243,8,10,224,3,1,149,13,1,3,6,6,10,198,1,16,41,1,214,5,60,78,22,246,4,30,233,10,1,
+    148,9,4,138,1,10,30,8,1,15,32,10,39,15,240,234,1,6,209,177,1,45,65,4,17,2,213,2,27,36,4,180,10,
+    8,25,7,39,9,75,5,22,6,160,1,2,2,16,2,46,64,9,52,2,30,3,75,5,104,8,24,8,41,7,202,2,6,224,2,31,
+    158,1,10,42,4,112,7,134,1,20,251,2,20,197,10,2,174,3,9,231,6,19,211,6,21,134,151,1,7,158,6,23,
+    169,200,1,20,12,20,108,25,206,42,9,161,7,59,1,3,1,4,76,45,1,15,194,7,13,0,194,1,33,3,1,3,2,1,1,
+    1,1,2,10,2,3,2,27,1,68,1,5,1,14,2,7,1,190,5,1,8,1,210,3,6,41,1,54,1,2,1,2,1,44,2,20,2,1,2,13,1,
+    1,3,74,4,102,1,43,14,233,1,3,54,15,31,1,133,2,2,10,1,140,1,1,120,1,121,1,134,3,1,12,1,239,2,1,
+    90,1,10,2,168,1,15,1,1,112,1,74,5,4,2,111,6,171,1,1,228,4,9,133,6,1,124,3,71,2,157,1,3,1,3,37,6,
+    1,4,185,2,2,216,1,2,128,1,7,1,6,160,1,2,10,7,28,3,124,4,59,5,62,2,64,8,11,1,194,6,2,8,8,8,9,2,4,
+    2,3,3,11,1,1,1,10,154,25,4,1,2,112,1,143,1,2,4,3,2,1,2,9,1,2,1,1,2,2,10,5,1,10,2,4,1,1,1,13,2,3,
+    172,3,3,57,1,189,1,1,130,232,1,2,141,2,3,99,1,10,1,115,6,252,2,4,86,2,40,3,1,1,49,2,47,1,97,13,
+    16,2,124,4,126,2,16,2,249,1,1,164,164,1,7,2,1,22,1,20,2,2,4,3,3,1,4,7,3,6,1,1,2,149,1,3,1,3,2,1,
+    1,1,1,2,10,2,3,2,27,1,36,1,2,2,154,3,3,156,5,1,48,1,158,3,1,231,5,1,199,1,1,31,1,144,2,9,38,1,
+    112,7,66,7,89,4,179,6,1,132,1,5,44,4,189,1,7,109,2,1,4,126,4,48,2,79,4,4,1,13,1,1,3,88,6,107,1,
+    170,2,2,1,2,114,5,10,2,1,1,104,1,250,1,23,105,3,28,13,76,1,130,1,3,252,1,1,136,2,3,155,1,1,92,8,
+    83,3,1,5,93,10,215,1,1,95,5,42,2,133,5,2,74,13,175,1,1,240,8,5,252,22,2,251,116,2,133,1,1,65,5,
+    8,1,168,4,3,167,2,4,199,2,1,188,153,1,1,231,59,5,243,22,1,222,6,2,0,193,1,166,1,1,2,1,4,1,1,1,
+    209,7,1,138,2,2,127,2,206,1,1,10,1,19,2,247,1,1,131,4,1,245,2,1,130,1,6,1,1,132,1,1,207,1,1,41,
+    1,135,3,3,15,1,1,3,2,6,20,1,1,1,1,1,133,1,8,1,6,1,2,5,4,197,1,2,240,5,10,211,5,1,210,5,1,157,1,
+    34,225,2,10,9,9,131,11,2,1,4,1,2,10,1,1,2,6,6,1,1,1,1,1,1,4,1,11,2,14,1,1,2,1,1,58,2,9,5,2,4,1,
+    2,1,2,1,7,1,31,2,2,1,1,1,31,140,2,8,4,20,2,7,2,81,1,30,25,40,6,72,22,11,81,78,22,183,1,1,9,1,54,
+    8,111,1,248,1,44,44,64,128,2,128,4,48,21,2,6,39,2,138,1,229,1,6,229,2,2,46,26,1,89,12,214,1,26,
+    16,4,1,13,2,12,1,21,2,6,2,208,2,2,4,10,32,38,9,1,16,31,11,30,8,1,15,32,10,39,15,192,2,192,51,64,
+    144,173,1,55,225,6,4,10,2,1,1,189,4,3,201,162,1,16,237,2,16,64,2,54,8,45,3,228,3,1,3,1,4,2,13,2,
+    185,2,9,57,17,2,3,1,13,3,1,47,45,250,12,2,207,4,1,136,8,8,230,16,1,149,17,8,4,17,202,150,1,4,5,
+    1,214,162,1,1,227,30,240,1,10,3,3,180,3,6,23,15,16,96,116,60,246,1,10,39,2,60,5,3,22,2,7,30,4,
+    61,21,66,3,1,186,1,87,169,9,128,4,55,4,50,8,1,14,1,2,200,13,1,220,22,1,129,1,1,209,5,44,4,100,
+    12,15,2,15,1,15,1,37,23,161,1,56,29,13,44,4,9,7,2,14,6,154,1,251,1,5,217,5,3,17,3,13,3,218,1,6,
+    12,4,1,15,12,4,56,8,10,6,40,8,30,2,12,4,2,62,216,2,8,14,2,13,3,11,3,57,1,1,4,16,2,12,4,10,7,147,
+    1,1,92,10,1,0,1,169,64,1,0,3,128,192,3,128,50,128,142,56,254,255,3,2,254,255,3,0,199,1,33,3,1,6,
+    1,4,10,2,3,2,26,3,1,1,27,1,1,1,35,1,5,1,3,1,10,2,3,1,3,1,190,5,1,8,1,210,3,6,41,2,51,1,1,1,2,1,
+    2,1,44,2,20,2,1,2,13,1,1,3,74,4,102,1,43,14,233,1,3,54,15,31,1,133,2,2,10,1,140,1,1,120,1,121,1,
+    134,3,1,12,1,239,2,1,90,1,10,2,168,1,15,1,1,37,4,71,1,74,5,4,2,111,6,171,1,1,228,4,9,151,1,1,
+    237,4,1,44,2,78,3,71,2,157,1,3,1,3,37,11,185,2,2,216,1,2,128,1,7,1,6,160,1,2,10,7,28,3,124,4,59,
+    5,62,2,64,8,11,1,188,6,24,8,20,1,13,1,12,30,2,14,2,249,4,4,29,2,189,8,14,79,2,31,10,147,3,22,63,
+    4,32,2,251,5,4,1,2,112,1,143,1,47,1,32,2,12,163,3,3,4,10,2,12,16,1,12,1,98,1,90,1,130,232,1,2,
+    141,2,3,99,1,10,1,115,6,252,2,4,86,2,40,3,1,1,49,2,47,1,97,13,16,2,124,4,126,2,16,2,249,1,1,210,
+    162,1,2,208,1,10,22,35,1,14,1,1,4,1,1,2,149,1,3,1,6,1,4,10,2,3,2,26,3,1,1,27,1,1,1,1,7,154,3,3,
+    156,5,1,48,1,158,3,1,231,5,1,199,1,1,31,1,144,2,9,38,1,112,7,66,7,89,4,209,3,1,190,2,1,34,1,132,
+    1,5,44,4,189,1,7,109,2,1,4,126,4,48,2,79,4,4,1,13,1,1,3,88,6,107,1,170,2,2,1,2,114,5,10,2,1,1,
+    104,1,250,1,23,105,3,28,13,76,1,130,1,3,252,1,1,136,2,3,155,1,1,92,8,83,3,1,5,93,10,215,1,1,95,
+    5,42,2,133,5,2,74,13,175,1,1,240,8,5,252,22,2,251,116,2,133,1,1,65,5,8,1,168,4,3,167,2,4,199,2,
+    1,188,153,1,1,231,59,5,243,22,1,222,6,2,0,8,32,1,127,1,223,43,1,255,18,11,29,2,5,1,47,1,160,31,
+    1,0,7,32,1,127,1,223,43,1,255,18,11,36,1,47,1,160,31,1,0,193,1,131,18,1,55,1,2,3,8,4,1,2,50,2,
+    58,3,6,2,2,2,10,1,43,1,58,3,66,1,58,3,8,1,1,2,53,2,58,1,1,1,6,2,2,2,10,1,102,2,1,2,3,3,1,3,10,1,
+    41,3,61,4,61,2,58,1,1,5,2,2,1,2,9,2,28,1,14,2,58,3,5,3,1,3,10,1,42,2,75,3,6,8,18,2,202,2,2,63,1,
+    171,1,2,4,1,6,1,2,2,25,2,10,3,2,7,21,2,2,6,2,1,10,3,248,12,1,30,1,129,1,1,7,8,1,2,218,2,4,2,3,4,
+    2,1,6,224,1,2,58,1,1,1,9,1,1,2,8,6,145,1,1,48,1,5,1,1,5,1,2,61,1,30,1,4,2,2,1,60,1,2,3,1,1,3,2,
+    48,8,8,2,171,1,1,21,1,182,38,2,243,239,1,2,2,1,88,2,50,16,142,1,2,47,1,48,2,4,2,2,3,110,2,2,2,
+    24,1,45,1,1,1,109,1,2,2,5,1,237,1,2,1,2,1,2,1,1,147,200,1,1,1,1,127,1,45,3,4,2,115,1,24,2,59,1,
+    48,3,9,2,13,1,93,3,3,2,1,1,170,1,3,31,2,58,2,1,4,2,2,2,3,9,1,10,2,84,3,7,1,2,1,1,4,1,2,1,1,101,
+    3,8,2,3,1,106,3,6,1,1,4,2,1,237,1,3,6,4,2,1,113,3,8,2,1,1,109,1,1,2,6,1,103,1,1,2,4,1,133,2,3,9,
+    1,247,1,6,1,2,4,1,2,1,1,1,142,1,3,8,4,4,1,84,1,29,2,62,1,201,1,1,3,1,1,1,199,1,1,14,1,106,1,7,1,
+    2,1,213,1,5,4,2,1,1,222,2,2,12,1,48,2,8,2,1,1,232,131,1,3,164,28,55,104,2,243,194,1,2,6,6,0,1,
+    128,176,3,128,16,0,242,1,36,1,6,1,16,3,31,1,1,1,27,1,1,1,35,5,1,2,2,1,1,4,2,1,3,1,30,1,31,1,202,
+    3,4,12,14,5,7,1,1,1,17,117,1,14,2,112,1,139,1,1,138,2,3,118,3,2,1,2,2,206,1,1,10,1,19,2,247,1,1,
+    7,2,136,1,1,233,2,2,6,2,245,1,1,126,1,130,1,8,132,1,1,207,1,1,41,1,197,1,1,193,1,3,15,1,1,3,2,6,
+    20,1,1,1,1,1,133,1,8,1,6,1,2,5,4,197,1,2,240,5,10,211,5,1,237,2,1,228,2,1,157,1,34,225,2,10,9,9,
+    192,8,1,1,3,11,3,13,3,13,3,13,2,69,1,13,1,39,3,13,3,19,34,62,2,1,4,1,2,10,1,1,3,5,6,1,1,1,1,1,1,
+    4,1,11,2,4,5,5,4,1,1,58,2,4,248,2,4,29,2,255,1,22,11,81,78,22,232,4,44,49,2,31,10,147,3,22,63,4,
+    32,2,246,2,2,138,1,229,1,6,229,2,2,46,26,1,89,12,214,1,26,16,4,1,13,2,12,1,21,2,6,2,91,2,243,1,
+    2,4,10,32,38,9,1,16,31,11,30,8,1,15,32,10,39,15,192,2,192,51,64,144,173,1,55,185,4,23,9,2,103,2,
+    157,1,4,10,4,189,4,3,225,1,1,14,2,189,159,1,1,136,1,33,237,2,16,64,2,54,8,44,4,98,1,1,3,2,1,154,
+    1,1,6,1,16,3,31,1,1,1,27,1,1,1,129,1,7,1,7,13,2,185,2,9,57,17,2,3,1,13,3,1,47,45,250,12,2,207,4,
+    1,197,5,2,193,2,8,230,16,1,149,17,29,202,150,1,4,5,1,214,162,1,1,227,30,240,1,10,3,3,180,3,6,23,
+    15,17,95,116,60,246,1,10,39,2,60,5,3,22,2,7,30,4,61,21,66,3,1,186,1,87,234,6,1,25,1,31,1,25,1,
+    31,1,25,1,31,1,25,1,31,1,25,1,60,128,4,55,4,50,8,1,14,1,2,200,13,1,175,3,1,172,19,1,3,1,125,1,
+    193,3,2,142,2,44,4,100,12,15,2,15,1,15,1,37,23,161,1,56,29,13,44,4,9,7,2,14,6,154,1,217,7,3,17,
+    3,13,3,218,1,6,12,4,1,15,12,4,56,8,10,6,40,8,30,2,12,4,2,14,9,39,216,2,8,14,2,13,3,11,3,57,1,1,
+    4,16,2,12,4,10,7,147,1,1,92,10,1,0,10,197,3,1,2,1,2,1,38,1,149,59,8,8,8,8,8,12,1,15,1,47,1,0,
     223,5,248,6,2,6,4,7,1,1,1,20,1,141,3,1,38,2,50,2,3,1,55,8,27,4,6,11,142,2,1,60,2,101,14,59,2,49,
     2,15,1,28,2,1,1,11,5,34,5,237,1,1,8,2,2,2,22,1,7,1,1,3,4,2,9,2,2,2,4,8,1,4,2,1,5,2,25,2,3,1,6,4,
     2,2,22,1,7,1,2,1,2,1,2,2,1,1,5,4,2,2,3,3,1,7,4,1,1,7,17,10,3,1,9,1,3,1,22,1,7,1,2,1,5,2,10,1,3,
@@ -1812,495 +2079,237 @@ static const uint8_t property_data[] = {
     29,13,44,4,9,7,2,14,6,154,1,217,7,3,17,3,13,3,218,1,6,12,4,1,15,12,4,56,8,10,6,40,8,30,2,12,4,2,
     14,9,39,216,2,8,14,2,13,3,11,3,57,1,1,4,16,2,12,4,10,7,147,1,1,103,133,8,224,205,2,32,158,34,2,
     142,45,2,177,58,15,238,4,162,19,158,4,226,11,203,38,5,170,66,135,151,43,1,30,96,128,1,240,1,144,
-    252,3,254,255,3,2,254,255,3,2,0,3,128,192,3,128,50,128,142,56,254,255,3,2,254,255,3,0,1,128,176,
-    3,128,16,0,172,5,65,26,6,26,47,1,10,1,4,1,5,23,1,31,1,202,3,4,12,14,5,7,1,1,1,129,1,5,1,2,2,4,1,
-    1,6,1,1,3,1,1,1,20,1,83,1,139,1,8,166,1,1,38,2,1,6,41,71,27,4,4,45,43,35,2,1,99,1,1,15,2,7,2,10,
-    3,2,1,16,1,1,30,29,89,11,1,24,33,9,2,4,1,5,22,4,1,9,1,3,1,23,25,7,11,5,24,1,7,16,42,58,54,3,1,
-    18,1,7,10,15,16,4,8,2,2,2,22,1,7,1,1,3,4,3,1,16,1,13,2,1,3,14,2,10,1,8,6,4,2,2,22,1,7,1,2,1,2,1,
-    2,31,4,1,1,19,3,16,9,1,3,1,22,1,7,1,2,1,5,3,1,18,1,15,2,23,1,11,8,2,2,2,22,1,7,1,2,1,5,3,1,30,2,
-    1,3,15,1,17,1,1,6,3,3,1,4,3,2,1,1,1,2,3,2,3,3,3,12,22,1,52,8,1,3,1,23,1,16,3,1,26,3,1,2,2,2,30,
-    1,4,8,1,3,1,23,1,10,1,5,3,1,30,3,1,2,15,2,17,9,1,3,1,41,2,1,16,1,5,3,8,3,24,6,5,18,3,24,1,9,1,1,
-    2,7,58,48,1,2,12,7,58,2,1,1,1,5,1,24,1,1,1,10,1,2,9,1,2,5,1,1,21,4,32,1,63,8,1,36,27,5,115,43,
-    20,1,16,6,4,4,3,1,3,2,7,3,4,13,12,1,17,38,1,1,5,1,2,43,1,205,2,1,4,2,7,1,1,1,4,2,41,1,4,2,33,1,
-    4,2,7,1,1,1,4,2,15,1,57,1,4,2,67,37,16,16,86,2,6,3,236,4,2,17,1,26,5,75,6,8,7,18,13,19,14,18,14,
-    13,1,3,15,52,35,1,4,1,67,89,7,5,2,34,1,1,5,70,10,31,49,30,2,5,11,44,4,26,54,23,9,53,82,1,93,47,
-    17,8,54,30,13,2,10,44,26,36,41,3,10,36,2,11,5,43,2,3,41,4,1,6,1,2,3,1,5,192,1,64,150,2,2,6,2,38,
-    2,6,2,8,1,1,1,1,1,1,1,31,2,53,1,7,1,1,3,3,1,7,3,4,2,6,4,13,5,3,1,7,116,1,13,1,16,13,101,1,4,1,2,
-    10,1,1,3,5,6,1,1,1,1,1,1,4,1,11,2,4,5,5,4,1,52,2,251,20,229,1,6,4,3,2,12,38,1,1,5,1,2,56,7,1,16,
-    23,9,7,1,7,1,7,1,7,1,7,1,7,1,7,1,7,80,1,213,3,2,42,5,5,2,4,86,6,3,1,90,1,4,5,43,1,94,17,32,48,
-    16,128,4,192,51,64,141,173,1,67,46,2,141,2,3,16,10,2,20,47,16,31,2,70,49,9,2,103,2,82,20,17,1,3,
-    1,4,1,23,29,52,14,50,62,6,3,1,1,2,11,28,10,23,25,29,7,47,28,1,16,5,1,10,10,5,1,41,23,3,1,8,20,
-    23,3,1,3,50,1,1,3,2,2,5,2,1,1,1,24,3,2,11,7,3,12,6,2,6,2,6,9,7,1,7,1,43,1,14,6,115,29,164,87,12,
-    23,4,49,132,66,238,2,2,106,38,7,12,5,5,1,1,10,1,13,1,5,1,1,1,2,1,2,1,108,33,235,2,18,64,2,54,40,
-    12,116,5,1,135,1,36,26,6,26,11,89,3,6,2,6,2,6,2,3,35,12,1,26,1,19,1,2,1,15,2,14,34,123,133,3,29,
-    3,49,47,32,13,20,1,8,6,38,10,30,2,36,4,8,48,158,1,18,36,4,36,4,40,8,52,12,11,1,15,1,7,1,2,1,11,
-    1,15,1,7,1,2,3,52,12,183,2,9,22,10,8,24,6,1,42,1,9,69,6,2,1,1,44,1,2,3,1,2,23,10,23,9,31,65,19,
-    1,2,10,22,10,26,6,26,38,56,6,2,64,1,15,4,1,3,1,29,42,29,3,29,35,8,1,28,27,54,10,22,10,19,13,18,
-    110,73,55,51,13,51,13,36,38,28,9,23,250,1,42,6,2,16,6,56,29,10,1,8,22,42,18,46,21,27,23,12,53,
-    57,2,2,1,13,45,32,25,26,36,29,1,2,1,8,35,3,1,12,48,14,4,21,1,1,1,35,18,1,25,19,2,63,7,1,1,1,4,1,
-    15,1,10,7,47,38,8,2,2,2,22,1,7,1,2,1,5,3,1,18,1,12,5,30,10,1,1,2,1,1,38,1,1,25,1,1,1,44,53,18,4,
-    20,3,30,48,20,2,1,1,184,1,47,41,4,36,48,20,1,59,43,13,1,71,27,37,7,185,1,44,116,64,31,8,2,1,2,8,
-    1,2,1,24,15,1,1,1,94,8,2,39,16,1,1,1,28,1,10,40,7,1,21,1,11,46,19,1,18,73,199,1,33,31,9,1,37,17,
-    1,49,30,112,7,1,2,1,38,21,1,25,6,1,2,1,32,14,1,23,44,132,2,19,15,1,1,13,1,34,124,1,79,154,7,230,
-    1,196,1,204,20,97,15,176,8,17,6,25,155,31,5,199,4,185,53,30,226,13,185,4,7,31,17,79,17,30,18,48,
-    16,4,31,21,5,19,176,3,45,211,1,64,32,25,2,25,44,75,5,1,66,13,64,2,1,1,14,2,12,214,57,41,32,97,
-    115,253,67,4,1,7,1,2,1,163,2,15,1,29,3,2,1,14,4,8,140,3,132,18,107,5,13,3,9,7,10,230,46,85,1,71,
-    1,2,2,1,2,2,2,4,1,12,1,1,1,7,1,65,1,4,2,8,1,7,1,28,1,4,1,5,1,1,3,7,1,212,2,2,25,1,25,1,31,1,25,
-    1,31,1,25,1,31,1,25,1,31,1,25,1,8,180,14,31,6,6,133,2,62,146,1,45,10,7,16,1,193,2,30,18,44,228,
-    3,28,228,1,30,2,1,207,1,31,1,3,1,2,1,7,2,5,9,2,224,1,7,1,4,1,2,1,15,1,197,1,59,68,7,1,180,9,4,1,
+    252,3,254,255,3,2,254,255,3,2,0,143,5,65,26,101,23,1,7,33,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,2,1,1,1,1,3,2,1,1,1,2,1,3,2,4,1,2,1,3,3,2,1,2,1,1,1,1,1,2,1,1,2,1,1,2,1,3,1,1,1,2,3,1,7,1,
+    2,1,2,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,2,1,1,3,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,7,2,1,2,2,1,1,4,1,1,1,1,1,1,1,1,161,2,1,1,1,3,1,8,1,6,1,1,3,1,1,1,2,1,17,1,9,35,1,2,
+    3,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,5,1,2,1,1,2,2,51,48,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,9,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,38,201,22,38,
+    1,1,5,1,210,5,86,147,17,1,6,43,2,3,192,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,9,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,9,8,8,6,10,8,8,8,8,6,11,1,1,1,1,1,1,1,8,
+    8,72,4,12,4,12,4,12,5,11,4,134,2,1,4,1,3,3,2,3,2,1,3,5,6,1,1,1,1,1,1,4,2,4,10,2,5,1,61,1,252,20,
+    48,48,1,1,3,2,1,1,1,1,1,1,4,1,1,2,1,8,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,8,1,1,1,4,1,205,242,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,19,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,135,1,1,1,1,1,1,1,1,1,1,1,1,1,1,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,10,1,1,1,1,2,
+    1,1,1,1,1,1,1,1,4,1,1,1,2,1,1,1,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,5,1,5,1,1,1,1,1,1,1,1,
+    1,1,1,1,1,1,1,4,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,24,1,171,174,1,26,197,9,40,136,1,36,156,
+    1,11,1,15,1,7,1,2,234,13,51,157,1,22,186,22,32,128,171,1,32,64,25,199,202,1,26,26,26,26,26,26,1,
+    1,2,2,1,2,2,2,4,1,8,26,26,26,2,1,4,2,8,1,7,27,2,1,4,1,5,1,1,3,7,27,26,26,26,26,26,26,26,26,26,
+    26,26,30,25,33,25,33,25,33,25,33,25,33,1,181,34,34,0,3,128,210,7,76,4,10,4,2,0,3,128,174,4,27,2,
+    15,4,23,0,1,128,136,5,199,4,0,56,128,12,5,1,6,1,14,1,3,1,32,1,10,11,26,1,108,1,34,80,48,240,1,
+    34,5,75,1,29,208,228,3,238,3,2,144,1,32,16,112,5,1,135,1,227,30,31,67,6,8,9,33,6,128,190,3,4,1,
     27,1,2,1,1,2,1,1,10,1,4,1,1,1,1,6,1,4,1,1,1,1,1,1,3,1,2,1,1,2,1,1,1,1,1,1,1,1,1,1,2,1,1,2,4,1,7,
-    1,4,1,4,1,1,1,10,1,17,5,3,1,5,1,17,196,34,224,205,2,32,158,34,2,142,45,2,177,58,15,238,4,162,19,
-    158,4,226,11,203,38,5,170,66,0,144,1,65,26,6,26,58,1,10,23,1,31,1,195,1,1,4,4,208,1,2,26,192,1,
-    4,2,2,3,3,1,1,6,1,1,3,1,1,1,20,1,83,1,139,1,8,166,1,1,38,9,41,151,22,38,1,1,5,1,2,43,2,3,160,5,
-    86,2,6,130,17,11,5,43,2,3,64,44,63,13,1,34,101,150,2,2,6,2,38,2,6,2,8,1,1,1,1,1,1,1,31,2,53,1,7,
-    1,1,3,3,1,7,3,4,2,6,4,13,5,3,1,7,133,2,1,4,1,2,10,1,1,3,5,6,1,1,1,1,1,1,4,1,6,4,1,2,4,5,5,4,1,
-    52,2,251,20,124,2,103,6,4,3,2,12,38,1,1,5,1,146,242,1,46,18,28,134,1,78,1,23,3,4,1,77,24,2,3,1,
-    181,6,43,5,9,7,80,192,158,1,7,12,5,137,8,26,6,26,165,9,80,96,36,4,36,116,11,1,15,1,7,1,2,1,11,1,
-    15,1,7,1,2,195,13,51,13,51,93,22,10,22,154,22,64,224,170,1,64,32,25,2,25,172,202,1,85,1,71,1,2,
-    2,1,2,2,2,4,1,12,1,1,1,7,1,65,1,4,2,8,1,7,1,28,1,4,1,5,1,1,3,7,1,212,2,2,25,1,25,1,31,1,25,1,31,
-    1,25,1,31,1,25,1,31,1,25,1,8,180,14,10,1,20,6,6,213,19,68,0,152,5,97,26,58,1,41,24,1,8,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,3,2,1,1,1,2,1,3,2,4,1,2,1,3,3,2,1,2,1,1,1,1,1,2,1,
-    1,2,1,1,2,1,3,1,1,1,2,2,2,3,6,1,2,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,2,2,1,1,1,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,7,2,1,2,2,1,1,4,1,1,1,1,1,1,1,1,69,2,26,193,1,1,1,1,3,
-    1,3,3,18,1,27,35,1,2,3,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,5,1,1,2,1,2,2,51,48,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,9,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,
-    1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,48,41,199,22,43,2,3,248,5,6,130,17,9,1,1,117,44,63,13,1,34,102,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,9,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,9,8,6,10,8,
-    8,8,8,6,10,8,8,8,8,14,2,8,8,8,8,8,8,5,1,2,6,1,3,3,1,2,8,4,2,2,8,8,10,3,1,2,146,2,1,3,2,3,1,27,1,
-    4,1,4,1,2,2,8,4,4,1,53,1,171,21,48,1,1,3,2,1,1,1,1,1,1,4,1,1,2,1,6,5,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,7,1,1,1,4,1,12,38,1,
-    1,5,1,147,242,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,19,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,135,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,8,1,1,1,1,2,1,1,1,1,1,1,1,1,1,4,1,1,1,2,1,1,3,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,5,1,5,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,4,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,26,1,3,1,181,6,43,5,9,7,80,192,158,1,7,12,5,169,8,26,205,9,40,136,1,36,155,1,11,1,15,1,7,1,
-    2,131,14,51,125,22,186,22,32,128,171,1,32,59,25,198,202,1,26,26,7,1,18,26,26,26,4,1,1,1,7,1,11,
-    26,26,26,26,26,26,26,26,26,26,26,26,26,26,26,26,26,28,28,25,1,6,26,25,1,6,26,25,1,6,26,25,1,6,
-    26,25,1,6,1,1,180,14,10,1,20,6,6,247,19,34,0,79,176,5,18,4,12,14,5,7,1,1,1,133,1,1,5,1,222,3,1,
-    230,1,1,164,1,2,141,2,2,4,1,31,1,9,1,3,1,160,1,1,167,1,1,212,9,1,127,1,181,4,1,218,13,1,107,1,
-    227,4,1,208,3,6,174,1,63,13,1,34,37,177,5,1,13,1,16,13,223,23,2,241,1,1,191,1,1,213,3,1,43,5,5,
-    1,97,2,93,3,150,222,1,1,226,9,6,142,2,1,114,1,28,2,121,9,80,1,23,1,104,4,3,2,213,3,1,22,1,137,1,
-    1,108,1,21,2,103,4,9,1,134,168,1,1,45,2,224,15,6,1,42,1,9,147,11,1,32,1,213,2,1,147,30,1,230,
-    154,1,4,252,3,3,40,2,166,4,13,64,2,1,1,14,2,252,127,4,1,7,1,2,177,96,62,201,1,7,173,7,1,147,4,1,
-    203,4,1,0,153,4,170,1,1,15,1,128,2,1,4,4,208,1,2,186,6,27,4,4,45,32,1,10,35,2,1,99,1,1,24,2,10,
-    3,2,1,16,1,1,30,29,89,11,1,24,33,21,22,42,25,7,11,5,24,1,7,16,41,59,54,3,1,18,1,7,10,16,15,4,8,
-    2,2,2,22,1,7,1,1,3,4,3,1,16,1,13,2,1,3,14,2,10,1,8,6,4,2,2,22,1,7,1,2,1,2,1,2,31,4,1,1,19,3,16,
-    9,1,3,1,22,1,7,1,2,1,5,3,1,18,1,15,2,23,1,11,8,2,2,2,22,1,7,1,2,1,5,3,1,30,2,1,3,15,1,17,1,1,6,
-    3,3,1,4,3,2,1,1,1,2,3,2,3,3,3,12,22,1,52,8,1,3,1,23,1,16,3,1,26,3,1,2,2,2,30,1,4,8,1,3,1,23,1,
-    10,1,5,3,1,30,3,1,2,15,2,17,9,1,3,1,41,2,1,16,1,5,3,8,3,24,6,5,18,3,24,1,9,1,1,2,7,58,48,1,2,12,
-    6,59,2,1,1,1,5,1,24,1,1,1,10,1,2,9,1,2,5,23,4,32,1,63,8,1,36,27,5,115,43,20,1,16,6,4,4,3,1,3,2,
-    7,3,4,13,12,1,113,201,2,1,4,2,7,1,1,1,4,2,41,1,4,2,33,1,4,2,7,1,1,1,4,2,15,1,57,1,4,2,67,37,16,
-    113,236,4,2,17,1,26,5,75,6,8,7,18,13,19,14,18,14,13,1,3,15,52,40,1,67,35,1,53,7,5,2,34,1,1,5,70,
-    10,31,49,30,2,5,11,44,4,26,54,23,9,53,176,1,47,17,8,54,30,13,2,10,44,26,36,41,3,10,30,113,4,1,6,
-    1,2,3,1,186,8,4,247,23,56,24,23,9,7,1,7,1,7,1,7,1,7,1,7,1,7,1,7,167,4,1,53,1,4,86,8,1,1,90,4,1,
-    5,43,1,94,17,32,48,16,128,4,192,51,64,149,164,1,1,247,8,67,40,8,140,2,4,16,10,2,66,1,49,70,169,
-    1,1,103,1,3,7,1,3,1,4,1,23,29,52,14,50,62,6,3,1,1,2,11,28,10,23,25,29,7,47,45,5,2,9,10,5,1,41,
-    23,3,1,8,20,16,1,6,3,1,3,50,1,1,3,2,2,5,2,1,1,1,24,2,3,11,7,1,14,6,2,6,2,6,9,7,1,7,145,1,35,29,
-    164,87,12,23,4,49,132,66,238,2,2,106,67,1,1,10,1,13,1,5,1,1,1,2,1,2,1,108,33,235,2,18,64,2,54,
-    40,12,116,5,1,135,1,105,10,1,45,2,31,3,6,2,6,2,6,2,3,35,12,1,26,1,19,1,2,1,15,2,14,34,123,133,3,
-    29,3,49,47,32,13,20,1,8,6,38,10,30,2,36,4,8,128,1,78,98,40,8,52,92,52,12,183,2,9,22,10,8,152,1,
-    6,2,1,1,44,1,2,3,1,2,23,10,23,9,31,65,19,1,2,10,22,10,26,6,26,38,56,6,2,64,1,15,4,1,3,1,29,42,
-    29,3,29,35,8,1,28,27,54,10,22,10,19,13,18,110,73,183,1,36,38,4,1,1,176,2,42,6,2,16,3,1,2,56,29,
-    10,1,8,22,42,18,46,21,27,23,12,53,57,2,2,1,13,45,32,25,26,36,29,1,2,1,8,35,3,1,12,48,14,4,21,1,
-    1,1,35,18,1,25,19,2,63,7,1,1,1,4,1,15,1,10,7,47,38,8,2,2,2,22,1,7,1,2,1,5,3,1,18,1,12,5,30,10,1,
-    1,2,1,1,38,1,1,25,1,1,1,44,53,18,4,20,3,30,48,20,2,1,1,184,1,47,41,4,36,48,20,1,59,43,13,1,71,
-    27,37,7,185,1,44,211,1,8,2,1,2,8,1,2,1,24,15,1,1,1,94,8,2,39,16,1,1,1,28,1,10,40,7,1,21,1,11,46,
-    19,1,18,73,199,1,33,31,9,1,37,17,1,49,30,112,7,1,2,1,38,21,1,25,6,1,2,1,32,14,1,23,41,1,2,132,2,
-    19,15,1,1,13,1,34,124,1,79,154,7,230,1,196,1,204,20,97,15,176,8,17,6,25,155,31,5,199,4,185,53,
-    30,226,13,185,4,7,31,17,79,17,30,18,48,51,21,5,19,179,3,40,149,3,75,5,1,175,1,214,57,41,32,97,
-    115,141,68,163,2,15,1,29,3,2,1,14,4,8,140,3,132,18,107,5,13,3,9,7,10,240,68,1,245,3,45,33,1,193,
-    2,30,18,44,228,3,27,229,1,30,2,1,207,1,31,1,3,1,2,1,7,2,5,9,1,225,1,7,1,4,1,2,1,15,1,197,1,187,
-    10,4,1,27,1,2,1,1,2,1,1,10,1,4,1,1,1,1,6,1,4,1,1,1,1,1,1,3,1,2,1,1,2,1,1,1,1,1,1,1,1,1,1,2,1,1,
-    2,4,1,7,1,4,1,4,1,1,1,10,1,17,5,3,1,5,1,17,196,34,224,205,2,32,158,34,2,142,45,2,177,58,15,238,
-    4,162,19,158,4,226,11,203,38,5,170,66,0,10,197,3,1,2,1,2,1,38,1,149,59,8,8,8,8,8,12,1,15,1,47,1,
-    0,143,5,65,26,101,23,1,7,33,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,3,2,1,1,1,2,1,
-    3,2,4,1,2,1,3,3,2,1,2,1,1,1,1,1,2,1,1,2,1,1,2,1,3,1,1,1,2,3,1,7,1,2,1,2,1,2,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,1,2,1,1,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,7,2,1,2,2,1,1,4,1,
-    1,1,1,1,1,1,1,161,2,1,1,1,3,1,8,1,6,1,1,3,1,1,1,2,1,17,1,9,35,1,2,3,3,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,5,1,2,1,1,2,2,51,48,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,9,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,2,38,201,22,38,1,1,5,1,210,5,86,147,17,1,6,43,
-    2,3,192,2,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,9,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,9,8,8,6,10,8,8,8,8,6,11,1,1,1,1,1,1,1,8,8,72,4,12,4,12,4,12,5,11,4,134,
-    2,1,4,1,3,3,2,3,2,1,3,5,6,1,1,1,1,1,1,4,2,4,10,2,5,1,61,1,252,20,48,48,1,1,3,2,1,1,1,1,1,1,4,1,
-    1,2,1,8,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,8,1,1,1,4,1,205,242,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,19,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,135,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,10,1,1,1,1,2,1,1,1,1,1,1,1,1,4,1,1,1,2,1,1,
-    1,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,5,1,5,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,4,1,1,1,2,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,1,1,24,1,171,174,1,26,197,9,40,136,1,36,156,1,11,1,15,1,7,1,2,234,13,51,
-    157,1,22,186,22,32,128,171,1,32,64,25,199,202,1,26,26,26,26,26,26,1,1,2,2,1,2,2,2,4,1,8,26,26,
-    26,2,1,4,2,8,1,7,27,2,1,4,1,5,1,1,3,7,27,26,26,26,26,26,26,26,26,26,26,26,30,25,33,25,33,25,33,
-    25,33,25,33,1,181,34,34,0,199,2,128,6,112,147,2,7,135,2,45,1,1,1,2,1,2,1,1,72,11,48,21,16,1,101,
-    7,2,6,2,2,1,4,35,1,30,27,91,11,58,9,9,1,24,4,1,9,1,3,1,5,43,3,59,9,42,24,1,33,54,3,1,18,1,7,10,
-    2,29,3,56,1,1,7,2,2,2,3,9,1,10,2,26,1,2,3,56,1,1,5,4,2,2,3,3,1,30,2,3,1,11,3,56,1,1,8,1,3,1,3,
-    20,2,22,6,1,3,56,1,1,7,2,2,2,3,7,3,10,2,30,1,59,5,3,3,1,4,9,1,40,5,55,1,1,7,1,3,1,4,7,2,11,2,29,
-    3,56,1,1,7,1,3,1,4,7,2,11,2,15,1,12,4,55,2,1,7,1,3,1,4,9,1,10,2,29,3,70,1,4,6,1,1,1,8,18,2,61,1,
-    2,7,12,8,98,1,2,9,11,7,73,2,27,1,1,1,1,1,4,2,49,20,1,2,5,11,1,36,9,1,100,20,23,4,4,3,1,3,2,7,3,
-    4,13,12,1,1,10,4,191,5,3,178,7,4,28,3,29,2,30,2,64,32,9,1,45,3,1,1,117,2,34,1,118,12,4,12,219,1,
-    5,57,10,1,29,2,1,48,46,2,12,20,5,47,17,38,9,12,3,30,13,56,14,48,20,152,1,3,1,21,4,1,6,1,2,3,198,
-    1,64,208,5,33,254,23,3,141,1,1,96,32,170,4,6,105,2,212,235,1,4,1,10,32,2,80,2,144,2,1,3,1,4,1,
-    23,5,4,1,83,2,50,18,26,18,13,1,38,8,25,13,44,4,47,14,36,1,67,14,12,1,8,2,45,3,50,1,1,3,2,2,5,2,
-    1,1,41,5,5,2,236,1,8,1,2,176,158,1,1,225,5,16,16,16,205,7,1,226,1,1,149,1,5,134,13,3,1,2,5,4,40,
-    3,4,1,165,1,2,189,4,4,65,5,189,2,2,77,6,70,11,49,4,122,3,53,15,41,1,2,2,10,4,45,11,7,1,61,3,36,
-    14,16,2,44,1,12,3,48,14,8,4,1,2,92,12,6,1,2,1,157,1,12,21,4,55,2,1,7,2,2,2,3,9,1,10,2,2,7,3,5,
-    67,9,1,1,2,1,1,4,1,5,1,1,14,2,82,18,23,1,81,20,235,1,7,2,9,27,2,82,17,106,13,101,15,128,2,15,
-    245,1,6,1,2,2,4,1,1,1,2,141,1,7,2,7,3,1,28,10,40,7,1,4,8,1,9,11,46,16,198,1,8,199,1,8,1,8,82,22,
-    1,14,122,6,3,1,1,2,1,7,1,1,66,5,1,2,1,5,219,2,4,9,2,1,1,48,7,3,5,23,1,229,41,1,6,15,200,89,18,
-    192,19,5,59,7,152,8,1,1,55,7,4,81,1,11,2,171,153,1,2,225,36,46,2,23,158,4,5,3,6,8,8,2,7,30,4,
-    148,1,3,187,15,55,4,50,8,1,14,1,22,5,1,15,208,10,7,1,17,2,7,1,2,1,5,100,1,160,1,7,247,2,1,61,4,
-    252,3,4,254,1,2,243,1,1,2,1,7,2,5,1,218,3,7,109,7,181,175,48,240,1,0,193,1,131,18,1,55,1,2,3,8,
-    4,1,2,50,2,58,3,6,2,2,2,10,1,43,1,58,3,66,1,58,3,8,1,1,2,53,2,58,1,1,1,6,2,2,2,10,1,102,2,1,2,3,
-    3,1,3,10,1,41,3,61,4,61,2,58,1,1,5,2,2,1,2,9,2,28,1,14,2,58,3,5,3,1,3,10,1,42,2,75,3,6,8,18,2,
-    202,2,2,63,1,171,1,2,4,1,6,1,2,2,25,2,10,3,2,7,21,2,2,6,2,1,10,3,248,12,1,30,1,129,1,1,7,8,1,2,
-    218,2,4,2,3,4,2,1,6,224,1,2,58,1,1,1,9,1,1,2,8,6,145,1,1,48,1,5,1,1,5,1,2,61,1,30,1,4,2,2,1,60,
-    1,2,3,1,1,3,2,48,8,8,2,171,1,1,21,1,182,38,2,243,239,1,2,2,1,88,2,50,16,142,1,2,47,1,48,2,4,2,2,
-    3,110,2,2,2,24,1,45,1,1,1,109,1,2,2,5,1,237,1,2,1,2,1,2,1,1,147,200,1,1,1,1,127,1,45,3,4,2,115,
-    1,24,2,59,1,48,3,9,2,13,1,93,3,3,2,1,1,170,1,3,31,2,58,2,1,4,2,2,2,3,9,1,10,2,84,3,7,1,2,1,1,4,
-    1,2,1,1,101,3,8,2,3,1,106,3,6,1,1,4,2,1,237,1,3,6,4,2,1,113,3,8,2,1,1,109,1,1,2,6,1,103,1,1,2,4,
-    1,133,2,3,9,1,247,1,6,1,2,4,1,2,1,1,1,142,1,3,8,4,4,1,84,1,29,2,62,1,201,1,1,3,1,1,1,199,1,1,14,
-    1,106,1,7,1,2,1,213,1,5,4,2,1,1,222,2,2,12,1,48,2,8,2,1,1,232,131,1,3,164,28,55,104,2,243,194,1,
-    2,6,6,0,5,136,9,2,180,44,1,158,12,4,1,3,139,139,2,3,0,237,2,128,6,112,147,2,5,137,2,45,1,1,1,2,
-    1,2,1,1,72,11,48,21,16,1,101,7,2,6,2,2,1,4,35,1,30,27,91,11,58,9,9,1,24,4,1,9,1,3,1,5,43,3,59,9,
-    42,24,1,32,55,1,1,1,4,8,4,1,3,7,10,2,29,1,58,1,4,4,8,1,20,2,26,1,2,2,57,1,4,2,4,2,2,3,3,1,30,2,
-    3,1,11,2,57,1,4,5,1,2,4,1,20,2,22,6,1,1,58,1,2,1,1,4,8,1,7,2,11,2,30,1,61,1,12,1,50,1,3,1,55,1,
-    1,3,5,3,1,4,7,2,11,2,29,1,58,1,2,1,6,1,5,2,20,2,28,2,57,2,4,4,8,1,20,2,29,1,72,1,7,3,1,1,90,1,2,
-    7,12,8,98,1,2,9,11,7,73,2,27,1,1,1,1,1,55,14,1,5,1,2,5,11,1,36,9,1,102,4,1,6,1,2,2,2,25,2,4,3,
-    16,4,13,1,2,2,6,1,15,1,191,5,3,178,7,3,29,2,30,2,30,2,64,2,1,7,8,1,2,11,9,1,45,3,1,1,117,2,34,1,
-    118,3,4,2,9,1,6,3,219,1,2,2,1,58,1,1,7,1,1,1,1,2,8,6,10,2,1,48,14,1,31,2,12,20,4,48,1,1,5,1,1,5,
-    1,40,9,12,2,32,4,2,2,1,3,56,1,1,2,3,1,1,3,58,8,2,2,152,1,3,1,13,1,7,4,1,6,1,3,2,198,1,64,208,5,
-    13,4,1,3,12,254,23,3,141,1,1,96,32,170,4,4,107,2,212,235,1,1,4,10,32,2,80,2,144,2,1,3,1,4,1,25,
-    2,5,1,151,1,2,26,18,13,1,38,8,25,11,46,3,48,1,2,4,2,2,39,1,67,6,2,2,2,2,12,1,8,1,47,1,51,1,1,3,
-    2,2,5,2,1,1,42,2,8,1,238,1,1,2,1,4,1,176,158,1,1,225,5,16,16,16,205,7,1,226,1,1,149,1,5,134,13,
-    3,1,2,5,4,40,3,4,1,165,1,2,189,4,4,65,5,189,2,2,77,6,70,11,49,4,123,1,54,15,41,1,2,2,10,3,49,4,
-    2,2,7,1,61,3,36,5,1,8,62,1,12,2,52,9,10,4,2,1,95,3,2,1,1,2,6,1,2,1,157,1,1,3,8,21,2,57,2,3,1,37,
-    7,3,5,70,6,13,1,1,1,1,1,14,2,85,8,2,3,1,1,23,1,84,6,1,1,4,2,1,2,238,1,4,6,2,1,2,27,2,85,8,2,1,1,
-    2,106,1,1,1,2,6,1,1,101,1,1,1,2,4,1,5,131,2,9,1,2,128,2,2,1,1,4,1,144,1,4,2,2,4,1,32,10,40,6,2,
-    4,8,1,9,6,2,3,46,13,1,2,198,1,1,1,3,1,1,201,1,7,1,6,1,1,82,22,2,7,1,2,1,2,122,6,3,1,1,2,1,7,1,1,
-    72,2,3,1,1,1,219,2,2,11,2,52,5,5,1,1,1,23,1,229,41,1,6,15,200,89,12,3,3,192,19,5,59,7,152,8,1,
-    63,4,81,1,184,153,1,2,225,36,46,2,23,160,4,3,17,8,2,7,30,4,148,1,3,187,15,55,4,50,8,1,14,1,22,5,
-    1,15,208,10,7,1,17,2,7,1,2,1,5,100,1,160,1,7,247,2,1,61,4,252,3,4,254,1,2,243,1,1,2,1,7,2,5,1,
-    218,3,7,109,7,181,175,48,240,1,0,146,1,48,10,120,2,5,1,2,3,161,11,10,134,1,10,198,1,10,156,3,10,
-    118,10,4,6,108,10,118,10,118,10,2,6,110,13,115,10,8,7,103,10,104,7,7,19,109,10,96,10,118,10,70,
-    20,140,2,10,70,10,207,5,20,241,6,3,239,1,10,6,10,22,10,172,2,10,128,1,11,165,1,10,6,10,182,1,10,
-    86,10,134,1,10,6,10,150,8,1,3,6,6,10,198,1,51,2,5,214,5,60,78,22,246,4,30,233,10,1,137,6,1,25,9,
-    14,3,215,2,4,138,1,10,30,8,1,15,32,10,39,15,224,230,1,10,188,1,10,192,2,6,154,1,10,38,10,198,1,
-    10,22,10,86,10,150,3,10,150,166,1,10,237,3,45,12,57,17,2,213,2,27,36,4,29,1,8,1,134,1,5,202,1,
-    10,174,7,8,25,7,39,9,75,5,22,6,160,1,2,2,16,2,46,64,9,52,2,30,3,75,5,104,8,24,8,41,7,202,2,6,48,
-    10,6,10,150,2,31,158,1,10,42,4,112,7,134,1,30,128,1,10,60,10,144,1,10,7,20,251,1,10,214,2,10,
-    118,10,246,2,10,102,10,6,20,76,12,164,3,19,93,10,150,5,10,86,29,227,1,10,70,10,54,10,230,2,10,
-    102,21,171,8,111,193,121,10,166,18,10,86,10,134,1,10,1,7,142,4,10,134,2,23,221,2,3,249,185,1,10,
-    198,11,20,12,20,108,25,213,8,50,192,18,10,166,3,10,246,3,10,247,1,10,204,5,9,128,1,10,151,6,59,
-    1,3,1,4,76,45,1,15,194,7,13,227,21,10,0,72,48,10,166,12,10,134,1,10,198,1,10,156,3,10,118,10,
-    118,10,118,10,118,10,118,10,118,10,118,10,118,10,118,10,96,10,118,10,70,10,150,2,10,70,10,198,
-    14,10,38,10,172,2,10,128,1,10,166,1,10,6,10,182,1,10,86,10,134,1,10,6,10,198,147,2,10,166,5,10,
-    38,10,198,1,10,22,10,86,10,150,3,10,150,166,1,10,134,11,10,134,17,10,6,10,156,6,10,128,1,10,60,
-    10,144,1,10,150,2,10,214,2,10,118,10,246,2,10,102,10,6,20,76,10,166,3,10,102,10,150,5,10,86,10,
-    246,1,10,70,10,54,10,230,2,10,214,131,1,10,166,18,10,86,10,134,1,10,150,4,10,246,190,1,10,212,
-    21,50,192,18,10,166,3,10,246,3,10,247,1,10,213,6,10,150,37,10,0,13,238,45,3,239,20,35,2,4,254,
-    28,1,25,9,14,3,171,237,1,10,208,180,1,53,204,3,1,8,1,134,1,5,170,64,111,133,151,1,3,0,72,178,1,
-    2,5,1,2,3,181,18,6,248,2,6,120,3,133,1,7,217,1,7,17,9,177,3,10,181,8,20,243,8,10,224,3,1,149,13,
-    1,3,6,6,10,198,1,16,41,1,214,5,60,78,22,246,4,30,233,10,1,148,9,4,138,1,10,30,8,1,15,32,10,39,
-    15,240,234,1,6,209,177,1,45,65,4,17,2,213,2,27,36,4,180,10,8,25,7,39,9,75,5,22,6,160,1,2,2,16,2,
-    46,64,9,52,2,30,3,75,5,104,8,24,8,41,7,202,2,6,224,2,31,158,1,10,42,4,112,7,134,1,20,251,2,20,
-    197,10,2,174,3,9,231,6,19,211,6,21,134,151,1,7,158,6,23,169,200,1,20,12,20,108,25,206,42,9,161,
-    7,59,1,3,1,4,76,45,1,15,194,7,13,0,199,1,33,3,1,6,1,4,10,2,3,2,26,3,1,1,27,1,1,1,35,1,5,1,3,1,
-    10,2,3,1,3,1,190,5,1,8,1,210,3,6,41,2,51,1,1,1,2,1,2,1,44,2,20,2,1,2,13,1,1,3,74,4,102,1,43,14,
-    233,1,3,54,15,31,1,133,2,2,10,1,140,1,1,120,1,121,1,134,3,1,12,1,239,2,1,90,1,10,2,168,1,15,1,1,
-    37,4,71,1,74,5,4,2,111,6,171,1,1,228,4,9,151,1,1,237,4,1,44,2,78,3,71,2,157,1,3,1,3,37,11,185,2,
-    2,216,1,2,128,1,7,1,6,160,1,2,10,7,28,3,124,4,59,5,62,2,64,8,11,1,188,6,24,8,20,1,13,1,12,30,2,
-    14,2,249,4,4,29,2,189,8,14,79,2,31,10,147,3,22,63,4,32,2,251,5,4,1,2,112,1,143,1,47,1,32,2,12,
-    163,3,3,4,10,2,12,16,1,12,1,98,1,90,1,130,232,1,2,141,2,3,99,1,10,1,115,6,252,2,4,86,2,40,3,1,1,
-    49,2,47,1,97,13,16,2,124,4,126,2,16,2,249,1,1,210,162,1,2,208,1,10,22,35,1,14,1,1,4,1,1,2,149,1,
-    3,1,6,1,4,10,2,3,2,26,3,1,1,27,1,1,1,1,7,154,3,3,156,5,1,48,1,158,3,1,231,5,1,199,1,1,31,1,144,
-    2,9,38,1,112,7,66,7,89,4,209,3,1,190,2,1,34,1,132,1,5,44,4,189,1,7,109,2,1,4,126,4,48,2,79,4,4,
-    1,13,1,1,3,88,6,107,1,170,2,2,1,2,114,5,10,2,1,1,104,1,250,1,23,105,3,28,13,76,1,130,1,3,252,1,
-    1,136,2,3,155,1,1,92,8,83,3,1,5,93,10,215,1,1,95,5,42,2,133,5,2,74,13,175,1,1,240,8,5,252,22,2,
-    251,116,2,133,1,1,65,5,8,1,168,4,3,167,2,4,199,2,1,188,153,1,1,231,59,5,243,22,1,222,6,2,0,6,95,
-    1,223,63,2,19,1,222,187,3,2,24,3,239,1,1,0,20,45,1,220,10,1,51,1,193,28,1,133,8,1,137,16,6,129,
-    28,1,2,1,31,2,4,1,28,1,190,3,1,19,1,111,1,144,155,3,2,37,1,10,1,169,1,1,224,28,1,190,2,1,0,76,
-    41,1,51,1,31,1,189,29,1,1,1,222,14,1,169,19,1,55,1,15,1,250,4,1,1,1,30,1,190,8,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,80,1,32,1,1,1,1,1,1,1,1,1,148,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,64,1,1,1,33,
-    1,165,8,1,1,1,1,1,1,1,44,1,1,1,1,1,1,1,172,3,1,1,1,1,1,1,1,1,1,3,1,1,1,1,1,1,1,2,2,158,154,3,1,
-    217,1,1,29,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,3,1,17,1,1,1,1,1,170,1,1,51,1,31,1,2,1,2,1,0,10,187,1,
-    1,221,62,1,3,1,28,1,200,27,1,1,1,4,1,2,1,15,1,3,1,0,11,171,1,1,236,62,1,2,2,2,1,25,1,200,27,1,1,
-    1,4,1,2,1,15,1,3,1,0,194,1,33,3,1,3,2,1,1,1,1,2,10,2,3,2,27,1,68,1,5,1,14,2,7,1,190,5,1,8,1,210,
-    3,6,41,1,54,1,2,1,2,1,44,2,20,2,1,2,13,1,1,3,74,4,102,1,43,14,233,1,3,54,15,31,1,133,2,2,10,1,
-    140,1,1,120,1,121,1,134,3,1,12,1,239,2,1,90,1,10,2,168,1,15,1,1,112,1,74,5,4,2,111,6,171,1,1,
-    228,4,9,133,6,1,124,3,71,2,157,1,3,1,3,37,6,1,4,185,2,2,216,1,2,128,1,7,1,6,160,1,2,10,7,28,3,
-    124,4,59,5,62,2,64,8,11,1,194,6,2,8,8,8,9,2,4,2,3,3,11,1,1,1,10,154,25,4,1,2,112,1,143,1,2,4,3,
-    2,1,2,9,1,2,1,1,2,2,10,5,1,10,2,4,1,1,1,13,2,3,172,3,3,57,1,189,1,1,130,232,1,2,141,2,3,99,1,10,
-    1,115,6,252,2,4,86,2,40,3,1,1,49,2,47,1,97,13,16,2,124,4,126,2,16,2,249,1,1,164,164,1,7,2,1,22,
-    1,20,2,2,4,3,3,1,4,7,3,6,1,1,2,149,1,3,1,3,2,1,1,1,1,2,10,2,3,2,27,1,36,1,2,2,154,3,3,156,5,1,
-    48,1,158,3,1,231,5,1,199,1,1,31,1,144,2,9,38,1,112,7,66,7,89,4,179,6,1,132,1,5,44,4,189,1,7,109,
-    2,1,4,126,4,48,2,79,4,4,1,13,1,1,3,88,6,107,1,170,2,2,1,2,114,5,10,2,1,1,104,1,250,1,23,105,3,
-    28,13,76,1,130,1,3,252,1,1,136,2,3,155,1,1,92,8,83,3,1,5,93,10,215,1,1,95,5,42,2,133,5,2,74,13,
-    175,1,1,240,8,5,252,22,2,251,116,2,133,1,1,65,5,8,1,168,4,3,167,2,4,199,2,1,188,153,1,1,231,59,
-    5,243,22,1,222,6,2,0,79,40,1,50,1,31,1,190,29,1,1,1,222,14,1,254,18,1,3,1,38,1,55,1,15,1,250,4,
-    1,1,1,30,1,190,8,1,1,1,1,1,1,1,1,1,1,1,1,1,80,1,32,1,1,1,1,1,1,1,1,1,148,3,1,1,1,1,1,1,1,1,1,1,
-    1,1,1,1,1,1,1,1,1,1,1,64,1,1,1,33,1,165,8,1,1,1,1,1,1,1,25,1,18,1,1,1,1,1,1,1,172,3,1,1,1,1,1,1,
-    1,1,1,3,1,1,1,1,1,1,1,2,1,161,154,3,1,215,1,1,29,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,3,1,17,1,1,1,1,1,
-    170,1,1,50,1,31,1,3,1,2,1,0,242,1,36,1,6,1,16,3,31,1,1,1,27,1,1,1,35,5,1,2,2,1,1,4,2,1,3,1,30,1,
-    31,1,202,3,4,12,14,5,7,1,1,1,17,117,1,14,2,112,1,139,1,1,138,2,3,118,3,2,1,2,2,206,1,1,10,1,19,
-    2,247,1,1,7,2,136,1,1,233,2,2,6,2,245,1,1,126,1,130,1,8,132,1,1,207,1,1,41,1,197,1,1,193,1,3,15,
-    1,1,3,2,6,20,1,1,1,1,1,133,1,8,1,6,1,2,5,4,197,1,2,240,5,10,211,5,1,237,2,1,228,2,1,157,1,34,
-    225,2,10,9,9,192,8,1,1,3,11,3,13,3,13,3,13,2,69,1,13,1,39,3,13,3,19,34,62,2,1,4,1,2,10,1,1,3,5,
-    6,1,1,1,1,1,1,4,1,11,2,4,5,5,4,1,1,58,2,4,248,2,4,29,2,255,1,22,11,81,78,22,232,4,44,49,2,31,10,
-    147,3,22,63,4,32,2,246,2,2,138,1,229,1,6,229,2,2,46,26,1,89,12,214,1,26,16,4,1,13,2,12,1,21,2,6,
-    2,91,2,243,1,2,4,10,32,38,9,1,16,31,11,30,8,1,15,32,10,39,15,192,2,192,51,64,144,173,1,55,185,4,
-    23,9,2,103,2,157,1,4,10,4,189,4,3,225,1,1,14,2,189,159,1,1,136,1,33,237,2,16,64,2,54,8,44,4,98,
-    1,1,3,2,1,154,1,1,6,1,16,3,31,1,1,1,27,1,1,1,129,1,7,1,7,13,2,185,2,9,57,17,2,3,1,13,3,1,47,45,
-    250,12,2,207,4,1,197,5,2,193,2,8,230,16,1,149,17,29,202,150,1,4,5,1,214,162,1,1,227,30,240,1,10,
-    3,3,180,3,6,23,15,17,95,116,60,246,1,10,39,2,60,5,3,22,2,7,30,4,61,21,66,3,1,186,1,87,234,6,1,
-    25,1,31,1,25,1,31,1,25,1,31,1,25,1,31,1,25,1,60,128,4,55,4,50,8,1,14,1,2,200,13,1,175,3,1,172,
-    19,1,3,1,125,1,193,3,2,142,2,44,4,100,12,15,2,15,1,15,1,37,23,161,1,56,29,13,44,4,9,7,2,14,6,
-    154,1,217,7,3,17,3,13,3,218,1,6,12,4,1,15,12,4,56,8,10,6,40,8,30,2,12,4,2,14,9,39,216,2,8,14,2,
-    13,3,11,3,57,1,1,4,16,2,12,4,10,7,147,1,1,92,10,1,0,21,36,1,125,4,233,9,1,123,1,242,3,2,242,3,2,
-    7,1,245,1,1,135,2,1,197,4,1,155,19,1,196,17,34,246,142,2,1,195,171,1,1,108,1,154,1,1,219,1,2,3,
-    2,246,63,4,158,134,3,1,176,19,1,0,31,94,1,1,1,71,1,6,1,4,1,3,1,137,4,4,12,14,5,7,1,1,1,17,117,1,
-    14,2,130,10,1,180,46,1,1,3,11,3,13,3,13,3,13,2,156,33,2,227,236,1,23,9,2,103,2,208,7,1,14,2,198,
-    160,1,17,251,6,1,1,1,162,1,1,151,232,3,5,0,67,43,1,16,3,61,1,1,1,45,1,4,1,37,1,31,1,254,5,1,143,
-    4,3,187,52,1,13,1,39,3,13,3,139,1,1,39,5,6,1,68,5,5,2,4,1,2,1,2,1,7,1,31,2,2,1,1,1,31,140,2,32,
-    2,90,1,30,25,40,6,213,3,1,9,1,54,8,111,1,208,2,5,2,31,10,16,128,2,131,1,22,63,4,32,2,130,2,48,
-    21,2,6,220,159,3,1,184,6,1,1,3,164,1,1,16,3,61,1,1,1,131,1,1,6,4,161,27,2,224,130,3,1,208,15,1,
-    25,1,31,1,25,1,31,1,25,1,31,1,25,1,31,1,25,1,172,46,2,222,19,9,0,193,1,166,1,1,2,1,4,1,1,1,209,
-    7,1,138,2,2,127,2,206,1,1,10,1,19,2,247,1,1,131,4,1,245,2,1,130,1,6,1,1,132,1,1,207,1,1,41,1,
-    135,3,3,15,1,1,3,2,6,20,1,1,1,1,1,133,1,8,1,6,1,2,5,4,197,1,2,240,5,10,211,5,1,210,5,1,157,1,34,
-    225,2,10,9,9,131,11,2,1,4,1,2,10,1,1,2,6,6,1,1,1,1,1,1,4,1,11,2,14,1,1,2,1,1,58,2,9,5,2,4,1,2,1,
-    2,1,7,1,31,2,2,1,1,1,31,140,2,8,4,20,2,7,2,81,1,30,25,40,6,72,22,11,81,78,22,183,1,1,9,1,54,8,
-    111,1,248,1,44,44,64,128,2,128,4,48,21,2,6,39,2,138,1,229,1,6,229,2,2,46,26,1,89,12,214,1,26,16,
-    4,1,13,2,12,1,21,2,6,2,208,2,2,4,10,32,38,9,1,16,31,11,30,8,1,15,32,10,39,15,192,2,192,51,64,
-    144,173,1,55,225,6,4,10,2,1,1,189,4,3,201,162,1,16,237,2,16,64,2,54,8,45,3,228,3,1,3,1,4,2,13,2,
-    185,2,9,57,17,2,3,1,13,3,1,47,45,250,12,2,207,4,1,136,8,8,230,16,1,149,17,8,4,17,202,150,1,4,5,
-    1,214,162,1,1,227,30,240,1,10,3,3,180,3,6,23,15,16,96,116,60,246,1,10,39,2,60,5,3,22,2,7,30,4,
-    61,21,66,3,1,186,1,87,169,9,128,4,55,4,50,8,1,14,1,2,200,13,1,220,22,1,129,1,1,209,5,44,4,100,
-    12,15,2,15,1,15,1,37,23,161,1,56,29,13,44,4,9,7,2,14,6,154,1,251,1,5,217,5,3,17,3,13,3,218,1,6,
-    12,4,1,15,12,4,56,8,10,6,40,8,30,2,12,4,2,62,216,2,8,14,2,13,3,11,3,57,1,1,4,16,2,12,4,10,7,147,
-    1,1,92,10,1,0,8,32,1,127,1,223,43,1,255,18,11,29,2,5,1,47,1,160,31,1,0,1,168,64,1,0,1,169,64,1,
-    0,7,32,1,127,1,223,43,1,255,18,11,36,1,47,1,160,31,1,0,3,128,210,7,76,4,10,4,2,0,2,176,138,4,52,
-    11,1,0,3,128,174,4,27,2,15,4,23,0,56,128,12,5,1,6,1,14,1,3,1,32,1,10,11,26,1,108,1,34,80,48,240,
-    1,34,5,75,1,29,208,228,3,238,3,2,144,1,32,16,112,5,1,135,1,227,30,31,67,6,8,9,33,6,128,190,3,4,
-    1,27,1,2,1,1,2,1,1,10,1,4,1,1,1,1,6,1,4,1,1,1,1,1,1,3,1,2,1,1,2,1,1,1,1,1,1,1,1,1,1,2,1,1,2,4,1,
-    7,1,4,1,4,1,1,1,10,1,17,5,3,1,5,1,17,52,2,0,2,192,144,4,22,1,9,0,4,177,10,38,2,50,2,3,131,235,3,
-    5,0,2,128,150,4,54,3,7,0,2,128,54,77,1,50,0,2,160,205,2,88,136,130,3,185,4,0,2,208,213,5,30,2,6,
-    0,2,192,55,52,8,4,0,14,128,19,4,1,8,2,2,2,22,1,7,1,1,3,4,2,9,2,2,2,4,8,1,4,2,1,5,2,25,0,4,128,
+    1,4,1,4,1,1,1,10,1,17,5,3,1,5,1,17,52,2,0,4,177,10,38,2,50,2,3,131,235,3,5,0,2,128,150,4,54,3,7,
+    0,2,128,54,77,1,50,0,2,160,205,2,88,136,130,3,185,4,0,2,208,213,5,30,2,6,0,2,192,55,52,8,4,0,14,
+    128,19,4,1,8,2,2,2,22,1,7,1,1,3,4,2,9,2,2,2,4,8,1,4,2,1,5,2,25,0,2,160,221,5,25,2,25,0,4,128,
     184,4,9,1,45,1,14,10,29,0,3,234,5,2,153,92,43,112,32,0,3,128,160,4,78,4,36,9,1,0,1,128,80,128,2,
-    0,2,128,52,28,2,2,0,1,192,46,20,0,2,128,162,4,53,1,18,0,3,128,40,128,5,176,4,70,186,131,4,16,0,
-    1,160,133,4,49,0,4,128,212,2,55,9,14,2,10,2,4,0,3,160,39,86,2,6,242,174,2,80,0,1,176,159,4,28,0,
-    3,226,7,14,144,81,116,5,7,0,1,144,223,4,99,0,6,128,144,4,6,2,1,1,44,1,2,3,1,2,1,0,10,128,8,133,
-    1,2,169,1,208,46,11,160,1,1,76,1,231,32,32,192,240,1,96,142,175,1,2,128,196,3,62,33,1,0,5,128,
-    18,81,4,15,2,26,224,190,2,32,128,228,1,10,0,8,128,178,4,7,2,1,2,8,1,2,1,30,1,2,2,12,9,10,0,1,
-    128,176,4,60,0,1,128,136,4,80,0,5,128,248,6,107,5,13,3,9,7,10,2,4,0,2,128,224,4,214,8,10,155,31,
-    0,1,128,138,4,40,0,1,224,159,4,23,0,36,128,36,73,1,4,2,7,1,1,1,4,2,41,1,4,2,33,1,4,2,7,1,1,1,4,
-    2,15,1,57,1,4,2,67,2,32,3,26,230,51,23,9,7,1,7,1,7,1,7,1,7,1,7,1,7,1,7,162,250,1,6,2,6,2,6,9,7,
-    1,7,177,249,4,7,1,4,1,2,1,15,0,3,192,154,4,38,3,29,8,2,0,10,160,33,38,1,1,5,1,2,43,1,4,144,23,
-    43,2,3,192,32,38,1,1,5,1,0,6,128,88,96,160,231,6,7,1,17,2,7,1,2,1,5,0,6,224,186,4,6,1,2,1,37,1,
-    2,1,6,7,10,0,7,128,186,4,7,1,2,1,44,3,1,1,2,1,9,8,10,0,1,176,134,4,27,0,15,128,166,4,4,1,8,2,2,
+    0,2,128,52,28,2,2,0,1,192,46,20,0,3,128,40,128,5,176,4,70,186,131,4,16,0,1,160,133,4,49,0,2,176,
+    138,4,52,11,1,0,2,128,162,4,53,1,18,0,4,128,212,2,55,9,14,2,10,2,4,0,3,160,39,86,2,6,242,174,2,
+    80,0,1,176,159,4,28,0,176,1,0,65,26,6,26,47,1,15,1,5,23,1,31,1,193,3,39,5,5,2,20,116,1,9,1,6,1,
+    1,1,253,4,1,6,1,14,1,3,1,32,1,156,1,1,132,4,1,129,1,2,217,9,1,149,3,4,162,2,1,239,11,3,71,2,203,
+    1,2,1,1,205,9,1,13,1,7,4,1,6,1,3,2,1,133,6,12,2,87,1,11,3,11,1,15,17,34,62,38,1,3,2,6,1,27,1,17,
+    41,3,4,154,5,22,11,21,160,7,128,2,244,4,2,138,1,128,4,94,146,3,21,1,1,1,25,15,8,4,4,91,2,3,1,90,
+    2,147,1,16,32,38,9,1,48,64,31,81,47,1,88,168,1,192,51,64,128,178,1,34,102,3,165,1,10,244,1,1,
+    160,1,1,139,3,1,14,2,210,163,1,2,208,1,10,22,35,1,19,1,4,147,1,1,1,32,26,6,26,11,10,1,45,2,64,7,
+    1,7,10,5,130,2,3,4,45,3,9,80,13,51,45,228,1,27,164,243,2,4,220,30,253,1,3,180,3,6,23,15,17,95,
+    116,60,246,1,10,39,2,62,3,17,8,2,7,30,4,61,213,1,20,12,20,12,87,9,25,135,1,85,1,71,1,2,2,1,2,2,
+    2,4,1,12,1,1,1,7,1,65,1,4,2,8,1,7,1,28,1,4,1,5,1,1,3,7,1,212,2,2,164,2,2,50,241,40,68,76,61,194,
+    5,44,4,100,12,15,2,15,1,15,1,37,10,174,1,56,26,1,2,13,44,4,9,7,2,14,6,154,1,217,7,3,17,3,13,3,
+    218,1,6,12,4,1,15,12,4,56,8,10,6,40,8,30,2,12,4,2,14,9,39,216,2,8,14,2,13,3,11,3,57,1,1,4,16,2,
+    12,4,10,7,147,1,1,103,134,136,48,1,30,96,0,3,226,7,14,144,81,116,5,7,0,4,128,192,4,154,7,102,
+    111,1,5,11,196,1,0,6,128,144,4,6,2,1,1,44,1,2,3,1,2,1,0,1,144,223,4,99,0,10,128,8,133,1,2,169,1,
+    208,46,11,160,1,1,76,1,231,32,32,192,240,1,96,142,175,1,2,128,196,3,62,33,1,0,1,128,136,4,80,0,
+    5,128,18,81,4,15,2,26,224,190,2,32,128,228,1,10,0,8,128,178,4,7,2,1,2,8,1,2,1,30,1,2,2,12,9,10,
+    0,1,128,176,4,60,0,5,128,248,6,107,5,13,3,9,7,10,2,4,0,2,128,224,4,214,8,10,155,31,0,1,128,138,
+    4,40,0,1,224,159,4,23,0,36,128,36,73,1,4,2,7,1,1,1,4,2,41,1,4,2,33,1,4,2,7,1,1,1,4,2,15,1,57,1,
+    4,2,67,2,32,3,26,230,51,23,9,7,1,7,1,7,1,7,1,7,1,7,1,7,1,7,162,250,1,6,2,6,2,6,9,7,1,7,177,249,
+    4,7,1,4,1,2,1,15,0,3,192,154,4,38,3,29,8,2,0,10,160,33,38,1,1,5,1,2,43,1,4,144,23,43,2,3,192,32,
+    38,1,1,5,1,0,6,128,88,96,160,231,6,7,1,17,2,7,1,2,1,5,0,1,176,134,4,27,0,15,128,166,4,4,1,8,2,2,
     2,22,1,7,1,2,1,5,2,9,2,2,2,3,2,1,6,1,5,7,2,7,3,5,0,36,240,6,4,1,3,2,4,1,1,4,1,1,1,1,3,1,1,1,20,
     1,63,14,16,166,50,5,50,5,4,5,84,1,192,2,22,2,6,2,38,2,6,2,8,1,1,1,1,1,1,1,31,2,53,1,15,1,14,2,6,
     1,19,2,3,1,9,167,2,1,190,148,2,1,218,171,1,79,17,1,223,160,3,70,0,14,129,21,3,1,9,1,3,1,22,1,7,
-    1,2,1,5,2,10,1,3,1,3,2,1,15,4,2,12,7,7,0,1,128,194,5,58,0,16,129,20,3,1,6,4,2,2,22,1,7,1,2,1,2,
-    1,2,2,1,1,5,4,2,2,3,3,1,7,4,1,1,7,17,0,14,128,34,128,2,174,60,2,129,2,94,113,31,65,31,225,237,1,
-    29,131,5,164,87,12,23,4,49,164,79,31,3,6,2,6,2,6,2,3,0,21,128,93,26,1,89,12,214,1,47,1,1,1,25,9,
-    14,4,196,7,192,51,64,128,164,1,128,178,1,238,2,2,106,136,234,1,2,12,7,137,160,2,224,205,2,32,
-    158,34,2,142,45,2,177,58,15,238,4,162,19,158,4,226,11,203,38,5,170,66,0,1,160,46,21,0,3,224,145,
-    4,19,1,2,5,5,0,9,145,11,55,8,27,4,6,168,234,3,26,1,5,1,1,1,2,1,2,1,10,0,6,193,96,86,6,3,225,254,
-    5,159,2,18,1,29,3,173,129,1,1,0,1,128,136,5,199,4,0,5,128,214,5,70,10,10,1,7,1,21,5,19,0,4,128,
-    194,7,45,3,14,2,10,4,2,0,3,128,153,4,51,13,51,7,6,0,2,128,134,4,36,9,3,0,3,128,211,2,78,2,10,4,
-    2,0,2,128,210,2,46,1,1,0,14,161,97,90,2,3,240,1,16,208,1,47,1,88,142,152,3,10,1,45,210,224,2,4,
-    1,7,1,2,1,1,159,2,3,50,1,14,4,0,3,128,190,4,17,1,41,3,29,0,8,128,148,4,4,1,2,5,8,1,3,1,29,2,3,4,
-    10,7,9,0,4,128,47,94,2,10,6,10,230,3,32,0,2,128,164,4,18,1,47,0,3,228,223,5,1,155,54,214,3,41,1,
-    0,13,128,25,13,1,3,1,23,1,10,1,5,2,9,1,3,1,4,7,2,5,3,1,4,2,10,1,3,0,1,192,218,5,58,0,2,128,161,
-    4,67,10,1,0,5,160,52,63,1,29,2,11,6,10,6,14,0,11,129,29,2,1,1,1,5,1,24,1,1,1,23,2,5,1,1,1,7,1,
-    10,2,4,0,36,65,26,6,26,47,1,15,1,5,23,1,31,1,193,3,39,5,155,52,38,6,49,5,4,5,13,1,70,65,128,2,
-    241,2,1,13,1,16,13,141,1,2,6,1,27,1,17,41,215,21,32,162,245,1,102,3,82,20,15,176,6,43,1,9,1,4,
-    150,159,1,7,154,8,26,6,26,165,16,6,1,42,1,9,197,174,3,31,6,6,0,3,128,56,56,3,15,3,3,0,5,128,50,
-    31,1,12,4,12,4,1,3,12,0,3,128,140,4,183,2,9,22,10,8,0,7,128,128,4,12,1,26,1,19,1,2,1,15,2,14,34,
-    123,0,2,208,201,2,48,176,245,1,1,0,1,128,133,4,29,0,2,160,146,4,26,5,1,0,1,208,162,4,39,0,1,224,
-    189,4,25,0,2,192,16,28,2,1,0,2,192,149,4,39,4,12,0,3,240,184,4,32,2,22,1,14,0,1,192,220,5,91,0,
-    2,128,208,7,197,1,2,16,0,3,160,147,4,24,4,20,2,46,0,1,128,147,4,32,0,7,128,26,13,1,3,1,51,1,3,1,
-    6,4,16,2,26,0,2,128,172,4,69,11,10,0,6,128,48,2,2,1,1,20,6,89,7,43,181,251,3,13,0,3,192,212,5,
-    31,1,10,4,2,0,3,224,213,2,23,201,1,46,2,10,0,5,128,165,4,7,1,1,1,4,1,15,1,11,0,4,128,32,160,1,
-    192,178,2,31,97,32,208,216,1,20,0,1,208,201,7,42,0,3,160,179,4,8,2,46,2,11,0,1,128,149,4,32,0,2,
-    128,145,4,31,8,9,0,2,128,168,4,92,1,5,0,2,192,15,59,2,3,0,2,225,223,5,1,142,131,1,140,3,0,1,128,
-    45,29,0,1,208,56,48,0,2,208,203,7,43,4,1,0,1,128,152,4,73,0,14,129,22,3,1,8,2,2,2,22,1,7,1,2,1,
-    5,2,9,2,2,2,3,7,3,4,2,1,5,2,18,0,2,176,137,4,36,4,36,0,2,128,137,4,30,2,10,0,1,240,158,4,26,0,1,
-    224,144,4,32,0,1,192,181,4,57,0,1,208,134,4,43,0,1,192,208,2,56,0,2,224,150,4,19,5,8,0,3,128,
-    151,4,18,7,4,12,7,0,2,128,146,4,28,3,1,0,3,128,222,5,75,4,57,7,17,0,2,192,150,4,22,2,8,0,2,176,
-    210,2,36,11,1,0,2,128,154,4,40,8,10,0,2,160,45,75,3,11,0,2,128,16,46,2,15,0,1,224,148,4,32,0,2,
-    128,209,2,70,8,12,0,3,128,176,7,140,5,15,5,1,15,0,1,208,136,4,48,0,2,128,163,4,96,128,19,8,0,2,
-    128,171,4,54,2,38,0,2,176,165,4,59,5,10,0,13,129,27,3,1,18,3,24,1,9,1,1,2,7,3,1,4,6,1,1,1,8,6,
-    10,2,3,236,135,4,20,0,1,176,158,4,42,0,1,128,158,4,40,0,2,208,161,4,25,7,10,0,1,208,180,4,83,0,
-    2,128,55,64,128,2,8,0,2,192,183,4,34,14,10,0,1,128,208,2,45,0,4,128,14,14,1,60,2,3,144,2,11,0,3,
-    224,46,13,1,3,1,2,0,2,128,173,4,58,6,10,0,2,208,50,30,2,5,0,4,128,51,44,4,26,6,11,3,2,0,18,130,
-    23,2,1,6,3,3,1,4,3,2,1,1,1,2,3,2,3,3,3,12,4,5,3,3,1,4,2,1,6,1,14,21,197,167,4,50,13,1,0,4,224,
-    223,5,1,31,128,54,128,4,31,97,115,0,2,128,213,2,67,24,5,0,13,128,24,13,1,3,1,23,1,16,2,9,1,3,1,
-    4,7,2,1,3,1,2,2,4,2,10,7,9,0,3,176,90,56,7,2,14,1,0,2,128,46,22,9,1,0,1,128,15,50,0,2,129,28,58,
-    5,28,0,7,128,30,72,1,36,4,39,1,36,1,15,1,7,4,2,0,2,128,169,4,72,8,10,0,2,240,212,5,79,1,10,0,1,
-    192,139,4,52,0,1,144,197,7,31,0,11,128,167,4,10,1,1,2,1,1,38,1,10,1,1,2,1,1,4,1,10,1,2,8,2,0,2,
-    128,135,4,30,1,1,0,1,128,202,2,172,2,0,8,240,138,4,11,1,15,1,7,1,2,1,11,1,15,1,7,1,2,0,2,160,
-    177,4,83,12,1,0,2,192,197,7,58,5,1,0,2,160,135,4,36,4,14,0,4,128,192,4,154,7,102,111,1,5,11,196,
-    1,0,3,128,157,4,42,1,3,2,2,0,2,128,192,2,141,9,3,55,0,1,128,180,4,72,0,30,128,6,112,149,2,2,196,
-    3,11,26,1,224,5,4,219,34,46,2,12,228,3,3,1,13,1,7,4,1,6,1,3,2,198,1,64,140,4,2,194,1,33,185,30,
-    4,107,2,229,154,3,16,16,14,207,7,1,226,1,1,218,32,1,196,247,2,46,2,23,160,4,3,17,8,2,7,30,4,210,
-    222,48,240,1,0,176,1,0,65,26,6,26,47,1,15,1,5,23,1,31,1,193,3,39,5,5,2,20,116,1,9,1,6,1,1,1,253,
-    4,1,6,1,14,1,3,1,32,1,156,1,1,132,4,1,129,1,2,217,9,1,149,3,4,162,2,1,239,11,3,71,2,203,1,2,1,1,
-    205,9,1,13,1,7,4,1,6,1,3,2,1,133,6,12,2,87,1,11,3,11,1,15,17,34,62,38,1,3,2,6,1,27,1,17,41,3,4,
-    154,5,22,11,21,160,7,128,2,244,4,2,138,1,128,4,94,146,3,21,1,1,1,25,15,8,4,4,91,2,3,1,90,2,147,
-    1,16,32,38,9,1,48,64,31,81,47,1,88,168,1,192,51,64,128,178,1,34,102,3,165,1,10,244,1,1,160,1,1,
-    139,3,1,14,2,210,163,1,2,208,1,10,22,35,1,19,1,4,147,1,1,1,32,26,6,26,11,10,1,45,2,64,7,1,7,10,
-    5,130,2,3,4,45,3,9,80,13,51,45,228,1,27,164,243,2,4,220,30,253,1,3,180,3,6,23,15,17,95,116,60,
-    246,1,10,39,2,62,3,17,8,2,7,30,4,61,213,1,20,12,20,12,87,9,25,135,1,85,1,71,1,2,2,1,2,2,2,4,1,
-    12,1,1,1,7,1,65,1,4,2,8,1,7,1,28,1,4,1,5,1,1,3,7,1,212,2,2,164,2,2,50,241,40,68,76,61,194,5,44,
-    4,100,12,15,2,15,1,15,1,37,10,174,1,56,26,1,2,13,44,4,9,7,2,14,6,154,1,217,7,3,17,3,13,3,218,1,
-    6,12,4,1,15,12,4,56,8,10,6,40,8,30,2,12,4,2,14,9,39,216,2,8,14,2,13,3,11,3,57,1,1,4,16,2,12,4,
-    10,7,147,1,1,103,134,136,48,1,30,96,0,221,5,248,6,2,6,4,7,1,1,1,20,1,141,3,1,38,2,50,2,3,1,55,8,
-    27,4,6,11,142,2,1,60,2,101,14,59,2,49,2,15,1,28,2,1,1,11,5,34,5,237,1,1,8,2,2,2,22,1,7,1,1,3,4,
-    2,9,2,2,2,4,8,1,4,2,1,5,2,25,2,3,1,6,4,2,2,22,1,7,1,2,1,2,1,2,2,1,1,5,4,2,2,3,3,1,7,4,1,1,7,17,
-    10,3,1,9,1,3,1,22,1,7,1,2,1,5,2,10,1,3,1,3,2,1,15,4,2,12,7,7,1,3,1,8,2,2,2,22,1,7,1,2,1,5,2,9,2,
-    2,2,3,7,3,4,2,1,5,2,18,10,2,1,6,3,3,1,4,3,2,1,1,1,2,3,2,3,3,3,12,4,5,3,3,1,4,2,1,6,1,14,21,5,13,
-    1,3,1,23,1,16,2,9,1,3,1,4,7,2,1,3,1,2,2,4,2,10,7,22,1,3,1,23,1,10,1,5,2,9,1,3,1,4,7,2,5,3,1,4,2,
-    10,1,3,12,13,1,3,1,51,1,3,1,6,4,16,2,26,1,3,1,18,3,24,1,9,1,1,2,7,3,1,4,6,1,1,1,8,6,10,2,3,12,
-    58,4,29,37,2,1,1,1,5,1,24,1,1,1,23,2,5,1,1,1,7,1,10,2,4,32,72,1,36,4,39,1,36,1,15,1,13,37,198,1,
-    1,1,5,1,2,249,2,1,4,2,7,1,1,1,4,2,41,1,4,2,33,1,4,2,7,1,1,1,4,2,15,1,57,1,4,2,67,2,32,3,26,6,86,
-    2,6,2,157,5,3,89,7,22,9,24,9,20,12,13,1,3,1,2,12,94,2,10,6,10,6,26,6,89,7,43,5,70,10,31,1,12,4,
-    12,4,1,3,42,2,5,11,44,4,26,6,11,3,62,2,65,1,29,2,11,6,10,6,14,2,46,2,12,20,77,1,166,1,8,60,3,15,
-    3,62,5,43,2,11,8,43,5,150,4,2,6,2,38,2,6,2,8,1,1,1,1,1,1,1,31,2,53,1,15,1,14,2,6,1,19,2,3,1,9,1,
-    101,1,12,2,27,1,13,3,34,14,33,15,140,1,4,154,5,22,11,21,148,14,2,254,2,5,45,1,1,5,1,2,56,7,2,14,
-    24,9,7,1,7,1,7,1,7,1,7,1,7,1,7,1,7,1,126,34,26,1,89,12,214,1,26,80,1,86,2,103,5,43,1,94,1,86,9,
-    48,1,237,228,1,3,55,9,220,2,20,184,1,8,221,1,20,60,3,10,6,56,8,70,8,12,6,116,11,30,3,78,1,11,4,
-    33,1,55,9,14,2,10,2,103,24,28,10,6,2,6,2,6,9,7,1,7,1,60,4,126,2,10,6,164,87,12,23,4,49,132,66,
-    238,2,2,106,38,7,12,5,5,26,1,5,1,1,1,2,1,2,1,138,5,32,42,6,51,1,19,1,4,4,5,1,135,1,2,1,1,190,1,
-    3,6,2,6,2,6,2,3,3,7,1,7,10,5,2,12,1,26,1,19,1,2,1,15,2,14,34,123,5,3,4,45,3,88,1,13,3,1,47,46,
-    130,1,29,3,49,15,28,4,36,9,30,5,43,5,30,1,37,4,14,42,158,1,2,10,6,36,4,36,4,40,8,52,11,12,1,15,
-    1,7,1,2,1,11,1,15,1,7,1,2,3,52,12,183,2,9,22,10,8,24,6,1,42,1,9,69,6,2,1,1,44,1,2,3,1,2,23,1,72,
-    8,9,48,19,1,2,5,33,3,27,5,27,38,56,4,20,2,50,1,2,5,8,1,3,1,29,2,3,4,10,7,9,7,64,32,39,4,12,9,54,
-    3,29,2,27,5,26,7,4,12,7,80,73,55,51,13,51,7,46,8,10,6,38,3,29,8,2,208,1,31,1,42,1,3,2,2,16,6,8,
-    9,33,46,8,42,22,26,38,28,20,23,9,78,4,36,9,68,10,1,2,25,7,10,6,53,1,18,8,39,9,96,1,20,11,18,1,
-    47,62,7,1,1,1,4,1,15,1,11,6,59,5,10,6,4,1,8,2,2,2,22,1,7,1,2,1,5,1,10,2,2,2,3,2,1,6,1,5,7,2,7,3,
-    5,11,10,1,1,2,1,1,38,1,10,1,1,2,1,1,4,1,10,1,2,8,2,29,92,1,5,30,72,8,10,166,1,54,2,38,34,69,11,
-    10,6,13,19,58,6,10,6,20,28,27,2,15,4,23,185,1,60,100,83,12,8,2,1,2,8,1,2,1,30,1,2,2,12,9,10,70,
-    8,2,46,2,11,27,72,8,83,13,73,7,10,86,8,88,34,14,10,6,9,1,45,1,14,10,29,3,32,2,22,1,14,73,7,1,2,
-    1,44,3,1,1,2,1,9,8,10,6,6,1,2,1,37,1,2,1,6,7,10,6,44,4,10,246,1,25,7,17,1,41,3,29,85,1,15,50,13,
-    155,7,102,111,1,5,11,196,1,204,20,99,13,214,8,10,155,31,5,199,4,185,53,58,198,13,185,4,7,31,1,
-    10,4,81,1,10,6,30,2,6,10,70,10,10,1,7,1,21,5,19,176,3,58,198,1,91,5,25,2,25,44,75,4,57,7,17,64,
-    5,11,7,9,214,57,41,32,97,115,253,67,4,1,7,1,2,1,163,2,15,1,29,3,2,1,14,4,8,140,3,132,18,107,5,
-    13,3,9,7,10,2,8,220,30,253,1,3,180,3,6,23,15,17,15,46,2,23,9,116,60,246,1,10,39,2,194,1,21,70,
-    122,20,12,20,12,87,9,25,135,1,85,1,71,1,2,2,1,2,2,2,4,1,12,1,1,1,7,1,65,1,4,2,8,1,7,1,28,1,4,1,
-    5,1,1,3,7,1,212,2,2,164,2,2,190,5,15,5,1,15,208,8,31,6,6,213,1,7,1,17,2,7,1,2,1,5,5,62,33,1,112,
-    45,3,14,2,10,4,2,192,2,31,17,58,5,1,208,3,42,214,1,43,4,1,192,1,31,1,22,8,2,224,1,7,1,4,1,2,1,
-    15,1,197,1,2,16,41,76,4,10,4,2,145,6,68,76,61,194,1,4,1,27,1,2,1,1,2,1,1,10,1,4,1,1,1,1,6,1,4,1,
-    1,1,1,1,1,3,1,2,1,1,2,1,1,1,1,1,1,1,1,1,1,2,1,1,2,4,1,7,1,4,1,4,1,1,1,10,1,17,5,3,1,5,1,17,52,2,
-    142,2,44,4,100,12,15,2,15,1,15,1,37,10,174,1,56,29,13,44,4,9,7,2,14,6,154,1,217,7,3,17,3,13,3,
-    218,1,6,12,4,1,15,12,4,56,8,10,6,40,8,30,2,12,4,2,14,9,39,216,2,8,14,2,13,3,11,3,57,1,1,4,16,2,
-    12,4,10,7,147,1,1,103,133,8,224,205,2,32,158,34,2,142,45,2,177,58,15,238,4,162,19,158,4,226,11,
-    203,38,5,170,66,135,151,43,1,30,96,128,1,240,1,144,252,11,0,7,159,12,1,32,1,142,52,1,241,27,1,
-    190,245,6,76,4,10,4,2,0,5,132,6,1,44,1,44,1,209,131,4,52,11,1,0,52,128,12,5,1,215,1,1,34,80,48,
-    240,1,34,5,75,1,29,207,46,1,241,27,1,142,154,3,128,5,32,16,112,5,1,135,1,227,7,28,228,22,31,67,
-    6,8,9,33,6,128,190,3,4,1,27,1,2,1,1,2,1,1,10,1,4,1,1,1,1,6,1,4,1,1,1,1,1,1,3,1,2,1,1,2,1,1,1,1,
-    1,1,1,1,1,1,2,1,1,2,4,1,7,1,4,1,4,1,1,1,10,1,17,5,3,1,5,1,17,52,2,0,5,136,6,1,168,4,38,2,50,2,3,
-    131,235,3,5,0,4,183,1,1,248,90,2,206,185,3,54,3,7,0,27,188,5,1,148,13,2,17,2,26,4,1,8,2,2,2,22,
-    1,7,1,1,3,4,2,9,2,2,2,4,8,1,4,2,1,5,2,25,209,37,1,1,1,2,2,1,1,8,1,8,1,2,1,4,1,2,3,249,151,2,1,0,
-    15,199,5,1,1,3,13,1,16,2,149,90,3,4,10,1,13,10,4,2,1,6,1,195,1,1,9,43,112,32,133,153,3,2,154,2,
-    5,0,3,128,52,28,2,2,175,159,2,1,0,2,181,46,2,9,20,0,4,230,19,10,208,12,10,182,129,4,53,1,18,0,5,
-    183,1,1,162,63,1,2,1,211,27,1,238,168,3,49,0,8,128,6,3,1,1,6,2,22,2,11,2,238,32,86,2,6,242,174,
-    2,80,0,10,183,1,1,200,4,1,3,2,1,1,108,2,108,14,144,81,116,5,7,151,2,1,200,169,3,28,0,2,128,130,
-    4,2,142,93,99,0,9,128,130,4,3,4,45,3,9,192,13,6,2,1,1,44,1,2,3,1,2,1,0,18,188,5,1,67,3,1,1,1,1,
-    1,1,2,1,5,1,238,1,176,2,208,46,11,160,1,1,76,1,127,1,231,31,32,67,1,252,239,1,96,142,175,1,2,
-    128,196,3,62,33,1,0,9,188,5,1,195,12,83,2,43,208,38,39,1,2,246,7,1,191,142,2,10,166,1,32,128,
-    228,1,10,0,3,228,18,12,192,189,2,10,198,223,1,60,0,10,183,1,1,207,4,2,1,1,24,2,151,86,1,195,155,
-    6,107,5,13,3,9,7,10,2,8,0,3,183,1,1,205,4,1,250,131,4,40,0,37,142,6,1,241,29,73,1,4,2,7,1,1,1,4,
-    2,41,1,4,2,33,1,4,2,7,1,1,1,4,2,15,1,57,1,4,2,67,2,32,3,26,230,51,23,9,7,1,7,1,7,1,7,1,7,1,7,1,
-    7,1,7,162,250,1,6,2,6,2,6,9,7,1,7,177,249,4,7,1,4,1,2,1,15,0,6,140,12,1,14,1,3,1,160,142,4,38,3,
-    29,8,2,0,13,183,1,1,209,9,1,150,22,38,1,1,5,1,2,48,144,23,43,2,3,154,7,1,165,25,38,1,1,5,1,131,
-    2,1,0,16,183,1,1,203,4,1,1,1,254,2,1,2,1,129,2,1,241,22,1,222,30,1,165,23,96,227,3,1,171,240,1,
-    1,144,243,4,7,1,17,2,7,1,2,1,5,0,8,183,1,1,172,17,2,250,167,4,6,1,2,1,37,1,2,1,6,7,10,0,8,228,
-    18,2,154,167,4,7,1,2,1,44,3,1,1,2,1,9,8,10,0,5,183,1,1,204,4,2,2,1,40,1,254,255,3,27,0,25,209,
-    18,2,17,2,128,5,14,220,33,1,1,2,30,3,3,2,246,7,1,143,228,3,4,1,8,2,2,2,22,1,7,1,2,1,5,1,10,2,2,
-    2,3,2,1,6,1,5,7,2,7,3,5,219,24,2,1,1,0,44,183,1,1,200,4,2,2,1,1,1,1,1,10,1,46,1,2,1,42,8,2,4,1,
-    1,4,1,1,1,1,3,1,1,1,20,1,63,14,16,166,50,5,50,5,4,5,84,3,190,2,22,2,6,2,38,2,6,2,8,1,1,1,1,1,1,
-    1,31,2,53,1,15,1,14,2,6,1,19,2,3,1,9,94,1,200,1,1,190,148,2,1,218,171,1,79,17,1,223,160,3,70,0,
-    17,209,18,2,17,2,155,2,3,1,9,1,3,1,22,1,7,1,2,1,5,2,10,1,3,1,3,2,1,15,4,2,12,7,7,176,186,2,10,0,
-    2,229,18,1,154,175,5,58,0,19,209,18,2,17,2,155,1,3,1,6,4,2,2,22,1,7,1,2,1,2,1,2,2,1,1,5,4,2,2,3,
-    3,1,7,4,1,1,7,17,185,187,2,10,0,21,128,34,128,2,129,60,3,4,10,1,13,14,3,6,1,195,1,1,53,94,113,
-    31,65,31,225,237,1,29,131,5,164,87,12,23,4,49,201,76,2,154,2,5,58,31,3,6,2,6,2,6,2,3,0,41,183,1,
+    1,2,1,5,2,10,1,3,1,3,2,1,15,4,2,12,7,7,0,6,224,186,4,6,1,2,1,37,1,2,1,6,7,10,0,16,129,20,3,1,6,
+    4,2,2,22,1,7,1,2,1,2,1,2,2,1,1,5,4,2,2,3,3,1,7,4,1,1,7,17,0,1,128,194,5,58,0,21,128,93,26,1,89,
+    12,214,1,47,1,1,1,25,9,14,4,196,7,192,51,64,128,164,1,128,178,1,238,2,2,106,136,234,1,2,12,7,
+    137,160,2,224,205,2,32,158,34,2,142,45,2,177,58,15,238,4,162,19,158,4,226,11,203,38,5,170,66,0,
+    14,128,34,128,2,174,60,2,129,2,94,113,31,65,31,225,237,1,29,131,5,164,87,12,23,4,49,164,79,31,3,
+    6,2,6,2,6,2,3,0,2,128,154,4,40,8,10,0,1,160,46,21,0,3,224,145,4,19,1,2,5,5,0,9,145,11,55,8,27,4,
+    6,168,234,3,26,1,5,1,1,1,2,1,2,1,10,0,6,193,96,86,6,3,225,254,5,159,2,18,1,29,3,173,129,1,1,0,2,
+    192,144,4,22,1,9,0,30,128,6,112,149,2,2,196,3,11,26,1,224,5,4,219,34,46,2,12,228,3,3,1,13,1,7,4,
+    1,6,1,3,2,198,1,64,140,4,2,194,1,33,185,30,4,107,2,229,154,3,16,16,14,207,7,1,226,1,1,218,32,1,
+    196,247,2,46,2,23,160,4,3,17,8,2,7,30,4,210,222,48,240,1,0,2,224,150,4,19,5,8,0,2,192,150,4,22,
+    2,8,0,3,128,211,2,78,2,10,4,2,0,2,128,161,4,67,10,1,0,13,128,25,13,1,3,1,23,1,10,1,5,2,9,1,3,1,
+    4,7,2,5,3,1,4,2,10,1,3,0,14,161,97,90,2,3,240,1,16,208,1,47,1,88,142,152,3,10,1,45,210,224,2,4,
+    1,7,1,2,1,1,159,2,3,50,1,14,4,0,3,128,190,4,17,1,41,3,29,0,2,128,210,2,46,1,1,0,8,128,148,4,4,1,
+    2,5,8,1,3,1,29,2,3,4,10,7,9,0,3,228,223,5,1,155,54,214,3,41,1,0,4,128,47,94,2,10,6,10,230,3,32,
+    0,2,128,164,4,18,1,47,0,2,176,165,4,59,5,10,0,1,192,218,5,58,0,11,129,29,2,1,1,1,5,1,24,1,1,1,
+    23,2,5,1,1,1,7,1,10,2,4,0,36,65,26,6,26,47,1,15,1,5,23,1,31,1,193,3,39,5,155,52,38,6,49,5,4,5,
+    13,1,70,65,128,2,241,2,1,13,1,16,13,141,1,2,6,1,27,1,17,41,215,21,32,162,245,1,102,3,82,20,15,
+    176,6,43,1,9,1,4,150,159,1,7,154,8,26,6,26,165,16,6,1,42,1,9,197,174,3,31,6,6,0,3,128,56,56,3,
+    15,3,3,0,5,128,50,31,1,12,4,12,4,1,3,12,0,3,128,140,4,183,2,9,22,10,8,0,7,128,128,4,12,1,26,1,
+    19,1,2,1,15,2,14,34,123,0,2,208,201,2,48,176,245,1,1,0,1,128,133,4,29,0,2,160,146,4,26,5,1,0,1,
+    208,162,4,39,0,1,224,189,4,25,0,7,128,26,13,1,3,1,51,1,3,1,6,4,16,2,26,0,2,192,16,28,2,1,0,2,
+    192,149,4,39,4,12,0,3,240,184,4,32,2,22,1,14,0,7,128,186,4,7,1,2,1,44,3,1,1,2,1,9,8,10,0,1,192,
+    220,5,91,0,3,224,213,2,23,201,1,46,2,10,0,2,128,208,7,197,1,2,16,0,3,160,147,4,24,4,20,2,46,0,1,
+    128,147,4,32,0,3,128,222,5,75,4,57,7,17,0,2,128,172,4,69,11,10,0,6,128,48,2,2,1,1,20,6,89,7,43,
+    181,251,3,13,0,3,192,212,5,31,1,10,4,2,0,5,128,165,4,7,1,1,1,4,1,15,1,11,0,4,128,32,160,1,192,
+    178,2,31,97,32,208,216,1,20,0,2,128,145,4,31,8,9,0,1,208,201,7,42,0,3,160,179,4,8,2,46,2,11,0,4,
+    128,51,44,4,26,6,11,3,2,0,2,128,168,4,92,1,5,0,2,192,15,59,2,3,0,2,225,223,5,1,142,131,1,140,3,
+    0,4,128,194,7,45,3,14,2,10,4,2,0,1,128,45,29,0,1,208,56,48,0,2,208,203,7,43,4,1,0,3,128,153,4,
+    51,13,51,7,6,0,2,128,134,4,36,9,3,0,1,128,149,4,32,0,1,208,134,4,43,0,2,160,135,4,36,4,14,0,1,
+    128,158,4,40,0,1,224,148,4,32,0,1,128,152,4,73,0,1,240,158,4,26,0,14,129,22,3,1,8,2,2,2,22,1,7,
+    1,2,1,5,2,9,2,2,2,3,7,3,4,2,1,5,2,18,0,2,176,137,4,36,4,36,0,2,128,137,4,30,2,10,0,5,128,214,5,
+    70,10,10,1,7,1,21,5,19,0,1,224,144,4,32,0,1,192,181,4,57,0,1,192,208,2,56,0,2,128,146,4,28,3,1,
+    0,3,128,151,4,18,7,4,12,7,0,2,176,210,2,36,11,1,0,2,160,45,75,3,11,0,2,128,16,46,2,15,0,2,128,
+    209,2,70,8,12,0,2,128,163,4,96,128,19,8,0,1,208,136,4,48,0,2,128,171,4,54,2,38,0,1,192,146,4,26,
+    0,3,128,176,7,140,5,15,5,1,15,0,13,129,27,3,1,18,3,24,1,9,1,1,2,7,3,1,4,6,1,1,1,8,6,10,2,3,236,
+    135,4,20,0,1,176,158,4,42,0,2,208,161,4,25,7,10,0,1,208,180,4,83,0,2,128,55,64,128,2,8,0,2,192,
+    183,4,34,14,10,0,1,128,208,2,45,0,4,128,14,14,1,60,2,3,144,2,11,0,2,128,46,22,9,1,0,3,224,46,13,
+    1,3,1,2,0,2,208,50,30,2,5,0,5,160,52,63,1,29,2,11,6,10,6,14,0,2,128,213,2,67,24,5,0,3,192,205,7,
+    31,1,22,8,2,0,2,128,173,4,58,6,10,0,18,130,23,2,1,6,3,3,1,4,3,2,1,1,1,2,3,2,3,3,3,12,4,5,3,3,1,
+    4,2,1,6,1,14,21,197,167,4,50,13,1,0,2,240,212,5,79,1,10,0,4,224,223,5,1,31,128,54,128,4,31,97,
+    115,0,13,128,24,13,1,3,1,23,1,16,2,9,1,3,1,4,7,2,1,3,1,2,2,4,2,10,7,9,0,1,128,15,50,0,2,129,28,
+    58,5,28,0,7,128,30,72,1,36,4,39,1,36,1,15,1,7,4,2,0,3,176,90,56,7,2,14,1,0,2,128,169,4,72,8,10,
+    0,1,192,139,4,52,0,2,176,187,4,44,4,10,0,1,144,197,7,31,0,11,128,167,4,10,1,1,2,1,1,38,1,10,1,1,
+    2,1,1,4,1,10,1,2,8,2,0,2,128,135,4,30,1,1,0,221,5,248,6,2,6,4,7,1,1,1,20,1,141,3,1,38,2,50,2,3,
+    1,55,8,27,4,6,11,142,2,1,60,2,101,14,59,2,49,2,15,1,28,2,1,1,11,5,34,5,237,1,1,8,2,2,2,22,1,7,1,
+    1,3,4,2,9,2,2,2,4,8,1,4,2,1,5,2,25,2,3,1,6,4,2,2,22,1,7,1,2,1,2,1,2,2,1,1,5,4,2,2,3,3,1,7,4,1,1,
+    7,17,10,3,1,9,1,3,1,22,1,7,1,2,1,5,2,10,1,3,1,3,2,1,15,4,2,12,7,7,1,3,1,8,2,2,2,22,1,7,1,2,1,5,
+    2,9,2,2,2,3,7,3,4,2,1,5,2,18,10,2,1,6,3,3,1,4,3,2,1,1,1,2,3,2,3,3,3,12,4,5,3,3,1,4,2,1,6,1,14,
+    21,5,13,1,3,1,23,1,16,2,9,1,3,1,4,7,2,1,3,1,2,2,4,2,10,7,22,1,3,1,23,1,10,1,5,2,9,1,3,1,4,7,2,5,
+    3,1,4,2,10,1,3,12,13,1,3,1,51,1,3,1,6,4,16,2,26,1,3,1,18,3,24,1,9,1,1,2,7,3,1,4,6,1,1,1,8,6,10,
+    2,3,12,58,4,29,37,2,1,1,1,5,1,24,1,1,1,23,2,5,1,1,1,7,1,10,2,4,32,72,1,36,4,39,1,36,1,15,1,13,
+    37,198,1,1,1,5,1,2,249,2,1,4,2,7,1,1,1,4,2,41,1,4,2,33,1,4,2,7,1,1,1,4,2,15,1,57,1,4,2,67,2,32,
+    3,26,6,86,2,6,2,157,5,3,89,7,22,9,24,9,20,12,13,1,3,1,2,12,94,2,10,6,10,6,26,6,89,7,43,5,70,10,
+    31,1,12,4,12,4,1,3,42,2,5,11,44,4,26,6,11,3,62,2,65,1,29,2,11,6,10,6,14,2,46,2,12,20,77,1,166,1,
+    8,60,3,15,3,62,5,43,2,11,8,43,5,150,4,2,6,2,38,2,6,2,8,1,1,1,1,1,1,1,31,2,53,1,15,1,14,2,6,1,19,
+    2,3,1,9,1,101,1,12,2,27,1,13,3,34,14,33,15,140,1,4,154,5,22,11,21,148,14,2,254,2,5,45,1,1,5,1,2,
+    56,7,2,14,24,9,7,1,7,1,7,1,7,1,7,1,7,1,7,1,7,1,126,34,26,1,89,12,214,1,26,80,1,86,2,103,5,43,1,
+    94,1,86,9,48,1,237,228,1,3,55,9,220,2,20,184,1,8,221,1,20,60,3,10,6,56,8,70,8,12,6,116,11,30,3,
+    78,1,11,4,33,1,55,9,14,2,10,2,103,24,28,10,6,2,6,2,6,9,7,1,7,1,60,4,126,2,10,6,164,87,12,23,4,
+    49,132,66,238,2,2,106,38,7,12,5,5,26,1,5,1,1,1,2,1,2,1,138,5,32,42,6,51,1,19,1,4,4,5,1,135,1,2,
+    1,1,190,1,3,6,2,6,2,6,2,3,3,7,1,7,10,5,2,12,1,26,1,19,1,2,1,15,2,14,34,123,5,3,4,45,3,88,1,13,3,
+    1,47,46,130,1,29,3,49,15,28,4,36,9,30,5,43,5,30,1,37,4,14,42,158,1,2,10,6,36,4,36,4,40,8,52,11,
+    12,1,15,1,7,1,2,1,11,1,15,1,7,1,2,3,52,12,183,2,9,22,10,8,24,6,1,42,1,9,69,6,2,1,1,44,1,2,3,1,2,
+    23,1,72,8,9,48,19,1,2,5,33,3,27,5,27,38,56,4,20,2,50,1,2,5,8,1,3,1,29,2,3,4,10,7,9,7,64,32,39,4,
+    12,9,54,3,29,2,27,5,26,7,4,12,7,80,73,55,51,13,51,7,46,8,10,6,38,3,29,8,2,208,1,31,1,42,1,3,2,2,
+    16,6,8,9,33,46,8,42,22,26,38,28,20,23,9,78,4,36,9,68,10,1,2,25,7,10,6,53,1,18,8,39,9,96,1,20,11,
+    18,1,47,62,7,1,1,1,4,1,15,1,11,6,59,5,10,6,4,1,8,2,2,2,22,1,7,1,2,1,5,1,10,2,2,2,3,2,1,6,1,5,7,
+    2,7,3,5,11,10,1,1,2,1,1,38,1,10,1,1,2,1,1,4,1,10,1,2,8,2,29,92,1,5,30,72,8,10,166,1,54,2,38,34,
+    69,11,10,6,13,19,58,6,10,6,20,28,27,2,15,4,23,185,1,60,100,83,12,8,2,1,2,8,1,2,1,30,1,2,2,12,9,
+    10,70,8,2,46,2,11,27,72,8,83,13,73,7,10,86,8,88,34,14,10,6,9,1,45,1,14,10,29,3,32,2,22,1,14,73,
+    7,1,2,1,44,3,1,1,2,1,9,8,10,6,6,1,2,1,37,1,2,1,6,7,10,6,44,4,10,246,1,25,7,17,1,41,3,29,85,1,15,
+    50,13,155,7,102,111,1,5,11,196,1,204,20,99,13,214,8,10,155,31,5,199,4,185,53,58,198,13,185,4,7,
+    31,1,10,4,81,1,10,6,30,2,6,10,70,10,10,1,7,1,21,5,19,176,3,58,198,1,91,5,25,2,25,44,75,4,57,7,
+    17,64,5,11,7,9,214,57,41,32,97,115,253,67,4,1,7,1,2,1,163,2,15,1,29,3,2,1,14,4,8,140,3,132,18,
+    107,5,13,3,9,7,10,2,8,220,30,253,1,3,180,3,6,23,15,17,15,46,2,23,9,116,60,246,1,10,39,2,194,1,
+    21,70,122,20,12,20,12,87,9,25,135,1,85,1,71,1,2,2,1,2,2,2,4,1,12,1,1,1,7,1,65,1,4,2,8,1,7,1,28,
+    1,4,1,5,1,1,3,7,1,212,2,2,164,2,2,190,5,15,5,1,15,208,8,31,6,6,213,1,7,1,17,2,7,1,2,1,5,5,62,33,
+    1,112,45,3,14,2,10,4,2,192,2,31,17,58,5,1,208,3,42,214,1,43,4,1,192,1,31,1,22,8,2,224,1,7,1,4,1,
+    2,1,15,1,197,1,2,16,41,76,4,10,4,2,145,6,68,76,61,194,1,4,1,27,1,2,1,1,2,1,1,10,1,4,1,1,1,1,6,1,
+    4,1,1,1,1,1,1,3,1,2,1,1,2,1,1,1,1,1,1,1,1,1,1,2,1,1,2,4,1,7,1,4,1,4,1,1,1,10,1,17,5,3,1,5,1,17,
+    52,2,142,2,44,4,100,12,15,2,15,1,15,1,37,10,174,1,56,29,13,44,4,9,7,2,14,6,154,1,217,7,3,17,3,
+    13,3,218,1,6,12,4,1,15,12,4,56,8,10,6,40,8,30,2,12,4,2,14,9,39,216,2,8,14,2,13,3,11,3,57,1,1,4,
+    16,2,12,4,10,7,147,1,1,103,133,8,224,205,2,32,158,34,2,142,45,2,177,58,15,238,4,162,19,158,4,
+    226,11,203,38,5,170,66,135,151,43,1,30,96,128,1,240,1,144,252,11,0,1,128,202,2,172,2,0,8,240,
+    138,4,11,1,15,1,7,1,2,1,11,1,15,1,7,1,2,0,2,192,197,7,58,5,1,0,2,160,177,4,83,12,1,0,3,128,157,
+    4,42,1,3,2,2,0,2,128,192,2,141,9,3,55,0,1,128,180,4,72,0,7,159,12,1,32,1,142,52,1,241,27,1,190,
+    245,6,76,4,10,4,2,0,52,128,12,5,1,215,1,1,34,80,48,240,1,34,5,75,1,29,207,46,1,241,27,1,142,154,
+    3,128,5,32,16,112,5,1,135,1,227,7,28,228,22,31,67,6,8,9,33,6,128,190,3,4,1,27,1,2,1,1,2,1,1,10,
+    1,4,1,1,1,1,6,1,4,1,1,1,1,1,1,3,1,2,1,1,2,1,1,1,1,1,1,1,1,1,1,2,1,1,2,4,1,7,1,4,1,4,1,1,1,10,1,
+    17,5,3,1,5,1,17,52,2,0,5,136,6,1,168,4,38,2,50,2,3,131,235,3,5,0,4,183,1,1,248,90,2,206,185,3,
+    54,3,7,0,27,188,5,1,148,13,2,17,2,26,4,1,8,2,2,2,22,1,7,1,1,3,4,2,9,2,2,2,4,8,1,4,2,1,5,2,25,
+    209,37,1,1,1,2,2,1,1,8,1,8,1,2,1,4,1,2,3,249,151,2,1,0,15,199,5,1,1,3,13,1,16,2,149,90,3,4,10,1,
+    13,10,4,2,1,6,1,195,1,1,9,43,112,32,133,153,3,2,154,2,5,0,3,128,52,28,2,2,175,159,2,1,0,2,181,
+    46,2,9,20,0,5,183,1,1,162,63,1,2,1,211,27,1,238,168,3,49,0,5,132,6,1,44,1,44,1,209,131,4,52,11,
+    1,0,4,230,19,10,208,12,10,182,129,4,53,1,18,0,8,128,6,3,1,1,6,2,22,2,11,2,238,32,86,2,6,242,174,
+    2,80,0,161,1,0,65,26,6,26,47,1,12,1,2,1,5,23,1,31,1,193,3,3,1,10,1,1,3,1,1,9,1,1,1,6,5,5,2,20,
+    126,1,6,1,1,1,253,4,1,215,1,1,132,4,1,220,10,1,149,3,4,167,32,12,2,33,1,31,1,10,1,2,1,7,1,11,3,
+    11,1,15,17,34,62,38,1,3,2,6,1,27,1,17,41,3,4,154,5,22,11,21,160,7,128,2,244,4,2,138,1,128,4,23,
+    1,24,2,10,1,4,1,1,1,26,162,3,1,3,1,13,1,13,1,21,1,145,4,24,31,1,49,15,12,4,161,1,10,5,96,31,1,
+    192,51,64,136,178,1,26,102,3,208,7,1,14,2,164,165,1,10,22,21,2,12,1,19,1,4,147,1,1,1,32,26,6,26,
+    6,127,7,1,7,10,5,146,3,13,51,45,131,148,3,253,1,3,180,3,6,23,15,17,95,116,60,246,1,10,39,2,62,3,
+    17,8,2,7,30,4,61,213,1,20,12,20,12,87,27,7,135,1,85,1,71,1,2,2,1,2,2,2,4,1,12,1,1,1,7,1,65,1,4,
+    2,8,1,7,1,28,1,4,1,5,1,1,3,7,1,212,2,2,164,2,2,50,241,40,68,76,61,194,5,44,4,100,12,15,2,15,1,
+    15,1,37,10,174,1,56,26,1,2,13,44,4,9,23,6,154,1,217,7,3,17,3,13,3,218,1,6,12,4,1,15,12,4,56,8,
+    10,6,40,8,30,2,12,4,2,14,9,39,216,2,8,14,2,13,3,11,3,57,1,1,4,16,2,12,4,10,7,147,1,1,103,134,
+    136,48,1,30,96,0,10,183,1,1,200,4,1,3,2,1,1,108,2,108,14,144,81,116,5,7,151,2,1,200,169,3,28,0,
+    9,128,130,4,3,4,45,3,9,192,13,6,2,1,1,44,1,2,3,1,2,1,0,2,128,130,4,2,142,93,99,0,18,188,5,1,67,
+    3,1,1,1,1,1,1,2,1,5,1,238,1,176,2,208,46,11,160,1,1,76,1,127,1,231,31,32,67,1,252,239,1,96,142,
+    175,1,2,128,196,3,62,33,1,0,9,188,5,1,195,12,83,2,43,208,38,39,1,2,246,7,1,191,142,2,10,166,1,
+    32,128,228,1,10,0,3,228,18,12,192,189,2,10,198,223,1,60,0,10,183,1,1,207,4,2,1,1,24,2,151,86,1,
+    195,155,6,107,5,13,3,9,7,10,2,8,0,3,183,1,1,205,4,1,250,131,4,40,0,37,142,6,1,241,29,73,1,4,2,7,
+    1,1,1,4,2,41,1,4,2,33,1,4,2,7,1,1,1,4,2,15,1,57,1,4,2,67,2,32,3,26,230,51,23,9,7,1,7,1,7,1,7,1,
+    7,1,7,1,7,1,7,162,250,1,6,2,6,2,6,9,7,1,7,177,249,4,7,1,4,1,2,1,15,0,6,140,12,1,14,1,3,1,160,
+    142,4,38,3,29,8,2,0,13,183,1,1,209,9,1,150,22,38,1,1,5,1,2,48,144,23,43,2,3,154,7,1,165,25,38,1,
+    1,5,1,131,2,1,0,16,183,1,1,203,4,1,1,1,254,2,1,2,1,129,2,1,241,22,1,222,30,1,165,23,96,227,3,1,
+    171,240,1,1,144,243,4,7,1,17,2,7,1,2,1,5,0,5,183,1,1,204,4,2,2,1,40,1,254,255,3,27,0,25,209,18,
+    2,17,2,128,5,14,220,33,1,1,2,30,3,3,2,246,7,1,143,228,3,4,1,8,2,2,2,22,1,7,1,2,1,5,1,10,2,2,2,3,
+    2,1,6,1,5,7,2,7,3,5,219,24,2,1,1,0,44,183,1,1,200,4,2,2,1,1,1,1,1,10,1,46,1,2,1,42,8,2,4,1,1,4,
+    1,1,1,1,3,1,1,1,20,1,63,14,16,166,50,5,50,5,4,5,84,3,190,2,22,2,6,2,38,2,6,2,8,1,1,1,1,1,1,1,31,
+    2,53,1,15,1,14,2,6,1,19,2,3,1,9,94,1,200,1,1,190,148,2,1,218,171,1,79,17,1,223,160,3,70,0,17,
+    209,18,2,17,2,155,2,3,1,9,1,3,1,22,1,7,1,2,1,5,2,10,1,3,1,3,2,1,15,4,2,12,7,7,176,186,2,10,0,8,
+    183,1,1,172,17,2,250,167,4,6,1,2,1,37,1,2,1,6,7,10,0,19,209,18,2,17,2,155,1,3,1,6,4,2,2,22,1,7,
+    1,2,1,2,1,2,2,1,1,5,4,2,2,3,3,1,7,4,1,1,7,17,185,187,2,10,0,2,229,18,1,154,175,5,58,0,41,183,1,
     1,200,91,26,1,89,12,214,1,26,16,1,3,1,13,1,13,1,13,2,1,6,9,187,1,1,148,1,16,32,38,9,1,48,40,56,
     49,15,12,51,1,88,25,10,5,96,31,1,192,51,64,128,164,1,128,14,8,248,163,1,238,2,2,106,235,6,2,154,
     2,5,252,224,1,2,12,7,233,198,1,18,222,61,2,174,27,224,205,2,32,158,34,2,142,45,2,177,58,15,238,
-    4,162,19,158,4,226,11,203,38,5,170,66,0,1,160,46,23,0,10,135,6,2,136,5,55,8,27,4,6,168,234,3,26,
-    1,5,1,1,1,2,1,2,1,10,0,17,129,96,3,4,10,1,13,16,6,1,1,4,2,3,86,2,8,90,2,200,154,3,2,154,2,5,10,
-    1,45,2,225,224,2,159,2,18,1,29,3,173,129,1,1,0,7,218,64,1,2,1,211,27,1,15,1,190,188,3,51,13,51,
-    7,6,0,3,128,211,2,78,1,11,4,2,0,1,128,210,2,48,0,22,133,6,1,29,1,221,89,3,4,10,1,13,16,6,1,1,4,
-    2,91,4,3,96,240,1,16,208,1,47,1,88,237,149,3,2,154,2,63,208,224,2,4,1,7,1,2,1,1,159,2,3,50,1,14,
-    4,0,4,230,21,10,192,186,2,10,198,211,1,18,1,47,0,21,209,18,2,17,2,154,6,13,1,3,1,23,1,10,1,5,2,
-    9,1,3,1,4,7,2,5,3,1,4,2,10,1,3,220,31,1,1,2,6,1,23,1,1,1,187,150,2,6,0,5,230,18,10,193,73,1,254,
-    243,1,10,198,208,1,67,10,1,0,61,65,26,6,26,47,1,12,1,2,1,5,23,1,31,1,193,3,3,1,10,1,1,3,1,1,9,1,
-    1,1,6,5,27,15,1,2,1,1,15,3,7,2,1,2,38,1,5,1,4,13,149,2,2,202,9,2,168,15,1,132,24,38,6,49,5,4,5,
-    13,1,70,57,1,7,128,2,175,2,1,65,1,13,1,16,13,83,1,57,2,6,1,27,1,17,41,215,21,32,151,3,1,232,241,
-    1,8,26,102,3,82,20,15,174,2,1,129,4,43,1,9,1,4,150,159,1,7,154,8,26,6,26,165,16,6,1,42,1,9,197,
-    174,3,31,6,6,0,6,229,18,1,154,31,31,1,12,4,12,4,1,3,12,0,4,135,130,4,45,204,9,183,2,9,22,10,8,0,
-    10,128,128,4,12,1,26,1,19,1,2,1,15,2,14,34,123,5,3,4,45,3,9,0,5,188,5,1,16,1,188,90,2,196,233,1,
-    48,176,245,1,1,0,2,218,64,1,165,196,3,29,0,4,183,1,1,249,90,1,238,181,3,26,5,1,0,4,183,1,1,172,
-    17,12,192,189,2,10,150,210,1,39,0,3,192,12,1,255,3,28,2,1,0,3,192,12,1,255,136,4,39,4,12,0,2,
-    221,64,1,162,210,3,32,0,12,209,18,2,17,2,154,7,13,1,3,1,51,1,3,1,6,4,16,2,26,218,30,1,23,1,189,
-    150,2,3,0,3,176,208,2,10,198,219,1,69,11,10,0,7,128,48,26,6,89,7,43,132,15,1,209,31,2,5,4,212,
-    204,3,13,0,6,230,20,10,144,144,4,7,1,1,1,4,1,15,1,11,0,5,128,32,160,1,142,177,2,1,177,1,31,97,
-    32,208,216,1,20,0,10,209,18,1,18,2,128,7,10,249,31,1,8,1,7,1,181,150,2,6,234,226,1,8,2,46,2,11,
-    0,9,209,18,2,130,39,1,1,2,9,1,6,1,1,1,1,1,146,238,3,92,1,5,0,6,140,12,1,14,1,3,1,160,3,59,2,3,
-    190,234,3,2,0,3,228,18,2,234,184,7,43,4,1,0,3,218,64,1,213,27,1,207,187,3,73,0,18,209,18,2,17,2,
-    155,3,3,1,8,2,2,2,22,1,7,1,2,1,5,2,9,2,2,2,3,7,3,4,2,1,5,2,18,226,34,1,23,1,0,6,129,6,1,2,1,6,1,
-    76,1,215,130,4,36,4,36,0,3,192,12,1,177,137,4,1,253,8,26,0,6,183,1,1,200,4,1,5,3,10,1,239,2,1,
-    204,253,3,43,0,5,130,48,2,1,1,169,16,1,210,31,1,189,240,1,56,0,4,192,12,1,191,138,4,18,7,4,12,7,
-    0,7,140,12,1,14,1,3,1,32,1,147,1,1,171,140,4,40,8,10,0,1,160,45,89,0,3,128,16,46,2,15,242,75,1,
-    0,2,183,1,1,152,135,4,48,0,11,209,18,1,133,39,1,1,1,2,2,2,1,9,1,2,1,194,150,2,6,2,1,199,210,1,
-    96,128,19,8,0,4,228,18,2,202,189,2,10,246,212,1,59,5,10,0,15,228,18,2,155,8,3,1,18,3,24,1,9,1,1,
-    2,7,3,1,4,6,1,1,1,8,6,10,2,3,253,29,1,238,233,3,20,0,2,192,12,1,239,145,4,42,0,8,128,6,2,1,1,9,
-    1,2,1,28,1,3,1,142,177,4,34,14,10,0,3,228,18,2,128,1,10,144,188,2,45,0,18,131,6,2,2,2,1,1,24,3,
-    7,2,1,2,218,5,1,14,2,2,1,32,1,10,11,26,1,143,1,14,1,60,2,3,144,2,11,141,43,1,1,1,0,4,181,46,2,
-    41,13,1,3,1,2,0,4,228,18,2,202,189,2,10,198,220,1,58,6,10,0,6,128,6,2,5,2,3,1,179,26,10,134,18,
-    30,2,5,0,25,209,18,2,17,2,156,4,2,1,6,3,3,1,4,3,2,1,1,1,2,3,2,3,3,3,12,4,5,3,3,1,4,2,1,6,1,14,
-    21,223,33,1,152,152,2,1,141,212,1,1,1,1,55,2,131,25,50,13,1,0,6,240,95,16,239,3,1,240,251,4,1,
-    31,128,54,128,4,31,97,115,0,19,209,18,2,17,2,154,5,13,1,3,1,23,1,16,2,9,1,3,1,4,7,2,1,3,1,2,2,4,
-    2,10,7,9,213,32,2,1,1,1,1,23,1,0,7,130,6,1,1,1,1,4,25,1,140,84,56,7,2,14,1,0,3,128,46,22,9,1,21,
-    2,0,7,140,12,1,14,2,2,1,64,10,150,2,50,192,236,3,1,10,1,0,6,188,5,1,26,1,43,1,45,1,207,21,58,5,
-    28,0,8,128,30,72,1,36,4,39,1,36,1,15,1,7,4,2,173,64,4,0,8,209,18,2,17,2,239,38,1,12,1,15,1,189,
-    150,2,10,198,216,1,72,8,10,0,7,129,6,1,2,1,2,1,9,1,1,1,74,1,225,132,4,52,0,2,188,5,1,211,191,7,
-    31,0,16,230,25,10,130,32,1,1,1,187,150,2,6,187,1,1,142,213,1,10,1,1,2,1,1,38,1,10,1,1,2,1,1,4,1,
-    10,1,2,8,2,0,7,140,12,1,14,1,3,1,64,10,150,144,4,42,1,3,2,2,0,7,129,96,2,5,10,2,8,223,1,1,132,
-    222,1,141,9,3,55,154,181,1,5,0,28,143,6,1,2,1,1,15,3,7,2,1,2,16,1,2,1,18,1,5,1,4,240,11,2,219,
-    34,46,2,12,214,5,54,1,1,1,5,140,4,2,194,1,32,144,186,3,16,16,14,207,7,1,130,154,3,46,2,23,160,4,
-    3,17,8,2,7,30,4,210,222,48,240,1,0,161,1,0,65,26,6,26,47,1,12,1,2,1,5,23,1,31,1,193,3,3,1,10,1,
-    1,3,1,1,9,1,1,1,6,5,5,2,20,126,1,6,1,1,1,253,4,1,215,1,1,132,4,1,220,10,1,149,3,4,167,32,12,2,
-    33,1,31,1,10,1,2,1,7,1,11,3,11,1,15,17,34,62,38,1,3,2,6,1,27,1,17,41,3,4,154,5,22,11,21,160,7,
-    128,2,244,4,2,138,1,128,4,23,1,24,2,10,1,4,1,1,1,26,162,3,1,3,1,13,1,13,1,21,1,145,4,24,31,1,49,
-    15,12,4,161,1,10,5,96,31,1,192,51,64,136,178,1,26,102,3,208,7,1,14,2,164,165,1,10,22,21,2,12,1,
-    19,1,4,147,1,1,1,32,26,6,26,6,127,7,1,7,10,5,146,3,13,51,45,131,148,3,253,1,3,180,3,6,23,15,17,
-    95,116,60,246,1,10,39,2,62,3,17,8,2,7,30,4,61,213,1,20,12,20,12,87,27,7,135,1,85,1,71,1,2,2,1,2,
-    2,2,4,1,12,1,1,1,7,1,65,1,4,2,8,1,7,1,28,1,4,1,5,1,1,3,7,1,212,2,2,164,2,2,50,241,40,68,76,61,
-    194,5,44,4,100,12,15,2,15,1,15,1,37,10,174,1,56,26,1,2,13,44,4,9,23,6,154,1,217,7,3,17,3,13,3,
-    218,1,6,12,4,1,15,12,4,56,8,10,6,40,8,30,2,12,4,2,14,9,39,216,2,8,14,2,13,3,11,3,57,1,1,4,16,2,
-    12,4,10,7,147,1,1,103,134,136,48,1,30,96,0,
+    4,162,19,158,4,226,11,203,38,5,170,66,0,21,128,34,128,2,129,60,3,4,10,1,13,14,3,6,1,195,1,1,53,
+    94,113,31,65,31,225,237,1,29,131,5,164,87,12,23,4,49,201,76,2,154,2,5,58,31,3,6,2,6,2,6,2,3,0,7,
+    140,12,1,14,1,3,1,32,1,147,1,1,171,140,4,40,8,10,0,1,160,46,23,0,10,135,6,2,136,5,55,8,27,4,6,
+    168,234,3,26,1,5,1,1,1,2,1,2,1,10,0,17,129,96,3,4,10,1,13,16,6,1,1,4,2,3,86,2,8,90,2,200,154,3,
+    2,154,2,5,10,1,45,2,225,224,2,159,2,18,1,29,3,173,129,1,1,0,28,143,6,1,2,1,1,15,3,7,2,1,2,16,1,
+    2,1,18,1,5,1,4,240,11,2,219,34,46,2,12,214,5,54,1,1,1,5,140,4,2,194,1,32,144,186,3,16,16,14,207,
+    7,1,130,154,3,46,2,23,160,4,3,17,8,2,7,30,4,210,222,48,240,1,0,3,128,211,2,78,1,11,4,2,0,5,230,
+    18,10,193,73,1,254,243,1,10,198,208,1,67,10,1,0,21,209,18,2,17,2,154,6,13,1,3,1,23,1,10,1,5,2,9,
+    1,3,1,4,7,2,5,3,1,4,2,10,1,3,220,31,1,1,2,6,1,23,1,1,1,187,150,2,6,0,22,133,6,1,29,1,221,89,3,4,
+    10,1,13,16,6,1,1,4,2,91,4,3,96,240,1,16,208,1,47,1,88,237,149,3,2,154,2,63,208,224,2,4,1,7,1,2,
+    1,1,159,2,3,50,1,14,4,0,1,128,210,2,48,0,4,230,21,10,192,186,2,10,198,211,1,18,1,47,0,4,228,18,
+    2,202,189,2,10,246,212,1,59,5,10,0,61,65,26,6,26,47,1,12,1,2,1,5,23,1,31,1,193,3,3,1,10,1,1,3,1,
+    1,9,1,1,1,6,5,27,15,1,2,1,1,15,3,7,2,1,2,38,1,5,1,4,13,149,2,2,202,9,2,168,15,1,132,24,38,6,49,
+    5,4,5,13,1,70,57,1,7,128,2,175,2,1,65,1,13,1,16,13,83,1,57,2,6,1,27,1,17,41,215,21,32,151,3,1,
+    232,241,1,8,26,102,3,82,20,15,174,2,1,129,4,43,1,9,1,4,150,159,1,7,154,8,26,6,26,165,16,6,1,42,
+    1,9,197,174,3,31,6,6,0,6,229,18,1,154,31,31,1,12,4,12,4,1,3,12,0,4,135,130,4,45,204,9,183,2,9,
+    22,10,8,0,10,128,128,4,12,1,26,1,19,1,2,1,15,2,14,34,123,5,3,4,45,3,9,0,5,188,5,1,16,1,188,90,2,
+    196,233,1,48,176,245,1,1,0,2,218,64,1,165,196,3,29,0,4,183,1,1,249,90,1,238,181,3,26,5,1,0,4,
+    183,1,1,172,17,12,192,189,2,10,150,210,1,39,0,12,209,18,2,17,2,154,7,13,1,3,1,51,1,3,1,6,4,16,2,
+    26,218,30,1,23,1,189,150,2,3,0,3,192,12,1,255,3,28,2,1,0,3,192,12,1,255,136,4,39,4,12,0,8,228,
+    18,2,154,167,4,7,1,2,1,44,3,1,1,2,1,9,8,10,0,2,221,64,1,162,210,3,32,0,3,176,208,2,10,198,219,1,
+    69,11,10,0,7,128,48,26,6,89,7,43,132,15,1,209,31,2,5,4,212,204,3,13,0,6,230,20,10,144,144,4,7,1,
+    1,1,4,1,15,1,11,0,5,128,32,160,1,142,177,2,1,177,1,31,97,32,208,216,1,20,0,10,209,18,1,18,2,128,
+    7,10,249,31,1,8,1,7,1,181,150,2,6,234,226,1,8,2,46,2,11,0,9,209,18,2,130,39,1,1,2,9,1,6,1,1,1,1,
+    1,146,238,3,92,1,5,0,6,140,12,1,14,1,3,1,160,3,59,2,3,190,234,3,2,0,3,228,18,2,234,184,7,43,4,1,
+    0,7,218,64,1,2,1,211,27,1,15,1,190,188,3,51,13,51,7,6,0,6,183,1,1,200,4,1,5,3,10,1,239,2,1,204,
+    253,3,43,0,3,218,64,1,213,27,1,207,187,3,73,0,3,192,12,1,177,137,4,1,253,8,26,0,18,209,18,2,17,
+    2,155,3,3,1,8,2,2,2,22,1,7,1,2,1,5,2,9,2,2,2,3,7,3,4,2,1,5,2,18,226,34,1,23,1,0,6,129,6,1,2,1,6,
+    1,76,1,215,130,4,36,4,36,0,5,130,48,2,1,1,169,16,1,210,31,1,189,240,1,56,0,4,192,12,1,191,138,4,
+    18,7,4,12,7,0,1,160,45,89,0,3,128,16,46,2,15,242,75,1,0,11,209,18,1,133,39,1,1,1,2,2,2,1,9,1,2,
+    1,194,150,2,6,2,1,199,210,1,96,128,19,8,0,2,183,1,1,152,135,4,48,0,15,228,18,2,155,8,3,1,18,3,
+    24,1,9,1,1,2,7,3,1,4,6,1,1,1,8,6,10,2,3,253,29,1,238,233,3,20,0,2,192,12,1,239,145,4,42,0,8,128,
+    6,2,1,1,9,1,2,1,28,1,3,1,142,177,4,34,14,10,0,3,228,18,2,128,1,10,144,188,2,45,0,18,131,6,2,2,2,
+    1,1,24,3,7,2,1,2,218,5,1,14,2,2,1,32,1,10,11,26,1,143,1,14,1,60,2,3,144,2,11,141,43,1,1,1,0,3,
+    128,46,22,9,1,21,2,0,4,181,46,2,41,13,1,3,1,2,0,6,128,6,2,5,2,3,1,179,26,10,134,18,30,2,5,0,4,
+    228,18,2,202,189,2,10,198,220,1,58,6,10,0,25,209,18,2,17,2,156,4,2,1,6,3,3,1,4,3,2,1,1,1,2,3,2,
+    3,3,3,12,4,5,3,3,1,4,2,1,6,1,14,21,223,33,1,152,152,2,1,141,212,1,1,1,1,55,2,131,25,50,13,1,0,6,
+    240,95,16,239,3,1,240,251,4,1,31,128,54,128,4,31,97,115,0,19,209,18,2,17,2,154,5,13,1,3,1,23,1,
+    16,2,9,1,3,1,4,7,2,1,3,1,2,2,4,2,10,7,9,213,32,2,1,1,1,1,23,1,0,7,140,12,1,14,2,2,1,64,10,150,2,
+    50,192,236,3,1,10,1,0,6,188,5,1,26,1,43,1,45,1,207,21,58,5,28,0,8,128,30,72,1,36,4,39,1,36,1,15,
+    1,7,4,2,173,64,4,0,7,130,6,1,1,1,1,4,25,1,140,84,56,7,2,14,1,0,8,209,18,2,17,2,239,38,1,12,1,15,
+    1,189,150,2,10,198,216,1,72,8,10,0,7,129,6,1,2,1,2,1,9,1,1,1,74,1,225,132,4,52,0,2,188,5,1,211,
+    191,7,31,0,16,230,25,10,130,32,1,1,1,187,150,2,6,187,1,1,142,213,1,10,1,1,2,1,1,38,1,10,1,1,2,1,
+    1,4,1,10,1,2,8,2,0,7,140,12,1,14,1,3,1,64,10,150,144,4,42,1,3,2,2,0,7,129,96,2,5,10,2,8,223,1,1,
+    132,222,1,141,9,3,55,154,181,1,5,0,
 };

@@ -8,6 +8,7 @@ assertEqual(forms('\u1e9b\u0323'), ['\u1e9b\u0323', '\u017f\u0323\u0307', '\u1e6
 assertEqual(forms('\u1100\u1161\u11a8'), ['\uac01', '\u1100\u1161\u11a8', '\uac01', '\u1100\u1161\u11a8']);
 assertEqual(forms('\u0958\ud800'), Array(4).fill('\u0915\u093c\ud800'));
 assertSame('\u{2f800}\u{11099}\u{110ba}'.normalize(), '\u4e3d\u{1109a}');
+assertSame('\ua7f1\u1acf\u1add'.normalize('NFKD'), 'S\u1add\u1acf'); // new in Unicode 17
 assertThrows(() => ''.normalize('nfc'), RangeError);
 
 const sorted = [' ', '_x', '-', '1', '10', '2', 'a', 'A', 'á', 'à', 'ab', 'Ab', 'b', 'B', 'z', 'я'];
