@@ -4,7 +4,7 @@ pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET GLOBAL libcjson)
 add_library(vitro_json STATIC json.c)
 target_link_libraries(vitro_json PUBLIC vitro_base PkgConfig::CJSON)
 
-file(GLOB protocol_sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE protocol_sources CONFIGURE_DEPENDS *.c)
 list(FILTER protocol_sources EXCLUDE REGEX "/json\\.c$")
 add_library(vitro_protocol STATIC ${protocol_sources})
 target_link_libraries(vitro_protocol PUBLIC vitro_json vitro_vm)

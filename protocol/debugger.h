@@ -6,8 +6,11 @@
 /* The next statement to run pauses with the reason "Break on start". */
 void debugger_break_on_start(Inspector *inspector);
 
-/* For an object id that starts with a letter, such as a scope's. Each fails the request if the id
- * is stale. The second writes the whole result of Runtime.getProperties. */
+/* The first letter of a scope's id: it has variables of its own, or stands for an object. */
+enum { VARIABLE_SCOPE_ID = 's', OBJECT_SCOPE_ID = 'o' };
+
+/* Each fails the request if the scope's id is stale. The second, for a scope with variables, writes
+ * the whole result of Runtime.getProperties. */
 bool debugger_find_object(CdpRequest *request, const char *object_id, Value *value);
 bool debugger_get_properties(CdpRequest *request, const char *object_id);
 

@@ -9,7 +9,7 @@ typedef struct CdpSession CdpSession;
 typedef struct CdpRequest CdpRequest;
 
 /* Each entry names a `const CdpDomain cdp_<name>_domain`. */
-#define CDP_DOMAINS(X) X(RUNTIME, runtime)
+#define CDP_DOMAINS(X) X(RUNTIME, runtime) X(DEBUGGER, debugger)
 
 typedef enum CdpDomainId {
 #define X(NAME, name) CDP_##NAME,

@@ -148,7 +148,7 @@ bool properties_get(CdpRequest *request)
 {
     const cJSON *params = request->params;
     const char *object_id = json_get_text(params, "objectId");
-    if (remote_id_is_debuggers(object_id))
+    if (*object_id == VARIABLE_SCOPE_ID)
         return debugger_get_properties(request, object_id);
     Value value;
     NEED_OR(remote_find(request, object_id, &value), false);

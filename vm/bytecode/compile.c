@@ -52,10 +52,6 @@ static void report_to_debugger(Vm *vm, const Unit *unit, const FunctionInfo *inf
 {
     if (info == unit->script->top_level && !unit->is_frame_evaluation && vm->debug_hooks)
         vm->debug_hooks->on_script(vm, unit->script);
-    VEC_FOR_EACH (compiled, &unit->compiled) {
-        if (vm->debug_hooks)
-            vm->debug_hooks->on_compiled(vm, *compiled);
-    }
 }
 
 FunctionInfo *compilation_end(Compilation *c, FunctionInfo *info)
@@ -68,7 +64,6 @@ FunctionInfo *compilation_end(Compilation *c, FunctionInfo *info)
     buffer_free(&c->unit.path);
     if (info)
         report_to_debugger(vm, &c->unit, info);
-    VEC_FREE(&c->unit.compiled);
     return vm->unwinding == UNWIND_NONE ? info : NULL;
 }
 

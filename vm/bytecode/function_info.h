@@ -118,6 +118,8 @@ typedef struct Bytecode {
     uint32_t variable_count;
     uint32_t register_count;
     uint32_t slot_count;
+    bool retains_scopes;         /* see vm/debug/retention.h */
+    struct FunctionSites *sites; /* the debugger's, or NULL */
 } Bytecode;
 
 struct FunctionInfo {

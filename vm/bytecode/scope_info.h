@@ -51,6 +51,7 @@ typedef struct VariableInfo {
     uint32_t initialized_at; /* the source position at which its dead zone ends; 0 if it has none */
     uint8_t kind;            /* VariableKind */
     uint8_t flags;
+    uint16_t copy; /* one more than the context slot that retains this register, or 0 */
 } VariableInfo;
 
 enum {
@@ -72,7 +73,8 @@ struct ScopeInfo {
     uint32_t context_register; /* with SCOPE_HAS_CONTEXT */
     uint32_t index_mask;       /* of the hash index after the variables; 0 if there are few */
     uint8_t kind;              /* ScopeKind */
-    VariableInfo variables[];  /* in order of declaration */
+    uint16_t receiver_copy; /* as a variable's `copy`, for a function that has no `this` variable */
+    VariableInfo variables[]; /* in order of declaration */
 };
 
 /* Fill in every variable, then call scope_info_index. */

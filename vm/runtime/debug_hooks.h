@@ -21,8 +21,7 @@ typedef struct BreakSite {
 } BreakSite;
 
 typedef struct DebugHooks {
-    void (*on_script)(Vm *vm, Script *script);       /* compiled, and about to be used */
-    void (*on_compiled)(Vm *vm, FunctionInfo *info); /* has just been given its bytecode */
+    void (*on_script)(Vm *vm, Script *script); /* compiled, and about to be used */
     /* An armed location was reached, by the innermost JavaScript frame. */
     void (*on_break)(Vm *vm, BreakSite *site);
     void (*on_debugger_statement)(Vm *vm);

@@ -301,7 +301,6 @@ static bool install(Generator *g)
     bytecode->variable_count = (uint32_t)g->variable_count;
     bytecode->register_count = (uint32_t)g->register_count;
     heap_finalize_later(vm, g->info);
-    VEC_PUSH(&g->unit->compiled, g->info);
     return true;
 }
 

@@ -26,7 +26,6 @@ typedef struct Unit {
     Vm *vm;
     Parser *parser;
     Script *script;
-    VEC(FunctionInfo *) compiled;
     Buffer path; /* scratch for inferred names */
     bool is_repl;
     bool is_frame_evaluation;

@@ -1,0 +1,278 @@
+/* The breakpoints that clients ask for. Each is bound once in every script that it names. */
+#include <search.h>
+
+#include "protocol/debugger/script_index.h"
+#include "protocol/remote_object.h"
+#include "vm/debug/scripts.h"
+
+typedef struct CdpBreakpoint {
+    char *id; /* spells out what was asked for, so that a repeat is found */
+    CdpSession *session;
+    Target *target; /* NULL if it is bound for good */
+    uint32_t index; /* among the target's */
+    LineColumn where;
+    Root condition;
+    VEC(DebugBreakpoint *) bound;
+} CdpBreakpoint;
+
+static int compare_ids(const void *left, const void *right)
+{
+    return strcmp(((const CdpBreakpoint *)left)->id, ((const CdpBreakpoint *)right)->id);
+}
+
+/* NULL if the session has one with this id. */
+static PRINTF_LIKE(3) CdpBreakpoint *create(CdpSession *session, String *condition,
+                                            const char *id_format, ...)
+{
+    Buffer id = { 0 };
+    va_list arguments;
+    va_start(arguments, id_format);
+    buffer_vprintf(&id, id_format, arguments);
+    va_end(arguments);
+    CdpBreakpoint *breakpoint = MEM_NEW(CdpBreakpoint);
+    *breakpoint = (CdpBreakpoint){ .id = mem_copy_text(buffer_text(&id)), .session = session };
+    buffer_free(&id);
+    CdpBreakpoint **entry =
+        tsearch(breakpoint, &debugger_session(session)->breakpoints, compare_ids);
+    if (!entry)
+        mem_fail();
+    if (*entry != breakpoint) {
+        free(breakpoint->id);
+        free(breakpoint);
+        return NULL;
+    }
+    if (condition)
+        root_hold(session->vm, &breakpoint->condition, VALUE(condition));
+    return breakpoint;
+}
+
+static void destroy(void *data)
+{
+    CdpBreakpoint *breakpoint = data;
+    DebuggerState *state = debugger_state(breakpoint->session->inspector);
+    VEC_FOR_EACH (bound, &breakpoint->bound)
+        debug_remove_breakpoint(state->engine, *bound);
+    Target *target = breakpoint->target;
+    if (target) {
+        CdpBreakpoint *last = VEC_POP(&target->breakpoints);
+        target->breakpoints.items[last->index = breakpoint->index] = last;
+        script_index_release(state, target);
+    }
+    VEC_FREE(&breakpoint->bound);
+    root_release(&breakpoint->condition);
+    free(breakpoint->id);
+    free(breakpoint);
+}
+
+static void remove_by_id(CdpSession *session, const char *id)
+{
+    void **tree = &debugger_session(session)->breakpoints;
+    CdpBreakpoint **entry = tfind(&(CdpBreakpoint){ .id = (char *)id }, tree, compare_ids);
+    CdpBreakpoint *breakpoint = entry ? *entry : NULL;
+    if (breakpoint) {
+        tdelete(breakpoint, tree, compare_ids);
+        destroy(breakpoint);
+    }
+}
+
+bool debugger_remove_breakpoint(CdpRequest *request)
+{
+    remove_by_id(request->session, json_get_text(request->params, "breakpointId"));
+    return true;
+}
+
+void debugger_clear_breakpoints(CdpSession *session)
+{
+    tdestroy(debugger_session(session)->breakpoints, destroy);
+    debugger_session(session)->breakpoints = NULL;
+}
+
+const char *debugger_breakpoint_id(const CdpSession *session, const DebugBreakpoint *breakpoint)
+{
+    const CdpBreakpoint *asked = breakpoint->options.data;
+    return asked && asked->session == session ? asked->id : NULL;
+}
+
+static bool is_instrumentation(const CdpBreakpoint *breakpoint)
+{
+    return breakpoint->target && breakpoint->target->kind == TARGET_INSTRUMENTATION;
+}
+
+static bool bind_at(CdpBreakpoint *breakpoint, SourceSite site)
+{
+    BreakpointOptions options = {
+        .client = &debugger_session(breakpoint->session)->client,
+        .data = breakpoint,
+        .condition = AS(String, breakpoint->condition.value),
+        .is_instrumentation = is_instrumentation(breakpoint),
+    };
+    if (site.info)
+        VEC_PUSH(&breakpoint->bound,
+                 debug_set_breakpoint(breakpoint->session->vm->debugger, site, options));
+    return site.info;
+}
+
+static void write_last_binding(Buffer *out, const char *key, const CdpBreakpoint *breakpoint)
+{
+    SourceSite site = VEC_LAST(&breakpoint->bound)->site;
+    debugger_write_location(breakpoint->session->vm, out, key, site.info->script, site.position);
+}
+
+static void bind_in_new_script(Target *target, Script *script)
+{
+    VEC_FOR_EACH (each, &target->breakpoints) {
+        CdpBreakpoint *breakpoint = *each;
+        CdpSession *session = breakpoint->session;
+        if (is_instrumentation(breakpoint)) {
+            bind_at(breakpoint, debug_entry_site(session->vm->debugger, script->top_level));
+        } else if (bind_at(breakpoint, debugger_resolve(session->vm, script, breakpoint->where))) {
+            Buffer *out = cdp_event_begin(session, CDP_DEBUGGER, DEBUGGER_BREAKPOINT_RESOLVED);
+            json_text(out, "breakpointId", breakpoint->id);
+            write_last_binding(out, "location", breakpoint);
+            cdp_event_send(session);
+        }
+    }
+}
+
+void debugger_bind_breakpoints(Inspector *inspector, Script *script)
+{
+    script_index_add(inspector, script, bind_in_new_script);
+}
+
+bool debugger_read_condition(CdpRequest *request, String **condition)
+{
+    const char *text = json_get_text(request->params, "condition");
+    *condition = text && *text ? json_text_to_string(request->vm, text) : NULL;
+    return *condition || !text || !*text || remote_fail_with_exception(request);
+}
+
+/* Takes the result of `create`. */
+static bool write_id(CdpRequest *request, const CdpBreakpoint *breakpoint)
+{
+    if (!breakpoint)
+        return cdp_fail(request, "Breakpoint at specified location already exists.");
+    json_text(request->result, "breakpointId", breakpoint->id);
+    return true;
+}
+
+static void aim(CdpBreakpoint *breakpoint, Target *target)
+{
+    breakpoint->target = target;
+    breakpoint->index = target->breakpoints.count;
+    VEC_PUSH(&target->breakpoints, breakpoint);
+}
+
+static Target *read_target(CdpRequest *request)
+{
+    static const char *const keys[] = {
+        [TARGET_URL] = "url", [TARGET_PATTERN] = "urlRegex", [TARGET_HASH] = "scriptHash"
+    };
+    int given = 0;
+    TargetKind kind = TARGET_URL;
+    for (TargetKind each = TARGET_URL; each <= TARGET_HASH; each++) {
+        if (json_get_text(request->params, keys[each])) {
+            given++;
+            kind = each;
+        }
+    }
+    if (given == 1)
+        return script_index_target(request, kind, json_get_text(request->params, keys[kind]));
+    cdp_fail(request, "Either url or urlRegex or scriptHash must be specified.");
+    return NULL;
+}
+
+bool debugger_set_breakpoint_by_url(CdpRequest *request)
+{
+    LineColumn where;
+    String *condition;
+    NEED_OR(debugger_read_line_column(request, request->params, &where) &&
+                debugger_read_condition(request, &condition),
+            false);
+    Target *target = NEED_OR(read_target(request), false);
+    CdpBreakpoint *breakpoint = create(request->session, condition, "%d:%u:%u:%s", target->kind + 1,
+                                       where.line, where.column, target->name);
+    NEED_OR(write_id(request, breakpoint), false);
+    breakpoint->where = where;
+    aim(breakpoint, target);
+    json_begin_array(request->result, "locations");
+    VEC_FOR_EACH (id, &target->script_ids) {
+        Script *script = debug_find_script(request->vm->debugger, *id);
+        if (script && bind_at(breakpoint, debugger_resolve(request->vm, script, where)))
+            write_last_binding(request->result, NULL, breakpoint);
+    }
+    json_end_array(request->result);
+    return true;
+}
+
+bool debugger_set_breakpoint(CdpRequest *request)
+{
+    const cJSON *location = json_get(request->params, "location");
+    SourceSite site;
+    String *condition;
+    NEED_OR(debugger_read_condition(request, &condition) &&
+                debugger_read_site(request, location, &site),
+            false);
+    CdpBreakpoint *breakpoint =
+        create(request->session, condition, "4:%d:%d:%u", json_get_int(location, "lineNumber", 0),
+               json_get_int(location, "columnNumber", 0), site.info->script->id);
+    NEED_OR(write_id(request, breakpoint), false);
+    bind_at(breakpoint, site);
+    write_last_binding(request->result, "actualLocation", breakpoint);
+    return true;
+}
+
+bool debugger_set_instrumentation_breakpoint(CdpRequest *request)
+{
+    const char *name = json_get_text(request->params, "instrumentation");
+    CdpBreakpoint *breakpoint = create(request->session, NULL, "8:%s", name);
+    NEED_OR(write_id(request, breakpoint), false);
+    aim(breakpoint, script_index_target(request, TARGET_INSTRUMENTATION, name));
+    return true;
+}
+
+#define CALL_ID "%s:%u:%u"
+
+static CdpBreakpoint *create_on_call(CdpSession *session, const char *tag, FunctionInfo *info,
+                                     String *condition)
+{
+    CdpBreakpoint *breakpoint =
+        NEED_OR(create(session, condition, CALL_ID, tag, info->script->id, info->position), NULL);
+    bind_at(breakpoint, debug_entry_site(session->vm->debugger, info));
+    return breakpoint;
+}
+
+void debugger_unbreak_on_call(CdpSession *session, const char *tag, const FunctionInfo *info)
+{
+    Buffer id = { 0 };
+    buffer_printf(&id, CALL_ID, tag, info->script->id, info->position);
+    remove_by_id(session, buffer_text(&id));
+    buffer_free(&id);
+}
+
+void debugger_break_on_call(CdpSession *session, const char *tag, FunctionInfo *info,
+                            String *condition)
+{
+    debugger_unbreak_on_call(session, tag, info);
+    create_on_call(session, tag, info, condition);
+}
+
+FunctionInfo *debugger_function_behind(Value value)
+{
+    while (value_is_kind(value, KIND_BOUND_FUNCTION))
+        value = VALUE(AS(BoundFunction, value)->target);
+    FunctionInfo *info = value_is_callable(value) ? AS(Function, value)->info : NULL;
+    return function_is_debuggable(info) ? info : NULL;
+}
+
+bool debugger_set_call_breakpoint(CdpRequest *request)
+{
+    Value function;
+    String *condition;
+    NEED_OR(remote_find(request, json_get_text(request->params, "objectId"), &function) &&
+                debugger_read_condition(request, &condition),
+            false);
+    FunctionInfo *info = debugger_function_behind(function);
+    if (!info)
+        return cdp_fail(request, "The object is not a function with source text");
+    return write_id(request, create_on_call(request->session, "7", info, condition));
+}

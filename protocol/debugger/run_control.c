@@ -1,0 +1,203 @@
+/* Announces a pause to every client, and ends it as the first of them says. */
+#include "protocol/debugger/state.h"
+#include "protocol/remote_object.h"
+#include "vm/debug/pause.h"
+
+static void write_exception_data(CdpSession *session, Buffer *out, const Pause *pause)
+{
+    remote_write(session, out, "data", pause->value, (RemoteOptions){ .group = PAUSE_GROUP });
+    out->size--; /* reopens the object */
+    json_bool(out, "uncaught", pause->is_uncaught);
+    json_end_object(out);
+}
+
+static void write_watch_data(CdpSession *session, Buffer *out, const Pause *pause)
+{
+    RemoteOptions options = { .group = PAUSE_GROUP, .preview = true };
+    json_begin_object(out, "data");
+    json_int_text(out, "watchpointId", pause->watchpoint->id);
+    remote_write(session, out, "oldValue", pause->old_value, options);
+    remote_write(session, out, "newValue", pause->value, options);
+    json_end_object(out);
+}
+
+static bool has_own_hit(const CdpSession *session, const Pause *pause)
+{
+    VEC_FOR_EACH (breakpoint, &pause->breakpoints) {
+        if (debugger_breakpoint_id(session, *breakpoint))
+            return true;
+    }
+    return false;
+}
+
+static void write_cause(CdpSession *session, Buffer *out, const Pause *pause)
+{
+    static const char *const reasons[] = {
+        [PAUSE_BREAKPOINT] = "other",    [PAUSE_STEP] = "step",
+        [PAUSE_REQUEST] = "other",       [PAUSE_START] = "Break on start",
+        [PAUSE_EXCEPTION] = "exception", [PAUSE_REJECTION] = "promiseRejection",
+        [PAUSE_WATCHPOINT] = "other",    [PAUSE_INSTRUMENTATION] = "instrumentation",
+    };
+    json_text(out, "reason", reasons[pause->reason]);
+    if (pause->reason == PAUSE_EXCEPTION || pause->reason == PAUSE_REJECTION) {
+        write_exception_data(session, out, pause);
+    } else if (pause->reason == PAUSE_INSTRUMENTATION) {
+        json_begin_object(out, "data");
+        debugger_write_script_names(session->vm, out, pause->frames.items[0].it.info->script);
+        json_end_object(out);
+    } else if (pause->watchpoint &&
+               pause->watchpoint->client == &debugger_session(session)->client) {
+        write_watch_data(session, out, pause);
+    }
+    json_begin_array(out, "hitBreakpoints");
+    VEC_FOR_EACH (breakpoint, &pause->breakpoints) {
+        const char *id = debugger_breakpoint_id(session, *breakpoint);
+        if (id)
+            json_text(out, NULL, id);
+    }
+    json_end_array(out);
+}
+
+void debugger_announce_pause(CdpSession *session)
+{
+    Inspector *inspector = session->inspector;
+    debugger_session(session)->serial = ++debugger_state(inspector)->last_serial;
+    Buffer *out = cdp_event_begin(session, CDP_DEBUGGER, DEBUGGER_PAUSED);
+    debugger_write_call_frames(session, out);
+    write_cause(session, out, session->vm->debugger->pause);
+    debugger_write_async_trace(session, out, "asyncStackTrace", debugger_async_parent(inspector));
+    cdp_event_send(session);
+}
+
+void debugger_drop_goal(DebuggerState *state)
+{
+    if (state->goal)
+        debug_remove_breakpoint(state->engine, state->goal);
+    state->goal = NULL;
+}
+
+/* A pause for instrumentation is shown only to those who asked for it. */
+static bool is_shown(const CdpSession *session, const Pause *pause)
+{
+    return !debugger_session(session)->client.skips_pauses &&
+           (pause->reason != PAUSE_INSTRUMENTATION || has_own_hit(session, pause));
+}
+
+void debugger_on_pause(void *data, Pause *pause)
+{
+    Inspector *inspector = data;
+    DebuggerState *state = debugger_state(inspector);
+    state->is_resumed = true;
+    CDP_FOR_EACH_SESSION (session, inspector, CDP_DEBUGGER) {
+        if (is_shown(session, pause)) {
+            state->is_resumed = false;
+            debugger_announce_pause(session);
+        }
+    }
+    pause->breakpoints.count = 0;
+    pause->watchpoint = NULL;
+    if (pause->reason != PAUSE_INSTRUMENTATION)
+        debugger_drop_goal(state);
+    inspector_run_paused(inspector, &state->is_resumed);
+    CDP_FOR_EACH_SESSION (session, inspector, CDP_DEBUGGER) {
+        if (!debugger_session(session)->serial)
+            continue;
+        debugger_session(session)->serial = 0;
+        remote_release_group(session, PAUSE_GROUP);
+        cdp_event_begin(session, CDP_DEBUGGER, DEBUGGER_RESUMED);
+        cdp_event_send(session);
+    }
+}
+
+bool debugger_pause(CdpRequest *request)
+{
+    debug_request_pause(request->vm->debugger, PAUSE_REQUEST);
+    return true;
+}
+
+static Pause *end_pause(CdpRequest *request)
+{
+    debugger_state(request->inspector)->is_resumed = true;
+    return request->vm->debugger->pause;
+}
+
+bool debugger_resume(CdpRequest *request)
+{
+    end_pause(request)->terminates = json_get_bool(request->params, "terminateOnResume");
+    return true;
+}
+
+static bool read_skip_list(CdpRequest *request, StepRequest *step)
+{
+    const cJSON *list = json_get(request->params, "skipList");
+    for (const cJSON *range = list ? list->child : NULL; range; range = range->next) {
+        Script *script = NEED_OR(debugger_read_script(request, range), false);
+        LineColumn start, end;
+        NEED_OR(debugger_read_line_column(request, json_get(range, "start"), &start) &&
+                    debugger_read_line_column(request, json_get(range, "end"), &end),
+                false);
+        VEC_PUSH(&step->skipped,
+                 (SkippedRange){ script->id, script_position(request->vm, script, start),
+                                 script_position(request->vm, script, end) });
+    }
+    return true;
+}
+
+static bool step(CdpRequest *request, StepAction action)
+{
+    StepRequest step = { .action = action,
+                         .follows_async_call = json_get_bool(request->params, "breakOnAsyncCall") };
+    if (!read_skip_list(request, &step)) {
+        VEC_FREE(&step.skipped);
+        return false;
+    }
+    end_pause(request)->step = step;
+    return true;
+}
+
+bool debugger_step_into(CdpRequest *request)
+{
+    return step(request, STEP_INTO);
+}
+
+bool debugger_step_over(CdpRequest *request)
+{
+    return step(request, STEP_OVER);
+}
+
+bool debugger_step_out(CdpRequest *request)
+{
+    return step(request, STEP_OUT);
+}
+
+/* "current" passes through the frames that are called from here on. */
+bool debugger_continue_to_location(CdpRequest *request)
+{
+    DebuggerState *state = debugger_state(request->inspector);
+    SourceSite site;
+    NEED_OR(debugger_read_site(request, json_get(request->params, "location"), &site), false);
+    const char *frames = json_get_text(request->params, "targetCallFrames");
+    const Pause *pause = end_pause(request);
+    BreakpointOptions options = { .client = &debugger_session(request->session)->client,
+                                  .is_goal = true };
+    if (frames && !strcmp(frames, "current"))
+        options.frame = frame_mark(&pause->frames.items[0].it);
+    debugger_drop_goal(state);
+    state->goal = debug_set_breakpoint(state->engine, site, options);
+    return true;
+}
+
+bool debugger_restart_frame(CdpRequest *request)
+{
+    Debugger *engine = request->vm->debugger;
+    const DebugFrame *frame = NEED_OR(debugger_read_frame(request), false);
+    if (!json_get_text(request->params, "mode"))
+        return cdp_fail(request, "Restarting frame without 'mode' not supported");
+    const char *obstacle =
+        debug_restart_obstacle(engine, (uint32_t)(frame - engine->pause->frames.items));
+    if (obstacle)
+        return cdp_fail(request, "Restarting frame failed: %s", obstacle);
+    end_pause(request)->restarted = frame;
+    JSON_LITERAL(request->result, "callFrames", "[]");
+    return true;
+}

@@ -1,0 +1,32 @@
+/* script_index.h: joins breakpoints to the scripts that they name, whichever comes first. By URL,
+ * neither takes time for the others; a pattern is tried once on each URL. It exists while any
+ * session has enabled the domain. */
+#pragma once
+#include "protocol/debugger/state.h"
+
+typedef enum TargetKind {
+    TARGET_URL,
+    TARGET_PATTERN,
+    TARGET_HASH,
+    TARGET_INSTRUMENTATION
+} TargetKind;
+
+/* One way to name scripts. */
+typedef struct Target {
+    TargetKind kind;
+    const char *name;
+    Pattern pattern;
+    VEC(uint32_t) script_ids; /* some may have been collected; none for instrumentation */
+    VEC(struct CdpBreakpoint *) breakpoints;
+} Target;
+
+/* Finds or makes it. NULL, after failing the request, for a bad pattern. */
+Target *script_index_target(CdpRequest *request, TargetKind kind, const char *name);
+
+/* Call when it has lost a breakpoint. May free it. */
+void script_index_release(DebuggerState *state, Target *target);
+
+/* Visits each target that names the script. */
+void script_index_add(Inspector *inspector, Script *script, void (*visit)(Target *, Script *));
+
+void script_index_clear(DebuggerState *state);

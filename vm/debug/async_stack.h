@@ -1,0 +1,20 @@
+/* async_stack.h: the stacks that scheduled each job, chained from the newest to the oldest.
+ * Nothing is captured while debugger->async_depth is 0, and no chain exceeds twice that. */
+#pragma once
+#include "vm/debug/debugger.h"
+
+/* To the collector it is a ValueArray. Never changed once made. */
+typedef struct AsyncStack {
+    Cell cell;
+    HEAP_REF(ValueArray) trace; /* see stack_trace.h */
+    HEAP_REF(struct AsyncStack) parent;
+    HeapValue description, length; /* smis */
+} AsyncStack;
+
+/* For a job that is being made: an AsyncStack, or the hole. */
+Value debug_async_capture(Debugger *debugger, Job *job);
+
+/* That of the running job. */
+Value debug_async_parent(const Debugger *debugger);
+
+const char *debug_async_description(const Debugger *debugger, const AsyncStack *stack);

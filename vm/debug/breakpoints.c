@@ -1,0 +1,53 @@
+#include "vm/debug/breakpoints.h"
+
+#include "vm/debug/sites.h"
+
+/* Where the list refers to `trap`; for NULL, its end. */
+static Trap **link_to(Trap **list, const Trap *trap)
+{
+    while (*list != trap)
+        list = &(*list)->next;
+    return list;
+}
+
+DebugBreakpoint *debug_set_breakpoint(Debugger *debugger, SourceSite site,
+                                      BreakpointOptions options)
+{
+    SourceSites copies = { 0 };
+    if (options.is_instrumentation)
+        VEC_PUSH(&copies, site);
+    else
+        debug_list_copies(debugger, site, &copies);
+    FunctionSites *sites = debug_sites_of(debugger, site.info);
+    DebugBreakpoint *breakpoint = mem_zeroed(sizeof *breakpoint + copies.count * sizeof(Trap));
+    breakpoint->options = options;
+    breakpoint->site = site;
+    VEC_FOR_EACH (copy, &copies) {
+        Trap *trap = &breakpoint->traps[breakpoint->trap_count++];
+        trap->breakpoint = breakpoint;
+        trap->location = copy->location;
+        condition_init(debugger->vm, &trap->condition, options.condition);
+        *link_to(&sites->traps[trap->location], NULL) = trap;
+        debug_update_site(debugger, sites, trap->location);
+    }
+    VEC_FREE(&copies);
+    return breakpoint;
+}
+
+void debug_disarm_breakpoint(Debugger *debugger, DebugBreakpoint *breakpoint)
+{
+    FunctionSites *sites = breakpoint->site.info->bytecode->sites;
+    while (breakpoint->trap_count) {
+        Trap *trap = &breakpoint->traps[--breakpoint->trap_count];
+        *link_to(&sites->traps[trap->location], trap) = trap->next;
+        condition_free(&trap->condition);
+        debug_update_site(debugger, sites, trap->location);
+    }
+}
+
+void debug_remove_breakpoint(Debugger *debugger, DebugBreakpoint *breakpoint)
+{
+    debug_disarm_breakpoint(debugger, breakpoint);
+    debugger->removals++;
+    free(breakpoint);
+}

@@ -1,0 +1,127 @@
+#include "vm/debug/debugger.h"
+
+#include "vm/debug/async_stack.h"
+#include "vm/debug/evaluate.h"
+#include "vm/debug/pause.h"
+#include "vm/debug/retention.h"
+#include "vm/debug/scripts.h"
+#include "vm/debug/side_effects.h"
+#include "vm/debug/sites.h"
+#include "vm/debug/watchpoints.h"
+
+static void on_script(Vm *vm, Script *script)
+{
+    if (!vm->checks_side_effects)
+        debug_add_script(vm->debugger, script);
+}
+
+static void on_suspend(Vm *vm, Coroutine *coroutine)
+{
+    debug_retain_on_suspend(vm->debugger);
+    step_on_suspend(vm->debugger, coroutine);
+}
+
+static void on_throw(Vm *vm, Value exception)
+{
+    if (!vm->debugger->clients.count)
+        return;
+    pause_on_throw(vm->debugger, exception);
+    step_on_throw(vm->debugger);
+    debug_retain_on_throw(vm->debugger);
+}
+
+static Value on_job_created(Vm *vm, Job *job)
+{
+    if (UNLIKELY(vm->debugger->stepper.follows_async_call))
+        step_on_job_created(vm->debugger, job);
+    return debug_async_capture(vm->debugger, job);
+}
+
+static const DebugHooks hooks = {
+    .on_script = on_script,
+    .on_break = pause_on_break,
+    .on_debugger_statement = pause_on_debugger_statement,
+    .on_function_entry = step_on_function_entry,
+    .on_suspend = on_suspend,
+    .on_throw = on_throw,
+    .on_job_created = on_job_created,
+    .on_job_start = step_on_job_start,
+    .on_rejection = pause_on_rejection,
+    .on_watched_read = debug_on_watched_read,
+    .on_watched_write = debug_on_watched_write,
+    .allows_instruction = side_effects_allow_instruction,
+    .allows_builtin = side_effects_allow_builtin,
+    .read_variable = debug_read_for_evaluation,
+    .write_variable = debug_write_for_evaluation,
+};
+
+static void trace(Tracer *tracer, void *data)
+{
+    const Debugger *debugger = data;
+    const Value roots[] = {
+        VALUE(debugger->kept.array),     VALUE(debugger->recent_scripts),
+        VALUE(debugger->stepper.job),    VALUE(debugger->stepper.coroutine),
+        VALUE(debugger->retains_scopes),
+    };
+    tracer_visit_range(tracer, roots, COUNT_OF(roots));
+}
+
+static void clear_weak(Vm *vm, void *data)
+{
+    debug_forget_dead_scripts(data);
+    debug_relieve_memory(data);
+}
+
+Debugger *debugger_new(Vm *vm, DebugDelegate delegate)
+{
+    assert(!vm->debugger);
+    Debugger *debugger = vm->debugger = MEM_NEW(Debugger);
+    debugger->vm = vm;
+    debugger->delegate = delegate;
+    heap_add_roots(vm, (RootSet){ trace, clear_weak, debugger });
+    debugger->retains_scopes = binding_new(vm, VALUE_FALSE, 0);
+    debug_find_earlier_scripts(debugger);
+    vm->debug_hooks = &hooks;
+    return debugger;
+}
+
+void debugger_free(Debugger *debugger)
+{
+    Vm *vm = debugger->vm;
+    assert(!debugger->clients.count);
+    heap_remove_roots(vm, debugger);
+    vm->debug_hooks = NULL;
+    vm->debugger = NULL;
+    VEC_FREE(&debugger->clients);
+    VEC_FREE(&debugger->scripts);
+    VEC_FREE(&debugger->watchpoints);
+    VEC_FREE(&debugger->async_descriptions);
+    free(debugger);
+}
+
+void debug_add_client(Debugger *debugger, DebugClient *client)
+{
+    VEC_PUSH(&debugger->clients, client);
+    debug_forget_ignored(debugger);
+    if (debugger->clients.count > 1)
+        return;
+    debug_keep_scripts(debugger);
+    binding_set(debugger->vm, debugger->retains_scopes, VALUE_TRUE);
+}
+
+void debug_remove_client(Debugger *debugger, DebugClient *client)
+{
+    uint32_t index = 0;
+    while (debugger->clients.items[index] != client)
+        index++;
+    VEC_REMOVE(&debugger->clients, index);
+    debug_forget_ignored(debugger);
+    if (debugger->clients.count)
+        return;
+    step_cancel(debugger);
+    debug_free_sites(debugger);
+    debugger->kept = (ValueList){ 0 };
+    debugger->recent_scripts = NULL;
+    binding_set(debugger->vm, debugger->retains_scopes, VALUE_FALSE);
+    debug_drop_retained(debugger->vm);
+}

@@ -1,0 +1,25 @@
+/* evaluate.h: runs source text as if it stood where a frame is, on the frame's own variables. */
+#pragma once
+#include "vm/debug/debugger.h"
+
+/* The caller has entered a guard. */
+Value debug_evaluate(Debugger *debugger, const DebugFrame *frame, String *source);
+
+/* Text that is compiled when first needed and again only for another scope. */
+typedef struct Condition {
+    Root source;  /* the hole if there is no condition */
+    Root closure; /* over the context of the last run; undefined if the text did not compile */
+    ScopeInfo *scope;
+} Condition;
+
+/* `source` may be NULL. */
+void condition_init(Vm *vm, Condition *condition, String *source);
+void condition_free(Condition *condition);
+
+/* Nothing pauses meanwhile, and an exception counts as false. With `arguments`, the text gives a
+ * function, which is called with them. */
+bool condition_holds(Debugger *debugger, Condition *condition, const DebugFrame *frame,
+                     uint32_t argument_count, const Value *arguments);
+
+Value debug_read_for_evaluation(Vm *vm, Value handle, ScopeInfo *scope, int32_t index);
+bool debug_write_for_evaluation(Vm *vm, Value handle, ScopeInfo *scope, int32_t index, Value value);

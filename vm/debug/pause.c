@@ -1,0 +1,301 @@
+#include "vm/debug/pause.h"
+
+#include "vm/debug/breakpoints.h"
+#include "vm/debug/prediction.h"
+#include "vm/debug/scripts.h"
+#include "vm/debug/sites.h"
+
+/* With less than this left of either stack, a pause borrows from the reserve. */
+enum { LOW_STACK = 64 << 10 };
+
+static bool stack_is_low(Vm *vm)
+{
+    return (uintptr_t)vm->top_frame < vm->stack_floor + LOW_STACK ||
+           (uintptr_t)__builtin_frame_address(0) < vm->native_stack_limit + LOW_STACK;
+}
+
+static bool any_client(const Debugger *debugger, bool (*wants)(const DebugClient *))
+{
+    VEC_FOR_EACH (client, &debugger->clients) {
+        if (!(*client)->skips_pauses && (!wants || wants(*client)))
+            return true;
+    }
+    return false;
+}
+
+static void capture_frames(Debugger *debugger, Pause *pause, const BreakLocation *location)
+{
+    const Script *known = NULL;
+    for (FrameIterator it = frames_begin(debugger->vm); debug_seek_frame(&it); frames_next(&it)) {
+        VEC_PUSH(&pause->frames, debug_frame_at(&it));
+        if (it.info->script != known)
+            debug_add_script(debugger, it.info->script);
+        known = it.info->script;
+    }
+    if (location)
+        pause->frames.items[0].position = pause->breakpoints.count
+                                              ? pause->breakpoints.items[0]->site.position
+                                              : location->position;
+}
+
+static void restart(Debugger *debugger, const DebugFrame *frame)
+{
+    if (debugger->clients.count)
+        step_into_restart(debugger, &frame->it);
+    frame_restart(&frame->it);
+}
+
+static void go_on(Debugger *debugger, Pause *pause, const BreakLocation *location)
+{
+    if (pause->terminates) {
+        step_cancel(debugger);
+        vm_terminate(debugger->vm);
+    } else if (pause->restarted) {
+        restart(debugger, pause->restarted);
+    } else if (pause->step.action && debugger->clients.count) {
+        step_begin(debugger, pause->step, location);
+        return;
+    } else if (pause->reason != PAUSE_INSTRUMENTATION) {
+        step_cancel(debugger);
+    }
+    VEC_FREE(&pause->step.skipped);
+}
+
+/* A step outlives a pause for instrumentation, of which the user sees nothing. */
+static void pause_at(Debugger *debugger, Pause *pause, const BreakLocation *location)
+{
+    Vm *vm = debugger->vm;
+    capture_frames(debugger, pause, location);
+    if (pause->frames.count) {
+        bool borrows_stack = stack_is_low(vm);
+        if (borrows_stack)
+            vm_open_reserve(vm, true);
+        if (pause->reason != PAUSE_INSTRUMENTATION)
+            step_finish(debugger);
+        debugger->pause = pause;
+        debugger->delegate.on_pause(debugger->delegate.data, pause);
+        debugger->pause = NULL;
+        go_on(debugger, pause, location);
+        if (borrows_stack)
+            vm_open_reserve(vm, false);
+    }
+    VEC_FREE(&pause->frames);
+    VEC_FREE(&pause->breakpoints);
+}
+
+void debug_pause(Debugger *debugger, Pause *pause)
+{
+    pause_at(debugger, pause, NULL);
+}
+
+uint32_t debug_restartable_depth(const Debugger *debugger, const char **obstacle)
+{
+    uint32_t depth = 0;
+    *obstacle = "The frame is outside the evaluation that is paused";
+    for (FrameIterator it = frames_begin(debugger->vm);
+         debug_guard_covers(debugger->guard, it.frame); frames_next(&it)) {
+        unsigned flags = it.info ? it.info->cell.flags : 0;
+        if (it.type == FRAME_ENTRY && it.frame->flags & FRAME_EMBEDDER) {
+            *obstacle = "An embedder's native frame lies above the frame";
+            break;
+        }
+        if (flags & (FUNCTION_GENERATOR | FUNCTION_ASYNC)) {
+            *obstacle = "A generator or an async function cannot be restarted or dropped";
+            break;
+        }
+        depth += function_is_debuggable(it.info);
+    }
+    return depth;
+}
+
+const char *debug_restart_obstacle(const Debugger *debugger, uint32_t index)
+{
+    const char *obstacle;
+    if (debugger->pause->frames.items[index].it.info->cell.flags & FUNCTION_TOP_LEVEL)
+        return "The top level of a script cannot be restarted";
+    return index < debug_restartable_depth(debugger, &obstacle) ? NULL : obstacle;
+}
+
+static bool wants_breakpoints(const DebugClient *client)
+{
+    return !client->ignores_breakpoints;
+}
+
+static bool is_active(const DebugBreakpoint *breakpoint)
+{
+    const BreakpointOptions *options = &breakpoint->options;
+    return !options->client->skips_pauses &&
+           (wants_breakpoints(options->client) || options->is_instrumentation || options->is_goal);
+}
+
+static Trap *traps_at(const FunctionInfo *info, uint32_t location)
+{
+    return info->bytecode->sites ? info->bytecode->sites->traps[location] : NULL;
+}
+
+/* False if the program is not to go on from here. Clients may set breakpoints here meanwhile. */
+static NOINLINE bool pause_for_instrumentation(Debugger *debugger, const FunctionInfo *info,
+                                               BreakSite *site)
+{
+    Pause pause = { .reason = PAUSE_INSTRUMENTATION, .site = site };
+    for (const Trap *trap = traps_at(info, 0); trap; trap = trap->next) {
+        if (trap->breakpoint->options.is_instrumentation && is_active(trap->breakpoint))
+            VEC_PUSH(&pause.breakpoints, trap->breakpoint);
+    }
+    if (!pause.breakpoints.count)
+        return true;
+    VEC_FOR_EACH (breakpoint, &pause.breakpoints)
+        debug_disarm_breakpoint(debugger, *breakpoint);
+    pause_at(debugger, &pause, &info->bytecode->locations[0]);
+    return !pause.step.action && !debugger->vm->unwinding && debug_may_pause(debugger);
+}
+
+typedef __typeof__(((Pause *)0)->breakpoints) Hits;
+
+/* Returns whether the location has any active breakpoint, hit or not. */
+static inline bool collect_hits(Debugger *debugger, const DebugFrame *top, uint32_t location,
+                                Hits *hits)
+{
+    bool has_any = false;
+    uint32_t removals = debugger->removals;
+    for (Trap *trap = traps_at(top->it.info, location); trap; trap = trap->next) {
+        const BreakpointOptions *options = &trap->breakpoint->options;
+        if (!is_active(trap->breakpoint) || options->is_instrumentation ||
+            (options->frame.frame && frame_compare_depth(top->it, options->frame) > 0))
+            continue;
+        has_any = true;
+        bool holds = condition_holds(debugger, &trap->condition, top, 0, NULL);
+        if (UNLIKELY(debugger->removals != removals || debugger->vm->unwinding)) {
+            VEC_FREE(hits);
+            break;
+        }
+        if (holds)
+            VEC_PUSH(hits, trap->breakpoint);
+    }
+    return has_any;
+}
+
+static NOINLINE void stop(Debugger *debugger, BreakSite *site, const BreakLocation *location,
+                          Hits hits, bool ends_step)
+{
+    PauseReason reason = ends_step ? debugger->stepper.reason : PAUSE_BREAKPOINT;
+    Pause pause = { .reason = hits.count && reason != PAUSE_START ? PAUSE_BREAKPOINT : reason,
+                    .site = site,
+                    .breakpoints = hits };
+    if (any_client(debugger, NULL) && !debugger->vm->unwinding)
+        pause_at(debugger, &pause, location);
+    else
+        step_cancel(debugger);
+}
+
+/* `site` is NULL at a debugger statement, which a breakpoint with a false condition silences. */
+static ALWAYS_INLINE void reach_location(Debugger *debugger, BreakSite *site)
+{
+    DebugFrame top = { .it = frames_begin(debugger->vm) };
+    debug_seek_frame(&top.it);
+    FunctionInfo *info = top.it.info;
+    uint32_t index = site ? site->location : break_location_at(info->bytecode, top.it.offset);
+    const BreakLocation *location = &info->bytecode->locations[index];
+    top.position = location->position;
+    if (!index && info->cell.flags & FUNCTION_TOP_LEVEL &&
+        !pause_for_instrumentation(debugger, info, site))
+        return;
+    Hits hits = { 0 };
+    bool has_breakpoint = collect_hits(debugger, &top, index, &hits);
+    bool ends_step = debugger->stepper.request.action && step_ends_at(debugger, &top.it, location);
+    if (hits.count || ends_step ||
+        (!site && !has_breakpoint && any_client(debugger, wants_breakpoints) &&
+         !debug_is_ignored(debugger, info)))
+        stop(debugger, site, location, hits, ends_step);
+}
+
+void pause_on_break(Vm *vm, BreakSite *site)
+{
+    if (debug_may_pause(vm->debugger))
+        reach_location(vm->debugger, site);
+}
+
+void pause_on_debugger_statement(Vm *vm)
+{
+    if (debug_may_pause(vm->debugger))
+        reach_location(vm->debugger, NULL);
+}
+
+static bool wants_caught(const DebugClient *client)
+{
+    return client->pauses_on_caught;
+}
+
+static bool wants_uncaught(const DebugClient *client)
+{
+    return client->pauses_on_uncaught;
+}
+
+static bool wants_exceptions(const Debugger *debugger)
+{
+    return (any_client(debugger, wants_caught) || any_client(debugger, wants_uncaught)) &&
+           debug_may_pause(debugger) && !(debugger->guard && debugger->guard->mutes_exceptions);
+}
+
+/* How clients say "never pause here". The text may go on with a sourceURL comment. */
+static bool is_never(Vm *vm, const Trap *trap)
+{
+    if (trap->condition.source.value == VALUE_HOLE || !is_active(trap->breakpoint))
+        return false;
+    Chars source = string_chars(vm, AS(String, trap->condition.source.value));
+    Chars never = chars_latin1("false\n\n//#", MIN(MAX(source.length, 5U), 10U));
+    return chars_equal(chars_slice(source, 0, MIN(source.length, never.length)), never);
+}
+
+static bool statement_is_muted(const FrameIterator *it)
+{
+    const Bytecode *bytecode = it->info->bytecode;
+    uint32_t end = break_location_at(bytecode, it->offset + 1);
+    for (uint32_t i = end; i-- && bytecode->locations[i].statement_position ==
+                                      bytecode->locations[end - 1].statement_position;) {
+        for (const Trap *trap = traps_at(it->info, i); trap; trap = trap->next) {
+            if (is_never(it->vm, trap))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Ignored code hides what it throws if that is caught, or if no other code is on the stack. */
+static bool is_hidden(Debugger *debugger, bool is_caught)
+{
+    FrameIterator it = frames_begin(debugger->vm);
+    if (!debug_seek_frame(&it) || !debug_guard_covers(debugger->guard, it.frame) ||
+        statement_is_muted(&it))
+        return true;
+    for (; debug_seek_frame(&it); frames_next(&it)) {
+        if (!debug_is_ignored(debugger, it.info))
+            return false;
+        if (is_caught)
+            break;
+    }
+    return true;
+}
+
+static void pause_on_failure(Debugger *debugger, Value value, Prediction prediction)
+{
+    if (!any_client(debugger, prediction.is_caught ? wants_caught : wants_uncaught) ||
+        is_hidden(debugger, prediction.is_caught))
+        return;
+    debug_pause(debugger,
+                &(Pause){ .reason = prediction.is_rejection ? PAUSE_REJECTION : PAUSE_EXCEPTION,
+                          .value = value,
+                          .is_uncaught = !prediction.is_caught });
+}
+
+void pause_on_throw(Debugger *debugger, Value exception)
+{
+    if (wants_exceptions(debugger))
+        pause_on_failure(debugger, exception, debug_predict_throw(debugger));
+}
+
+void pause_on_rejection(Vm *vm, struct Promise *promise, Value reason)
+{
+    if (wants_exceptions(vm->debugger))
+        pause_on_failure(vm->debugger, reason, debug_predict_rejection(vm->debugger, promise));
+}

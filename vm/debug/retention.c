@@ -1,0 +1,68 @@
+#include "vm/debug/retention.h"
+
+#include "vm/debug/prediction.h"
+#include "vm/heap/heap_state.h"
+
+static void set_copy(Vm *vm, Context *context, uint16_t copy, Value value)
+{
+    if (copy)
+        HEAP_SET(vm, context, slots[copy - 1], value);
+}
+
+static void retain_frame(const FrameIterator *it)
+{
+    if (!function_is_debuggable(it->info) || !it->info->bytecode->retains_scopes)
+        return;
+    DebugFrame frame = debug_frame_at(it);
+    for (ScopeLink link = scope_chain_begin(&frame); link.is_own; scope_chain_next(&link)) {
+        for (uint32_t i = 0; i < link.info->cell.size; i++) {
+            uint16_t copy = link.info->variables[i].copy;
+            if (copy)
+                set_copy(it->vm, link.context, copy, scope_read(&link, (int32_t)i));
+        }
+        if (link.info->receiver_copy)
+            set_copy(it->vm, link.context, link.info->receiver_copy, frame_receiver(it));
+    }
+}
+
+void debug_retain_on_suspend(Debugger *debugger)
+{
+    if (!debugger->clients.count || debugger->vm->checks_side_effects)
+        return;
+    FrameIterator top = frames_begin(debugger->vm);
+    retain_frame(&top);
+}
+
+void debug_retain_on_throw(Debugger *debugger)
+{
+    for (FrameIterator it = frames_begin(debugger->vm); it.frame; frames_next(&it)) {
+        retain_frame(&it);
+        if (frame_catches(&it) || frame_makes_rejection(&it))
+            break;
+    }
+}
+
+static void empty_copies(Cell *cell, void *vm)
+{
+    Context *context = (Context *)cell;
+    if (cell->kind != KIND_CONTEXT || !context->scope)
+        return;
+    for (uint32_t i = 0; i < context->scope->cell.size; i++)
+        set_copy(vm, context, context->scope->variables[i].copy, VALUE_HOLE);
+    set_copy(vm, context, context->scope->receiver_copy, VALUE_HOLE);
+}
+
+void debug_drop_retained(Vm *vm)
+{
+    heap_for_each_cell(vm, empty_copies, vm);
+}
+
+void debug_relieve_memory(Debugger *debugger)
+{
+    Vm *vm = debugger->vm;
+    if (!debugger->clients.count || !heap_collection_is_full(vm))
+        return;
+    HeapUsage usage = heap_usage(vm);
+    if (usage.used > usage.limit / 4)
+        heap_walk(vm, empty_copies, vm);
+}

@@ -1,0 +1,85 @@
+/* scopes.h: a frame's variables as a client sees them, read from and written to where they live:
+ * a register, a context, the frame of an enclosing function, or the copy that such a frame left. */
+#pragma once
+#include "vm/bytecode/scope_info.h"
+#include "vm/frames/frame_iterator.h"
+
+typedef struct DebugFrame {
+    FrameIterator it;
+    uint32_t position;
+} DebugFrame;
+
+static inline bool function_is_debuggable(const FunctionInfo *info)
+{
+    return info && !(info->cell.flags & (FUNCTION_BUILTIN | FUNCTION_NATIVE));
+}
+
+/* Moves to the nearest frame of a script's function, if `it` is not at one. False at the end. */
+static inline bool debug_seek_frame(FrameIterator *it)
+{
+    while (it->frame && !function_is_debuggable(it->info))
+        frames_next(it);
+    return it->frame;
+}
+
+static inline DebugFrame debug_frame_at(const FrameIterator *it)
+{
+    return (DebugFrame){ *it, function_position_at(it->info, it->offset) };
+}
+
+/* One scope table on the chain of a frame. */
+typedef struct ScopeLink {
+    const DebugFrame *frame;
+    ScopeInfo *info;  /* NULL past the outermost */
+    Context *context; /* the innermost one there */
+    bool is_own;      /* of the frame's function */
+} ScopeLink;
+
+ScopeLink scope_chain_begin(const DebugFrame *frame);
+void scope_chain_next(ScopeLink *link);
+
+/* In place of the value of an enclosing function's variable that has neither frame nor copy. */
+#define VALUE_NOT_RETAINED VALUE_FORWARD
+
+/* `index` is a place in the table or an ImplicitVariable. A read gives the hole in a dead zone,
+ * and fails only when making `arguments`. A write answers false if the variable is not retained. */
+Value scope_read(const ScopeLink *link, int32_t index);
+bool scope_write(const ScopeLink *link, int32_t index, Value value);
+
+/* Undefined if it is not initialized or not retained. */
+Value debug_frame_this(const DebugFrame *frame);
+
+typedef enum DebugScopeKind {
+    DEBUG_SCOPE_NONE,
+    DEBUG_SCOPE_BLOCK,
+    DEBUG_SCOPE_CATCH,
+    DEBUG_SCOPE_WITH,
+    DEBUG_SCOPE_LOCAL,
+    DEBUG_SCOPE_CLOSURE,
+    DEBUG_SCOPE_EVAL,
+    DEBUG_SCOPE_MODULE,
+    DEBUG_SCOPE_SCRIPT, /* top-level let, const and class */
+    DEBUG_SCOPE_GLOBAL,
+} DebugScopeKind;
+
+/* A function's name, parameters and body are shown as one scope, and empty ones not at all. */
+typedef struct DebugScope {
+    DebugScopeKind kind;
+    ScopeLink first;
+    uint32_t link_count; /* 0 for the last two kinds */
+} DebugScope;
+
+/* for (DebugScope scope = debug_scopes_begin(frame); scope.kind; debug_scopes_next(&scope)) */
+DebugScope debug_scopes_begin(const DebugFrame *frame);
+void debug_scopes_next(DebugScope *scope);
+
+/* The object whose properties are the variables of a `with` or the global scope; else NULL. */
+Object *debug_scope_object(const DebugScope *scope);
+
+/* For the other kinds. A variable that has no value to show has the hole. */
+typedef void VariableVisitor(void *data, String *name, Value value, bool is_writable);
+void debug_scope_visit(const DebugScope *scope, VariableVisitor *visit, void *data);
+
+/* Constants too may be set. `name` is interned. Returns NULL, or why it cannot be done; then an
+ * exception may be pending. */
+const char *debug_scope_set(const DebugScope *scope, String *name, Value value);

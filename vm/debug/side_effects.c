@@ -1,0 +1,96 @@
+#include "vm/debug/side_effects.h"
+
+#include "vm/builtins/builtin.h"
+#include "vm/objects/typed_array.h"
+
+/* Nothing is collected meanwhile, so an evaluation that allocates more than this is refused. */
+enum { HEAP_ALLOWANCE = 128 << 20, HEAP_CHECK_INTERVAL = 1024 };
+
+void side_effects_begin(Debugger *debugger)
+{
+    Vm *vm = debugger->vm;
+    heap_collect(vm, COLLECT_MINOR);
+    heap_defer_collection(vm);
+    debugger->heap_allowance = heap_usage(vm).used + HEAP_ALLOWANCE;
+    debugger->has_refused = false;
+    vm->checks_side_effects = true;
+}
+
+Value side_effects_end(Debugger *debugger, Value result)
+{
+    Vm *vm = debugger->vm;
+    vm->checks_side_effects = false;
+    heap_allow_collection(vm);
+    if (!debugger->has_refused)
+        return result;
+    vm_cancel_termination(vm);
+    return throw_error(vm, ERROR_EVAL, "Possible side-effect in debug-evaluate");
+}
+
+static bool is_young(const void *cell)
+{
+    return !(((const Cell *)cell)->gc & GC_OLD);
+}
+
+/* The engine builds these on first touch, but they are the program's. */
+static bool is_built_lazily(Vm *vm, Object *object)
+{
+    const Realm *realm = vm_realm(vm);
+    for (int id = 0; id < INTRINSIC_COUNT; id++) {
+        if (realm->intrinsics[id] == VALUE(object))
+            return true;
+    }
+    if (value_is_callable(VALUE(object)))
+        return !function_is_debuggable(((Function *)object)->info);
+    int32_t slot = shape_find(object_shape(vm, object), KEY(vm, constructor));
+    Value constructor = slot < 0 ? VALUE_HOLE : object_slot(vm, object, (uint32_t)slot);
+    return value_is_callable(constructor) && !is_young(AS(Cell, constructor));
+}
+
+static bool may_write(Vm *vm, Value target)
+{
+    if (value_is_kind(target, KIND_CONTEXT))
+        return is_young(AS(Cell, target));
+    if (!value_is_object(target))
+        return true;
+    Object *object = AS(Object, target);
+    CellKind kind = object->cell.kind;
+    if (!is_young(object) || kind == KIND_PROXY)
+        return false;
+    if (kind >= KIND_INT8_ARRAY && kind <= KIND_DATA_VIEW) {
+        const ArrayBuffer *buffer = ((TypedArray *)object)->buffer;
+        return !buffer || is_young(buffer);
+    }
+    return !is_built_lazily(vm, object);
+}
+
+static bool judge(Vm *vm, Effect effect, Value target)
+{
+    Debugger *debugger = vm->debugger;
+    bool has_room = ++debugger->checked_instructions % HEAP_CHECK_INTERVAL ||
+                    heap_usage(vm).used < debugger->heap_allowance;
+    if (has_room &&
+        (effect == EFFECT_NONE || (effect == EFFECT_WRITES_FIRST && may_write(vm, target))))
+        return true;
+    debugger->has_refused = true;
+    vm_terminate(vm);
+    return false;
+}
+
+bool side_effects_allow_instruction(Vm *vm, Frame *frame, const Instruction *pc)
+{
+    const OpcodeInfo *opcode = &opcode_table[instruction_opcode(pc)];
+    if (opcode->effect != EFFECT_WRITES_FIRST)
+        return judge(vm, opcode->effect, VALUE_HOLE);
+    Instruction operand = pc[opcode->format[0] == 'd' ? 2 : 1];
+    Value target = operand < 0 ? frame->callee->info->constants->values[~operand]
+                               : *frame_register(frame, operand);
+    for (int32_t skipped = instruction_opcode(pc) == OP_SetContext ? pc[2] : 0; skipped; skipped--)
+        target = VALUE(AS(Context, target)->parent);
+    return judge(vm, EFFECT_WRITES_FIRST, target);
+}
+
+bool side_effects_allow_builtin(Vm *vm, Frame *frame)
+{
+    return judge(vm, frame->callee->builtin->effect, frame->receiver);
+}

@@ -1,0 +1,173 @@
+/* The lower half of scopes.h: finds where one variable lives. */
+#include "vm/debug/scopes.h"
+#include "vm/runtime/conversions.h"
+#include "vm/runtime/debug_hooks.h"
+#include "vm/runtime/operations.h"
+#include "vm/runtime/realm.h"
+
+static bool has_context(const ScopeInfo *scope)
+{
+    return scope->cell.flags & SCOPE_HAS_CONTEXT;
+}
+
+ScopeLink scope_chain_begin(const DebugFrame *frame)
+{
+    const FrameIterator *it = &frame->it;
+    ScopeInfo *innermost = function_scope_at(it->info, it->offset), *scope = innermost;
+    while (scope != it->info->outer_scope && !has_context(scope))
+        scope = scope->parent;
+    Context *context = scope == it->info->outer_scope || scope->kind == SCOPE_MODULE
+                           ? frame_function(it)->context
+                           : AS(Context, frame_read_register(it, (int32_t)scope->context_register));
+    return (ScopeLink){ frame, innermost, context, innermost != it->info->outer_scope };
+}
+
+void scope_chain_next(ScopeLink *link)
+{
+    if (has_context(link->info))
+        link->context = link->context->parent;
+    link->info = link->info->parent;
+    link->is_own &= link->info != link->frame->it.info->outer_scope;
+}
+
+static bool runs_scope(const DebugFrame *frame, const ScopeLink *wanted)
+{
+    for (ScopeLink link = scope_chain_begin(frame); link.is_own; scope_chain_next(&link)) {
+        if (link.info == wanted->info)
+            return link.context == wanted->context;
+    }
+    return false;
+}
+
+/* The frame that has the scope's registers. Only a context can tell one run of an enclosing
+ * function's scope from another. */
+static const DebugFrame *find_owner(const ScopeLink *link, DebugFrame *found)
+{
+    if (link->is_own)
+        return link->frame;
+    if (!has_context(link->info))
+        return NULL;
+    for (FrameIterator it = frames_begin(link->frame->it.vm); it.frame; frames_next(&it)) {
+        if (it.info != link->info->function)
+            continue;
+        *found = debug_frame_at(&it);
+        if (runs_scope(found, link))
+            return found;
+    }
+    return NULL;
+}
+
+static Value read_copy(const ScopeLink *link, uint16_t copy)
+{
+    Value value = copy ? link->context->slots[copy - 1] : VALUE_HOLE;
+    return value == VALUE_HOLE ? VALUE_NOT_RETAINED : value;
+}
+
+static Value as_this(Vm *vm, const FunctionInfo *info, Value receiver)
+{
+    if (info->cell.flags & FUNCTION_STRICT || receiver == VALUE_NOT_RETAINED)
+        return receiver;
+    return value_is_nullish(receiver) ? VALUE(info->realm->global) : VALUE(to_object(vm, receiver));
+}
+
+static Value make_arguments(const FrameIterator *it)
+{
+    Vm *vm = it->vm;
+    ValueList values = { 0 };
+    for (uint32_t i = 0; i < frame_argument_count(it); i++)
+        NEED(value_list_push(vm, &values, frame_argument(it, i)));
+    return value_or_exception(
+        arguments_object_new(vm, frame_function(it), value_list_values(&values), values.count));
+}
+
+static Value read_implicit(const ScopeLink *link, const DebugFrame *owner, ImplicitVariable which)
+{
+    if (which == IMPLICIT_THIS)
+        return as_this(link->frame->it.vm, link->info->function,
+                       owner ? frame_receiver(&owner->it)
+                             : read_copy(link, link->info->receiver_copy));
+    if (!owner)
+        return VALUE_NOT_RETAINED;
+    if (which == IMPLICIT_ARGUMENTS)
+        return make_arguments(&owner->it);
+    return which == IMPLICIT_CALLEE ? VALUE(frame_function(&owner->it))
+                                    : frame_get_new_target(&owner->it);
+}
+
+Value scope_read(const ScopeLink *link, int32_t index)
+{
+    DebugFrame found;
+    if (index < 0)
+        return read_implicit(link, find_owner(link, &found), index);
+    const VariableInfo *variable = &link->info->variables[index];
+    if (variable->flags & VARIABLE_IN_CONTEXT) {
+        Value value = link->context->slots[variable->index];
+        return value_is_kind(value, KIND_BINDING) ? AS(Binding, value)->value : value;
+    }
+    const DebugFrame *owner = find_owner(link, &found);
+    if (!owner)
+        return read_copy(link, variable->copy);
+    return variable_register_is_stale(variable, owner->position)
+               ? VALUE_HOLE
+               : frame_read_register(&owner->it, (int32_t)variable->index);
+}
+
+/* Where a frame's return address is kept changes when more frames are pushed. */
+static FrameIterator refreshed(const FrameIterator *old)
+{
+    FrameIterator it = frames_begin(old->vm);
+    while (it.frame != old->frame || it.inline_depth != old->inline_depth)
+        frames_next(&it);
+    return it;
+}
+
+static void write_slot(Vm *vm, Context *context, const VariableInfo *variable, Value value)
+{
+    if (variable->flags & VARIABLE_IN_BINDING)
+        binding_set(vm, AS(Binding, context->slots[variable->index]), value);
+    else
+        HEAP_SET(vm, context, slots[variable->index], value);
+    if (variable->flags & VARIABLE_IS_FINAL)
+        vm_discard_optimized_code(vm);
+}
+
+bool scope_write(const ScopeLink *link, int32_t index, Value value)
+{
+    if (index < 0)
+        return false;
+    Vm *vm = link->frame->it.vm;
+    const VariableInfo *variable = &link->info->variables[index];
+    DebugFrame found;
+    const DebugFrame *owner;
+    if (variable->flags & VARIABLE_IN_CONTEXT) {
+        write_slot(vm, link->context, variable, value);
+    } else if ((owner = find_owner(link, &found))) {
+        FrameIterator it = refreshed(&owner->it);
+        frame_write_register(&it, (int32_t)variable->index, value);
+    } else if (read_copy(link, variable->copy) != VALUE_NOT_RETAINED) {
+        HEAP_SET(vm, link->context, slots[variable->copy - 1], value);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+Value debug_frame_this(const DebugFrame *frame)
+{
+    Vm *vm = frame->it.vm;
+    const FunctionInfo *info = frame->it.info;
+    if (info->form != FORM_ARROW && info->form != FORM_PROGRAM &&
+        info->form != FORM_DERIVED_CONSTRUCTOR)
+        return as_this(vm, info, frame_receiver(&frame->it));
+    for (ScopeLink link = scope_chain_begin(frame); link.info; scope_chain_next(&link)) {
+        if (link.info->kind == SCOPE_MODULE)
+            return VALUE_UNDEFINED;
+        if (link.info->kind != SCOPE_FUNCTION || link.info->function->form == FORM_ARROW)
+            continue;
+        const VariableInfo *variable = scope_info_find(link.info, ATOM(vm, this));
+        Value value = scope_read(&link, variable ? (int32_t)(variable - link.info->variables)
+                                                 : IMPLICIT_THIS);
+        return value == VALUE_HOLE || value == VALUE_NOT_RETAINED ? VALUE_UNDEFINED : value;
+    }
+    return VALUE(info->realm->global);
+}
