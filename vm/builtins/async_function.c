@@ -14,7 +14,7 @@ static const JobType await_job = { run_await, "await", false };
 
 Coroutine *job_awaiter(const Job *job)
 {
-    return job->type == &await_job ? AS(Coroutine, job->data[0]) : NULL;
+    return job->type == &await_job || job->type == &return_job ? AS(Coroutine, job->data[0]) : NULL;
 }
 
 Promise *coroutine_promise(const Coroutine *coroutine)

@@ -71,19 +71,20 @@ static bool advance(Vm *vm, Coroutine *generator, ResumeMode mode, Value value)
 static bool run_return(Vm *vm, Job *job)
 {
     ResumeMode mode = job_is_rejection(job) ? RESUME_THROW : RESUME_RETURN;
-    return async_generator_continue(vm, AS(Coroutine, job->data[1]), mode, job->argument);
+    return async_generator_continue(vm, AS(Coroutine, job->data[0]), mode, job->argument);
 }
+
+const JobType return_job = { run_return, "await", false };
 
 static bool take_up(Vm *vm, Coroutine *generator, const AsyncRequest *request)
 {
-    static const JobType return_job = { run_return, "await", true };
     ResumeMode mode = request->cell.size;
     if (generator->state == GENERATOR_NEW && mode != RESUME_NEXT)
         generator->is_suspended = false;
     generator->state = GENERATOR_RUNNING;
     if (mode != RESUME_RETURN)
         return advance(vm, generator, mode, request->value);
-    Job *job = job_new(vm, &return_job, VALUE(request->promise), VALUE(generator), VALUE_HOLE);
+    Job *job = job_new(vm, &return_job, VALUE(generator), VALUE_HOLE, VALUE_HOLE);
     Value reason;
     return promise_await(vm, request->value, job) ||
            (vm_catch(vm, &reason) && advance(vm, generator, RESUME_THROW, reason));

@@ -13,6 +13,9 @@ Coroutine *generator_receiver(Vm *vm, const Args *args, unsigned flags);
 /* Continues an async generator after an await. */
 bool async_generator_continue(Vm *vm, Coroutine *generator, ResumeMode mode, Value value);
 
+/* Awaits the argument of its `return` method. Like an await's job, it holds the coroutine. */
+extern const JobType return_job;
+
 /* The promise of its oldest request, or NULL. */
 Promise *async_generator_promise(const Coroutine *generator);
 

@@ -178,6 +178,9 @@ typedef enum FeedbackKind {
     X(ThrowClassCall,     "s",    NONE,         NONE,         op_throw_class_call)                 \
     X(ThrowNotDestructurable, "ss",   NONE,         NONE,         op_throw_not_destructurable)     \
     X(ThrowNotIteratorResult, "s",    NONE,         NONE,         op_throw_not_iterator_result)    \
+    /* Iterator, its `next`. A step gives the value, or the hole at the end. */                    \
+    X(CanStepBuiltin,     "dss",  NONE,         NONE,         op_can_step_builtin)                 \
+    X(StepBuiltin,        "dss",  LITERAL,      WRITES_FIRST, op_step_builtin)                     \
     X(ForInPrepare,       "ds",   NONE,         NONE,         op_for_in_prepare) /* any value */   \
     X(ForInNext,          "ds",   NONE,         NONE,         op_for_in_next) /* or undefined */   \
     X(AsyncFromSync,      "ds",   NONE,         NONE,         op_async_from_sync)                  \

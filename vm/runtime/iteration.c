@@ -1,5 +1,7 @@
 #include "vm/runtime/iteration.h"
 
+#include "vm/runtime/feedback.h"
+
 enum { RESULT_SLOTS = 2 };
 
 typedef struct IteratorResult {
@@ -24,7 +26,7 @@ static Shape *result_shape(Vm *vm, Realm *realm)
 Value iterator_result_in(Vm *vm, Realm *realm, Value value, bool done)
 {
     IteratorResult *result = object_new_with_shape(vm, result_shape(vm, realm), sizeof(Object));
-    HEAP_SET(vm, result, value, value);
+    HEAP_INIT(result, value, value);
     HEAP_INIT(result, done, value_from_bool(done));
     return VALUE(result);
 }
@@ -96,6 +98,19 @@ static IteratorStep *native_step(Vm *vm, const Iterator *iterator)
                    next->builtin->variant == AS(Cell, iterator->object)->kind &&
                    next->info->realm == vm_realm(vm);
     return applies ? next->builtin->detail : NULL;
+}
+
+Value op_can_step_builtin(Vm *vm, Value iterator, Value next)
+{
+    return value_from_bool(native_step(vm, &(Iterator){ .object = iterator, .next = next }));
+}
+
+/* The slot only tells the optimizer that this path has run. */
+Value op_step_builtin(Vm *vm, FeedbackSlot *slot, Value iterator, Value next)
+{
+    slot->state = CACHE_MONOMORPHIC;
+    IteratorStep *step = AS(Function, next)->builtin->detail;
+    return step(vm, AS(Object, iterator));
 }
 
 static Value advance(Vm *vm, Iterator *iterator, bool reads_value)

@@ -60,6 +60,7 @@ typedef struct Control {
 /* An iteration in progress. For a plain array, `object` is the array and `next` an index. */
 typedef struct Iteration {
     Operand object, next;
+    Operand is_builtin; /* from iteration_begin, if not async: StepBuiltin may stand for `next` */
     bool is_async;
 } Iteration;
 

@@ -1,4 +1,5 @@
-/* iteration.c: the iterator protocol. Plain arrays take a path by index beside the generic one. */
+/* iteration.c: the iterator protocol. Beside the generic path, plain arrays go by index and
+ * builtin iterators without result objects. */
 #include "vm/bytecode/generator/generator.h"
 
 static void get_iterator(Generator *g, Iteration iteration, Operand iterable, const Node *source)
@@ -12,7 +13,7 @@ static void get_iterator(Generator *g, Iteration iteration, Operand iterable, co
 static Iteration iteration_new(Generator *g, bool is_async)
 {
     Operand object = temporary(g);
-    return (Iteration){ object, temporary(g), is_async };
+    return (Iteration){ object, temporary(g), ANYWHERE, is_async };
 }
 
 Iteration iteration_begin_generic(Generator *g, Operand iterable, const Node *source, bool is_async)
@@ -27,10 +28,12 @@ Iteration iteration_begin(Generator *g, Operand iterable, const Node *source, bo
     if (is_async)
         return iteration_begin_generic(g, iterable, source, true);
     Iteration iteration = iteration_new(g, false);
+    iteration.is_builtin = temporary(g);
     JumpLabel is_plain = { 0 }, ready = { 0 };
     EMIT(g, IsFastIterable, iteration.next, iterable);
     BRANCH(g, &is_plain, Truthy, iteration.next, true);
     get_iterator(g, iteration, iterable, source);
+    EMIT(g, CanStepBuiltin, iteration.is_builtin, iteration.object, iteration.next);
     /* A `next` that is a number must fail when called, not pass for an index. */
     BRANCH(g, &ready, Type, iteration.next, TYPE_SMI, false);
     move(g, iteration.next, undefined(g));
@@ -38,6 +41,7 @@ Iteration iteration_begin(Generator *g, Operand iterable, const Node *source, bo
     bind(g, &is_plain);
     move(g, iteration.object, iterable);
     move(g, iteration.next, integer(g, 0));
+    move(g, iteration.is_builtin, boolean(g, false));
     bind(g, &ready);
     return iteration;
 }
@@ -62,6 +66,20 @@ void iteration_check_result(Generator *g, Iteration iteration, Operand step, Jum
     g->next_temporary = is_done;
 }
 
+/* Falls through unless the iterator is builtin. */
+static void step_builtin(Generator *g, Iteration iteration, Operand step, Operand value,
+                         JumpLabel *done, JumpLabel *has_value)
+{
+    JumpLabel is_scripted = { 0 };
+    BRANCH(g, &is_scripted, Same, iteration.is_builtin, boolean(g, true), false);
+    EMIT(g, StepBuiltin, step, iteration.object, iteration.next);
+    BRANCH(g, done, Same, step, constant(g, VALUE_HOLE), true);
+    if (value != UNUSED)
+        move(g, value, step);
+    jump(g, has_value);
+    bind(g, &is_scripted);
+}
+
 /* `value` may be UNUSED. It is left alone at the end. */
 void iteration_step(Generator *g, Iteration iteration, Operand value, JumpLabel *done)
 {
@@ -75,6 +93,7 @@ void iteration_step(Generator *g, Iteration iteration, Operand value, JumpLabel 
         EMIT(g, Increment, iteration.next, iteration.next);
         jump(g, &has_value);
         bind(g, &is_generic);
+        step_builtin(g, iteration, step, value, done, &has_value);
     }
     EMIT(g, Call, step, iteration.next, iteration.object, 0);
     iteration_check_result(g, iteration, step, done);
