@@ -1,9 +1,14 @@
-cmake_minimum_required(VERSION 3.20)
-project(vitro VERSION 0.1.0 LANGUAGES C)
+cmake_minimum_required(VERSION 3.22)
+project(vitro VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "An embeddable JavaScript engine with a debugger")
+include(CheckSymbolExists)
+include(CMakeDependentOption)
+include(GNUInstallDirs)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON) # one compilation serves the programs and both libraries
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
@@ -11,13 +16,23 @@ endif()
 set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_C_FLAGS_DEBUG "-O1 -g")
 
+check_symbol_exists(__x86_64__ "" VITRO_CPU_X64)
+check_symbol_exists(__i386__ "" VITRO_CPU_IA32)
+
 option(VITRO_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
-option(VITRO_JIT "Compile JavaScript to native code" OFF)
-option(VITRO_TESTS "Build the tests" ON)
+cmake_dependent_option(VITRO_JIT "Compile JavaScript to native code" OFF
+                       "VITRO_CPU_X64 OR VITRO_CPU_IA32" OFF)
+option(VITRO_SERVER "Build the debug server's library" ON)
+cmake_dependent_option(VITRO_PROGRAMS "Build vitro and vitro-dbg" ${PROJECT_IS_TOP_LEVEL}
+                       VITRO_SERVER OFF)
+cmake_dependent_option(VITRO_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL}
+                       VITRO_PROGRAMS OFF)
+option(VITRO_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
 
 # Heap cells are viewed through several struct types, so type-based aliasing is off.
-add_compile_options(-Wall -Wextra -Werror -Wno-unused-parameter -fno-strict-aliasing
-                    -fno-math-errno -ffp-contract=off)
+add_compile_options(-Wall -Wextra $<$<BOOL:${VITRO_WERROR}>:-Werror> -Wno-unused-parameter
+                    -fno-strict-aliasing -fno-math-errno -ffp-contract=off
+                    -fno-semantic-interposition)
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 VITRO_VERSION="${PROJECT_VERSION}")
 add_compile_definitions(VITRO_JIT=$<BOOL:${VITRO_JIT}>)
 if(VITRO_SANITIZE)
@@ -27,12 +42,21 @@ endif()
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 
 find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
 
 add_subdirectory(vm)
-add_subdirectory(protocol)
-add_subdirectory(server)
-add_subdirectory(clients/cli)
+if(VITRO_SERVER)
+  add_subdirectory(protocol)
+  add_subdirectory(server)
+endif()
+if(VITRO_PROGRAMS)
+  add_subdirectory(server/host)
+  add_subdirectory(server/program)
+  add_subdirectory(clients/cli)
+endif()
+add_subdirectory(packaging)
 if(VITRO_TESTS)
   enable_testing()
+  add_subdirectory(examples/embedding)
   add_subdirectory(tests)
 endif()

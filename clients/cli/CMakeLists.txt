@@ -9,7 +9,6 @@ set(script_api ${CMAKE_CURRENT_SOURCE_DIR}/script_api.js)
 set_source_files_properties(script_session.c PROPERTIES
   OBJECT_DEPENDS ${script_api} COMPILE_DEFINITIONS SCRIPT_API_PATH="${script_api}")
 
-include(GNUInstallDirs)
 install(TARGETS vitro-dbg)
 install(FILES ${PROJECT_SOURCE_DIR}/docs/man/vitro-dbg.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES vitro-dbg.bash RENAME vitro-dbg

@@ -24,7 +24,7 @@ foreach(script ${scripts})
       continue()
     endif()
     add_test(NAME js/${script}/${mode}
-             COMMAND ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/vitro ${${mode}_options} ${options}
+             COMMAND vitro ${${mode}_options} ${options}
                      --preload harness.js ${script}
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     set_tests_properties(js/${script}/${mode} PROPERTIES TIMEOUT 120 ENVIRONMENT "${environment}")

@@ -1,0 +1,29 @@
+# Builds inside vitro's tree, or as a project of its own: against an installed vitro, or with
+# -DVITRO_GIT=URL against one that it fetches.
+cmake_minimum_required(VERSION 3.22)
+if(NOT TARGET vitro::vitro)
+  project(embedding LANGUAGES C)
+  if(VITRO_GIT)
+    include(FetchContent)
+    FetchContent_Declare(vitro GIT_REPOSITORY ${VITRO_GIT} GIT_TAG origin/HEAD)
+    FetchContent_MakeAvailable(vitro)
+  else()
+    find_package(vitro 0.1 REQUIRED)
+  endif()
+  find_package(Threads REQUIRED)
+endif()
+
+add_executable(example-hello hello.c)
+target_link_libraries(example-hello PRIVATE vitro::server)
+
+add_executable(example-game game.c)
+target_link_libraries(example-game PRIVATE vitro::server_static)
+
+add_executable(example-threads threads.c)
+target_link_libraries(example-threads PRIVATE vitro::server Threads::Threads)
+
+if(CMAKE_SIZEOF_VOID_P EQUAL 8) # a 32-bit C++ library is seldom installed
+  enable_language(CXX)
+  add_executable(example-classes classes.cpp)
+  target_link_libraries(example-classes PRIVATE vitro::vitro_static)
+endif()

@@ -1,0 +1,87 @@
+/* A program with a main loop of its own. Clients attach and step its script between frames.
+ * usage: game [ADDRESS] */
+#include <stdio.h>
+#include <unistd.h>
+#include <vitro-server.h>
+
+static const char script[] = "var playing = true, height = 100, speed = 0;\n"
+                             "function update(seconds) {\n"
+                             "  speed -= 9.8 * seconds;\n"
+                             "  height += speed * seconds;\n"
+                             "  if (height < 0) speed = Math.abs(speed);\n"
+                             "  moveBall(height);\n"
+                             "  return playing;\n"
+                             "}\n";
+
+typedef struct Game {
+    double ball_height;
+    long frames, frames_while_paused;
+} Game;
+
+static VitroValue move_ball(VitroVm *vm, const VitroCall *call)
+{
+    Game *game = call->data;
+    game->ball_height = vitro_to_number(vm, vitro_arg(call, 0));
+    return VITRO_UNDEFINED;
+}
+
+/* Stands for rendering, and waiting for the display. */
+static void draw(Game *game)
+{
+    game->frames++;
+    usleep(1000000 / 60);
+}
+
+static void draw_while_paused(void *data)
+{
+    Game *game = data;
+    game->frames_while_paused++;
+    draw(game);
+}
+
+static void on_pause(void *data)
+{
+    fputs("The game is paused\n", stderr);
+}
+
+static void on_resume(void *data)
+{
+    fputs("The game goes on\n", stderr);
+}
+
+int main(int argc, char **argv)
+{
+    Game game = { 0 };
+    VitroVm *vm = vitro_new(NULL);
+    VitroInspectError error;
+    VitroInspectOptions options = { .name = "game",
+                                    .listen.address = argc > 1 ? argv[1] : NULL,
+                                    .on_pause = on_pause,
+                                    .on_resume = on_resume,
+                                    .on_wait = draw_while_paused,
+                                    .data = &game };
+    VitroInspector *inspector = vitro_inspect(vm, &options, &error);
+    if (!inspector) {
+        fprintf(stderr, "%s\n", error.message);
+        vitro_free(vm);
+        return 1;
+    }
+    vitro_set_time_limit(vm, 1000); /* a script that hangs must not hang the game */
+    vitro_set(vm, vitro_global(vm), "moveBall", vitro_function(vm, "moveBall", move_ball, &game));
+    vitro_eval(vm, script, "game.js");
+
+    VitroValue update = vitro_get(vm, vitro_global(vm), "update");
+    VitroValue seconds = vitro_number(vm, 1.0 / 60);
+    while (vitro_call(vm, update, VITRO_UNDEFINED, 1, &seconds) == VITRO_TRUE &&
+           vitro_run_jobs(vm, NULL)) {
+        draw(&game);
+        vitro_inspector_poll(inspector, 0);
+    }
+    bool failed = vitro_failed(vm);
+    if (failed)
+        fprintf(stderr, "%s\n", vitro_report(vm, vitro_catch(vm)));
+    printf("%ld frames, %ld of them while paused\n", game.frames, game.frames_while_paused);
+    vitro_inspector_close(inspector);
+    vitro_free(vm);
+    return failed;
+}
