@@ -20,7 +20,7 @@ check_symbol_exists(__x86_64__ "" VITRO_CPU_X64)
 check_symbol_exists(__i386__ "" VITRO_CPU_IA32)
 
 option(VITRO_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
-cmake_dependent_option(VITRO_JIT "Compile JavaScript to native code" OFF
+cmake_dependent_option(VITRO_JIT "Compile JavaScript to native code" ON
                        "VITRO_CPU_X64 OR VITRO_CPU_IA32" OFF)
 option(VITRO_SERVER "Build the debug server's library" ON)
 cmake_dependent_option(VITRO_PROGRAMS "Build vitro and vitro-dbg" ${PROJECT_IS_TOP_LEVEL}

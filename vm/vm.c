@@ -85,8 +85,8 @@ void vm_free(Vm *vm)
     property_caches_destroy(vm);
     shapes_destroy(vm);
     strings_destroy(vm);
-    heap_destroy(vm);
     jit_destroy(vm);
+    heap_destroy(vm);
     uintptr_t base = vm->stack_floor - STACK_RESERVE;
     munmap((void *)base, vm->stack_top - base);
     free(vm);

@@ -127,7 +127,7 @@ void *stack_bottom(Vm *vm)
 {
     Frame *frame = vm->top_frame;
     if (!frame)
-        return (void *)vm->stack_top;
+        return (Value *)vm->stack_top - PARAMETERS_COMPILED_MAX;
     if (frame->type != FRAME_OPTIMIZED)
         return (Value *)frame - tagged_words(frame);
     FrameIterator it = frames_begin(vm);

@@ -20,7 +20,7 @@ enum {
 #define DEFAULT_LIMIT ((size_t)(VALUE_IS_64_BIT ? 4096 : 1024) * MEGABYTE)
 
 /* Above the exact sizes there are four classes to each doubling. */
-static unsigned size_class_of(size_t size)
+unsigned heap_size_class(size_t size)
 {
     if (size <= HEAP_EXACT_SIZE_MAX)
         return (unsigned)((size + HEAP_GRANULE - 1) / HEAP_GRANULE);
@@ -38,7 +38,7 @@ static size_t size_of_class(unsigned size_class)
 size_t heap_rounded_size(size_t size)
 {
     return size > SMALL_CELL_MAX ? ALIGN_UP(size, HEAP_GRANULE)
-                                 : size_of_class(size_class_of(size));
+                                 : size_of_class(heap_size_class(size));
 }
 
 size_t heap_cell_size(const void *cell)
@@ -244,7 +244,7 @@ void *heap_alloc_slow(Vm *vm, CellKind kind, size_t size)
             mem_fail();
         return cell;
     }
-    unsigned size_class = size_class_of(size);
+    unsigned size_class = heap_size_class(size);
     Allocator *allocator = &vm->heap.allocators[size_class];
     if (allocator->cursor == allocator->limit) {
         collect_if_due(vm);
@@ -256,8 +256,9 @@ void *heap_alloc_slow(Vm *vm, CellKind kind, size_t size)
     return cell;
 }
 
-static bool has_room(const HeapState *heap, uint64_t size)
+bool heap_has_room(const Vm *vm, uint64_t size)
 {
+    const HeapState *heap = vm->heap.state;
     return size + heap->old_bytes + heap->young_bytes + heap->external_bytes <= heap->options.limit;
 }
 
@@ -266,11 +267,11 @@ static bool make_room(Vm *vm, uint64_t size)
     HeapState *heap = vm->heap.state;
     collect_if_due(vm);
     /* Small requests are left to the interrupt, so that an error can always be made. */
-    if (size <= SMALL_CELL_MAX || has_room(heap, size))
+    if (size <= SMALL_CELL_MAX || heap_has_room(vm, size))
         return true;
     if (size <= heap->options.limit && !heap->deferrals)
         heap_collect(vm, COLLECT_FULL);
-    if (has_room(heap, size))
+    if (heap_has_room(vm, size))
         return true;
     vm_withdraw_interrupt(vm, INTERRUPT_HEAP_LIMIT);
     throw_out_of_memory(vm);

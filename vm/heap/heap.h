@@ -91,6 +91,7 @@ static inline void *heap_alloc(Vm *vm, CellKind kind, size_t size)
 /* For a size that a script chooses: throws a RangeError and returns NULL if it cannot be had. */
 void *heap_try_alloc(Vm *vm, CellKind kind, uint64_t size);
 
+bool heap_has_room(const Vm *vm, uint64_t size); /* within the limit, without collecting */
 Value throw_out_of_memory(Vm *vm);
 
 /* A cell that is old from the start, so that only a full collection frees it. */
@@ -101,6 +102,7 @@ void heap_make_old(Vm *vm, const void *cell);
 
 /* The size that a request for `size` bytes really gets, and that a cell really has. */
 size_t heap_rounded_size(size_t size);
+unsigned heap_size_class(size_t size); /* of a small cell: its index in `allocators` */
 size_t heap_cell_size(const void *cell);
 
 /* A number for hashing that is fixed for the cell's life and does not depend on addresses. */

@@ -1,5 +1,6 @@
 /* Stands in for the compilers in a build that has none. No frame is ever in generated code. */
 #include "vm/jit/jit.h"
+#include "vm/jit/machine.h"
 #include "vm/runtime/debug_hooks.h"
 #include "vm/runtime/feedback.h"
 
@@ -30,5 +31,12 @@ void jit_write_optimized(const FrameIterator *it, int32_t index, Value value) { 
 void jit_mark_frame(const FrameIterator *it) { UNREACHABLE(); }
 void jit_convert_for_unwinding(const FrameIterator *it) { UNREACHABLE(); }
 void jit_discard_code(Vm *vm, Code *code) { UNREACHABLE(); }
+
+const char *machine_name(void) { return VITRO_CPU; }
+bool machine_find_code(Vm *vm, const void *address, CodeView *out) { return false; }
+bool machine_baseline_code(Vm *vm, FunctionInfo *info, CodeView *out) { return false; }
+uint32_t machine_deoptimizations(const FunctionInfo *info, const Deoptimization **records) { return 0; }
+void machine_disassemble(Vm *vm, const CodeView *view, void (*visit)(const MachineInstruction *instruction, void *data), void *data) { UNREACHABLE(); }
+SafepointView machine_safepoint(const FrameIterator *it) { UNREACHABLE(); }
 
 #endif

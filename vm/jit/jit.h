@@ -11,6 +11,9 @@ const void *jit_default_entry(const Vm *vm, unsigned function_flags);
 
 int32_t jit_initial_budget(const Vm *vm);
 
+/* Generated code may read this many words above a frame without checking that they are arguments. */
+enum { PARAMETERS_COMPILED_MAX = 256 };
+
 #define AT_FUNCTION_START UINT32_MAX
 
 /* The function's budget has run out at its start or at a loop header: compiles it for the next

@@ -71,10 +71,9 @@ static void assign_id(Vm *vm, Shape *shape)
     shapes->by_id[shape->id] = shape;
 }
 
-/* The old id is free only after a full collection, which also clears it from every cache. */
+/* The old id stays reserved while the shape lives, since optimized code may still test for it. */
 void shape_renew_id(Vm *vm, Shape *dictionary)
 {
-    vm->shapes.by_id[dictionary->id] = NULL;
     assign_id(vm, dictionary);
     dictionary->cell.flags &= (uint16_t) ~(SHAPE_CACHED_SLOT | SHAPE_CACHED_ABSENCE);
     dictionary->id_changes += dictionary->id_changes < UINT8_MAX;
@@ -83,7 +82,13 @@ void shape_renew_id(Vm *vm, Shape *dictionary)
 bool shape_id_is_live(const Vm *vm, uint32_t id)
 {
     return id < SHAPE_ID_FIRST_OBJECT ||
-           (vm->shapes.by_id[id] && heap_is_live(VALUE(vm->shapes.by_id[id])));
+           (shape_with_id(vm, id) && heap_is_live(VALUE(vm->shapes.by_id[id])));
+}
+
+Shape *shape_with_id(const Vm *vm, uint32_t id)
+{
+    Shape *shape = vm->shapes.by_id[id];
+    return shape && shape->id == id ? shape : NULL;
 }
 
 static Shape *shape_new(Vm *vm, CellKind kind, Object *prototype, uint32_t inline_capacity)
@@ -280,6 +285,7 @@ static void free_shape(Shape *shape)
 {
     if (shape) {
         free(shape->transitions);
+        shape->transitions = NULL;
         VEC_FREE(&shape->watchers);
     }
 }
@@ -292,7 +298,7 @@ static void sweep_shapes(Vm *vm, void *data)
     shapes->free_ids.count = 0;
     for (uint32_t id = shapes->count - 1; id >= SHAPE_ID_FIRST_OBJECT; id--) {
         Shape *shape = shapes->by_id[id];
-        if (!shape_id_is_live(vm, id)) {
+        if (!shape || !heap_is_live(VALUE(shape))) {
             free_shape(shape);
             shapes->by_id[id] = NULL;
             VEC_PUSH(&shapes->free_ids, id);

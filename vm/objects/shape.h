@@ -113,6 +113,9 @@ void shape_compact(Vm *vm, Shape *dictionary);
 /* Retires a dictionary's id, so that caches which saw it miss. */
 void shape_renew_id(Vm *vm, Shape *dictionary);
 
+/* NULL for the id of a primitive, or one that its dictionary has given up. */
+Shape *shape_with_id(const Vm *vm, uint32_t id);
+
 /* During a full collection too. */
 bool shape_id_is_live(const Vm *vm, uint32_t id);
 

@@ -216,7 +216,7 @@ static void describe_shape(Vm *vm, uint32_t id, Buffer *out)
 {
     enum { KEYS_SHOWN = 8 };
     static const char primitives[][8] = { "", "string", "symbol", "bigint", "number", "boolean" };
-    const Shape *shape = vm->shapes.by_id[id];
+    const Shape *shape = shape_with_id(vm, id);
     if (!shape) {
         buffer_append_text(out, id < SHAPE_ID_FIRST_OBJECT ? primitives[id] : "(changed)");
         return;

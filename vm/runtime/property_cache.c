@@ -102,7 +102,7 @@ bool property_cache_plan_load(Vm *vm, Realm *realm, uint32_t shape_id, Key key, 
         object_make_prototype(vm, prototype);
         return !key_is_private(key) && plan_inherited_load(vm, prototype, key, out);
     }
-    Shape *shape = vm->shapes.by_id[shape_id];
+    Shape *shape = shape_with_id(vm, shape_id);
     if (!shape || !is_cacheable(vm, shape, key))
         return false;
     if (shape->object_kind == KIND_ARRAY && key == KEY(vm, length)) {
@@ -130,7 +130,7 @@ static bool plan_own_store(Shape *shape, uint32_t slot, bool defines, PropertyCa
 bool property_cache_plan_store(Vm *vm, uint32_t shape_id, Key key, bool defines, PropertyCache *out)
 {
     *out = blank_cache(vm, shape_id, key);
-    Shape *shape = vm->shapes.by_id[shape_id];
+    Shape *shape = shape_with_id(vm, shape_id);
     if (!shape || !is_cacheable(vm, shape, key) ||
         (shape->object_kind == KIND_ARRAY && key == KEY(vm, length)))
         return false;
@@ -195,7 +195,7 @@ static uint32_t drop_stale_caches(const Vm *vm, FeedbackSlot *slot)
     uint32_t count = 0;
     for (PropertyCache **link = (PropertyCache **)&slot->target, *cache; (cache = *link);) {
         uint32_t id = cache->cell.shape_id;
-        if (validity_holds(cache->validity) && (id < SHAPE_ID_FIRST_OBJECT || vm->shapes.by_id[id])) {
+        if (validity_holds(cache->validity) && (id < SHAPE_ID_FIRST_OBJECT || shape_with_id(vm, id))) {
             link = &cache->next;
             count++;
         } else {

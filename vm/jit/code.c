@@ -1,0 +1,221 @@
+#include "vm/jit/code.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "vm/optimizer/optimizer.h"
+
+/* Each piece is followed by at least one byte that belongs to none, so an address just past a
+ * call never falls in a neighbour. */
+enum { CODE_ALIGNMENT = 32, TRAP = 0xcc };
+
+const CellClass code_class = { .name = "Code", CELL_FIELDS(Code, info, references) };
+
+static size_t footprint(size_t size)
+{
+    return ALIGN_UP(size + 1, CODE_ALIGNMENT);
+}
+
+static void free_tables(Code *code)
+{
+    free(code->pcs);
+    free(code->break_sites);
+    optimized_tables_free(code->tables);
+}
+
+static void trace_stubs(Tracer *tracer, void *data)
+{
+    const Jit *jit = data;
+    if (heap_collection_is_full(tracer_vm(tracer)))
+        tracer_visit_range(tracer, jit->map.items, jit->stub_count);
+}
+
+static void remove_dead_code(Vm *vm, void *data)
+{
+    Jit *jit = data;
+    if (!heap_collection_is_full(vm))
+        return;
+    uint32_t kept = 0;
+    VEC_FOR_EACH (code, &jit->map) {
+        if (heap_is_live(VALUE(*code)))
+            jit->map.items[kept++] = *code;
+        else
+            free_tables(*code);
+    }
+    if (kept == jit->map.count)
+        return;
+    jit->map.count = kept;
+    jit->rover = 0;
+    memset(jit->cache, 0, sizeof jit->cache);
+}
+
+static FILE *open_perf_map(void)
+{
+    char path[32];
+    snprintf(path, sizeof path, "/tmp/perf-%d.map", (int)getpid());
+    return fopen(path, "ae");
+}
+
+bool code_region_open(Vm *vm)
+{
+    size_t size = vm->options.code_size ? vm->options.code_size : CODE_REGION_DEFAULT;
+    int file = memfd_create("vitro-code", MFD_CLOEXEC);
+    if (file < 0)
+        return false;
+    uint8_t *writable = MAP_FAILED, *executable = MAP_FAILED;
+    if (!ftruncate(file, (off_t)size))
+        executable = mmap(NULL, size, PROT_READ | PROT_EXEC, MAP_SHARED, file, 0);
+    if (executable != MAP_FAILED)
+        writable = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    close(file);
+    if (writable == MAP_FAILED) {
+        if (executable != MAP_FAILED)
+            munmap(executable, size);
+        return false;
+    }
+    Jit *jit = vm->jit = MEM_NEW(Jit);
+    jit->executable = executable;
+    jit->writable = writable;
+    jit->region_size = size;
+    jit->perf_map = vm->options.perf_map ? open_perf_map() : NULL;
+    heap_add_roots(vm, (RootSet){ trace_stubs, remove_dead_code, jit });
+    return true;
+}
+
+void code_region_close(Vm *vm)
+{
+    Jit *jit = vm->jit;
+    heap_remove_roots(vm, jit);
+    VEC_FOR_EACH (code, &jit->map)
+        free_tables(*code);
+    VEC_FREE(&jit->map);
+    VEC_FOR_EACH (number, &jit->doubles)
+        free(*number);
+    VEC_FREE(&jit->doubles);
+    if (jit->perf_map)
+        fclose(jit->perf_map);
+    munmap(jit->executable, jit->region_size);
+    munmap(jit->writable, jit->region_size);
+    free(jit);
+    vm->jit = NULL;
+}
+
+/* The first gap from the rover on that is large enough; the rover is left at its entry. */
+static const uint8_t *find_gap(Jit *jit, size_t size)
+{
+    for (;; jit->rover++) {
+        const Code *before = jit->rover ? jit->map.items[jit->rover - 1] : NULL;
+        const uint8_t *start = before ? before->start + footprint(before->size) : jit->executable;
+        bool is_last = jit->rover == jit->map.count;
+        const uint8_t *end = is_last ? jit->executable + jit->region_size : jit->map.items[jit->rover]->start;
+        if ((size_t)(end - start) >= size)
+            return start;
+        if (is_last)
+            return NULL;
+    }
+}
+
+static void write_perf_entry(Vm *vm, const Code *code)
+{
+    Buffer name = { 0 };
+    const FunctionInfo *info = code->info;
+    if (info) {
+        String *known = info->name && info->name->length ? info->name : info->inferred_name;
+        buffer_append_text(&name, code_kind(code) == CODE_OPTIMIZED ? "*" : "~");
+        if (known)
+            string_append_utf8(vm, known, &name);
+        if (info->script)
+            buffer_printf(&name, ":%u", script_locate(vm, info->script, info->start).line + 1);
+        for (char *newline = buffer_text(&name); (newline = strchr(newline, '\n'));)
+            *newline = ' ';
+    }
+    fprintf(vm->jit->perf_map, "%zx %x %s\n", (size_t)code->start, code->size,
+            info ? buffer_text(&name) : code->name);
+    fflush(vm->jit->perf_map);
+    buffer_free(&name);
+}
+
+Code *code_install(Vm *vm, Assembler *assembler, CodeKind kind, FunctionInfo *info, const char *name)
+{
+    Jit *jit = vm->jit;
+    Code *code = heap_alloc_old(vm, KIND_CODE, sizeof(Code));
+    code->cell.flags = kind;
+    HEAP_INIT(code, info, info);
+    code->name = name;
+    code->size = assembler->size;
+    code->start = find_gap(jit, footprint(code->size));
+    if (code->start) {
+        uint8_t *writable = jit->writable + (code->start - jit->executable);
+        x86_link(assembler, writable, code->start);
+        memset(writable + code->size, TRAP, footprint(code->size) - code->size);
+        VEC_PUSH(&jit->map, code);
+        Code **place = &jit->map.items[jit->rover++];
+        memmove(place + 1, place, (jit->map.count - jit->rover) * sizeof(Code *));
+        *place = code;
+    }
+    x86_free(assembler);
+    if (code->start && jit->perf_map)
+        write_perf_entry(vm, code);
+    return code->start ? code : NULL;
+}
+
+void code_patch(Vm *vm, const Code *code, uint32_t offset, const void *bytes, size_t count)
+{
+    memcpy(vm->jit->writable + (code->start - vm->jit->executable) + offset, bytes, count);
+}
+
+static Code *search_map(const Jit *jit, const uint8_t *address)
+{
+    uint32_t low = 0, high = jit->map.count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        Code *code = jit->map.items[middle];
+        if (address < code->start)
+            high = middle;
+        else if (address >= code->start + code->size)
+            low = middle + 1;
+        else
+            return code;
+    }
+    return NULL;
+}
+
+/* A miss is searched again each time, since new code may come to cover the address. */
+CodeCacheEntry *code_cache_lookup(Vm *vm, const void *address)
+{
+    uint32_t hash = (uint32_t)(uintptr_t)address * 0x9e3779b1U;
+    CodeCacheEntry *entry = &vm->jit->cache[hash / (UINT32_MAX / CODE_CACHE_SIZE + 1)];
+    if (entry->address != address || !entry->code)
+        *entry = (CodeCacheEntry){ .address = address, .code = search_map(vm->jit, address) };
+    return entry;
+}
+
+uint32_t baseline_offset_at(const Code *code, uint32_t pc)
+{
+    uint32_t low = 0, high = code->pc_count;
+    while (high - low > 1) {
+        uint32_t middle = (low + high) / 2;
+        *(code->pcs[middle].pc <= pc ? &low : &high) = middle;
+    }
+    return code->pcs[low].offset;
+}
+
+const uint8_t *baseline_address_of(const Code *code, uint32_t offset)
+{
+    uint32_t low = 0, high = code->instruction_count;
+    while (high - low > 1) {
+        uint32_t middle = (low + high) / 2;
+        *(code->pcs[middle].offset <= offset ? &low : &high) = middle;
+    }
+    return code->start + code->pcs[low].pc;
+}
+
+const double *jit_intern_double(Vm *vm, double number)
+{
+    VEC_FOR_EACH (known, &vm->jit->doubles) {
+        if (!memcmp(*known, &number, sizeof number)) /* NOLINT: the bits are what must match */
+            return *known;
+    }
+    VEC_PUSH(&vm->jit->doubles, memcpy(mem_alloc(sizeof number), &number, sizeof number));
+    return VEC_LAST(&vm->jit->doubles);
+}

@@ -1,0 +1,90 @@
+/* code.h: generated code, the region that it lives in, and the map from an address to it.
+ * The region is mapped twice, so no address is both writable and executable. */
+#pragma once
+#include <stdio.h>
+
+#include "vm/jit/stubs.h"
+#include "vm/runtime/feedback.h"
+
+typedef enum CodeKind { CODE_STUB, CODE_BASELINE, CODE_OPTIMIZED, CODE_REGEXP } CodeKind;
+
+/* The code from `pc` on, an offset in its Code, belongs to the instruction at `offset`. */
+typedef struct PcEntry {
+    uint32_t pc, offset;
+} PcEntry;
+
+struct Code {
+    Cell cell; /* flags: CodeKind */
+    HEAP_REF(FunctionInfo) info;     /* NULL for a stub or a regular expression */
+    HEAP_REF(ValueArray) references; /* the cells that optimized code embeds */
+    const uint8_t *start;
+    uint32_t size;
+    const char *name; /* when there is no info */
+    /* Baseline, in C memory: every instruction in order, then the slow paths. */
+    PcEntry *pcs;
+    uint32_t instruction_count, pc_count;
+    uint32_t *break_sites; /* for each break location, the offset of the bytes to patch */
+    struct OptimizedTables *tables;
+    bool is_discarded;
+};
+
+enum { CODE_CACHE_SIZE = 1024 };
+
+typedef struct CodeCacheEntry {
+    const void *address;
+    Code *code;
+    /* What the address means as a return address, once `is_described`. */
+    const struct Safepoint *safepoint;
+    uint32_t offset;
+    bool is_described;
+} CodeCacheEntry;
+
+typedef struct Jit {
+    const void *target; /* where STUB_ADOPT_FRAME goes */
+    uint8_t *executable, *writable;
+    size_t region_size;
+    VEC(Code *) map; /* by address; weak but for the stubs, which come first */
+    uint32_t stub_count;
+    uint32_t rover; /* no gap before this entry is worth trying */
+    const void *stubs[STUB_COUNT];
+    const void *instruction_stubs[OPCODE_COUNT];
+    const void *resume_interpreter; /* the return address of a call that C prepared */
+    VEC(double *) doubles;
+    FILE *perf_map;
+    uint32_t deopt_countdown;
+    CodeCacheEntry cache[CODE_CACHE_SIZE];
+} Jit;
+
+/* Reserves the region and makes the stubs, the first time. False if the VM may not have code. */
+bool jit_start(Vm *vm);
+
+/* Sets how long the function waits before it is next considered for the optimizer. */
+void jit_refill_budget(const Vm *vm, FeedbackVector *feedback);
+
+/* Has the top frame go on at an address in generated code. */
+void jit_continue_at(Vm *vm, Frame *frame, const void *address);
+
+bool code_region_open(Vm *vm);
+void code_region_close(Vm *vm);
+
+/* Copies the assembled code into the region and frees the assembler. NULL if the region is full.
+ * The code lives for as long as the returned cell does. */
+Code *code_install(Vm *vm, Assembler *assembler, CodeKind kind, FunctionInfo *info, const char *name);
+
+void code_patch(Vm *vm, const Code *code, uint32_t offset, const void *bytes, size_t count);
+
+static inline CodeKind code_kind(const Code *code)
+{
+    return (CodeKind)code->cell.flags;
+}
+
+/* The entry for any address, through the inner-pointer cache. Its code is NULL unless some code's
+ * half-open range holds the address. Usable during a collection. */
+CodeCacheEntry *code_cache_lookup(Vm *vm, const void *address);
+
+/* The instruction that the byte at `pc`, an offset in baseline code, belongs to. */
+uint32_t baseline_offset_at(const Code *code, uint32_t pc);
+const uint8_t *baseline_address_of(const Code *code, uint32_t offset);
+
+/* A double at an address that lasts as long as the VM. */
+const double *jit_intern_double(Vm *vm, double number);

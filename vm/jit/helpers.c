@@ -1,0 +1,93 @@
+#include "vm/jit/helpers.h"
+
+#include "vm/interpreter/interpreter.h"
+#include "vm/jit/jit.h"
+#include "vm/objects/storage.h"
+#include "vm/runtime/conversions.h"
+#include "vm/runtime/operations.h"
+
+Value jit_take_exception(Vm *vm)
+{
+    Value exception = VALUE_UNDEFINED;
+    vm_catch(vm, &exception);
+    return exception;
+}
+
+Value jit_poll(Vm *vm)
+{
+    return vm_poll(vm) ? VALUE_UNDEFINED : VALUE_EXCEPTION;
+}
+
+Value jit_switch_case(Vm *vm, Value value, Value first)
+{
+    uint32_t index = switch_case(value, value_smi(first));
+    return value_from_smi(index <= SMI_MAX ? (int32_t)index : -1);
+}
+
+Value jit_new_array(Vm *vm, Value count)
+{
+    Array *array = array_new(vm, 0);
+    array->length = (uint32_t)value_smi(count);
+    if (array->length)
+        HEAP_SET(vm, &array->object, elements, value_array_new(vm, array->length));
+    return VALUE(array);
+}
+
+Value jit_call_miss(Vm *vm, FeedbackSlot *slot)
+{
+    Function *callee = vm->top_frame->callee;
+    if (!value_is_callable(VALUE(callee)))
+        return throw_not_callable(vm, NULL, VALUE(callee));
+    feedback_record_new_callee(vm, slot, callee);
+    return VALUE_UNDEFINED;
+}
+
+Value jit_loop_slowly(Vm *vm)
+{
+    NEED(vm_poll(vm));
+    FrameIterator it = frames_begin(vm);
+    FeedbackVector *feedback = it.frame->feedback;
+    vm->continuation = NULL;
+    if (feedback->budget >= 0)
+        return VALUE_UNDEFINED;
+    jit_tier_up(vm, feedback, it.offset);
+    it.frame->pc = it.info->bytecode->instructions + it.offset;
+    jit_continue_in_optimized(vm, it.frame);
+    return VALUE_UNDEFINED;
+}
+
+void *jit_allocate(Vm *vm, size_t size)
+{
+    return heap_alloc_slow(vm, KIND_VALUE_ARRAY, size);
+}
+
+uintptr_t jit_grow_elements(Vm *vm, Object *object, uint32_t index)
+{
+    const ValueArray *old = object->elements;
+    uint64_t capacity = value_array_grown_capacity(old->cell.size, (uint64_t)index + 1);
+    if ((object_shape(vm, object)->cell.flags & SHAPE_SPARSE) || (object->cell.flags & OBJECT_CALLABLE) ||
+        !elements_can_reach(object, index) || capacity > VALUE_ARRAY_CAPACITY_MAX ||
+        !heap_has_room(vm, capacity * sizeof(Value)))
+        return false;
+    ValueArray *elements = value_array_new(vm, (uint32_t)capacity);
+    memcpy((Value *)elements->values, old->values, old->cell.size * sizeof(Value));
+    HEAP_SET(vm, object, elements, elements);
+    return true;
+}
+
+uintptr_t jit_strict_equals(Vm *vm, Value left, Value right)
+{
+    return strict_equals(vm, left, right);
+}
+
+uintptr_t jit_truncate(Vm *vm, uintptr_t low, uintptr_t high)
+{
+    double number;
+    memcpy(&number, (uintptr_t[]){ low, high }, sizeof number);
+    return (uint32_t)double_to_int32(number);
+}
+
+String *jit_unit_string(Vm *vm, uint32_t unit)
+{
+    return string_from_unit(vm, (uint16_t)unit);
+}

@@ -1,0 +1,29 @@
+/* helpers.h: small C functions that only generated code calls. */
+#pragma once
+#include "vm/jit/stubs.h"
+
+Value jit_take_exception(Vm *vm);
+Value jit_poll(Vm *vm);
+
+/* The case number as a smi, negative for none. `first` is a smi. */
+Value jit_switch_case(Vm *vm, Value value, Value first);
+
+/* An array of as many holes as the smi says, whose elements are young. */
+Value jit_new_array(Vm *vm, Value count);
+
+/* Records the call that the top frame is prepared for, or throws if there can be none. */
+Value jit_call_miss(Vm *vm, FeedbackSlot *slot);
+
+/* Sets vm->continuation if the top frame has changed tier, else clears it. */
+Value jit_loop_slowly(Vm *vm);
+
+void *jit_allocate(Vm *vm, size_t size);
+
+/* Makes room for a dense object's element, if that needs no more than a small allocation. */
+uintptr_t jit_grow_elements(Vm *vm, Object *object, uint32_t index);
+
+uintptr_t jit_strict_equals(Vm *vm, Value left, Value right);
+
+/* ToInt32 of the double whose bits are in one word or two. */
+uintptr_t jit_truncate(Vm *vm, uintptr_t low, uintptr_t high);
+String *jit_unit_string(Vm *vm, uint32_t unit);

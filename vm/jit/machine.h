@@ -1,0 +1,53 @@
+/* machine.h: generated code as a debugger shows it. Without a JIT there is none to find. */
+#pragma once
+#include "vm/frames/frame_iterator.h"
+
+/* "ia32", "x64", or the compiler's name for another CPU. */
+const char *machine_name(void);
+
+typedef struct CodeView {
+    const Code *code;
+    const char *kind;   /* "stub", "baseline", "optimized" or "regexp" */
+    const char *name;   /* of a stub; else NULL */
+    FunctionInfo *info; /* of a function's code; else NULL */
+    const uint8_t *start;
+    uint32_t size;
+} CodeView;
+
+/* Finds the code whose half-open range holds any address, such as a FrameIterator's pc - 1. */
+bool machine_find_code(Vm *vm, const void *address, CodeView *out);
+
+/* The baseline code of a function, made now if need be. False if it can have none. */
+bool machine_baseline_code(Vm *vm, FunctionInfo *info, CodeView *out);
+
+typedef struct MachineInstruction {
+    const uint8_t *address;
+    uint32_t length;
+    char text[96];
+    /* The source that it was made from, if known: the function may be an inlined one. */
+    FunctionInfo *info;
+    uint32_t offset;
+    bool is_break_site, is_armed;
+    uint32_t location; /* of a break site: its index */
+} MachineInstruction;
+
+/* Decodes the bytes that are in the code now, in order. */
+void machine_disassemble(Vm *vm, const CodeView *view,
+                         void (*visit)(const MachineInstruction *instruction, void *data), void *data);
+
+typedef struct SafepointView {
+    uint32_t pc_offset, slot_count;
+    const uint8_t *tagged_slots; /* a bit for each spill slot */
+} SafepointView;
+
+/* For an OPTIMIZED frame. */
+SafepointView machine_safepoint(const FrameIterator *it);
+
+/* Why a function left its optimized code, and at which instruction of itself or of an inlinee. */
+typedef struct Deoptimization {
+    const char *reason;
+    uint32_t script_id, position;
+} Deoptimization;
+
+/* Oldest first; returns how many. */
+uint32_t machine_deoptimizations(const FunctionInfo *info, const Deoptimization **records);

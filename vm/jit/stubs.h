@@ -1,0 +1,88 @@
+/* stubs.h: the shared routines that generated code calls, made once for each VM. */
+#pragma once
+#include "vm/jit/masm.h"
+
+/* C functions that generated code calls like an instruction: X(NAME, function, has slot, sources).
+ * Arguments are in R_SITE and R_FIRST onward; a failure unwinds; only R_VECTOR survives. */
+#define RUNTIME_STUBS(X)                         \
+    X(COMPARE, op_compare, true, 3)              \
+    X(SUSPEND, coroutine_suspend, false, 2)      \
+    X(CATCH, jit_take_exception, false, 0)       \
+    X(SWITCH_CASE, jit_switch_case, false, 2)    \
+    X(NEW_ARRAY, jit_new_array, false, 1)        \
+    X(STACK_OVERFLOW, throw_stack_overflow, false, 0) \
+    X(POLL, jit_poll, false, 0)
+
+/* C functions of up to two words that spoil no register: X(NAME, function). The caller pushes the
+ * second argument and then the first, and pops both; the result replaces the second. The
+ * collector finds the saved registers on the native stack. */
+#define PRESERVING_STUBS(X)                  \
+    X(REMEMBER, heap_remember)               \
+    X(ALLOCATE, jit_allocate)                \
+    X(GROW_SLOTS, storage_grow_slots)        \
+    X(GROW_ELEMENTS, jit_grow_elements)      \
+    X(FLATTEN, string_flatten_rope)          \
+    X(STRICT_EQUALS, jit_strict_equals)      \
+    X(TRUNCATE, jit_truncate)                \
+    X(UNIT_STRING, jit_unit_string)
+
+#define OTHER_STUBS(X)                                                                   \
+    X(RUN)              /* a C function that continues at vm->continuation */            \
+    X(RETURN)           /* from the top frame */                                         \
+    X(CALL_PREPARED)    /* calls the top frame, which C has prepared */                  \
+    X(ADOPT_FRAME)      /* gives the top frame a return address, and goes to jit->target */ \
+    X(INTERPRET)        /* runs the InterpreterTask in RDX on the current frame */       \
+    X(UNWIND)                                                                            \
+    X(ENTER_INTERPRETER) /* the entry of a function that has no code */                  \
+    X(ENTER_SLOWLY)     /* for a prologue that failed a check after building its header */ \
+    X(ENTER_NATIVE)                                                                      \
+    X(ENTER_CALL_METHOD)                                                                 \
+    X(CALL)                                                                              \
+    X(CALL_UNKNOWN)     /* the same with no feedback */                                  \
+    X(CONSTRUCT)                                                                         \
+    X(CONSTRUCT_UNKNOWN)                                                                 \
+    X(LOOP_SLOWLY)      /* a loop header met an interrupt or spent its budget */         \
+    X(TEST_TRUTHY)      /* of the pushed value: clears the zero flag if it is */         \
+    X(BREAK_SLOT)                                                                        \
+    X(BREAK_CALL)                                                                        \
+    X(BREAK_CONSTRUCT)                                                                   \
+    X(BREAK_RETURN)                                                                      \
+    X(DEOPTIMIZE_EAGER)                                                                  \
+    X(DEOPTIMIZE_LAZY)
+
+typedef enum Stub {
+#define X(NAME, ...) STUB_##NAME,
+    RUNTIME_STUBS(X) PRESERVING_STUBS(X) OTHER_STUBS(X)
+#undef X
+    STUB_COUNT
+} Stub;
+
+/* What a preserving or deoptimizing stub has saved. */
+typedef struct SavedRegisters {
+    double sse[SSE_REGISTER_COUNT];
+    uintptr_t general[REGISTER_COUNT];
+} SavedRegisters;
+
+/* False if the region cannot hold them. */
+bool stubs_generate(Vm *vm);
+
+/* For the files that generate stubs. Each `finish` installs what has been assembled, and leaves
+ * the assembler empty for the next. */
+const void *stub_finish(Masm *m, const char *name);
+void stub_define(Masm *m, Stub stub);
+const void *stub_address(const Masm *m, Stub stub);
+
+/* Publishes the current frame, calls C, and unwinds if that fails. */
+void stub_call_c_checked(Masm *m, const void *function, const Register *arguments, uint32_t count);
+
+/* The whole of a call to an instruction's C function, from the stub's entry to its return. */
+void stub_tail_call_runtime(Masm *m, const void *function, bool has_slot, uint32_t source_count);
+
+/* Leaves the address of the FeedbackSlot that R_VECTOR and R_SLOT name. */
+void stub_load_call_site(Masm *m, Register to);
+
+void stubs_generate_calls(Masm *m);
+void stubs_generate_breaks(Masm *m);
+
+/* Emits the paths of an instruction's stub that need no C, which fall through when they fail. */
+void stubs_emit_fast_paths(Masm *m, Opcode opcode);

@@ -1,0 +1,154 @@
+/* Decides when a function moves up a tier, and moves frames into generated code. */
+#include "vm/jit/baseline.h"
+#include "vm/jit/break_sites.h"
+#include "vm/jit/jit.h"
+#include "vm/optimizer/optimizer.h"
+
+enum {
+    BASELINE_BUDGET = 16 * BUDGET_CALL,
+    OPTIMIZER_BUDGET = 300 * BUDGET_CALL,
+    OPTIMIZER_BUDGET_PER_WORD = 4,
+    EAGER_OPTIMIZER_BUDGET = 3 * BUDGET_CALL,
+};
+
+const void *jit_default_entry(const Vm *vm, unsigned function_flags)
+{
+    if (!vm->jit)
+        return NULL;
+    if (function_flags & FUNCTION_CALL_METHOD)
+        return vm->jit->stubs[STUB_ENTER_CALL_METHOD];
+    return vm->jit->stubs[function_flags & FUNCTION_NATIVE ? STUB_ENTER_NATIVE : STUB_ENTER_INTERPRETER];
+}
+
+static void set_default_entry(Vm *vm, Cell *info)
+{
+    ((FunctionInfo *)info)->entry = jit_default_entry(vm, info->flags);
+}
+
+bool jit_start(Vm *vm)
+{
+    if (vm->jit || vm->options.tier == TIER_INTERPRETER)
+        return vm->jit;
+    heap_defer_collection(vm);
+    if (code_region_open(vm) && !stubs_generate(vm))
+        code_region_close(vm);
+    heap_allow_collection(vm);
+    if (vm->jit)
+        heap_for_each_of_kind(vm, KIND_FUNCTION_INFO, sizeof(FunctionInfo), set_default_entry);
+    else
+        vm->options.tier = TIER_INTERPRETER;
+    return vm->jit;
+}
+
+void jit_destroy(Vm *vm)
+{
+    if (vm->jit)
+        code_region_close(vm);
+}
+
+int32_t jit_initial_budget(const Vm *vm)
+{
+    if (vm->options.tier == TIER_INTERPRETER)
+        return INT32_MAX;
+    return vm->options.jit_eager ? 0 : BASELINE_BUDGET;
+}
+
+void jit_refill_budget(const Vm *vm, FeedbackVector *feedback)
+{
+    int64_t budget = OPTIMIZER_BUDGET + (int64_t)feedback->info->bytecode->length * OPTIMIZER_BUDGET_PER_WORD;
+    if (vm->options.jit_eager)
+        budget = EAGER_OPTIMIZER_BUDGET;
+    /* Each failed attempt doubles the wait for the next. */
+    budget <<= MIN(feedback->optimization_count, 12);
+    bool is_final = vm->options.tier < TIER_OPTIMIZED || feedback->cannot_optimize || !feedback->baseline;
+    feedback->budget = is_final ? INT32_MAX : (int32_t)MIN(budget, INT32_MAX);
+}
+
+void jit_ensure_baseline(Vm *vm, FeedbackVector *feedback)
+{
+    if (feedback->baseline)
+        return;
+    Code *code = jit_start(vm) ? baseline_compile(vm, feedback) : NULL;
+    HEAP_SET(vm, feedback, baseline, code);
+    jit_refill_budget(vm, feedback);
+    if (!code)
+        return;
+    feedback->info->entry = code->start;
+    const Bytecode *bytecode = feedback->info->bytecode;
+    for (uint32_t i = 0; feedback->armed_count && i < bytecode->location_count; i++) {
+        if (bytecode->instructions[bytecode->locations[i].offset] & INSTRUCTION_ARMED)
+            site_patch(vm, code, i, true);
+    }
+}
+
+void jit_tier_up(Vm *vm, FeedbackVector *feedback, uint32_t offset)
+{
+    if (!feedback->baseline) {
+        jit_ensure_baseline(vm, feedback);
+        return;
+    }
+    if (vm->options.tier == TIER_OPTIMIZED && !feedback->cannot_optimize && !vm->checks_side_effects)
+        optimizer_compile(vm, feedback, offset);
+    jit_refill_budget(vm, feedback);
+}
+
+void jit_update_break(Vm *vm, FunctionInfo *info, uint32_t location, bool armed)
+{
+    if (!info->feedback->baseline)
+        return;
+    site_patch(vm, info->feedback->baseline, location, armed);
+    if (armed)
+        optimizer_discard_containing(vm, info);
+}
+
+void jit_continue_at(Vm *vm, Frame *frame, const void *address)
+{
+    vm->jit->target = address;
+    vm->continuation = frame->return_address ? address : vm->jit->stubs[STUB_ADOPT_FRAME];
+}
+
+void jit_continue_in_baseline(Vm *vm, Frame *frame)
+{
+    uint32_t offset = (uint32_t)(frame->pc - frame->feedback->info->bytecode->instructions);
+    frame->type = FRAME_JAVA_SCRIPT;
+    jit_continue_at(vm, frame, baseline_address_of(frame->feedback->baseline, offset));
+}
+
+void jit_continue_with_call(Vm *vm)
+{
+    vm->continuation = vm->jit->stubs[STUB_CALL_PREPARED];
+}
+
+bool jit_continue_with_return(Vm *vm, Frame *frame)
+{
+    if (frame->return_address == vm->jit->resume_interpreter)
+        return false;
+    vm->top_frame = frame;
+    vm->continuation = vm->jit->stubs[STUB_RETURN];
+    return true;
+}
+
+Value jit_run(Vm *vm, Value value)
+{
+    return ((Value(*)(Vm *, Value))vm->jit->stubs[STUB_RUN])(vm, value);
+}
+
+/* A return address may be the first byte of the next instruction, so the byte before it counts. */
+void jit_describe_frame(FrameIterator *it)
+{
+    CodeCacheEntry *entry = code_cache_lookup(it->vm, (const uint8_t *)it->pc - 1);
+    Code *code = it->code = entry->code;
+    if (!entry->is_described) {
+        uint32_t pc = (uint32_t)((const uint8_t *)it->pc - code->start);
+        if (code_kind(code) == CODE_BASELINE)
+            entry->offset = baseline_offset_at(code, pc - 1);
+        else
+            entry->safepoint = optimized_safepoint_at(code, pc);
+        entry->is_described = true;
+    }
+    it->info = code->info;
+    it->offset = entry->offset;
+    it->safepoint = entry->safepoint;
+    if (it->safepoint)
+        optimized_describe_innermost(it);
+}

@@ -1,0 +1,26 @@
+/* optimizer.h: the third tier, as the rest of the JIT sees it. */
+#pragma once
+#include "vm/frames/frame_iterator.h"
+#include "vm/jit/stubs.h"
+
+/* Compiles the function of the top frame, for entry at its start or at the loop header at
+ * `offset`, and installs the code. May do nothing. */
+void optimizer_compile(Vm *vm, FeedbackVector *feedback, uint32_t offset);
+
+/* Discards the code of a function, and all code that inlines it. */
+void optimizer_discard_containing(Vm *vm, FunctionInfo *info);
+
+void optimized_tables_free(struct OptimizedTables *tables);
+
+/* `pc` is the offset of a return address. */
+const struct Safepoint *optimized_safepoint_at(const Code *code, uint32_t pc);
+
+/* Sets the iterator's inline depth, info and offset from its safepoint. */
+void optimized_describe_innermost(FrameIterator *it);
+
+/* Leaves both alone unless `pc` is at a safepoint. */
+void optimized_source_at(const Code *code, uint32_t pc, FunctionInfo **info, uint32_t *offset);
+
+/* Each replaces the optimized top frame with interpreted ones. */
+void deoptimize_eagerly(Vm *vm, const SavedRegisters *registers);
+void deoptimize_lazily(Vm *vm, Value result);

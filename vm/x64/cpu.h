@@ -1,0 +1,22 @@
+/* cpu.h: the registers that x64 has beyond those that masm.h names for both CPUs. */
+#pragma once
+#include "vm/x86/assembler.h"
+
+#define CPU_NAME "x64"
+#define REGISTER_PREFIX "r"
+
+#define R_SCRATCH R11 /* the macro-assembler's own */
+#define R_VM R13
+#define R_SMI_TAG R14
+#define R_NOT_CELL_MASK R15
+
+enum {
+    REGISTER_COUNT = 16,
+    SSE_REGISTER_COUNT = 16,
+    ALLOCATABLE_REGISTERS = 0xffff & ~(1 << RSP | 1 << RBP | 1 << R_SCRATCH | 1 << R_VM |
+                                       1 << R_SMI_TAG | 1 << R_NOT_CELL_MASK),
+    BYTE_REGISTERS = ALLOCATABLE_REGISTERS,
+    /* Bytes at the native stack pointer that generated code may use between calls. */
+    NATIVE_SCRATCH_SIZE = 16,
+    CODE_REGION_DEFAULT = 256 * 1024 * 1024,
+};

@@ -1,0 +1,170 @@
+/* The macro-assembler's x64 half: NaN-boxed values, and the System V calling convention. */
+#include "vm/jit/masm.h"
+
+static const Register preserved_for_c[] = { RBP, RBX, R12, R13, R14, R15 };
+static const Register c_arguments[] = { RDI, RSI, RDX, RCX, R8, R9 };
+
+static bool fits_immediate(uintptr_t word)
+{
+    return (intptr_t)word == (int32_t)word;
+}
+
+Operand masm_vm_field(const Masm *m, int32_t offset)
+{
+    return mem(R_VM, offset);
+}
+
+void masm_store_word(Masm *m, Operand to, uintptr_t word)
+{
+    if (to.is_register) {
+        if (value_is_smi(word) && value_smi(word) >= 0)
+            x86_lea(ASM, W64, to.base, mem(R_SMI_TAG, value_smi(word)));
+        else
+            x86_mov_word(ASM, to.base, word);
+    } else if (fits_immediate(word)) {
+        x86_mov_imm(ASM, W64, to, (int32_t)word);
+    } else {
+        masm_store_word(m, reg(R_SCRATCH), word);
+        masm_store(m, to, R_SCRATCH);
+    }
+}
+
+void masm_compare_word(Masm *m, Operand operand, uintptr_t word)
+{
+    if (fits_immediate(word)) {
+        x86_alu_imm(ASM, ALU_CMP, W64, operand, (int32_t)word);
+    } else {
+        masm_store_word(m, reg(R_SCRATCH), word);
+        x86_alu(ASM, ALU_CMP, W64, operand, reg(R_SCRATCH));
+    }
+}
+
+Operand masm_absolute(Masm *m, const void *address)
+{
+    x86_mov_word(ASM, R_SCRATCH, (uintptr_t)address);
+    return mem(R_SCRATCH, 0);
+}
+
+void masm_branch_smi(Masm *m, Register value, bool sense, Label *label)
+{
+    masm_branch(m, W64, reg(value), condition_if(IF_ABOVE_EQUAL, sense), reg(R_SMI_TAG), label);
+}
+
+void masm_branch_cell(Masm *m, Register value, bool sense, Label *label)
+{
+    x86_test(ASM, W64, reg(value), R_NOT_CELL_MASK);
+    x86_jump(ASM, condition_if(IF_ZERO, sense), label);
+}
+
+void masm_branch_number(Masm *m, Register value, bool sense, Label *label)
+{
+    x86_test(ASM, W64, reg(value), R_SMI_TAG);
+    x86_jump(ASM, condition_if(IF_NOT_ZERO, sense), label);
+}
+
+void masm_untag_smi(Masm *m, Register to, Register from)
+{
+    x86_mov(ASM, W32, reg(to), reg(from));
+}
+
+void masm_tag_smi(Masm *m, Register to, Register from)
+{
+    x86_lea(ASM, W64, to, mem_index(R_SMI_TAG, from, 0, 0));
+}
+
+void masm_try_tag_integer(Masm *m, Register integer, Label *too_large)
+{
+    x86_alu(ASM, ALU_OR, W64, reg(integer), reg(R_SMI_TAG));
+}
+
+void masm_recover_integer(Masm *m, Register integer)
+{
+}
+
+/* The smi tag is also the negative of the doubles' offset. */
+void masm_unbox_double(Masm *m, SseRegister to, Register value, Label *not_double)
+{
+    if (not_double)
+        masm_branch_number(m, value, false, not_double);
+    x86_lea(ASM, W64, R_SCRATCH, mem_index(R_SMI_TAG, value, 0, 0));
+    x86_sse_integer(ASM, SSE_FROM_BITS, W64, to, reg(R_SCRATCH));
+}
+
+void masm_box_double(Masm *m, Register to, SseRegister from, Label *no_memory)
+{
+    x86_sse_integer(ASM, SSE_TO_BITS, W64, from, reg(to));
+    x86_alu(ASM, ALU_SUB, W64, reg(to), reg(R_SMI_TAG));
+}
+
+void masm_load_double(Masm *m, SseRegister to, double number)
+{
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    if (!bits) {
+        x86_sse(ASM, SSE_XOR, to, reg(to));
+        return;
+    }
+    x86_mov_word(ASM, R_SCRATCH, bits);
+    x86_sse_integer(ASM, SSE_FROM_BITS, W64, to, reg(R_SCRATCH));
+}
+
+void masm_double_from_unsigned(Masm *m, SseRegister to, Register from)
+{
+    x86_sse(ASM, SSE_XOR, to, reg(to));
+    x86_sse_integer(ASM, SSE_FROM_INTEGER, W64, to, reg(from));
+}
+
+/* A failed conversion gives the one integer that overflows when 1 is taken from it. */
+void masm_truncate_double(Masm *m, Register to, SseRegister from, Label *out_of_range)
+{
+    x86_sse_integer(ASM, SSE_TRUNCATE, W64, to, reg(from));
+    masm_branch_imm(m, W64, reg(to), IF_OVERFLOW, 1, out_of_range);
+    x86_mov(ASM, W32, reg(to), reg(to));
+}
+
+static void place_arguments(Masm *m, const Register *arguments, uint32_t count)
+{
+    masm_shuffle(m, c_arguments + 1, arguments, count);
+    masm_load(m, c_arguments[0], reg(R_VM));
+}
+
+void masm_call_c(Masm *m, const void *function, const Register *arguments, uint32_t count)
+{
+    place_arguments(m, arguments, count);
+    masm_call_math(m, function);
+}
+
+void masm_call_c_indirect(Masm *m, Register function, const Register *arguments, uint32_t count)
+{
+    masm_load(m, R_SCRATCH, reg(function));
+    place_arguments(m, arguments, count);
+    x86_call_indirect(ASM, reg(R_SCRATCH));
+}
+
+void masm_call_math(Masm *m, const void *function)
+{
+    x86_mov_word(ASM, R_SCRATCH, (uintptr_t)function);
+    x86_call_indirect(ASM, reg(R_SCRATCH));
+}
+
+/* The return address and six registers leave the stack one word short of alignment. */
+enum { ENTRY_PADDING = NATIVE_SCRATCH_SIZE + WORD };
+
+void masm_enter_from_c(Masm *m)
+{
+    for (size_t i = 0; i < COUNT_OF(preserved_for_c); i++)
+        x86_push(ASM, reg(preserved_for_c[i]));
+    x86_alu_imm(ASM, ALU_SUB, W64, reg(RSP), ENTRY_PADDING);
+    masm_load(m, R_VM, reg(c_arguments[0]));
+    masm_load(m, R_RESULT, reg(c_arguments[1]));
+    x86_mov_word(ASM, R_SMI_TAG, VALUE_SMI_TAG);
+    x86_mov_word(ASM, R_NOT_CELL_MASK, VALUE_NOT_CELL_MASK);
+}
+
+void masm_leave_to_c(Masm *m)
+{
+    x86_alu_imm(ASM, ALU_ADD, W64, reg(RSP), ENTRY_PADDING);
+    for (size_t i = COUNT_OF(preserved_for_c); i--;)
+        x86_pop(ASM, reg(preserved_for_c[i]));
+    x86_ret(ASM);
+}
