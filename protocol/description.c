@@ -137,8 +137,10 @@ String *description_class_name(Inspector *inspector, Object *object)
         return intern_text(vm, "SetIterator");
     case KIND_PROXY:
         return intern_text(vm, value_is_callable(VALUE(object)) ? "Function" : "Object");
-    case KIND_COROUTINE:
-        return intern_text(vm, "Generator");
+    case KIND_COROUTINE: {
+        String *name = function_debug_name(vm, ((Coroutine *)object)->function);
+        return name->length ? name : intern_text(vm, "Generator");
+    }
     case KIND_ARRAY:
         return object_prototype(vm, object) ? object_class_name(vm, object)
                                             : intern_text(vm, "Array");
@@ -253,10 +255,6 @@ static String *describe_object(Inspector *inspector, Object *object, String *cla
         return describe_date(vm, (Date *)object);
     case KIND_ERROR:
         return describe_error(vm, object);
-    case KIND_COROUTINE: {
-        String *name = function_debug_name(vm, ((Coroutine *)object)->function);
-        return name->length ? name : class_name;
-    }
     default:
         return value_is_callable(VALUE(object)) ? function_source_text(vm, (Function *)object)
                                                 : class_name;

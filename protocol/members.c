@@ -100,7 +100,7 @@ static bool visit_stack(Vm *vm, Object *error, MemberVisitor *visit, void *data)
     return visit(data, KEY(vm, stack), &stack);
 }
 
-bool members_visit_named(Vm *vm, Object *object, MemberVisitor *visit, void *data)
+static bool visit_in_order(Vm *vm, Object *object, MemberVisitor *visit, void *data)
 {
     CellKind kind = object->cell.kind;
     if (kind == KIND_PROXY)
@@ -163,6 +163,27 @@ void members_visit_private_methods(Vm *vm, Object *object, MemberVisitor *visit,
     for (Object *above = object_prototype(vm, object); above; above = object_prototype(vm, above))
         if (ordinary_get_own(vm, above, KEY(vm, constructor), &constructor))
             visit_class(vm, object, constructor.value, visit, data);
+}
+
+typedef struct NamePass {
+    MemberVisitor *visit;
+    void *data;
+    bool wants_enumerable_strings;
+} NamePass;
+
+static bool visit_in_pass(void *data, Key key, const Descriptor *descriptor)
+{
+    const NamePass *pass = data;
+    bool is_enumerable_string =
+        descriptor->attributes & PROPERTY_ENUMERABLE && !value_is_symbol(key);
+    return is_enumerable_string != pass->wants_enumerable_strings ||
+           pass->visit(pass->data, key, descriptor);
+}
+
+bool members_visit_named(Vm *vm, Object *object, MemberVisitor *visit, void *data)
+{
+    return visit_in_order(vm, object, visit_in_pass, &(NamePass){ visit, data, true }) &&
+           visit_in_order(vm, object, visit_in_pass, &(NamePass){ visit, data, false });
 }
 
 static void add(Slots *slots, const char *name, Value value)

@@ -7,8 +7,8 @@
 /* Returns false to stop. A binding that is not initialized has the hole as its value. */
 typedef bool MemberVisitor(void *data, Key key, const Descriptor *descriptor);
 
-/* Own properties in the language's order. Each returns false if it was stopped, and for most
- * objects takes time only for what it visits. A proxy has none. */
+/* Own properties; as in V8, enumerable names come before the others. Each returns false if it was
+ * stopped, and for most objects takes time only for what it visits. A proxy has none. */
 bool members_visit_indexed(Vm *vm, Object *object, MemberVisitor *visit, void *data);
 bool members_visit_named(Vm *vm, Object *object, MemberVisitor *visit, void *data);
 bool members_visit_private(Vm *vm, Object *object, MemberVisitor *visit, void *data);

@@ -107,7 +107,7 @@ void connection_close(Connection *connection, enum lws_close_status status, cons
         return;
     if (status != LWS_CLOSE_STATUS_NORMAL)
         server_announce(connection->server, "Debugger disconnected: %s.", reason);
-    end_session(connection, CONNECTION_CLOSING);
+    end_session(connection, CONNECTION_FLUSHING);
     connection->close_status = status;
     connection->close_reason = reason;
     set_throttled(connection, false);
@@ -126,8 +126,19 @@ void connection_forget(Connection *connection)
     release(connection);
 }
 
+/* Hanging up from a callback would drop the socket before its close frame is sent. */
+static void send_close_frame(Connection *connection)
+{
+    connection->state = CONNECTION_CLOSING;
+    lws_close_reason(connection->socket, connection->close_status,
+                     (uint8_t *)connection->close_reason, strlen(connection->close_reason));
+    lws_set_timeout(connection->socket, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_SYNC);
+}
+
 void connection_catch_up(Connection *connection)
 {
+    if (connection->state == CONNECTION_FLUSHED)
+        send_close_frame(connection);
     if (connection->state != CONNECTION_OPEN)
         return;
     if (connection->is_throttled)
@@ -165,11 +176,9 @@ static int on_writable(Connection *connection)
     OutboxState state = outbox_write(&connection->outbox, socket, is_tcp);
     if (state == OUTBOX_HAS_MORE)
         lws_callback_on_writable(socket);
-    if (state != OUTBOX_EMPTY || connection->state != CONNECTION_CLOSING)
-        return state == OUTBOX_BROKEN ? HANG_UP : 0;
-    lws_close_reason(socket, connection->close_status, (uint8_t *)connection->close_reason,
-                     strlen(connection->close_reason));
-    return HANG_UP;
+    if (state == OUTBOX_EMPTY && connection->state == CONNECTION_FLUSHING)
+        connection->state = CONNECTION_FLUSHED;
+    return state == OUTBOX_BROKEN ? HANG_UP : 0;
 }
 
 int connection_callback(struct lws *socket, enum lws_callback_reasons reason, void *user, void *in,
@@ -199,8 +208,7 @@ int connection_callback(struct lws *socket, enum lws_callback_reasons reason, vo
     case LWS_CALLBACK_HTTP:
         return http_begin_response(connection, in) ? 0 : HANG_UP;
     case LWS_CALLBACK_HTTP_WRITEABLE:
-        http_end_response(connection);
-        return HANG_UP;
+        return http_continue_response(connection) ? 0 : HANG_UP;
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
         connection->target = http_authorize_upgrade(connection, in);
         return connection->target ? 0 : HANG_UP;

@@ -7,7 +7,9 @@
 typedef enum ConnectionState {
     CONNECTION_HANDSHAKE, /* HTTP */
     CONNECTION_OPEN,      /* has a session */
-    CONNECTION_CLOSING,   /* sends what is queued, then its close frame */
+    CONNECTION_FLUSHING,  /* sends what is queued */
+    CONNECTION_FLUSHED,
+    CONNECTION_CLOSING, /* exchanges close frames */
     CONNECTION_CLOSED,
 } ConnectionState;
 

@@ -50,8 +50,8 @@ Target *http_authorize_upgrade(Connection *connection, const char *protocol)
 static void write_frontend_url(Buffer *out, const char *key, const char *page, const char *url)
 {
     int scheme_length = (int)strcspn(url, ":");
-    json_format(out, key, "devtools://devtools/bundled/%s?experiments=true&v8only=true&%.*s=%s", page,
-                scheme_length, url, url + scheme_length + strlen("://"));
+    json_format(out, key, "devtools://devtools/bundled/%s?experiments=true&v8only=true&%.*s=%s",
+                page, scheme_length, url, url + scheme_length + strlen("://"));
 }
 
 /* Clients look for the type "node". */
@@ -129,7 +129,8 @@ bool http_begin_response(Connection *connection, const char *path)
 {
     char host[HEADER_VALUE_SIZE];
     Buffer body = { 0 };
-    bool accepted = check_headers(connection, host) && write_document(connection, &body, path, host) &&
+    bool accepted = check_headers(connection, host) &&
+                    write_document(connection, &body, path, host) &&
                     write_headers(connection->socket, body.size);
     if (accepted) {
         buffer_append(&connection->buffer, (char[LWS_PRE]){ 0 }, LWS_PRE);
@@ -140,11 +141,13 @@ bool http_begin_response(Connection *connection, const char *path)
     return accepted;
 }
 
-void http_end_response(Connection *connection)
+bool http_continue_response(Connection *connection)
 {
     Buffer *body = &connection->buffer;
     if (body->size)
         lws_write(connection->socket, (uint8_t *)body->bytes + LWS_PRE, body->size - LWS_PRE,
                   LWS_WRITE_HTTP_FINAL);
     buffer_free(body);
+    return lws_partial_buffered(connection->socket) &&
+           lws_callback_on_writable(connection->socket) >= 0;
 }

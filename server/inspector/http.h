@@ -5,7 +5,9 @@
 
 /* Sends the headers and leaves the body in the connection's buffer. False after a refusal. */
 bool http_begin_response(Connection *connection, const char *path);
-void http_end_response(Connection *connection);
+
+/* False once all of it has left. */
+bool http_continue_response(Connection *connection);
 
 /* The target that the request names; NULL after a refusal. */
 Target *http_authorize_upgrade(Connection *connection, const char *protocol);

@@ -267,7 +267,7 @@ void server_format_url(const VitroServer *server, const Target *target, const ch
 static bool is_sending(VitroServer *server, const Target *target)
 {
     VEC_FOR_EACH (connection, &server->connections)
-        if ((*connection)->target == target && (*connection)->state == CONNECTION_CLOSING &&
+        if ((*connection)->target == target && (*connection)->state != CONNECTION_CLOSED &&
             (*connection)->close_status == LWS_CLOSE_STATUS_NORMAL)
             return true;
     return false;

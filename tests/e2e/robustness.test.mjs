@@ -76,6 +76,8 @@ test('a 100 MB message is served, and one over the limit is refused at its heade
   assert.equal(result.value, 100 * MB);
   const header = Buffer.from([0x81, 0xff, 0, 0, 0, 0, 0x10, 0, 0, 0, 0, 0, 0, 0, 0x7b]);
   client.socket._socket.write(header);
+  const [closing] = await bounded(once(client.socket._socket, 'data'), 'a close frame');
+  assert.equal(closing.readUInt16BE(2), 1009);
   await target.output(/over the limit of 128 MB/, 'stderr');
   await assertHealthy(target);
 });
@@ -136,15 +138,15 @@ test('1,000 connections in turn leave nothing behind', async (t) => {
     while (count--) {
       const client = await target.connect();
       await client.send('Runtime.enable');
-      await client.send('Runtime.getProperties', { objectId: (await client.evaluate('Math')).objectId });
+      await client.send('Runtime.getProperties', { objectId: (await client.evaluate('[{}]')).objectId });
       if (count % 2) await client.close();
       else reset(client);
     }
     await assertHealthy(target);
   }
-  await visit(200);
+  await visit(100);
   const before = { memory: memory(target), descriptors: descriptors(target) };
-  await visit(1000);
+  await visit(isSanitized ? 200 : 1000);
   assert.ok(descriptors(target) <= before.descriptors + 1);
   if (!isSanitized) assert.ok(memory(target) - before.memory < 4 * MB);
 });

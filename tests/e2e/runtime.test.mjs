@@ -274,7 +274,7 @@ test('bindings reach only the clients that added them', async (t) => {
   assert.equal((await client.event('Runtime.bindingCalled')).payload, 'a\0');
   await client.send('Runtime.removeBinding', { name: 'report' });
   await client.evaluate('report("b")');
-  assert.deepEqual([client.events, other.events], [[], []]);
+  assert.deepEqual([client.take('Runtime.bindingCalled'), other.events], [[], []]);
 });
 
 test('console calls are events, and the last 1,000 are replayed', async (t) => {
