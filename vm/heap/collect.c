@@ -13,12 +13,22 @@ const CellClass *const cell_classes[KIND_COUNT] = {
 #undef X
 };
 
+/* A value that waits for its key to be marked. The key lends its header's `size` to hold the index
+ * of its newest ephemeron, and each keeps what was there before, so no table is needed. */
+typedef struct Ephemeron {
+    Cell *key; /* NULL once released */
+    Value value;
+    uint32_t displaced;
+    bool is_oldest;
+} Ephemeron;
+
 struct Tracer {
     Vm *vm;
     HeapState *heap;
     /* Set when references are being listed, not marked. */
     void (*report)(Cell *target, void *data);
     void *data;
+    VEC(Ephemeron) waiting;
 };
 
 typedef enum TraceMode { TRACE_MINOR, TRACE_FULL, TRACE_REPORT } TraceMode;
@@ -71,6 +81,33 @@ void tracer_visit(Tracer *tracer, Value value)
 void tracer_visit_range(Tracer *tracer, const void *first, size_t count)
 {
     visit_range(tracer, first, count, mode_of(tracer));
+}
+
+void tracer_visit_ephemeron(Tracer *tracer, Value key, Value value)
+{
+    if (heap_is_live(key)) {
+        tracer_visit(tracer, value);
+    } else if (value != key && !heap_is_live(value)) {
+        Cell *cell = AS(Cell, key);
+        VEC_PUSH(&tracer->waiting,
+                 (Ephemeron){ cell, value, cell->size, !(cell->gc & GC_AWAITED) });
+        cell->size = tracer->waiting.count - 1;
+        cell->gc |= GC_AWAITED;
+    }
+}
+
+/* Restores the key's header, and visits what waited for it if it is live. */
+static NOINLINE void release_ephemerons(Tracer *tracer, Cell *key, bool is_live)
+{
+    Ephemeron *ephemeron;
+    do {
+        ephemeron = &tracer->waiting.items[key->size];
+        key->size = ephemeron->displaced;
+        ephemeron->key = NULL;
+        if (is_live)
+            tracer_visit(tracer, ephemeron->value);
+    } while (!ephemeron->is_oldest);
+    key->gc &= ~GC_AWAITED;
 }
 
 Vm *tracer_vm(const Tracer *tracer)
@@ -130,6 +167,8 @@ static ALWAYS_INLINE void drain_as(Tracer *tracer, TraceMode mode)
         Cell *cell = cell_or_window_base(queue[head++ % QUEUE_SIZE]);
         if (mode == TRACE_MINOR ? cell->gc & GC_OLD : cell_is_marked(cell))
             continue;
+        if (UNLIKELY(cell->gc & GC_AWAITED))
+            release_ephemerons(tracer, cell, true);
         marked_bytes += cell_set_mark(cell);
         cell->gc |= GC_OLD | GC_NEEDS_BARRIER;
         trace_cell(tracer, cell, mode);
@@ -217,16 +256,17 @@ static void trace_roots(Tracer *tracer)
 static void trace_ephemerons(Tracer *tracer)
 {
     HeapState *heap = tracer->heap;
-    for (size_t before = SIZE_MAX; before != heap->old_bytes;) {
-        before = heap->old_bytes;
-        for (uint32_t i = 0; i < heap->weak.count; i++) {
-            const CellClass *class = cell_classes[heap->weak.items[i]->kind];
-            if (class->trace_ephemerons) {
-                class->trace_ephemerons(tracer, heap->weak.items[i]);
-                drain(tracer);
-            }
+    for (uint32_t i = 0; i < heap->weak.count; i++) {
+        const CellClass *class = cell_classes[heap->weak.items[i]->kind];
+        if (class->trace_ephemerons) {
+            class->trace_ephemerons(tracer, heap->weak.items[i]);
+            drain(tracer);
         }
     }
+    VEC_FOR_EACH (ephemeron, &tracer->waiting)
+        if (ephemeron->key)
+            release_ephemerons(tracer, ephemeron->key, false);
+    VEC_FREE(&tracer->waiting);
 }
 
 static void clear_weak(Vm *vm)
@@ -322,7 +362,7 @@ bool heap_collection_is_full(const Vm *vm)
 void heap_for_each_reference(Vm *vm, Cell *cell, void (*report)(Cell *target, void *data),
                              void *data)
 {
-    Tracer tracer = { vm, vm->heap.state, report, data };
+    Tracer tracer = { .vm = vm, .heap = vm->heap.state, .report = report, .data = data };
     if (cell)
         trace_cell(&tracer, cell, TRACE_REPORT);
     else

@@ -21,7 +21,7 @@ typedef struct CellClass {
     uint16_t first_field, field_count;
     /* Visits any other strong references. */
     void (*trace)(Tracer *tracer, Cell *cell);
-    /* Visits what the cell holds on behalf of live keys; repeated until nothing new is marked. */
+    /* Calls tracer_visit_ephemeron for what the cell holds on behalf of keys. */
     void (*trace_ephemerons)(Tracer *tracer, Cell *cell);
     /* After marking, forgets weak references that fail heap_is_live. Must not allocate cells.
      * A minor collection calls it only if the cell is young or was written with a barrier. */
@@ -41,6 +41,7 @@ enum {
     GC_OLD = 1,
     GC_NEEDS_BARRIER = 2, /* old, and not yet remembered */
     GC_LARGE = 4,
+    GC_AWAITED = 8, /* during marking: an unmarked key, whose ephemerons wait for it */
 };
 
 enum {
@@ -150,6 +151,8 @@ void heap_remove_external(Vm *vm, size_t size);
 
 void tracer_visit(Tracer *tracer, Value value);
 void tracer_visit_range(Tracer *tracer, const void *first, size_t count);
+/* Visits the value if the key is live, or as soon as it turns out to be. */
+void tracer_visit_ephemeron(Tracer *tracer, Value key, Value value);
 Vm *tracer_vm(const Tracer *tracer);
 
 /* During a collection: has the value been marked so far? True for one that is not a cell. */

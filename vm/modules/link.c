@@ -8,32 +8,38 @@ typedef struct Visit {
     const String *name; /* interned; only compared */
 } Visit;
 
+typedef struct Search {
+    uint64_t id;
+    uint32_t skipped; /* links that it met again */
+} Search;
+
 /* False if following the link again would go round in a circle, or find nothing new. */
-static bool visit(Vm *vm, Module *module, uint32_t link, Visit now)
+static bool visit(Vm *vm, Module *module, uint32_t link, String *name, Search *search)
 {
     if (!module->visits)
         HEAP_SET(vm, module, visits, bytes_new(vm, NULL, module->link_count * sizeof(Visit)));
     Visit *last = (Visit *)module->visits->data + link;
-    bool is_new = last->search != now.search || last->name != now.name;
-    *last = now;
+    bool is_new = last->search != search->id || last->name != name;
+    *last = (Visit){ search->id, name };
+    search->skipped += !is_new;
     return is_new;
 }
 
-static Value resolve(Vm *vm, Module *module, String *name, uint64_t search);
+static Value resolve(Vm *vm, Module *module, String *name, Search *search);
 
-static Value resolve_link(Vm *vm, const Module *module, const CompiledLink *link, uint64_t search)
+static Value resolve_link(Vm *vm, const Module *module, const CompiledLink *link, Search *search)
 {
     Module *source = module_dependency(module, link->request);
     return link->import_name ? resolve(vm, source, link->import_name, search)
                              : VALUE(module_namespace_binding(vm, source));
 }
 
-static Value resolve_through_stars(Vm *vm, Module *module, String *name, uint64_t search)
+static Value resolve_through_stars(Vm *vm, Module *module, String *name, Search *search)
 {
     Value found = EXPORT_MISSING;
     for (uint32_t i = 0; i < module->link_count; i++) {
         const CompiledLink *link = compiled_link(module->links, i);
-        if (!link_is_star(link) || !visit(vm, module, i, (Visit){ search, name }))
+        if (!link_is_star(link) || !visit(vm, module, i, name, search))
             continue;
         Value binding = TRY(resolve(vm, module_dependency(module, link->request), name, search));
         if (binding != EXPORT_MISSING)
@@ -42,7 +48,19 @@ static Value resolve_through_stars(Vm *vm, Module *module, String *name, uint64_
     return found;
 }
 
-static Value resolve(Vm *vm, Module *module, String *name, uint64_t search)
+/* An answer that skipped no link holds for any search, so a chain is followed only once. */
+static Value resolve_indirect(Vm *vm, Module *module, String *name, uint32_t link, Search *search)
+{
+    if (!visit(vm, module, link, name, search))
+        return EXPORT_MISSING;
+    uint32_t skipped = search->skipped;
+    Value binding = TRY(resolve_link(vm, module, compiled_link(module->links, link), search));
+    if (value_is_cell(binding) && search->skipped == skipped)
+        NEED(collection_set(vm, module->exports, VALUE(name), binding));
+    return binding;
+}
+
+static Value resolve(Vm *vm, Module *module, String *name, Search *search)
 {
     NEED(vm_check_recursion(vm));
     Value source = collection_get(vm, module->exports, VALUE(name));
@@ -52,15 +70,12 @@ static Value resolve(Vm *vm, Module *module, String *name, uint64_t search)
                    : EXPORT_MISSING;
     if (!value_is_smi(source))
         return source;
-    uint32_t link = (uint32_t)value_smi(source);
-    return visit(vm, module, link, (Visit){ search, name })
-               ? resolve_link(vm, module, compiled_link(module->links, link), search)
-               : EXPORT_MISSING;
+    return resolve_indirect(vm, module, name, (uint32_t)value_smi(source), search);
 }
 
 Value module_resolve_export(Vm *vm, Module *module, String *name)
 {
-    return resolve(vm, module, name, ++vm->module_clock);
+    return resolve(vm, module, name, &(Search){ .id = ++vm->module_clock });
 }
 
 static bool fail_to_resolve(Vm *vm, const Module *module, const CompiledLink *link, Value outcome)
@@ -81,7 +96,8 @@ static bool bind_imports(Vm *vm, Module *module)
         const CompiledLink *link = compiled_link(module->links, i);
         if (value_smi(link->request) < 0 || link_is_star(link))
             continue;
-        Value binding = TRY_OR(resolve_link(vm, module, link, ++vm->module_clock), false);
+        Value binding =
+            TRY_OR(resolve_link(vm, module, link, &(Search){ .id = ++vm->module_clock }), false);
         if (!value_is_cell(binding))
             return fail_to_resolve(vm, module, link, binding);
         if (value_smi(link->slot) >= 0)

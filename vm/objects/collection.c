@@ -276,8 +276,7 @@ static void trace_weak_entries(Tracer *tracer, Cell *cell)
     const Collection *collection = (Collection *)cell;
     for (uint32_t i = first_collectable(tracer_vm(tracer), collection); i < collection->used; i++) {
         Value *entry = entry_at(collection, i);
-        if (heap_is_live(*entry))
-            tracer_visit(tracer, *value_of(collection, entry));
+        tracer_visit_ephemeron(tracer, *entry, *value_of(collection, entry));
     }
 }
 
