@@ -7,7 +7,7 @@ const workloads = {
   'hash of 64 bits': (scale) => () => {
     let hash = 0xcbf29ce484222325n;
     for (let i = 0; i < 20_000 * scale; i++)
-      hash = BigInt.asUintN(64, (hash ^ BigInt(i & 255) ^ (hash >> 33n)) * 0x100000001b3n);
+      hash = BigInt.asIntN(64, (hash ^ BigInt(i & 255) ^ (hash >> 33n)) * 0x100000001b3n);
     return hash;
   },
   'modular power': (scale) => () => {

@@ -157,6 +157,15 @@ size_t number_format_grouped(double value, char *out)
 
 static char *write_radix_word(uint64_t value, unsigned radix, char *out)
 {
+    if ((radix & (radix - 1)) == 0) {
+        int bits = __builtin_ctz(radix);
+        char *end = out + 1;
+        for (uint64_t rest = value >> bits; rest; rest >>= bits)
+            end++;
+        for (char *at = end; at > out; value >>= bits)
+            *--at = digit_character((unsigned)value & (radix - 1));
+        return end;
+    }
     char text[64];
     char *end = text + sizeof text, *at = end;
     for (; value > UINT32_MAX; value /= radix)
@@ -174,8 +183,8 @@ static char *write_radix_integer(double value, unsigned radix, char *out)
     size_t zeros = 0;
     for (; value >= TWO_TO_THE_53 * radix; zeros++)
         value /= radix;
-    out = write_radix_word((uint64_t)value, radix, out);
-    return (char *)memset(out, '0', zeros) + zeros;
+    out = write_radix_word((uint64_t)(int64_t)value, radix, out);
+    return zeros ? (char *)memset(out, '0', zeros) + zeros : out;
 }
 
 /* Stops as soon as the digits tell the value from its neighbours, and returns their count. If

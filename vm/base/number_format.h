@@ -34,5 +34,5 @@ size_t group_thousands(const char *text, size_t length, char *out);
 /* The lower-case character for a digit from 0 to 35. */
 static inline char digit_character(unsigned digit)
 {
-    return (char)(digit < 10 ? '0' + digit : 'a' + digit - 10);
+    return "0123456789abcdefghijklmnopqrstuvwxyz"[digit];
 }

@@ -74,6 +74,8 @@ BigInt *to_bigint(Vm *vm, Value value)
 
 uint64_t bigint_to_uint64(const BigInt *value)
 {
+    if (bigint_is_small(value))
+        return (uint64_t)bigint_small(value);
     mp_int view = bigint_view(value);
     uint64_t low = long_bits(&view, 0);
     return bigint_is_negative(value) ? -low : low;
@@ -82,7 +84,7 @@ uint64_t bigint_to_uint64(const BigInt *value)
 double bigint_to_double(const BigInt *value)
 {
     if (value->length <= 1)
-        return (double)(SignedDigit)bigint_small(value);
+        return (double)bigint_word(value);
     mp_int view = bigint_view(value);
     return long_to_double(&view, 0);
 }

@@ -22,14 +22,19 @@ mp_digit long_divide_by_digit(mp_digit *digits, int count, mp_digit divisor)
 /* Adds factor * divisor to the `count + 1` digits of `window`. Only the top one can go negative. */
 static void add_multiple(mp_digit *window, const mp_digit *divisor, int count, SignedDigit factor)
 {
-    SignedDigit carry = 0;
+    /* Scaling by the four spare bits makes a product's high digit exactly its high word. */
+    _Static_assert(MP_DIGIT_BIT + 4 == 8 * sizeof(mp_digit), "a digit has four spare bits");
+    SignedDigit carry = 0, previous_high = 0;
+#pragma GCC unroll 2
     for (int i = 0; i < count; i++) {
-        DoubleDigit product = (DoubleDigit)factor * (SignedDigit)divisor[i];
-        SignedDigit sum = (SignedDigit)(window[i] + ((mp_digit)product & MP_MASK)) + carry;
-        window[i] = (mp_digit)sum & MP_MASK;
-        carry = (SignedDigit)(product >> MP_DIGIT_BIT) + (sum >> MP_DIGIT_BIT);
+        DoubleDigit product = (DoubleDigit)(factor * 4) * (SignedDigit)(divisor[i] * 4);
+        SignedDigit sum = (SignedDigit)(window[i] + ((mp_digit)product >> 4)) + previous_high;
+        carry += sum;
+        window[i] = (mp_digit)carry & MP_MASK;
+        carry >>= MP_DIGIT_BIT;
+        previous_high = (SignedDigit)(product >> 8 * sizeof(mp_digit));
     }
-    window[count] += (mp_digit)carry;
+    window[count] += (mp_digit)(carry + previous_high);
 }
 
 /* A digit's worth of the bits that start `shift` below top[0]'s top: what normalizing the whole

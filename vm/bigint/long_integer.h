@@ -46,7 +46,9 @@ static inline mp_int long_slice(const mp_int *value, int from, int to)
 
 static inline mp_int long_magnitude(const mp_int *value)
 {
-    return long_slice(value, 0, value->used);
+    mp_int magnitude = *value;
+    magnitude.sign = MP_ZPOS;
+    return magnitude;
 }
 
 /* Truncating division, by a divisor that is not zero. */

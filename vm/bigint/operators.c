@@ -26,9 +26,9 @@ static bool small_shift_left(DoubleDigit value, DoubleDigit count, DoubleDigit *
 }
 
 /* False if the operation is one for the general path. */
-static bool small_binary(Opcode opcode, const BigInt *a, const BigInt *b, DoubleDigit *result)
+static ALWAYS_INLINE bool small_binary(Opcode opcode, DoubleDigit left, DoubleDigit right,
+                                       bool fit_words, DoubleDigit *result)
 {
-    DoubleDigit left = bigint_small(a), right = bigint_small(b);
     switch (opcode) {
     case OP_Add:
         *result = left + right;
@@ -42,7 +42,7 @@ static bool small_binary(Opcode opcode, const BigInt *a, const BigInt *b, Double
     case OP_Remainder:
         if (right == 0)
             return false;
-        *result = small_divide(left, right, a->length < 2 && b->length < 2);
+        *result = small_divide(left, right, fit_words);
         if (opcode == OP_Remainder)
             *result = left - *result * right;
         return true;
@@ -144,13 +144,22 @@ static NOINLINE BigInt *general_binary(Vm *vm, Opcode opcode, const BigInt *left
     return bigint_from_scratch(vm, long_binary(opcode, &a, &b, bigint_scratch(vm)));
 }
 
-BigInt *bigint_binary(Vm *vm, Opcode opcode, const BigInt *left, const BigInt *right)
+static NOINLINE BigInt *wide_binary(Vm *vm, Opcode opcode, const BigInt *left, const BigInt *right)
 {
     DoubleDigit result = 0;
     if (bigint_is_small(left) && bigint_is_small(right) &&
-        small_binary(opcode, left, right, &result))
+        small_binary(opcode, bigint_small(left), bigint_small(right), false, &result))
         return bigint_from_small(vm, result);
     return general_binary(vm, opcode, left, right);
+}
+
+BigInt *bigint_binary(Vm *vm, Opcode opcode, const BigInt *left, const BigInt *right)
+{
+    DoubleDigit result = 0;
+    if ((left->length | right->length) <= 1 &&
+        small_binary(opcode, bigint_word(left), bigint_word(right), true, &result))
+        return bigint_from_small(vm, result);
+    return wide_binary(vm, opcode, left, right);
 }
 
 /* Each is the operand or its negation, plus a step: ~x is -x - 1. */

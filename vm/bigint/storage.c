@@ -40,11 +40,8 @@ static BigInt *copy_to_cell(Vm *vm, const mp_int *value)
         return bigint_too_large(vm);
     size_t size = (size_t)value->used * sizeof(mp_digit);
     BigInt *result = NEED_OR(heap_try_alloc(vm, KIND_BIGINT, sizeof(BigInt) + size), NULL);
-    result->cell.shape_id = SHAPE_ID_BIGINT;
-    result->cell.flags = mp_isneg(value) ? BIGINT_NEGATIVE : 0;
-    result->length = (uint32_t)value->used;
     memcpy(result->digits, value->dp, size);
-    return result;
+    return bigint_init(result, (uint32_t)value->used, mp_isneg(value));
 }
 
 BigInt *bigint_from_scratch(Vm *vm, mp_err status)

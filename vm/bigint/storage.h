@@ -12,26 +12,51 @@ static inline bool bigint_is_small(const BigInt *value)
     return value->length <= 2;
 }
 
-static inline DoubleDigit bigint_small(const BigInt *value)
+/* Of a value with at most one digit. */
+static inline SignedDigit bigint_word(const BigInt *value)
 {
-    DoubleDigit magnitude = (DoubleDigit)join_digits(value->length > 1 ? value->digits[1] : 0,
-                                                     value->length > 0 ? value->digits[0] : 0);
+    SignedDigit magnitude = value->length ? (SignedDigit)value->digits[0] : 0;
     return bigint_is_negative(value) ? -magnitude : magnitude;
 }
 
-static inline BigInt *bigint_from_magnitude(Vm *vm, UnsignedDoubleDigit magnitude, bool negative)
+static inline DoubleDigit bigint_small(const BigInt *value)
 {
-    uint32_t length = magnitude >> 2 * MP_DIGIT_BIT ? 3 : magnitude > MP_MASK ? 2 : magnitude != 0;
-    BigInt *result = heap_alloc(vm, KIND_BIGINT, sizeof(BigInt) + length * sizeof(mp_digit));
-    result->cell.shape_id = SHAPE_ID_BIGINT;
-    result->cell.flags = negative ? BIGINT_NEGATIVE : 0;
-    result->length = length;
-    for (uint32_t i = 0; i < length; i++, magnitude >>= MP_DIGIT_BIT)
-        result->digits[i] = (mp_digit)magnitude & MP_MASK;
-    return result;
+    if (value->length < 2)
+        return bigint_word(value);
+    DoubleDigit magnitude = (DoubleDigit)join_digits(value->digits[1], value->digits[0]);
+    return bigint_is_negative(value) ? -magnitude : magnitude;
 }
 
-static inline BigInt *bigint_from_small(Vm *vm, DoubleDigit value)
+static inline BigInt *bigint_init(BigInt *fresh, uint32_t length, bool negative)
+{
+    fresh->cell.shape_id = SHAPE_ID_BIGINT;
+    fresh->cell.flags = negative ? BIGINT_NEGATIVE : 0;
+    fresh->length = length;
+    return fresh;
+}
+
+static ALWAYS_INLINE BigInt *bigint_from_digits(Vm *vm, UnsignedDoubleDigit magnitude,
+                                                uint32_t room, bool negative)
+{
+    BigInt *result = heap_alloc(vm, KIND_BIGINT, sizeof(BigInt) + room * sizeof(mp_digit));
+    uint32_t length = magnitude ? room : 0;
+    for (uint32_t i = 0; i < room; i++, magnitude >>= MP_DIGIT_BIT)
+        result->digits[i] = (mp_digit)magnitude & MP_MASK;
+    return bigint_init(result, length, negative);
+}
+
+/* A constant size in each branch gives straight-line code. */
+static ALWAYS_INLINE BigInt *bigint_from_magnitude(Vm *vm, UnsignedDoubleDigit magnitude,
+                                                   bool negative)
+{
+    if (LIKELY(magnitude <= MP_MASK))
+        return bigint_from_digits(vm, magnitude, 1, negative);
+    if (magnitude >> 2 * MP_DIGIT_BIT == 0)
+        return bigint_from_digits(vm, magnitude, 2, negative);
+    return bigint_from_digits(vm, magnitude, 3, negative);
+}
+
+static ALWAYS_INLINE BigInt *bigint_from_small(Vm *vm, DoubleDigit value)
 {
     UnsignedDoubleDigit bits = (UnsignedDoubleDigit)value;
     return bigint_from_magnitude(vm, value < 0 ? -bits : bits, value < 0);

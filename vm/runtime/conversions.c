@@ -90,7 +90,13 @@ String *number_to_string(Vm *vm, double number)
 
 String *to_string(Vm *vm, Value value)
 {
-    value = TRY_OR(to_primitive(vm, value, HINT_STRING), NULL);
+    if (value_is_smi(value)) {
+        char text[NUMBER_TEXT_SIZE];
+        return string_from_latin1(vm, (const uint8_t *)text,
+                                  number_format_integer(value_smi(value), text));
+    }
+    if (value_is_object(value))
+        value = TRY_OR(to_primitive(vm, value, HINT_STRING), NULL);
     if (value_is_string(value))
         return AS(String, value);
     if (value_is_number(value))
@@ -191,6 +197,10 @@ bool to_length(Vm *vm, Value value, uint64_t *out)
 
 bool to_index(Vm *vm, Value value, uint64_t *out)
 {
+    if (value_is_smi(value) && value_smi(value) >= 0) {
+        *out = (uint64_t)value_smi(value);
+        return true;
+    }
     double integer;
     NEED_OR(to_integer(vm, value, &integer), false);
     if (integer < 0 || integer > MAX_SAFE_INTEGER) {
