@@ -159,12 +159,14 @@ static void serve(CdpSession *session, CdpQueuedRequest queued)
     cJSON_Delete(queued.message);
 }
 
-static bool is_urgent(const cJSON *message)
+/* It must not overtake the request that enables its domain. */
+static bool is_urgent(const CdpSession *session, const cJSON *message)
 {
     CdpDomainId domain;
     const char *name = json_get_text(message, "method");
     const CdpMethod *method = name ? cdp_find_method(name, &domain) : NULL;
-    return method && method->flags & CDP_URGENT;
+    return method && method->flags & CDP_URGENT &&
+           (session->enabled[domain] || !(method->flags & CDP_WHEN_ENABLED));
 }
 
 void cdp_session_receive(CdpSession *session, const char *message, size_t size)
@@ -174,7 +176,7 @@ void cdp_session_receive(CdpSession *session, const char *message, size_t size)
     CdpQueuedRequest queued = { .bytes = size + BACKLOG_ENTRY_BYTES,
                                 .arrival = inspector->arrivals++ };
     queued.message = json_parse(message, size, MAX_REQUEST_VALUES, &queued.error);
-    if (inspector->busy && is_urgent(queued.message)) {
+    if (inspector->busy && is_urgent(session, queued.message)) {
         serve(session, queued);
     } else if (backlog->bytes > MAX_BACKLOG_BYTES) {
         queued.error = "Over 16 MB of requests are waiting for an evaluation to end";

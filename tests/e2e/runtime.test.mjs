@@ -1,5 +1,6 @@
 // The Runtime domain: first where it must agree with Node, then what is vitro's own promise.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import test from 'node:test';
 import CDP from 'chrome-remote-interface';
 import { request } from './support/http.mjs';
@@ -316,4 +317,13 @@ test('a busy program is served, and can be terminated', async (t) => {
   await client.send('Runtime.terminateExecution');
   await client.close();
   assert.equal(await target.exit(), 1);
+});
+
+test('the manual lists exactly the methods and events that are served', async (t) => {
+  const { domains } = JSON.parse((await request(await launch(t, IDLE), '/json/protocol')).body);
+  const rows = readFileSync(new URL('../../docs/protocol.md', import.meta.url), 'utf8').split('\n');
+  for (const { domain, commands, events } of domains) {
+    const listed = rows.find((row) => row.startsWith(`| ${domain} |`))?.match(/(?<=`)\w+(?=`)/g);
+    assert.deepEqual(listed?.sort(), names([...commands, ...events]).sort(), domain);
+  }
 });
