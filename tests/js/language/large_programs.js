@@ -14,7 +14,7 @@ assertSame(run(`let ${names.map(name => `${name} = a`)}; return (() => ${names.j
 const DEEP = 200000;
 for (const [open, middle, close] of [
     ["(", "a", ")"], ["[", "", "]"], ["{", "", "}"], ["!", "a", ""], ["a =>", "a", ""], ["new ", "a", ""],
-    ["function f() {", "", "}"], ["a ** ", "a", ""], ["`${", "a", "}`"], ["", "a", ".a()"], ["x = class extends ", "a", "{}"],
+    ["function f() {", "", "}"], ["a ** ", "a", ""], ["`${", "a", "}`"], ["", "a", ".a()"], ["(class extends ", "a", "{})"],
 ])
     assertThrows(() => run(open.repeat(DEEP) + middle + close.repeat(DEEP)), RangeError);
 assertThrows(() => run(`var ${"[".repeat(DEEP)}`), RangeError);

@@ -14,4 +14,4 @@ assertSame(namespace.again, 1);
 assertThrows(() => { count = 2; }, TypeError, "Assignment to constant variable.");
 assertEqual([this, (() => eval("this"))(), eval("count")], [undefined, undefined, 1]);
 assert(import.meta.url.endsWith("modules.mjs"));
-assertSame(await eval("import('./fixtures/exports.mjs')"), namespace);
+assertSame((await eval("import('./fixtures/plain.mjs')")).default, 1);
