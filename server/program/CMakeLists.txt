@@ -1,7 +1,19 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(vitro ${sources})
-target_link_libraries(vitro PRIVATE vitro_host vitro_server ${CMAKE_DL_LIBS})
-target_compile_definitions(vitro PRIVATE VITRO_LIBEDIT_NAME="libedit.so.2")
+target_link_libraries(vitro PRIVATE vitro_host vitro_server Websockets::Websockets ${CMAKE_DL_LIBS})
+target_link_options(vitro PRIVATE -Wl,--as-needed)
+
+# Defines the macro as the name that the dynamic linker knows a library by, for loading it on demand.
+function(define_soname macro library)
+  execute_process(COMMAND ${CMAKE_READELF} --dynamic ${library} OUTPUT_VARIABLE section
+                  COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCH "SONAME[^[]*.([^]]*)" _ "${section}")
+  target_compile_definitions(vitro PRIVATE ${macro}="${CMAKE_MATCH_1}")
+endfunction()
+
+find_library(LIBEDIT_LIBRARY edit REQUIRED)
+define_soname(LIBEDIT_SONAME ${LIBEDIT_LIBRARY})
+define_soname(WEBSOCKETS_SONAME ${WEBSOCKETS_LIBRARY})
 
 install(TARGETS vitro)
 install(FILES ${PROJECT_SOURCE_DIR}/docs/man/vitro.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

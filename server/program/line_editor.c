@@ -105,7 +105,7 @@ static void load_history(LineEditor *editor)
 
 static void start_editing(LineEditor *editor)
 {
-    if (!dlopen(VITRO_LIBEDIT_NAME, RTLD_LAZY | RTLD_GLOBAL)) {
+    if (!dlopen(LIBEDIT_SONAME, RTLD_LAZY | RTLD_GLOBAL)) {
         fprintf(stderr, "vitro: lines cannot be edited: %s\n", dlerror());
         return;
     }

@@ -79,10 +79,29 @@ static bool is_shown(const Printer *printer, const Object *object, Key key, bool
     Vm *vm = printer->vm;
     if (object->cell.kind != KIND_ERROR)
         return is_enumerable || printer->style.show_hidden;
-    if (key == KEY(vm, name) || key == KEY(vm, message) || key == KEY(vm, stack))
-        return false; /* they are in the head */
-    return is_enumerable || printer->style.show_hidden || key == KEY(vm, cause) ||
-           key == KEY(vm, errors) || key == KEY(vm, error) || key == KEY(vm, suppressed);
+    /* These three are in the head. */
+    return (is_enumerable || printer->style.show_hidden) && key != KEY(vm, name) &&
+           key != KEY(vm, message) && key != KEY(vm, stack);
+}
+
+static void add_property(Printer *printer, Key key, const Descriptor *property, Parts *parts)
+{
+    Buffer *entry = parts_add(parts);
+    print_key(printer, key, property->attributes & PROPERTY_ENUMERABLE, entry);
+    print_property_value(printer, property, entry);
+}
+
+/* The errors behind an error matter, though they are not enumerable. */
+static void collect_causes(Printer *printer, Object *error, Parts *parts)
+{
+    Vm *vm = printer->vm;
+    const Key keys[] = { KEY(vm, cause), KEY(vm, errors), KEY(vm, error), KEY(vm, suppressed) };
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        Descriptor property;
+        if (own_property(vm, error, keys[i], &property) &&
+            !(property.attributes & PROPERTY_ENUMERABLE))
+            add_property(printer, keys[i], &property, parts);
+    }
 }
 
 static void collect_properties(Printer *printer, Object *object, Parts *parts)
@@ -98,13 +117,12 @@ static void collect_properties(Printer *printer, Object *object, Parts *parts)
          i < keys.count; i++) {
         Key key = value_list_get(&keys, i);
         Descriptor property;
-        if (!own_property(vm, object, key, &property) ||
-            !is_shown(printer, object, key, property.attributes & PROPERTY_ENUMERABLE))
-            continue;
-        Buffer *entry = parts_add(parts);
-        print_key(printer, key, property.attributes & PROPERTY_ENUMERABLE, entry);
-        print_property_value(printer, &property, entry);
+        if (own_property(vm, object, key, &property) &&
+            is_shown(printer, object, key, property.attributes & PROPERTY_ENUMERABLE))
+            add_property(printer, key, &property, parts);
     }
+    if (kind == KIND_ERROR && !printer->style.show_hidden)
+        collect_causes(printer, object, parts);
 }
 
 /* From 1; 0 for an object that has not been met inside itself. */

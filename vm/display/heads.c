@@ -26,7 +26,10 @@ static void append_class(Vm *vm, Object *object, const char *implied, int64_t si
         snprintf(count, sizeof count, "(%lld)", (long long)size);
     String *name = object_class_name(vm, object);
     Value tag = object_peek(vm, object, SYMBOL(vm, toStringTag));
-    bool has_tag = value_is_string(tag) && AS(String, tag)->length;
+    Descriptor own; /* an enumerable one is shown among the properties */
+    bool has_tag = value_is_string(tag) && AS(String, tag)->length &&
+                   !(ordinary_get_own(vm, object, SYMBOL(vm, toStringTag), &own) &&
+                     (own.attributes & PROPERTY_ENUMERABLE));
     if (!object_prototype(vm, object)) {
         buffer_append_byte(out, '[');
         append_string(vm, VALUE(name), "", out);

@@ -1,0 +1,88 @@
+// The programs in examples/embedding, debugged as their comments promise.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { Client } from './support/client.mjs';
+import { Target } from './support/target.mjs';
+
+const example = (name) => join(process.env.VITRO_BIN, `example-${name}`);
+
+/** The shell drops the script's path that a Target appends. */
+const start = (t, name) =>
+  new Target(t, '', { command: ['sh', '-c', 'exec "$0" 0', example(name)], inspect: null }).listening();
+
+async function breakAt(client, url, lineNumber) {
+  await client.send('Debugger.enable');
+  const { breakpointId } = await client.send('Debugger.setBreakpointByUrl', { url, lineNumber });
+  const paused = await client.event('Debugger.paused');
+  await client.send('Debugger.removeBreakpoint', { breakpointId });
+  return paused.callFrames[0];
+}
+
+test('hello runs alone, and waits for a debugger if given an address', async (t) => {
+  assert.equal(execFileSync(example('hello'), { encoding: 'utf8' }), 'The answer is 42\n');
+  const target = await start(t, 'hello');
+  const client = await target.connect();
+  await client.send('Debugger.enable');
+  await client.send('Runtime.runIfWaitingForDebugger');
+  await client.event('Debugger.paused');
+  await client.send('Debugger.stepOver');
+  await client.event('Debugger.paused');
+  assert.deepEqual([await client.value('answer'), target.stdout], [42, '']);
+  await client.close();
+  assert.deepEqual([await target.exit(), target.stdout], [0, 'The answer is 42\n']);
+});
+
+test('the game is stepped from one frame into the next, and draws meanwhile', async (t) => {
+  const target = await start(t, 'game');
+  const client = await target.connect();
+  assert.equal((await breakAt(client, 'game.js', 5)).functionName, 'update');
+  await target.output(/The game is paused/, 'stderr');
+  const height = await client.value('height');
+  for (let line; line !== 4; ) {
+    await client.send('Debugger.stepInto');
+    line = (await client.event('Debugger.paused')).callFrames[0].location.lineNumber;
+  }
+  assert.notEqual(await client.value('height'), height);
+  await client.evaluate('playing = false');
+  await client.close();
+  assert.equal(await target.exit(), 0);
+  assert.match(target.stdout, /^\d+ frames, [1-9]\d* of them while paused\n$/);
+});
+
+test('threads are named targets behind one port, and pause apart', async (t) => {
+  const target = await start(t, 'threads');
+  await target.output(/(Debugger listening[^]*){3}/, 'stderr');
+  const listed = await (await fetch(`http://127.0.0.1:${target.port}/json/list`)).json();
+  assert.deepEqual(listed.map(({ title }) => title).sort(), ['worker 1', 'worker 2', 'worker 3']);
+  const clients = await Promise.all(listed.map((entry) => Client.connect(entry.webSocketDebuggerUrl)));
+  await breakAt(clients[0], 'worker.js', 2);
+  const [held, running] = [await clients[0].value('count'), await clients[1].value('count')];
+  while ((await clients[1].value('count')) < running + 3);
+  assert.equal(await clients[0].value('count'), held);
+  for (const client of clients) {
+    await client.evaluate('working = false');
+    await client.close();
+  }
+  assert.equal(await target.exit(), 0);
+  assert.equal(target.stdout.match(/done/g).length, 3);
+});
+
+test('a C++ class is used and destroyed', { skip: !existsSync(example('classes')) }, () => {
+  assert.equal(execFileSync(example('classes'), { encoding: 'utf8' }),
+    '{ counts: [ 1, 1, 1, 1, 2, 2 ], size: 4 }\na tally of 4 words is destroyed\n');
+});
+
+test('the libraries export only vitro_*, and the engine needs no library of the server', () => {
+  const symbols = (file, ...options) =>
+    execFileSync('nm', ['--format=just-symbols', '--extern-only', ...options, join(process.env.VITRO_BIN, '../lib', file)],
+      { encoding: 'utf8' }).split('\n').filter(Boolean);
+  for (const name of ['libvitro', 'libvitro-server']) {
+    const exported = [...symbols(`${name}.a`, '--defined-only'), ...symbols(`${name}.so`, '--defined-only', '--dynamic')];
+    assert.ok(exported.length > 10);
+    assert.deepEqual(exported.filter((symbol) => !symbol.startsWith('vitro_')), []);
+  }
+  assert.deepEqual(symbols('libvitro.a', '--undefined-only').filter((symbol) => /^(lws|uv|cJSON)_/.test(symbol)), []);
+});

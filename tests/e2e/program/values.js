@@ -1,0 +1,26 @@
+// values.txt is what Node 20 prints for this script.
+const L = console.log;
+L(1, -0, 'a', 2n, null, undefined, true, Symbol('s'), [1,'a',[2,[3,[4]]]], {a:{b:{c:{d:1}}}});
+L({a:1,'b-c':2,[Symbol('k')]:3,get g(){return 1},set s(v){},get gs(){},set gs(v){}});
+L([1,,,4], new Array(5), [], {}, [[]], [{}], {a:{b:{c:{}, d:[]}}});
+L(Array.from({length:120},(_, i)=>i*7));
+L(Array.from({length:30},(_, i)=>'w'.repeat(i%5)+i));
+L([1,2,3,4,5,6,7], Array.from({length:26},(_, i)=>String.fromCharCode(97+i)));
+class A{x=1;#p=2} class B extends A{static z=1}; L(new A,new B,A,B,function f(){},()=>{},async function*g(){},class{});
+L(new Map([[1,{a:1}],['k',new Set([1,2])]]), new Set, new WeakMap, new Map([[1,2]]).entries(), new Set([1]).values());
+L(new Date(0), new Date(NaN), /a\/b/gi, new Number(1), new String('ab'), Object(1n), Object.create(null), Object.assign(Object.create(null),{a:1}));
+L(new Uint8Array(3), new Float64Array([1.5,2]), new ArrayBuffer(4), new DataView(new ArrayBuffer(2)), new BigInt64Array(1));
+L(Promise.resolve(4), new Promise(()=>{}), new Proxy({a:1},{get(){throw 1}}), (function*(){})(), Math, JSON, [][Symbol.iterator]());
+const c={n:1}; c.self=c; c.l=[c]; L(c);
+L(["it's", 'a"b\'c', 'a\nb\x1b', '\ud800'], {s:'line one is quite long indeed, yes it is\nline two is also rather long, is it not\nthree'});
+L('%s|%d|%i|%f|%j|%O|%c|%%|%x', 'a', '4', 4.9, '1.5', {a:1}, [1], 'css', 'rest', 5);
+L('%s %s %s %s', {a:{b:1}}, {toString(){return 'X'}}, -0, 5n);
+L([{id:1,name:'Alice',tags:['a','b'],address:{city:'Paris',zip:'75001'}},{id:2,name:'Bob',tags:[],address:{city:'Rome',zip:'00100'}}]);
+L(Object.assign([1,2],{x:1}), Object.assign(()=>{}, {a:1}), new (class L extends Array{})(2), {[Symbol.toStringTag]:'T'}, {__proto__:{a:1}}, {['__proto__']:1});
+console.table([{a:1,b:'x'},{a:2,c:[1]}]); console.table(new Map([['k',1]])); console.table([1,2]); console.table([{a:1,b:2}],['b']);
+console.group('G'); L('a\nb'); L({a:1}); console.groupEnd(); console.count(); console.count(); console.count('x'); console.countReset(); console.count();
+console.dir({a:{b:{c:{d:{}}}}},{depth:null}); console.dir({a:{b:1}},{depth:0});
+const e=new Error('x',{cause:1}); e.stack='Error: x\n    at y'; e.code=4; L(e, {e});
+L(structuredClone({d:new Date(5),m:new Map([[1,[2,,3]]]),u:new Uint16Array([1,2]).subarray(1)}), btoa('héllo'), atob(' aOlsbG8 '), new TextDecoder().decode(new TextEncoder().encode('é😀')));
+L(Array.from({length:8},(_, i)=>({i})), Array.from({length:101},()=>0), {a:[1,2,3,4,5,6,7,8,9,10,11,12]});
+setTimeout(L,2,'t2'); setTimeout(L,0,'t0'); queueMicrotask(()=>L('m'));
