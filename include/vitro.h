@@ -403,6 +403,12 @@ VITRO_API void vitro_mark_handled(VitroVm *vm, VitroValue promise);
 /* queueMicrotask */
 VITRO_API bool vitro_queue_job(VitroVm *vm, VitroValue function);
 
+/* For a callback that the host will call later: the function to call in its place, through which a
+ * debugger shows where it was scheduled and can step into it. Unless one wants to, that is the
+ * callback itself. `description`, such as "setTimeout", must be a string constant. */
+VITRO_API VitroValue vitro_trace_callback(VitroVm *vm, VitroValue callback,
+                                          const char *description);
+
 /* Runs jobs until none is left. Call it after each script or callback. Fails if a job throws, or
  * with the reason of a rejected promise that has no handler by then, and sets `in_promise`, unless
  * NULL, to tell which. Another call goes on from there. */

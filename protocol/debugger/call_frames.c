@@ -23,7 +23,7 @@ typedef struct FrameText {
     Buffer text;
 } FrameText;
 
-static String *name_of(const FunctionInfo *info)
+String *debugger_function_name(const FunctionInfo *info)
 {
     return info->name->length || !info->inferred_name ? info->name : info->inferred_name;
 }
@@ -33,8 +33,8 @@ static void write_extent(Vm *vm, Buffer *out, const DebugScope *scope)
     const ScopeInfo *info = scope->first.info;
     const FunctionInfo *function = info->function;
     bool is_function = scope->kind == DEBUG_SCOPE_LOCAL || scope->kind == DEBUG_SCOPE_CLOSURE;
-    if (name_of(function)->length)
-        json_string(vm, out, "name", name_of(function));
+    if (debugger_function_name(function)->length)
+        json_string(vm, out, "name", debugger_function_name(function));
     debugger_write_location(vm, out, "startLocation", function->script,
                             is_function ? function->position : info->start);
     debugger_write_location(vm, out, "endLocation", function->script,

@@ -111,6 +111,9 @@ CdpHandler debugger_set_blackbox_patterns, debugger_set_blackboxed_ranges,
 
 /* call_frames.c */
 
+/* For where there is no closure to ask. */
+String *debugger_function_name(const FunctionInfo *info);
+
 void debugger_write_call_frames(CdpSession *session, Buffer *out);
 void debugger_write_frame_id(CdpSession *session, Buffer *out, uint32_t index);
 void debugger_free_frame_texts(DebuggerState *state);

@@ -129,6 +129,9 @@ static VitroValue set_timer(VitroVm *vm, const VitroCall *call)
                                  vitro_describe(vm, callback, NULL));
     double delay = vitro_to_number(vm, vitro_arg(call, 1));
 
+    callback = vitro_trace_callback(vm, callback,
+                                    call->variant == REPEATING ? "setInterval" : "setTimeout");
+
     /* The callback takes the place of the delay. */
     VitroValue task = call->count > 2 ? vitro_array(vm, call->count - 1, call->arguments + 1)
                                       : vitro_array(vm, 1, &callback);

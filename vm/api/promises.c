@@ -1,5 +1,6 @@
 /* promises.c: promises that C settles, and the job queue. */
 #include "vm/api/api.h"
+#include "vm/debug/async_stack.h"
 #include "vm/runtime/waiters.h"
 
 _Static_assert(VITRO_PENDING == (int)PROMISE_PENDING && VITRO_FULFILLED == (int)PROMISE_FULFILLED &&
@@ -58,6 +59,12 @@ bool vitro_queue_job(VitroVm *api_vm, VitroValue function)
     NEED_OR(require_callable(vm, value_from_api(function)), false);
     jobs_enqueue_call(vm, value_from_api(function));
     return true;
+}
+
+VitroValue vitro_trace_callback(VitroVm *api_vm, VitroValue callback, const char *description)
+{
+    Vm *vm = ENTER_OR(api_vm, VITRO_EXCEPTION);
+    return value_to_api(debug_trace_callback(vm, value_from_api(callback), description));
 }
 
 bool vitro_run_jobs(VitroVm *api_vm, bool *in_promise)

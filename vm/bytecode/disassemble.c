@@ -54,11 +54,16 @@ void bytecode_disassemble_instruction(Vm *vm, Buffer *out, const FunctionInfo *i
         buffer_printf(out, " [%u]", instruction_slot(pc));
 }
 
+const char *handler_kind_name(HandlerKind kind)
+{
+    static const char *const names[] = { "catch", "finally", "cleanup", "async" };
+    return names[kind];
+}
+
 void bytecode_disassemble(Vm *vm, Buffer *out, const FunctionInfo *info)
 {
     static const char *const break_kinds[] = { "statement", "call", "construct", "return",
                                                "debugger" };
-    static const char *const handler_kinds[] = { "catch", "finally", "cleanup", "async" };
     const Bytecode *bytecode = info->bytecode;
     const BreakLocation *location = bytecode->locations;
     for (uint32_t offset = 0; offset < bytecode->length;
@@ -75,7 +80,7 @@ void bytecode_disassemble(Vm *vm, Buffer *out, const FunctionInfo *info)
     }
     for (uint32_t i = 0; i < bytecode->handler_count; i++) {
         const Handler *handler = &bytecode->handlers[i];
-        buffer_printf(out, "%s @%u..@%u -> @%u\n", handler_kinds[handler->kind], handler->start,
+        buffer_printf(out, "%s @%u..@%u -> @%u\n", handler_kind_name(handler->kind), handler->start,
                       handler->end, handler->target);
     }
 }

@@ -9,3 +9,5 @@ void bytecode_disassemble_instruction(Vm *vm, Buffer *out, const FunctionInfo *i
 
 /* Every instruction on a line, with its offset and any break location, and then the handlers. */
 void bytecode_disassemble(Vm *vm, Buffer *out, const FunctionInfo *info);
+
+const char *handler_kind_name(HandlerKind kind);

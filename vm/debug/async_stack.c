@@ -1,5 +1,6 @@
 #include "vm/debug/async_stack.h"
 
+#include "vm/builtins/builtin.h"
 #include "vm/runtime/promise.h"
 #include "vm/runtime/stack_trace.h"
 
@@ -81,4 +82,28 @@ Value debug_async_capture(Debugger *debugger, Job *job)
     }
     return VALUE(link_stack(vm, stack_trace_capture(vm, is_await, FRAMES_MAX),
                             number_description(debugger, job->type->description), parent));
+}
+
+static Value call_as_job(Vm *vm, const Args *args)
+{
+    Job *job = AS(Job, args_callee(args)->data[0]), *outer = vm->jobs.running;
+    vm->jobs.running = job;
+    if (vm->debug_hooks)
+        vm->debug_hooks->on_job_start(vm, job);
+    Value result = vm_call(vm, job->data[0], args->receiver, args->argument_count, args->arguments);
+    vm->jobs.running = outer;
+    return result;
+}
+
+Value debug_trace_callback(Vm *vm, Value callback, const char *description)
+{
+    static const Builtin tracer = METHOD("", call_as_job, 0, ANY, .flags = BUILTIN_HIDDEN);
+    const Debugger *debugger = vm->debugger;
+    if (!debugger || !(debugger->async_depth || debugger->stepper.follows_async_call))
+        return callback;
+    Bytes *type = bytes_new(vm, &(JobType){ .description = description }, sizeof(JobType));
+    Job *job = job_new(vm, (const JobType *)type->data, callback, VALUE(type), VALUE_HOLE);
+    NativeFunction *function = native_function_new(vm, &tracer);
+    HEAP_SET(vm, function, data[0], VALUE(job));
+    return VALUE(function);
 }

@@ -18,3 +18,7 @@ Value debug_async_capture(Debugger *debugger, Job *job);
 Value debug_async_parent(const Debugger *debugger);
 
 const char *debug_async_description(const Debugger *debugger, const AsyncStack *stack);
+
+/* A function that runs `callback` as a job made now would; or `callback`, if nobody would notice.
+ * The VM need have no debugger. */
+Value debug_trace_callback(Vm *vm, Value callback, const char *description);

@@ -21,13 +21,18 @@ static void on_suspend(Vm *vm, Coroutine *coroutine)
     step_on_suspend(vm->debugger, coroutine);
 }
 
-static void on_throw(Vm *vm, Value exception)
+static void on_rethrow(Vm *vm)
 {
     if (!vm->debugger->clients.count)
         return;
-    pause_on_throw(vm->debugger, exception);
     step_on_throw(vm->debugger);
     debug_retain_on_throw(vm->debugger);
+}
+
+static void on_throw(Vm *vm, Value exception)
+{
+    pause_on_throw(vm->debugger, exception);
+    on_rethrow(vm);
 }
 
 static Value on_job_created(Vm *vm, Job *job)
@@ -44,6 +49,7 @@ static const DebugHooks hooks = {
     .on_function_entry = step_on_function_entry,
     .on_suspend = on_suspend,
     .on_throw = on_throw,
+    .on_rethrow = on_rethrow,
     .on_job_created = on_job_created,
     .on_job_start = step_on_job_start,
     .on_rejection = pause_on_rejection,

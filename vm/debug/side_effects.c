@@ -1,7 +1,7 @@
 #include "vm/debug/side_effects.h"
 
 #include "vm/builtins/builtin.h"
-#include "vm/objects/typed_array.h"
+#include "vm/objects/array_buffer.h"
 
 /* Nothing is collected meanwhile, so an evaluation that allocates more than this is refused. */
 enum { HEAP_ALLOWANCE = 128 << 20, HEAP_CHECK_INTERVAL = 1024 };
@@ -47,6 +47,15 @@ static bool is_built_lazily(Vm *vm, Object *object)
     return value_is_callable(constructor) && !is_young(AS(Cell, constructor));
 }
 
+/* An old array may have been given its buffer only now. */
+static bool buffer_is_new(const ArrayBuffer *buffer)
+{
+    const TypedArray *view = buffer->views;
+    while (view && is_young(view))
+        view = view->next_view;
+    return is_young(buffer) && !view;
+}
+
 static bool may_write(Vm *vm, Value target)
 {
     if (value_is_kind(target, KIND_CONTEXT))
@@ -57,10 +66,10 @@ static bool may_write(Vm *vm, Value target)
     CellKind kind = object->cell.kind;
     if (!is_young(object) || kind == KIND_PROXY)
         return false;
-    if (kind >= KIND_INT8_ARRAY && kind <= KIND_DATA_VIEW) {
-        const ArrayBuffer *buffer = ((TypedArray *)object)->buffer;
-        return !buffer || is_young(buffer);
-    }
+    if (kind >= KIND_INT8_ARRAY && kind <= KIND_DATA_VIEW)
+        return !((TypedArray *)object)->buffer || buffer_is_new(((TypedArray *)object)->buffer);
+    if (kind == KIND_ARRAY_BUFFER)
+        return buffer_is_new((ArrayBuffer *)object);
     return !is_built_lazily(vm, object);
 }
 

@@ -284,7 +284,7 @@ static bool has_handler(const FrameIterator *it)
 }
 
 /* Floods each frame whose handlers may run, from the step's own down to where the exception
- * ends. A `finally` throws again without telling. */
+ * ends. */
 void step_on_throw(Debugger *debugger)
 {
     Stepper *stepper = &debugger->stepper;

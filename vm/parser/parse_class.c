@@ -188,7 +188,7 @@ static void parse_class_body(Parser *p, ClassNode *class, uint32_t class_start)
 {
     NodeList members = { 0 };
     class->body_scope = scope_open(&p->scopes, SCOPE_CLASS, here(p));
-    class->body_scope->function->makes_closures = true;
+    class->body_scope->function->makes_closures = class->body_scope->contains_function = true;
     expect(p, TOKEN_LBRACE);
     while (before(p, TOKEN_RBRACE)) {
         Node *member = consume(p, TOKEN_SEMICOLON) ? NULL : parse_member(p, class);

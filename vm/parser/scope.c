@@ -365,7 +365,7 @@ void scope_close(ScopeTracker *tracker, uint32_t end)
         add_object(tracker, scope);
 
     uint32_t registers = scope->inner_registers;
-    bool has_context = false;
+    bool has_context = scope->contains_function && scope->variables; /* under a debugger */
     for (Variable *variable = scope->variables; variable; variable = variable->next) {
         if (variable->name && variable->name->binding == variable)
             variable->name->binding = variable->shadowed;
@@ -373,8 +373,10 @@ void scope_close(ScopeTracker *tracker, uint32_t end)
         has_context |= variable->location != LOCATION_REGISTER;
     }
     Scope *parent = tracker->current = scope->parent;
-    if (parent && parent->function == scope->function)
+    if (parent && parent->function == scope->function) {
         parent->inner_registers = MAX(parent->inner_registers, registers + has_context);
+        parent->contains_function |= scope->contains_function;
+    }
 }
 
 static Variable *home_of(ScopeTracker *tracker, FunctionNode *method)
@@ -425,7 +427,7 @@ void scopes_leave_function(ScopeTracker *tracker, uint32_t first, FunctionNode *
 {
     if (!tracker->current)
         return;
-    tracker->current->function->makes_closures = true;
+    tracker->current->function->makes_closures = tracker->current->contains_function = true;
     if (function->form != FORM_NORMAL && function->form != FORM_ARROW)
         bind_home(tracker, first, function);
     for (uint32_t i = first; i < tracker->references.count; i++) {

@@ -60,6 +60,7 @@ struct Scope {
     bool is_switch;               /* control can jump over its declarations */
     bool has_await_using;
     bool contains_eval;
+    bool contains_function;
     bool has_sloppy_eval; /* which may add variables to it */
     bool keeps_vars;      /* false where they become globals or go to the caller of eval */
 
@@ -68,6 +69,7 @@ struct Scope {
     ScopeInfo *info;     /* its own table, or else the nearest one */
     Scope *object_scope; /* the nearest that has an object, itself included */
     uint32_t slot_count;
+    uint32_t copy_count; /* of those slots, the last ones, which retain registers for a debugger */
     uint32_t context_depth;   /* how many contexts there are from here outward */
     int32_t context_register; /* holds the innermost of them */
     uint32_t reached_at;      /* for one compiled earlier: as Reference.position */

@@ -31,6 +31,8 @@ typedef struct DebugHooks {
     void (*on_suspend)(Vm *vm, Coroutine *coroutine);
     /* Before the exception is made pending, with the thrower still on the stack. */
     void (*on_throw)(Vm *vm, Value exception);
+    /* The same for one that goes on after a cleanup, or that an await received. Must not pause. */
+    void (*on_rethrow)(Vm *vm);
     /* A job or a reaction is being made. The result, or the hole, becomes its `async_parent`;
      * vm->jobs.running is the job under way. Must not pause. */
     Value (*on_job_created)(Vm *vm, Job *job);

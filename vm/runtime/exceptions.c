@@ -51,6 +51,8 @@ Value op_throw(Vm *vm, Value exception)
 
 Value op_rethrow(Vm *vm, Value exception)
 {
+    if (UNLIKELY(vm->debug_hooks))
+        vm->debug_hooks->on_rethrow(vm);
     return vm_rethrow(vm, exception);
 }
 

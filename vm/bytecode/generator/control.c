@@ -8,6 +8,7 @@ enum { REASON_FALL_THROUGH, REASON_THROW, REASON_FIRST_EXIT };
 void control_push(Generator *g, Control *control)
 {
     control->outer = g->control;
+    control->enclosing_scope = g->scope;
     g->control = control;
 }
 
@@ -50,6 +51,7 @@ void emit_exit(Generator *g, Exit exit, Operand value, uint32_t position)
         control = control->outer;
     if (g->out.is_unreachable)
         return;
+    retain_scopes(g, control ? control->enclosing_scope : NULL, g->out.position);
     if (control != exit.target) {
         if (exit.kind == EXIT_RETURN)
             move(g, control->value, value);

@@ -195,10 +195,12 @@ static bool plan_frame(Generator *g)
     if (needs_context(g, maps_arguments))
         g->function_context = g->next_variable++;
     place_parameters(function);
-    if (function->name_scope && !function->name_scope->variables->is_used)
+    if (function->name_scope && !function->name_scope->variables->is_used && !g->vm->debugger)
         function->name_scope = NULL;
-    if (function->name_scope)
+    if (function->name_scope) {
+        function->name_scope->contains_function = function->makes_closures;
         scope_allocate(g, function->name_scope);
+    }
     scope_allocate(g, function->scope);
     g->variable_count = g->next_variable + (Operand)function->scope->inner_registers;
     g->register_count = g->next_temporary = g->variable_count;
@@ -261,6 +263,7 @@ static void gen_body(Generator *g)
     else
         gen_statements(g, function->body);
     dispose_resources(g);
+    retain_scopes(g, NULL, UINT32_MAX);
     gen_implicit_return(g);
 }
 
@@ -300,6 +303,7 @@ static bool install(Generator *g)
     bytecode->parameter_count = g->function->facts.parameter_count;
     bytecode->variable_count = (uint32_t)g->variable_count;
     bytecode->register_count = (uint32_t)g->register_count;
+    bytecode->retains_scopes = g->retains_scopes;
     heap_finalize_later(vm, g->info);
     return true;
 }

@@ -41,6 +41,7 @@ typedef struct Exit {
 /* Something that a break, continue or return may target, or must clean up after. */
 typedef struct Control {
     struct Control *outer;
+    const Scope *enclosing_scope;
     const Name *label;
     bool takes_break, takes_continue; /* without a label */
     JumpLabel break_label, continue_label;
@@ -98,6 +99,7 @@ typedef struct Generator {
     VEC(Value) scope_infos;
     uint32_t scope_index;
     uint32_t outer_context_depth;
+    bool retains_scopes;
     Operand function_context;
 
     Operand next_variable, variables_used, variable_count;
@@ -255,6 +257,12 @@ void scope_declare_functions(Generator *g, Scope *scope);
 ScopeEntry scope_enter(Generator *g, Scope *scope);
 void scope_leave(Generator *g, ScopeEntry entry);
 Operand current_context(const Generator *g);
+
+/* retention.c */
+uint32_t retention_count_slots(Generator *g, const Scope *scope);
+void retention_describe(const Scope *scope);
+/* For the function's scopes inside `kept`, which are being left from a source position. */
+void retain_scopes(Generator *g, const Scope *kept, uint32_t position);
 
 /* variables.c */
 Operand variable_load(Generator *g, const Variable *variable, Operand hint);

@@ -53,8 +53,10 @@ static void gen_do(Generator *g, const Node *node)
 /* Closures made in one pass keep that pass's `let` variables. */
 static void copy_loop_variables(Generator *g, const Loop *loop)
 {
-    if (loop->scope && loop->scope->has_context && loop->init->op == DECLARE_LET)
-        EMIT(g, CloneContext, loop->scope->context_register, loop->scope->context_register);
+    if (!loop->scope || !loop->scope->has_context || loop->init->op != DECLARE_LET)
+        return;
+    retain_scopes(g, loop->scope->parent, UINT32_MAX);
+    EMIT(g, CloneContext, loop->scope->context_register, loop->scope->context_register);
 }
 
 static void gen_for(Generator *g, const Node *node)

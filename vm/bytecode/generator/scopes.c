@@ -43,6 +43,8 @@ void scope_allocate(Generator *g, Scope *scope)
             variable->index = g->next_variable++;
         variable->is_final = is_final(variable);
     }
+    scope->copy_count = retention_count_slots(g, scope);
+    scope->slot_count += scope->copy_count;
     scope->has_context = scope->slot_count || scope->kind == SCOPE_MODULE;
     if (scope->has_context && scope->kind != SCOPE_HOME)
         scope->context_register =
@@ -107,6 +109,7 @@ void scope_describe(Generator *g, Scope *scope)
             describe_variable(g, info, count++, variable);
     }
     scope_info_index(info);
+    retention_describe(scope);
 }
 
 /* A module's context is filled before its body runs. */
@@ -198,6 +201,7 @@ ScopeEntry scope_enter(Generator *g, Scope *scope)
 void scope_leave(Generator *g, ScopeEntry entry)
 {
     dispose_resources(g);
+    retain_scopes(g, g->scope->parent, UINT32_MAX);
     g->scope = g->scope->parent;
     g->next_variable = entry.next_variable;
     g->next_temporary = entry.next_temporary;

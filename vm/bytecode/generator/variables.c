@@ -32,13 +32,37 @@ Operand hidden_load(Generator *g, Scope *scope, TokenKind name)
     return variable ? variable_load(g, variable, ANYWHERE) : ANYWHERE;
 }
 
+/* NULL unless the code is part of a debugger's evaluation. */
+static Scope *frame_evaluation_scope(const Generator *g)
+{
+    Scope *scope = g->scope;
+    while (scope &&
+           (scope->kind != SCOPE_EVAL || !(scope->info->cell.flags & SCOPE_IS_FRAME_EVALUATION)))
+        scope = scope->parent;
+    return scope;
+}
+
 /* What stands for the frame in the debugger's evaluation that the code is part of. */
 static Operand load_frame_handle(Generator *g)
 {
-    Scope *scope = g->scope;
-    while (scope->kind != SCOPE_EVAL || !(scope->info->cell.flags & SCOPE_IS_FRAME_EVALUATION))
-        scope = scope->parent;
-    return hidden_load(g, scope, TOKEN_FRAME);
+    return hidden_load(g, frame_evaluation_scope(g), TOKEN_FRAME);
+}
+
+static void store_through_debugger(Generator *g, const Variable *variable, int32_t index,
+                                   Operand value)
+{
+    Operand handle = load_frame_handle(g);
+    EMIT(g, SetFrameVariable, handle, constant(g, VALUE(variable->scope->info)), integer(g, index),
+         value);
+}
+
+/* Optimized code may have folded such a variable, so the debugger must know of the write. */
+static bool overwrites_final(Generator *g, const Variable *variable)
+{
+    const Scope *scope = variable->scope;
+    const Scope *evaluation =
+        variable->is_final && !scope->function ? frame_evaluation_scope(g) : NULL;
+    return evaluation && scope->depth < evaluation->depth;
 }
 
 /* With no check of the dead zone. */
@@ -74,6 +98,12 @@ void variable_store(Generator *g, const Variable *variable, Operand value)
         move(g, variable->index, value);
         break;
     case LOCATION_CONTEXT:
+        if (UNLIKELY(overwrites_final(g, variable))) {
+            const ScopeInfo *info = variable->scope->info;
+            const VariableInfo *entry = scope_info_find(info, name_string(g->vm, variable->name));
+            store_through_debugger(g, variable, (int32_t)(entry - info->variables), value);
+            break;
+        }
         address = address_of(g, variable->scope);
         EMIT(g, SetContext, address.context, address.hops, variable->index, value);
         break;
@@ -82,9 +112,7 @@ void variable_store(Generator *g, const Variable *variable, Operand value)
         EMIT(g, SetBinding, holder, value);
         break;
     default:
-        holder = load_frame_handle(g);
-        EMIT(g, SetFrameVariable, holder, constant(g, VALUE(variable->scope->info)),
-             integer(g, variable->index), value);
+        store_through_debugger(g, variable, variable->index, value);
     }
     g->next_temporary = mark;
 }

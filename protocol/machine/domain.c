@@ -1,0 +1,26 @@
+#include "protocol/machine/machine.h"
+
+#define FRAME_PARAMS CDP_PARAMS(CDP_REQUIRED("callFrameId", CDP_STRING))
+
+/* clang-format off */
+static const CdpMethod methods[] = {
+    { "disassemble", machine_disassemble_frame, CDP_WHEN_PAUSED, FRAME_PARAMS },
+    { "findCode", machine_find_code_at, CDP_ALWAYS, CDP_PARAMS(CDP_REQUIRED("address", CDP_STRING)) },
+    { "getFeedbackVector", machine_get_feedback_vector, CDP_WHEN_PAUSED, FRAME_PARAMS },
+    { "getFrames", machine_get_frames, CDP_ALWAYS, NULL },
+    { "getRegisters", machine_get_registers, CDP_WHEN_PAUSED, NULL },
+    { "removeWatchpoint", debugger_remove_watchpoint, CDP_ALWAYS,
+      CDP_PARAMS(CDP_REQUIRED("watchpointId", CDP_STRING)) },
+    { "setWatchpoint", debugger_set_watchpoint, CDP_ALWAYS,
+      CDP_PARAMS(CDP_REQUIRED("objectId", CDP_STRING), CDP_REQUIRED("property", CDP_ANY),
+                 CDP_OPTIONAL("access", CDP_STRING, .choices = "write|read|any"),
+                 CDP_OPTIONAL("condition", CDP_STRING)) },
+    { 0 },
+};
+/* clang-format on */
+
+const CdpDomain cdp_machine_domain = {
+    .name = "Machine",
+    .methods = methods,
+    .events = (const char *const[]){ NULL },
+};
