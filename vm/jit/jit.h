@@ -3,6 +3,8 @@
 #pragma once
 #include "vm/frames/frame_iterator.h"
 
+struct RegExpProgram;
+
 /* What a call and a loop iteration take from a function's budget. */
 enum { BUDGET_CALL = 8, BUDGET_LOOP = 1 };
 
@@ -11,7 +13,8 @@ const void *jit_default_entry(const Vm *vm, unsigned function_flags);
 
 int32_t jit_initial_budget(const Vm *vm);
 
-/* Generated code may read this many words above a frame without checking that they are arguments. */
+/* Generated code may read this many words above a frame without checking that they are arguments.
+ */
 enum { PARAMETERS_COMPILED_MAX = 256 };
 
 #define AT_FUNCTION_START UINT32_MAX
@@ -71,5 +74,8 @@ void jit_update_break(Vm *vm, FunctionInfo *info, uint32_t location, bool armed)
 
 /* Makes baseline code if the tier allows and there is room. */
 void jit_ensure_baseline(Vm *vm, FeedbackVector *feedback);
+
+/* Has the program run as native code from now on, for as long as the result lives. May be NULL. */
+Code *jit_compile_regexp(Vm *vm, struct RegExpProgram *program);
 
 void jit_destroy(Vm *vm);

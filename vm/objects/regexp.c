@@ -1,11 +1,15 @@
 #include "vm/objects/regexp.h"
 
+#include "vm/jit/jit.h"
 #include "vm/objects/string_builder.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/realm.h"
 #include "vm/unicode/unicode.h"
 
-enum { CACHE_SIZE = 256, CACHED_SOURCE_MAX = 1 << 16 };
+enum { CACHE_SIZE = 256 };
+
+/* Work is an estimate in nanoseconds. The budget is about what native code costs to make. */
+enum { BYTECODE_BUDGET = 8000, WORK_PER_RUN = 30, WORK_PER_POLL = 2000 };
 
 typedef struct RegExpCache {
     RegExpPattern *patterns[CACHE_SIZE];
@@ -22,7 +26,7 @@ static void finalize_pattern(Vm *vm, Cell *cell)
 
 const CellClass regexp_pattern_class = {
     .name = "RegExpPattern",
-    CELL_FIELDS(RegExpPattern, source, group_slots),
+    CELL_FIELDS(RegExpPattern, source, native_code[1]),
     .finalize = finalize_pattern,
 };
 
@@ -103,12 +107,31 @@ static NOINLINE RegExpProgram *compile(Vm *vm, RegExpPattern *pattern, bool wide
         pattern->bounds = mem_alloc(2 * pattern->groups->count * sizeof *pattern->bounds);
         heap_finalize_later(vm, pattern);
     }
+    pattern->budgets[wide] = vm->options.jit_eager ? 1 : BYTECODE_BUDGET;
     return pattern->programs[wide] = program;
 }
 
-static bool poll_vm(void *vm)
+typedef struct Run {
+    Vm *vm;
+    RegExpPattern *pattern;
+    bool wide;
+} Run;
+
+/* A search that is under way goes on in native code from its next attempt. */
+static NOINLINE void count_work(const Run *run, uint32_t work)
 {
-    return vm_poll(vm);
+    RegExpPattern *pattern = run->pattern;
+    int32_t *budget = &pattern->budgets[run->wide];
+    if (*budget && !(*budget = MAX(*budget - (int32_t)work, 0)))
+        HEAP_SET(run->vm, pattern, native_code[run->wide],
+                 jit_compile_regexp(run->vm, pattern->programs[run->wide]));
+}
+
+static bool poll_vm(void *data)
+{
+    const Run *run = data;
+    count_work(run, WORK_PER_POLL);
+    return vm_poll(run->vm);
 }
 
 int regexp_pattern_run(Vm *vm, RegExpPattern *pattern, String *subject, uint32_t start, bool sticky)
@@ -117,8 +140,11 @@ int regexp_pattern_run(Vm *vm, RegExpPattern *pattern, String *subject, uint32_t
     RegExpProgram *program = pattern->programs[chars.wide];
     if (UNLIKELY(!program))
         program = NEED_OR(compile(vm, pattern, chars.wide), -1);
+    Run run = { vm, pattern, chars.wide };
+    if (UNLIKELY(pattern->budgets[chars.wide]))
+        count_work(&run, WORK_PER_RUN + (chars.length - start) / (sticky ? 1024 : 16));
     RegExpResult result = regexp_execute(program, chars, start, sticky, pattern->bounds,
-                                         &(RegExpPoll){ poll_vm, vm });
+                                         &(RegExpPoll){ poll_vm, &run });
     KEEP_ALIVE(pattern);
     if (UNLIKELY(result == REGEXP_STACK_OVERFLOW))
         throw_stack_overflow(vm);

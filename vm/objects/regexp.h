@@ -10,8 +10,9 @@ typedef struct RegExpPattern {
     HEAP_REF(String) source;
     HEAP_REF(Shape) groups_shape;     /* of a match's `groups`, made on first use */
     HEAP_REF(ValueArray) group_slots; /* for each of the pattern's names, its slot there */
+    HEAP_REF(Code) native_code[2];
     uint32_t flags;
-    uint32_t work; /* how much has been interpreted, toward compiling to native code */
+    int32_t budgets[2]; /* the work that a program may still do as bytecode; 0 once it is settled */
     RegExpProgram *programs[2];
     const RegExpGroups *groups; /* NULL until a program exists */
     int32_t *bounds;            /* of the last match; valid until any script runs */

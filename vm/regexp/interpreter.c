@@ -121,7 +121,7 @@ static ALWAYS_INLINE const uint8_t *interpret(Matcher *m, const uint8_t *positio
                 break;
             continue;
         case RX_BACKREFERENCE:
-            if (!(after = matcher_pass_backreference(m, position, i)))
+            if (!(after = matcher_pass_backreference(m, position, (uint32_t)(i - program->code))))
                 break;
             position = after;
             continue;

@@ -63,9 +63,9 @@ static bool equal_when_folded(Chars a, Chars b, CaseFolding folding)
     return true;
 }
 
-const uint8_t *matcher_pass_backreference(Matcher *m, const uint8_t *position,
-                                          const RegExpInstruction *instruction)
+const uint8_t *matcher_pass_backreference(Matcher *m, const uint8_t *position, uint32_t index)
 {
+    const RegExpInstruction *instruction = &m->program->code[index];
     const uintptr_t *bounds = &m->registers[2 * instruction->a];
     if (!bounds[0] || !bounds[1])
         return position;

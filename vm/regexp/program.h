@@ -11,6 +11,9 @@
 /* A cue summarizes what comes next: a Latin-1 character or one of these. */
 enum { CUE_END = 256, CUE_HIGH, CUE_COUNT };
 
+/* More repetitions than a subject has characters. */
+enum { REPEAT_FOREVER = 1 << 30 };
+
 /* "Fails" means jumps to `target`. */
 typedef enum RegExpOp {
     RX_ADVANCE,       /* by `a` units, known to be there */
@@ -128,7 +131,7 @@ bool matcher_poll(Matcher *m);
 /* These return the position after a member of the class above Latin-1, and after the reference. */
 const uint8_t *matcher_pass_high(Matcher *m, const uint8_t *position, uint32_t class);
 const uint8_t *matcher_pass_backreference(Matcher *m, const uint8_t *position,
-                                          const RegExpInstruction *instruction);
+                                          uint32_t instruction);
 
 static inline bool class_has_cue(const RegExpProgram *program, uint32_t class, uint32_t cue)
 {

@@ -1,11 +1,7 @@
 /* tree.h: a parsed pattern. The flags i, m and s are already worked into it: sets are closed over
  * case, and `^` and `$` are negative lookarounds of a set. */
 #pragma once
-#include "vm/regexp/regexp.h"
-#include "vm/unicode/folding.h"
-
-/* More repetitions than a subject has characters. */
-enum { REPEAT_FOREVER = 1 << 30 };
+#include "vm/regexp/program.h"
 
 typedef enum TermKind {
     TERM_TEXT,

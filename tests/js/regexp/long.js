@@ -1,0 +1,14 @@
+// Skip: gc-stress
+// Matches that outgrow the first backtrack stack, and that move to native code part of the way in.
+for (const last of ['', 'я']) {
+  const pairs = 'ab'.repeat(100_000) + last;
+  assertEqual(/^(?:a(b)|ac)*?(я?)$/.exec(pairs).slice(1), ['b', last]);
+  assertSame(/^(?=((?:ab|ac)*))\1я?$/.exec(pairs)[1].length, 200_000);
+  assertSame(/(a|aa)+b|c/.exec('a'.repeat(22) + 'c' + last).index, 22);
+  assertSame((' '.repeat(500_000) + 'x' + last).search(/\s+$/), -1);
+}
+assertThrows(() => /(?:a?){1000000000}/.test(''), RangeError);
+
+const words = Array.from({ length: 3000 }, (_, i) => `w${i}x`);
+assertSame(words.join(' ').replace(new RegExp(words.join('|'), 'g'), '').trim(), '');
+assert(new RegExp('('.repeat(500) + 'a' + ')?'.repeat(500)).test('a'));

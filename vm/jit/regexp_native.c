@@ -1,0 +1,563 @@
+/* regexp_native.c: translates a RegExp program, instruction by instruction, into a C function that
+ * does what the interpreter in vm/regexp does. It touches no value, so it needs no VM frame. */
+#include "vm/jit/code.h"
+#include "vm/jit/jit.h"
+#include "vm/jit/masm.h"
+#include "vm/regexp/program.h"
+
+#define R_MATCHER RDI
+#define R_POSITION RSI
+#define R_END RDX
+#define R_TOP RBX /* the first free word of the backtrack stack */
+#define R_CUE RAX
+#define R_BOUND RBP /* within one instruction */
+#define R_TEMPORARY RCX
+
+#define MATCHER(field) FIELD(R_MATCHER, Matcher, field)
+
+#if VALUE_IS_64_BIT
+#define R_ROWS R8
+static const Register kept_for_c[] = { RBX, RBP };
+static const Register kept_from_c[] = { R_MATCHER, R_POSITION, R_END, R_CUE, R_ROWS };
+#else
+static const Register kept_for_c[] = { RBX, RBP, RSI, RDI };
+static const Register kept_from_c[] = { R_END, R_CUE };
+#endif
+
+enum { INSTRUCTIONS_MAX = 50000, INLINE_RANGES_MAX = 8 };
+
+typedef enum Helper {
+    HELPER_GROW,
+    HELPER_POLL,
+    HELPER_HIGH,
+    HELPER_BACKREFERENCE,
+    HELPER_COUNT
+} Helper;
+
+/* A rare path, placed after the rest. It starts at `entry` and goes back to `resume`. */
+typedef struct Detour {
+    Helper helper;
+    Label *entry, *resume;
+    /* For a unit above Latin-1, at `offset` from the position: */
+    uint32_t class;
+    int32_t offset;
+    bool consumes;
+    Label *outside;
+} Detour;
+
+typedef struct Translator {
+    Masm masm;
+    Arena arena;
+    const RegExpProgram *program;
+    int32_t unit;  /* in bytes */
+    Label *labels; /* one for each instruction */
+    Label reject, helpers[HELPER_COUNT];
+    VEC(Detour) detours;
+} Translator;
+
+/* Every function here has a `Translator *t` at hand. */
+#undef ASM
+#define ASM (&t->masm.assembler)
+#define MASM (&t->masm)
+
+static Label *new_label(Translator *t)
+{
+    return ARENA_NEW(&t->arena, Label);
+}
+
+static Operand match_register(uint32_t index)
+{
+    return mem(R_MATCHER, (int32_t)(offsetof(Matcher, registers) + index * WORD));
+}
+
+static Operand stack_word(int32_t index)
+{
+    return mem(R_TOP, index * (int32_t)WORD);
+}
+
+static void add(Translator *t, Register to, int32_t amount)
+{
+    x86_alu_imm(ASM, ALU_ADD, WORD, reg(to), amount);
+}
+
+static void branch_position(Translator *t, Condition condition, Operand bound, Label *label)
+{
+    masm_branch(MASM, WORD, reg(R_POSITION), condition, bound, label);
+}
+
+static void load_unit(Translator *t, Register to, int32_t offset)
+{
+    x86_movzx(ASM, (Width)t->unit, to, mem(R_POSITION, offset));
+}
+
+/* Jumps if there are fewer than `size` bytes from `low` to `high`. */
+static void branch_closer(Translator *t, Operand low, Operand high, int32_t size, Label *label)
+{
+    if (size == t->unit)
+        return masm_branch(MASM, WORD, low, IF_ABOVE_EQUAL, high, label);
+    masm_load(MASM, R_TEMPORARY, high);
+    x86_alu(ASM, ALU_SUB, WORD, reg(R_TEMPORARY), low);
+    masm_branch_imm(MASM, WORD, reg(R_TEMPORARY), IF_BELOW, size, label);
+}
+
+/* Calls helper(matcher, R_TEMPORARY, operand), and leaves its result in R_TEMPORARY. */
+static void call_helper(Translator *t, Helper helper, uint32_t operand, Label *failed)
+{
+    x86_push_imm(ASM, (int32_t)operand);
+    x86_call(ASM, &t->helpers[helper]);
+    add(t, RSP, WORD);
+    masm_branch_imm(MASM, helper == HELPER_POLL ? W8 : WORD, reg(R_TEMPORARY), IF_EQUAL, 0, failed);
+}
+
+static void detour_if(Translator *t, Condition condition, Helper helper)
+{
+    Detour detour = { .helper = helper, .entry = new_label(t), .resume = new_label(t) };
+    x86_jump(ASM, condition, detour.entry);
+    masm_bind(MASM, detour.resume);
+    ARENA_PUSH(&t->arena, &t->detours, detour);
+}
+
+static void reserve_stack(Translator *t)
+{
+    x86_alu(ASM, ALU_CMP, WORD, reg(R_TOP), MATCHER(stack_limit));
+    detour_if(t, IF_ABOVE_EQUAL, HELPER_GROW);
+}
+
+static void spend_budget(Translator *t)
+{
+    x86_alu_imm(ASM, ALU_SUB, W32, MATCHER(budget), 1);
+    detour_if(t, IF_SIGN, HELPER_POLL);
+}
+
+/* Ends an entry of `size` words, whose others are already stored. */
+static void close_entry(Translator *t, int32_t size, Label *resume)
+{
+    x86_load_label(ASM, R_TEMPORARY, resume);
+    masm_store(MASM, stack_word(size - 1), R_TEMPORARY);
+    add(t, R_TOP, size * (int32_t)WORD);
+}
+
+static void branch_cue(Translator *t, uint32_t class, Register cue, bool sense, Label *label)
+{
+    int32_t row = (int32_t)(class / CLASSES_PER_ROW * sizeof(ClassRow));
+#if VALUE_IS_64_BIT
+    Operand entry = mem_index(R_ROWS, cue, 0, row);
+#else
+    Operand entry = mem(cue, (int32_t)((uintptr_t)t->program->rows + (uint32_t)row));
+#endif
+    masm_branch_bits(MASM, W8, entry, (int8_t)(1 << class % CLASSES_PER_ROW), sense, label);
+}
+
+/* How many units differ from the majority in membership, or 2 for more than one. */
+typedef struct Exceptions {
+    uint32_t count, unit;
+    bool are_members;
+} Exceptions;
+
+static Exceptions find_exceptions(const Translator *t, uint32_t class)
+{
+    const RegExpProgram *program = t->program;
+    HighMembers high = program->classes[class].high;
+    uint32_t members = 0, last[2] = { 0 };
+    for (uint32_t unit = 0; unit <= 0xFF; unit++) {
+        members += class_has_cue(program, class, unit);
+        last[class_has_cue(program, class, unit)] = unit;
+    }
+    bool are_members = members < 0x80;
+    bool high_agrees = !program->wide || high == (are_members ? HIGH_NONE : HIGH_ALL);
+    uint32_t count = are_members ? members : 0x100 - members;
+    return (Exceptions){ high_agrees ? MIN(count, 2) : 2, last[are_members], are_members };
+}
+
+/* Jumps if the membership of the unit at `offset`, which exists, equals `sense`. With `consumes`,
+ * a surrogate pair that is a member moves the position to its second half. */
+static void branch_member(Translator *t, uint32_t class, int32_t offset, bool consumes, bool sense,
+                          Label *label)
+{
+    Exceptions exceptions = find_exceptions(t, class);
+    if (!exceptions.count) {
+        if (exceptions.are_members != sense)
+            masm_jump(MASM, label);
+        return;
+    }
+    load_unit(t, R_TEMPORARY, offset);
+    if (exceptions.count == 1)
+        return masm_branch_imm(MASM, W32, reg(R_TEMPORARY),
+                               condition_if(IF_EQUAL, exceptions.are_members == sense),
+                               (int32_t)exceptions.unit, label);
+    Label *next = new_label(t), *inside = sense ? label : next, *outside = sense ? next : label;
+    if (t->program->wide) {
+        HighMembers high = t->program->classes[class].high;
+        Label *entry = high == HIGH_NONE ? outside : high == HIGH_ALL ? inside : new_label(t);
+        if (high >= HIGH_UNITS)
+            ARENA_PUSH(&t->arena, &t->detours,
+                       (Detour){ HELPER_HIGH, entry, inside, class, offset, consumes, outside });
+        masm_branch_imm(MASM, W32, reg(R_TEMPORARY), IF_ABOVE, 0xFF, entry);
+    }
+    branch_cue(t, class, R_TEMPORARY, sense, label);
+    masm_bind(MASM, next);
+}
+
+/* Jumps if whether a member is next to the position, on one side, equals `sense`. */
+static void branch_neighbour(Translator *t, uint32_t class, bool behind, bool sense, Label *label)
+{
+    Operand edge = behind ? MATCHER(begin) : reg(R_END);
+    Exceptions exceptions = find_exceptions(t, class);
+    if (!exceptions.count && !exceptions.are_members)
+        return branch_position(t, condition_if(IF_NOT_EQUAL, sense), edge, label);
+    Label next = { 0 };
+    branch_position(t, IF_EQUAL, edge, sense ? &next : label);
+    branch_member(t, class, behind ? -t->unit : 0, false, sense, label);
+    masm_bind(MASM, &next);
+}
+
+static void translate_boundary(Translator *t, const RegExpInstruction *i, Label *fail)
+{
+    Label after_word = { 0 }, *next = new_label(t);
+    bool negated = i->flags & RX_NEGATED;
+    branch_neighbour(t, i->a, true, true, &after_word);
+    branch_neighbour(t, i->a, false, !negated, next);
+    masm_jump(MASM, fail);
+    masm_bind(MASM, &after_word);
+    branch_neighbour(t, i->a, false, !negated, fail);
+    masm_bind(MASM, next);
+}
+
+static void branch_surrogate(Translator *t, int32_t offset, int32_t first, bool sense, Label *label)
+{
+    load_unit(t, R_TEMPORARY, offset);
+    x86_alu_imm(ASM, ALU_SUB, W32, reg(R_TEMPORARY), first);
+    masm_branch_imm(MASM, W32, reg(R_TEMPORARY), condition_if(IF_BELOW, sense), 0x400, label);
+}
+
+/* For a position before the end. */
+static void branch_outside_pair(Translator *t, Operand floor, Label *label)
+{
+    branch_surrogate(t, 0, 0xDC00, false, label);
+    branch_position(t, IF_EQUAL, floor, label);
+    branch_surrogate(t, -2, 0xD800, false, label);
+}
+
+static void translate_retreat(Translator *t, const RegExpInstruction *i, Label *fail)
+{
+    branch_closer(t, MATCHER(begin), reg(R_POSITION), (int32_t)i->a * t->unit, fail);
+    add(t, R_POSITION, -(int32_t)i->a * t->unit);
+    if (!(i->flags & RX_POINTS))
+        return;
+    Label whole = { 0 };
+    branch_outside_pair(t, MATCHER(begin), &whole);
+    add(t, R_POSITION, -2);
+    masm_bind(MASM, &whole);
+}
+
+/* Compares in the widest pieces that fit; the last may overlap the one before. */
+static void translate_text(Translator *t, const RegExpInstruction *i, Label *fail)
+{
+    int32_t size = (int32_t)i->b * t->unit, piece = size >= 4 ? 4 : 1;
+    branch_closer(t, reg(R_POSITION), reg(R_END), size, fail);
+    for (int32_t done = 0; done < size; done += piece) {
+        int32_t offset = MIN(done, size - piece), bytes = 0;
+        memcpy(&bytes, t->program->text + i->a + offset, (size_t)piece);
+        masm_branch_imm(MASM, (Width)piece, mem(R_POSITION, offset), IF_NOT_EQUAL,
+                        piece == 1 ? (int8_t)bytes : bytes, fail);
+    }
+    if (i->flags & RX_CONSUME)
+        add(t, R_POSITION, size);
+}
+
+static void load_cue(Translator *t)
+{
+    Label done = { 0 };
+    x86_mov_word(ASM, R_CUE, CUE_END);
+    branch_position(t, IF_EQUAL, reg(R_END), &done);
+    load_unit(t, R_CUE, 0);
+    if (t->program->wide) {
+        masm_branch_imm(MASM, W32, reg(R_CUE), IF_BELOW_EQUAL, 0xFF, &done);
+        x86_mov_word(ASM, R_CUE, CUE_HIGH);
+    }
+    masm_bind(MASM, &done);
+}
+
+/* The register that holds where a span must stop. */
+static Register bound_span(Translator *t, const RegExpInstruction *i, Label *fail)
+{
+    if (i->b == REPEAT_FOREVER)
+        return R_END;
+    Label bounded = { 0 };
+    int32_t size = (int32_t)i->b * t->unit;
+    masm_load(MASM, R_BOUND, reg(R_END));
+    branch_closer(t, reg(R_POSITION), reg(R_END), size, i->flags & RX_EXACT ? fail : &bounded);
+    x86_lea(ASM, WORD, R_BOUND, mem(R_POSITION, size));
+    masm_bind(MASM, &bounded);
+    return R_BOUND;
+}
+
+static void translate_span(Translator *t, const RegExpInstruction *i, Label *fail)
+{
+    if (i->flags & RX_KEEP) {
+        reserve_stack(t);
+        masm_store(MASM, stack_word(0), R_POSITION);
+    }
+    Register bound = bound_span(t, i, fail);
+    Exceptions exceptions = find_exceptions(t, i->a);
+    if (!exceptions.count && !exceptions.are_members) {
+        masm_load(MASM, R_POSITION, reg(bound));
+    } else {
+        Label again = { 0 }, *done = new_label(t);
+        branch_position(t, IF_EQUAL, reg(bound), done);
+        masm_bind(MASM, &again);
+        branch_member(t, i->a, 0, true, false, i->flags & RX_EXACT ? fail : done);
+        add(t, R_POSITION, t->unit);
+        branch_position(t, IF_BELOW, reg(bound), &again);
+        masm_bind(MASM, done);
+    }
+    if (i->flags & RX_NOTE_END)
+        masm_store(MASM, match_register(0), R_POSITION);
+    if (i->flags & RX_KEEP) {
+        Label *give_back = &t->labels[i - t->program->code + 1];
+        masm_store(MASM, stack_word(1), R_POSITION);
+        close_entry(t, 3, give_back);
+        masm_jump(MASM, give_back + 1);
+    }
+}
+
+static void translate_give_back(Translator *t, const RegExpInstruction *i, Label *fail)
+{
+    Label again = { 0 }, exhausted = { 0 }, found = { 0 };
+    spend_budget(t);
+    masm_load(MASM, R_BOUND, stack_word(-3));
+    masm_load(MASM, R_POSITION, stack_word(-2));
+    masm_bind(MASM, &again);
+    branch_position(t, IF_EQUAL, reg(R_BOUND), &exhausted);
+    add(t, R_POSITION, -t->unit);
+    branch_member(t, i->a, 0, false, false, &again);
+    if (i->flags & RX_POINTS)
+        branch_outside_pair(t, reg(R_BOUND), &found);
+    masm_jump(MASM, i->flags & RX_POINTS ? &again : &found);
+    masm_bind(MASM, &exhausted);
+    add(t, R_TOP, -3 * (int32_t)WORD);
+    masm_jump(MASM, fail);
+    masm_bind(MASM, &found);
+    masm_store(MASM, stack_word(-2), R_POSITION);
+}
+
+static void translate_push(Translator *t, const RegExpInstruction *i, Label *resume)
+{
+    reserve_stack(t);
+    if (i->op == RX_REMEMBER)
+        masm_load(MASM, R_TEMPORARY, match_register(i->a));
+    masm_store(MASM, stack_word(0), i->op == RX_REMEMBER ? R_TEMPORARY : R_POSITION);
+    close_entry(t, 2, resume);
+}
+
+static void translate_pop(Translator *t, const RegExpInstruction *i, Label *target)
+{
+    add(t, R_TOP, -2 * (int32_t)WORD);
+    masm_load(MASM, i->op == RX_RESUME ? R_POSITION : R_TEMPORARY, stack_word(0));
+    if (i->op == RX_RESUME) {
+        spend_budget(t);
+        load_cue(t);
+    } else {
+        masm_store(MASM, match_register(i->a), R_TEMPORARY);
+    }
+    masm_jump(MASM, target);
+}
+
+static void return_to_c(Translator *t, Operand result)
+{
+    masm_load(MASM, RAX, result);
+    for (size_t k = COUNT_OF(kept_for_c); k--;)
+        x86_pop(ASM, reg(kept_for_c[k]));
+    x86_ret(ASM);
+}
+
+static void translate(Translator *t, const RegExpInstruction *i)
+{
+    Label *target = &t->labels[i->target];
+    bool negated = i->flags & RX_NEGATED;
+    switch ((RegExpOp)i->op) {
+    case RX_ADVANCE:
+        return add(t, R_POSITION, (int32_t)i->a * t->unit);
+    case RX_RETREAT:
+        return translate_retreat(t, i, target);
+    case RX_TEXT:
+        return translate_text(t, i, target);
+    case RX_CLASS:
+        branch_position(t, IF_EQUAL, reg(R_END), target);
+        branch_member(t, i->a, 0, i->flags & RX_CONSUME, false, target);
+        if (i->flags & RX_CONSUME)
+            add(t, R_POSITION, t->unit);
+        return;
+    case RX_PEEK:
+        return branch_neighbour(t, i->a, i->flags & RX_BEHIND, negated, target);
+    case RX_BOUNDARY:
+        return translate_boundary(t, i, target);
+    case RX_BACKREFERENCE:
+        masm_load(MASM, R_TEMPORARY, reg(R_POSITION));
+        call_helper(t, HELPER_BACKREFERENCE, (uint32_t)(i - t->program->code), target);
+        return masm_load(MASM, R_POSITION, reg(R_TEMPORARY));
+    case RX_LOAD:
+        return load_cue(t);
+    case RX_TEST:
+        return branch_cue(t, i->a, R_CUE, false, target);
+    case RX_SPAN:
+        return translate_span(t, i, target);
+    case RX_GIVE_BACK:
+        return translate_give_back(t, i, target);
+    case RX_FORK:
+    case RX_REMEMBER:
+        return translate_push(t, i, target);
+    case RX_RESUME:
+    case RX_RESTORE:
+        return translate_pop(t, i, target);
+    case RX_SAVE:
+        return masm_store(MASM, match_register(i->a), R_POSITION);
+    case RX_CLEAR:
+        return x86_mov_imm(ASM, WORD, match_register(i->a), 0);
+    case RX_INCREMENT:
+        return x86_alu_imm(ASM, ALU_ADD, WORD, match_register(i->a), 1);
+    case RX_IF_BELOW:
+        return masm_branch_imm(MASM, WORD, match_register(i->a), condition_if(IF_BELOW, !negated),
+                               (int32_t)i->b, target);
+    case RX_IF_STILL:
+        return branch_position(t, IF_EQUAL, match_register(i->a), target);
+    case RX_MARK:
+        masm_store(MASM, match_register(i->a), R_POSITION);
+        masm_load(MASM, R_TEMPORARY, reg(R_TOP));
+        x86_alu(ASM, ALU_SUB, WORD, reg(R_TEMPORARY), MATCHER(stack));
+        return masm_store(MASM, match_register(i->a + 1), R_TEMPORARY);
+    case RX_CUT:
+        masm_load(MASM, R_POSITION, match_register(i->a));
+        masm_load(MASM, R_TOP, match_register(i->a + 1));
+        x86_alu(ASM, ALU_ADD, WORD, reg(R_TOP), MATCHER(stack));
+        return spend_budget(t);
+    case RX_JUMP:
+        return masm_jump(MASM, target);
+    case RX_BACKTRACK:
+        return x86_jump_indirect(ASM, stack_word(-1));
+    case RX_ACCEPT:
+        return return_to_c(t, reg(R_POSITION));
+    case RX_REJECT:
+        masm_bind(MASM, &t->reject);
+        x86_mov_word(ASM, RAX, 0);
+        return return_to_c(t, reg(RAX));
+    }
+}
+
+/* The unit is in R_TEMPORARY. */
+static void test_high_unit(Translator *t, const Detour *detour)
+{
+    const RegExpClass *class = &t->program->classes[detour->class];
+    const CodeRange *ranges = t->program->ranges + class->first_range;
+    Label by_helper = { 0 };
+    if (class->range_count <= INLINE_RANGES_MAX) {
+        if (class->high == HIGH_POINTS)
+            masm_branch_imm(MASM, W32, reg(R_TEMPORARY), IF_ABOVE_EQUAL, 0xD800, &by_helper);
+        for (uint32_t k = 0; k < class->range_count; k++) {
+            masm_branch_imm(MASM, W32, reg(R_TEMPORARY), IF_BELOW, (int32_t)ranges[k].first,
+                            detour->outside);
+            masm_branch_imm(MASM, W32, reg(R_TEMPORARY), IF_BELOW_EQUAL, (int32_t)ranges[k].last,
+                            detour->resume);
+        }
+        masm_jump(MASM, detour->outside);
+    }
+    masm_bind(MASM, &by_helper);
+    x86_lea(ASM, WORD, R_TEMPORARY, mem(R_POSITION, detour->offset));
+    call_helper(t, HELPER_HIGH, detour->class, detour->outside);
+    if (detour->consumes)
+        x86_lea(ASM, WORD, R_POSITION, mem(R_TEMPORARY, -2));
+}
+
+static void emit_detour(Translator *t, const Detour *detour)
+{
+    masm_bind(MASM, detour->entry);
+    if (detour->helper == HELPER_HIGH) {
+        test_high_unit(t, detour);
+    } else {
+        masm_load(MASM, R_TEMPORARY, reg(R_TOP));
+        call_helper(t, detour->helper, 0, &t->reject);
+        if (detour->helper == HELPER_GROW)
+            masm_load(MASM, R_TOP, reg(R_TEMPORARY));
+    }
+    masm_jump(MASM, detour->resume);
+}
+
+/* The other half of call_helper. It keeps every register but R_TEMPORARY. */
+static void emit_helper(Translator *t, Label *entry, const void *function)
+{
+    Operand operand = mem(RBP, 2 * WORD);
+    masm_bind(MASM, entry);
+    x86_push(ASM, reg(RBP));
+    masm_load(MASM, RBP, reg(RSP));
+    for (size_t k = 0; k < COUNT_OF(kept_from_c); k++)
+        x86_push(ASM, reg(kept_from_c[k]));
+    x86_alu_imm(ASM, ALU_AND, WORD, reg(RSP), -16);
+#if VALUE_IS_64_BIT
+    masm_load(MASM, RSI, reg(R_TEMPORARY));
+    masm_load(MASM, RDX, operand);
+#else
+    const Operand arguments[] = { operand /* keeps the alignment */, operand, reg(R_TEMPORARY),
+                                  reg(R_MATCHER) };
+    for (size_t k = 0; k < COUNT_OF(arguments); k++)
+        x86_push(ASM, arguments[k]);
+#endif
+    x86_mov_word(ASM, RAX, (uintptr_t)function);
+    x86_call_indirect(ASM, reg(RAX));
+    masm_load(MASM, R_TEMPORARY, reg(RAX));
+    x86_lea(ASM, WORD, RSP, mem(RBP, -(int32_t)(COUNT_OF(kept_from_c) * WORD)));
+    for (size_t k = COUNT_OF(kept_from_c); k--;)
+        x86_pop(ASM, reg(kept_from_c[k]));
+    x86_pop(ASM, reg(RBP));
+    x86_ret(ASM);
+}
+
+static void enter_from_c(Translator *t)
+{
+    for (size_t k = 0; k < COUNT_OF(kept_for_c); k++)
+        x86_push(ASM, reg(kept_for_c[k]));
+#if VALUE_IS_64_BIT
+    x86_mov_word(ASM, R_ROWS, (uintptr_t)t->program->rows);
+#else
+    masm_load(MASM, R_MATCHER, mem(RSP, (COUNT_OF(kept_for_c) + 1) * WORD));
+    masm_load(MASM, R_POSITION, mem(RSP, (COUNT_OF(kept_for_c) + 2) * WORD));
+#endif
+    masm_load(MASM, R_END, MATCHER(end));
+    masm_load(MASM, R_TOP, MATCHER(stack));
+    close_entry(t, 1, &t->reject);
+}
+
+static void emit_program(Translator *t)
+{
+    static const void *const functions[HELPER_COUNT] = {
+        [HELPER_GROW] = matcher_grow_stack,
+        [HELPER_POLL] = matcher_poll,
+        [HELPER_HIGH] = matcher_pass_high,
+        [HELPER_BACKREFERENCE] = matcher_pass_backreference,
+    };
+    enter_from_c(t);
+    for (uint32_t k = 0; k < t->program->instruction_count; k++) {
+        masm_bind(MASM, &t->labels[k]);
+        translate(t, &t->program->code[k]);
+    }
+    VEC_FOR_EACH (detour, &t->detours)
+        emit_detour(t, detour);
+    for (Helper helper = 0; helper < HELPER_COUNT; helper++) {
+        if (t->helpers[helper].position)
+            emit_helper(t, &t->helpers[helper], functions[helper]);
+    }
+}
+
+Code *jit_compile_regexp(Vm *vm, RegExpProgram *program)
+{
+    if (program->instruction_count > INSTRUCTIONS_MAX || !jit_start(vm))
+        return NULL;
+    Translator translator = { .masm.vm = vm, .program = program, .unit = 1 << program->wide },
+               *t = &translator;
+    t->labels = ARENA_ARRAY(&t->arena, Label, program->instruction_count);
+    emit_program(t);
+    arena_free(&t->arena);
+    Code *code = code_install(vm, ASM, CODE_REGEXP, NULL, "RegExp");
+    if (code)
+        program->attempt = (RegExpAttempt *)code->start;
+    return code;
+}
