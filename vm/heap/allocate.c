@@ -187,7 +187,9 @@ static void refill(HeapState *heap, Allocator *allocator, unsigned size_class)
             break;
     }
     size_t size = block->cell_size;
-    size_t most = heap->options.stress_interval ? size : MAX(RUN_MAX / size * size, size);
+    /* A block's first run ends within its first page: a small heap touches one page a class. */
+    size_t room = RUN_MAX - (start == block->cells ? sizeof(Block) : 0);
+    size_t most = heap->options.stress_interval ? size : MAX(room / size * size, size);
     char *end = start + MIN(most, (size_t)(block->end - start));
     if (block->live_bytes)
         end = next_marked(block, start, end);
