@@ -136,7 +136,7 @@ static void add_brand(Generator *g, Scope *class_scope, Operand object, bool is_
 static void gen_field(Generator *g, const Node *field, Operand object)
 {
     if (field->value)
-        emitter_statement(&g->out, field->value->position);
+        begin_statement(g, field->value->position, field->value);
     Key known = VALUE_HOLE;
     Operand key = member_is_private(field) ? private_key(g, field->key->variable)
                   : field->key_variable    ? variable_load(g, field->key_variable, ANYWHERE)

@@ -122,7 +122,7 @@ static Operand gen_sequence(Generator *g, const Node *node, Operand hint)
         if (!node_is_literal(item))
             emitter_flush_statement(&g->out);
         if (!g->out.statement_is_pending)
-            emitter_statement(&g->out, item->next->start);
+            begin_statement(g, item->next->start, item->next);
     }
     return gen(g, item, hint);
 }

@@ -115,6 +115,7 @@ typedef struct Generator {
     Operand completion;   /* of a script or an eval, else ANYWHERE */
     Operand coroutine;
     const Variable *virtual_arguments; /* `arguments`, if the frame stands in for the object */
+    const Variable *just_assigned; /* by the statement before, with no label since */
     bool is_strict;
 } Generator;
 
@@ -135,6 +136,7 @@ static inline void jump(Generator *g, JumpLabel *label)
 static inline void bind(Generator *g, JumpLabel *label)
 {
     emitter_bind(&g->out, label);
+    g->just_assigned = NULL;
 }
 
 static inline void move(Generator *g, Operand to, Operand from)
@@ -389,6 +391,10 @@ void gen_statements(Generator *g, const Node *list);
 void gen_declared(Generator *g, DeclarationKind kind, const Node *target, Operand value,
                   const Node *source);
 void reset_completion(Generator *g);
+
+/* stops.c */
+void begin_statement(Generator *g, uint32_t start, const Node *first);
+void end_statement(Generator *g, const Node *node);
 
 /* loops.c */
 void gen_loop(Generator *g, const Node *node);

@@ -32,7 +32,7 @@ static void ensure_location(Generator *g, const LoopState *loop, const Node *nod
 static void gen_test(Generator *g, const Node *test, bool sense, JumpLabel *label)
 {
     if (!node_is_literal(test))
-        emitter_statement(&g->out, test->position);
+        begin_statement(g, test->position, test);
     gen_branch(g, test, sense, label);
     emitter_flush_statement(&g->out);
 }
@@ -78,7 +78,7 @@ static void gen_for(Generator *g, const Node *node)
     gen_body(g, &loop, parts->body);
     copy_loop_variables(g, parts);
     if (parts->update) {
-        emitter_statement(&g->out, parts->update->position);
+        begin_statement(g, parts->update->position, parts->update);
         gen_effect(g, parts->update);
     }
     ensure_location(g, &loop, node);
@@ -111,7 +111,7 @@ static Operand gen_subject(Generator *g, const Loop *loop)
         gen_statement(g, loop->init);
     Operand subject = temporary(g);
     ScopeEntry entry = is_in_scope ? scope_enter(g, loop->scope) : (ScopeEntry){ 0 };
-    emitter_statement(&g->out, loop->test->position);
+    begin_statement(g, loop->test->position, loop->test);
     gen_into(g, loop->test, subject);
     if (is_in_scope)
         scope_leave(g, entry);

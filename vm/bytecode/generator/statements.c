@@ -37,12 +37,12 @@ static void gen_declarator(Generator *g, DeclarationKind kind, const Node *decla
     if (declarator->kind != NODE_ASSIGN) {
         if (kind == DECLARE_VAR)
             return;
-        emitter_statement(&g->out, declarator->start);
+        begin_statement(g, declarator->start, NULL);
         name_initialize(g, declarator->variable, undefined(g));
         return;
     }
     if (declarator->position != NO_POSITION)
-        emitter_statement(&g->out, declarator->position);
+        begin_statement(g, declarator->position, declarator->value);
     if (kind == DECLARE_VAR) {
         gen_effect(g, declarator);
     } else if (node_is_pattern(declarator->target)) {
@@ -51,7 +51,7 @@ static void gen_declarator(Generator *g, DeclarationKind kind, const Node *decla
     } else {
         gen_lexical_initializer(g, kind, declarator);
     }
-    emitter_flush_statement(&g->out);
+    end_statement(g, declarator);
 }
 
 /* A `using` declaration keeps its temporaries until its scope is left. */
@@ -70,12 +70,12 @@ static void gen_expression_statement(Generator *g, const Node *node)
     bool is_completion = g->completion != ANYWHERE;
     if (!is_completion && node_is_literal(node->operand))
         return;
-    emitter_statement(&g->out, node->start);
+    begin_statement(g, node->start, node->operand);
     if (is_completion)
         move(g, g->completion, gen_value(g, node->operand));
     else
         gen_effect(g, node->operand);
-    emitter_flush_statement(&g->out);
+    end_statement(g, node->operand);
 }
 
 static void gen_block(Generator *g, const Node *node)
@@ -92,7 +92,7 @@ static void gen_if(Generator *g, const Node *node)
     for (; node && node->kind == NODE_IF; node = node->otherwise) {
         JumpLabel otherwise = { 0 };
         if (!node_is_literal(node->test))
-            emitter_statement(&g->out, node->start);
+            begin_statement(g, node->start, node->test);
         gen_branch(g, node->test, false, &otherwise);
         emitter_flush_statement(&g->out);
         gen_statement(g, node->then);
@@ -108,7 +108,7 @@ static void gen_if(Generator *g, const Node *node)
 static void gen_return(Generator *g, const Node *node)
 {
     bool is_body = g->function->has_expression_body;
-    emitter_statement(&g->out, is_body ? node->operand->position : node->start);
+    begin_statement(g, is_body ? node->operand->position : node->start, node->operand);
     Operand value = node->operand ? gen_value(g, node->operand) : undefined(g);
     if (node->operand && g->function->is_async && g->function->is_generator) {
         Operand awaited = temporary(g);
@@ -120,7 +120,7 @@ static void gen_return(Generator *g, const Node *node)
 
 static void gen_throw(Generator *g, const Node *node)
 {
-    emitter_statement(&g->out, node->start);
+    begin_statement(g, node->start, node->operand);
     Operand value = gen_value(g, node->operand);
     locate(g, node->start);
     EMIT(g, Throw, value);
@@ -180,7 +180,7 @@ static void gen_switch(Generator *g, const Node *node)
         fallback = clause->test ? fallback : label;
 
     reset_completion(g);
-    emitter_statement(&g->out, node->start);
+    begin_statement(g, node->start, node->operand);
     Operand mark = g->next_temporary, value = gen_kept(g, node->operand, tests_end);
     control_push(g, &control);
     ScopeEntry entry = scope_enter(g, node->scope);
@@ -207,7 +207,7 @@ static void gen_labeled(Generator *g, const Node *node)
 static void gen_with(Generator *g, const Node *node)
 {
     reset_completion(g);
-    emitter_statement(&g->out, node->start);
+    begin_statement(g, node->start, node->operand);
     Operand object = temporary(g), value = gen(g, node->object, object);
     locate(g, node->start);
     EMIT(g, ToObject, object, value);
@@ -237,7 +237,7 @@ static void gen_by_kind(Generator *g, const Node *node)
         return gen_loop(g, node);
     case NODE_BREAK:
     case NODE_CONTINUE:
-        emitter_statement(&g->out, node->start);
+        begin_statement(g, node->start, NULL);
         return gen_jump_statement(g, node);
     case NODE_RETURN:
         return gen_return(g, node);
@@ -252,7 +252,7 @@ static void gen_by_kind(Generator *g, const Node *node)
     case NODE_WITH:
         return gen_with(g, node);
     case NODE_DEBUGGER:
-        emitter_statement(&g->out, node->start);
+        begin_statement(g, node->start, NULL);
         emitter_location(&g->out, BREAK_DEBUGGER, node->start);
         return EMIT(g, Debugger);
     default:
