@@ -7,12 +7,11 @@ static const char alphabets[2][65] = { LETTERS_AND_DIGITS "+/", LETTERS_AND_DIGI
 void base64_encode(char *out, const uint8_t *bytes, size_t size, bool url_safe, bool padded)
 {
     const char *digits = alphabets[url_safe];
-    for (; size >= 3; size -= 3, bytes += 3) {
+    for (; size >= 3; size -= 3, bytes += 3, out += 4) {
         uint32_t group = (uint32_t)(bytes[0] << 16 | bytes[1] << 8 | bytes[2]);
-        *out++ = digits[group >> 18];
-        *out++ = digits[group >> 12 & 63];
-        *out++ = digits[group >> 6 & 63];
-        *out++ = digits[group & 63];
+        const char text[] = { digits[group >> 18], digits[group >> 12 & 63],
+                              digits[group >> 6 & 63], digits[group & 63] };
+        memcpy(out, text, sizeof text);
     }
     if (!size)
         return;
@@ -65,9 +64,28 @@ static bool decode_ending(uint8_t *out, Chars text, uint32_t index, Group group,
     return true;
 }
 
+/* Decodes whole groups of four digits for as long as nothing else comes up. */
+static void decode_plain_groups(uint8_t *out, uint32_t room, Chars text, const int8_t *values,
+                                Decoded *result)
+{
+    const uint8_t *in = (const uint8_t *)text.data + result->read;
+    uint32_t count = MIN((text.length - result->read) / 4, (room - result->written) / 3), done = 0;
+    for (out += result->written; done < count; done++, in += 4, out += 3) {
+        int32_t bits = values[in[0]] * (1 << 18) | values[in[1]] * (1 << 12) |
+                       values[in[2]] * (1 << 6) | values[in[3]];
+        if (bits < 0)
+            break;
+        out[0] = (uint8_t)(bits >> 16);
+        out[1] = (uint8_t)(bits >> 8);
+        out[2] = (uint8_t)bits;
+    }
+    result->read += done * 4;
+    result->written += done * 3;
+}
+
 Decoded base64_decode(uint8_t *out, uint32_t room, Chars text, bool url_safe, LastChunk last_chunk)
 {
-    int8_t values[128];
+    int8_t values[256];
     memset(values, -1, sizeof values);
     for (int8_t value = 0; value < 64; value++)
         values[(uint8_t)alphabets[url_safe][value]] = value;
@@ -88,6 +106,9 @@ Decoded base64_decode(uint8_t *out, uint32_t room, Chars text, bool url_safe, La
         if (++group.count == 4) {
             write_group(out, group, &result);
             result.read = index;
+            if (!text.wide)
+                decode_plain_groups(out, room, text, values, &result);
+            index = result.read;
             group = (Group){ 0 };
         }
     }

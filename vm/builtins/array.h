@@ -37,6 +37,8 @@ static inline Value *array_values(const Array *array)
     return (Value *)array->object.elements->values;
 }
 
+void array_reverse_dense(Vm *vm, Array *array);
+
 /* Get, and HasProperty then Get, which gives the hole if absent. Both check for interrupts. */
 Value element_get(Vm *vm, Object *object, uint64_t index);
 Value element_if_present(Vm *vm, Object *object, uint64_t index);

@@ -91,15 +91,15 @@ static Value array_splice(Vm *vm, const Args *args)
     return VALUE(removed);
 }
 
-static void reverse_dense(Vm *vm, Array *array)
+void array_reverse_dense(Vm *vm, Array *array)
 {
     Value *values = array_values(array);
-    for (uint32_t low = 0, high = array->length; low + 1 < high; low++) {
+    for (size_t low = 0, high = array->length; low + 1 < high; low++) {
         Value value = values[low];
         values[low] = values[--high];
         values[high] = value;
     }
-    heap_barrier_range(vm, array->object.elements, values, array->length);
+    heap_barrier_moved(vm, array->object.elements, values, array->length);
 }
 
 static Value array_reverse(Vm *vm, const Args *args)
@@ -107,7 +107,7 @@ static Value array_reverse(Vm *vm, const Args *args)
     ArrayLike self;
     NEED(array_like_open(vm, args, &self));
     if (array_dense(vm, self)) {
-        reverse_dense(vm, (Array *)self.object);
+        array_reverse_dense(vm, (Array *)self.object);
         return VALUE(self.object);
     }
     for (uint64_t low = 0; low < self.length / 2; low++) {
@@ -149,9 +149,8 @@ static Value array_copy_within(Vm *vm, const Args *args)
     ArrayLike self;
     Move move;
     NEED(array_like_open(vm, args, &self) && move_from_arguments(vm, args, self.length, &move));
-    ValueArray *elements = self.object->elements;
     if (array_dense(vm, self))
-        value_array_copy(vm, elements, (uint32_t)move.to, elements->values + move.from,
+        value_array_move(vm, self.object->elements, (uint32_t)move.to, (uint32_t)move.from,
                          (uint32_t)move.count);
     else
         NEED(move_elements(vm, self.object, move,

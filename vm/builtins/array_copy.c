@@ -197,6 +197,11 @@ static Value array_to_reversed(Vm *vm, const Args *args)
     ArrayLike self;
     NEED(array_like_open(vm, args, &self));
     Array *result = NEED(array_create(vm, self.length));
+    if (array_dense(vm, self) && array_dense(vm, (ArrayLike){ &result->object, self.length })) {
+        NEED(copy_all(vm, result, self.object, (Move){ 0, 0, self.length }));
+        array_reverse_dense(vm, result);
+        return VALUE(result);
+    }
     for (uint64_t i = 0; i < self.length; i++)
         NEED(element_define(vm, &result->object, i,
                             TRY(element_get(vm, self.object, self.length - 1 - i))));

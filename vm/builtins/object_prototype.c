@@ -26,13 +26,20 @@ static Value object_is_prototype_of(Vm *vm, const Args *args)
 }
 
 /* What toString gives for an object with no Symbol.toStringTag. */
-static String *untagged_text(Vm *vm, const Object *object, bool is_array)
+static String *untagged_text(Vm *vm, Value value, bool is_array)
 {
+    value = unwrap_primitive(value);
+    if (value_is_string(value))
+        return ATOM(vm, object_String);
+    if (value_is_number(value))
+        return ATOM(vm, object_Number);
+    if (value_is_bool(value))
+        return ATOM(vm, object_Boolean);
     if (is_array)
         return ATOM(vm, object_Array);
-    if (object->cell.flags & OBJECT_CALLABLE)
+    if (value_is_callable(value))
         return ATOM(vm, object_Function);
-    switch (object->cell.kind) {
+    switch (AS(Cell, value)->kind) {
     case KIND_ARGUMENTS:
     case KIND_MAPPED_ARGUMENTS:
         return ATOM(vm, object_Arguments);
@@ -42,28 +49,34 @@ static String *untagged_text(Vm *vm, const Object *object, bool is_array)
         return ATOM(vm, object_Date);
     case KIND_REGEXP:
         return ATOM(vm, object_RegExp);
-    case KIND_STRING_WRAPPER:
-        return ATOM(vm, object_String);
-    case KIND_PRIMITIVE_WRAPPER: {
-        Value primitive = ((const PrimitiveWrapper *)object)->primitive;
-        if (value_is_number(primitive))
-            return ATOM(vm, object_Number);
-        return value_is_bool(primitive) ? ATOM(vm, object_Boolean) : ATOM(vm, object_Object);
-    }
     default:
         return ATOM(vm, object_Object);
     }
+}
+
+static bool inherits_no_tag(Vm *vm, Value primitive)
+{
+    Object *holder = primitive_prototype(vm, vm_realm(vm), value_shape_id(primitive));
+    for (; holder; holder = object_prototype(vm, holder))
+        if (holder->cell.kind == KIND_PROXY ||
+            shape_find(object_shape(vm, holder), SYMBOL(vm, toStringTag)) >= 0)
+            return false;
+    return true;
 }
 
 static Value object_to_string(Vm *vm, const Args *args)
 {
     if (value_is_nullish(args->receiver))
         return args->receiver == VALUE_NULL ? KEY(vm, object_Null) : KEY(vm, object_Undefined);
-    Object *object = to_object(vm, args->receiver);
-    bool is_array = ASK(value_is_array(vm, VALUE(object)));
+    Value value = args->receiver;
+    /* A primitive needs its wrapper only if a getter could see it. */
+    if (!value_is_object(value) && inherits_no_tag(vm, value))
+        return VALUE(untagged_text(vm, value, false));
+    Object *object = to_object(vm, value);
+    bool is_array = ASK(value_is_array(vm, value));
     Value tag = TRY(object_get(vm, object, SYMBOL(vm, toStringTag)));
     if (!value_is_string(tag))
-        return VALUE(untagged_text(vm, object, is_array));
+        return VALUE(untagged_text(vm, value, is_array));
     StringBuilder text;
     string_builder_init(&text, vm);
     NEED(string_builder_append_text(&text, "[object ") &&

@@ -67,9 +67,29 @@ bool typed_array_copy(Vm *vm, TypedArray *target, uint32_t index, const TypedArr
     return true;
 }
 
+/* Stores the numbers that lead the source's dense elements, and returns how many there were. */
+static ALWAYS_INLINE uint32_t store_numbers(uint32_t size, CellKind kind, uint8_t *out,
+                                            const Value *values, uint32_t count)
+{
+    bool truncates = !kind_holds_floats(kind) && kind != KIND_UINT8_CLAMPED_ARRAY;
+    uint32_t i = 0;
+    for (; i < count && value_is_number(values[i]); i++, out += size)
+        element_store(out, size,
+                      truncates && value_is_smi(values[i])
+                          ? (uint32_t)value_smi(values[i])
+                          : element_from_double(kind, value_number(values[i])));
+    return i;
+}
+
 bool typed_array_fill_from(Vm *vm, TypedArray *target, uint32_t index, ArrayLike source)
 {
-    for (uint32_t i = 0; i < source.length; i++)
+    CellKind kind = view_kind(target);
+    const ValueArray *dense = source.object->elements;
+    uint32_t i = 0;
+    if (!kind_holds_bigints(kind) && index + source.length <= target->length)
+        i = WITH_CONSTANT_SIZE(element_size(kind), store_numbers, kind, view_address(target, index),
+                               dense->values, (uint32_t)MIN(source.length, dense->cell.size));
+    for (; i < source.length; i++)
         NEED_OR(typed_array_set(vm, target, index + i,
                                 TRY_OR(element_get(vm, source.object, i), false)),
                 false);

@@ -4,6 +4,14 @@
 #include "vm/builtins/array.h"
 #include "vm/objects/array_buffer.h"
 
+/* Calls an ALWAYS_INLINE function with a constant element size as its first argument, so that the
+ * compiler makes a loop for each size. */
+#define WITH_CONSTANT_SIZE(size, function, ...) \
+    ((size) == 1   ? function(1, __VA_ARGS__)   \
+     : (size) == 2 ? function(2, __VA_ARGS__)   \
+     : (size) == 4 ? function(4, __VA_ARGS__)   \
+                   : function(8, __VA_ARGS__))
+
 /* Each throws a TypeError if the answer is no. */
 bool buffer_check_attached(Vm *vm, const ArrayBuffer *buffer);
 bool view_check_bounds(Vm *vm, TypedArray *view);

@@ -100,10 +100,9 @@ static Value typed_fill(Vm *vm, const Args *args)
     return VALUE(array);
 }
 
-/* Elements match when their bits under `mask` are `bits`, or with `is_nan` when they exceed it. */
+/* An element matches when its bits under `mask` are from `bits` to `bits + span`. */
 typedef struct Pattern {
-    uint64_t bits, mask;
-    bool is_nan;
+    uint64_t bits, span, mask;
 } Pattern;
 
 /* False if no element of this type can match. */
@@ -120,42 +119,38 @@ static bool pattern_for(Vm *vm, CellKind kind, Value wanted, Search search, Patt
     if (!value_is_number(wanted))
         return false;
     double number = value_number(wanted);
-    pattern->is_nan = isnan(number);
-    if (kind_holds_floats(kind) && (number == 0 || pattern->is_nan))
+    if (kind_holds_floats(kind) && (number == 0 || isnan(number)))
         pattern->mask = all >> 1;
-    pattern->bits = element_from_double(kind, pattern->is_nan ? INFINITY : number) & pattern->mask;
-    return pattern->is_nan ? search == SEARCH_INCLUDES && kind_holds_floats(kind)
-                           : element_to_double(kind, pattern->bits) == number;
+    if (isnan(number)) {
+        pattern->bits = element_from_double(kind, INFINITY) + 1;
+        pattern->span = pattern->mask - pattern->bits;
+        return search == SEARCH_INCLUDES && kind_holds_floats(kind);
+    }
+    pattern->bits = element_from_double(kind, number) & pattern->mask;
+    return element_to_double(kind, pattern->bits) == number;
 }
 
-static ALWAYS_INLINE int64_t scan(const uint8_t *data, uint32_t size, uint32_t start, uint32_t end,
-                                  Pattern pattern, bool backward)
+static ALWAYS_INLINE int64_t scan(uint32_t size, const uint8_t *data, ptrdiff_t first,
+                                  ptrdiff_t stop, Pattern pattern)
 {
-    for (uint32_t i = start; i < end; i++) {
-        uint32_t index = backward ? end - 1 - i : i;
-        uint64_t bits = element_load(data + (size_t)index * size, size) & pattern.mask;
-        if (pattern.is_nan ? bits > pattern.bits : bits == pattern.bits)
-            return index;
-    }
+    for (ptrdiff_t i = first, step = first < stop ? 1 : -1; i != stop; i += step)
+        if (UNLIKELY((element_load(data + i * size, size) & pattern.mask) - pattern.bits <=
+                     pattern.span))
+            return i;
     return -1;
 }
 
-static int64_t find_pattern(const TypedArray *array, uint32_t start, uint32_t end, Pattern pattern,
-                            bool backward)
+static int64_t find_pattern(const TypedArray *array, ptrdiff_t start, ptrdiff_t end,
+                            Pattern pattern, bool backward)
 {
-    const uint8_t *data = array->data, *found;
-    switch (element_size(view_kind(array))) {
-    case 1:
-        found = backward ? memrchr(data, (int)pattern.bits, end)
-                         : memchr(data + start, (int)pattern.bits, end - start);
-        return found ? found - data : -1;
-    case 2:
-        return scan(data, 2, start, end, pattern, backward);
-    case 4:
-        return scan(data, 4, start, end, pattern, backward);
-    default:
-        return scan(data, 8, start, end, pattern, backward);
-    }
+    const uint8_t *data = array->data;
+    uint32_t size = element_size(view_kind(array));
+    if (size > 1)
+        return WITH_CONSTANT_SIZE(size, scan, data, backward ? end - 1 : start,
+                                  backward ? start - 1 : end, pattern);
+    const uint8_t *found =
+        (backward ? memrchr : memchr)(data + start, (int)pattern.bits, (size_t)(end - start));
+    return found ? found - data : -1;
 }
 
 static Value typed_search(Vm *vm, const Args *args)
@@ -173,7 +168,7 @@ static Value typed_search(Vm *vm, const Args *args)
         return search_result(vm, search, -1);
     return search_result(
         vm, search,
-        find_pattern(array, (uint32_t)start, (uint32_t)end, pattern, search == SEARCH_LAST));
+        find_pattern(array, (ptrdiff_t)start, (ptrdiff_t)end, pattern, search == SEARCH_LAST));
 }
 
 /* The variant of methods that come in both forms. */
@@ -188,17 +183,27 @@ static TypedArray *receiver_or_copy(Vm *vm, const Args *args)
     return typed_array_copy(vm, copy, 0, array) ? copy : NULL;
 }
 
-static Value typed_reverse(Vm *vm, const Args *args)
+static ALWAYS_INLINE void reverse(uint32_t size, uint8_t *low, uint8_t *end)
 {
-    TypedArray *array = NEED(receiver_or_copy(vm, args));
-    uint32_t size = element_size(view_kind(array));
-    for (uint8_t *low = array->data, *end = view_address(array, array->length);
-         end - low > (ptrdiff_t)size; low += size) {
+    for (; size == 1 && end - low >= 16; low += 8) {
+        end -= 8;
+        uint64_t bits = element_load(low, 8);
+        element_store(low, 8, __builtin_bswap64(element_load(end, 8)));
+        element_store(end, 8, __builtin_bswap64(bits));
+    }
+    for (; end - low > (ptrdiff_t)size; low += size) {
         end -= size;
         uint64_t bits = element_load(low, size);
         element_store(low, size, element_load(end, size));
         element_store(end, size, bits);
     }
+}
+
+static Value typed_reverse(Vm *vm, const Args *args)
+{
+    TypedArray *array = NEED(receiver_or_copy(vm, args));
+    WITH_CONSTANT_SIZE(element_size(view_kind(array)), reverse, array->data,
+                       view_address(array, array->length));
     return VALUE(array);
 }
 

@@ -66,7 +66,7 @@ static ALWAYS_INLINE bool distribute(uint8_t *to, const uint8_t *from, size_t to
 }
 
 /* The keys are never in `data`, which another thread may be writing. */
-static ALWAYS_INLINE void sort_elements(uint8_t *data, uint8_t *keys, size_t total, uint32_t size,
+static ALWAYS_INLINE void sort_elements(uint32_t size, uint8_t *data, uint8_t *keys, size_t total,
                                         Encoding encoding)
 {
     uint8_t *spare = keys + total;
@@ -90,18 +90,7 @@ bool typed_array_sort_numbers(Vm *vm, TypedArray *array)
     size_t total = view_byte_length(array);
     uint8_t *keys = NEED_OR(bytes_try_new(vm, (uint64_t)total * 2), false)->data;
     Encoding encoding = encoding_of(view_kind(array));
-    switch (element_size(view_kind(array))) {
-    case 1:
-        sort_elements(array->data, keys, total, 1, encoding);
-        break;
-    case 2:
-        sort_elements(array->data, keys, total, 2, encoding);
-        break;
-    case 4:
-        sort_elements(array->data, keys, total, 4, encoding);
-        break;
-    default:
-        sort_elements(array->data, keys, total, 8, encoding);
-    }
+    WITH_CONSTANT_SIZE(element_size(view_kind(array)), sort_elements, array->data, keys, total,
+                       encoding);
     return true;
 }

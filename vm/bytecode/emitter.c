@@ -88,7 +88,7 @@ static void add_location(Emitter *e, BreakKind kind, uint32_t position)
 static bool ends_block(Opcode opcode)
 {
     return opcode == OP_Jump || opcode == OP_Return || opcode == OP_Throw || opcode == OP_Rethrow ||
-           opcode == OP_ThrowError;
+           opcode == OP_ThrowError || opcode == OP_ThrowBadResult;
 }
 
 void emit(Emitter *e, Opcode opcode, const Operand *operands, uint32_t count)

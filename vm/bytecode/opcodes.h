@@ -126,6 +126,8 @@ typedef enum FeedbackKind {
     X(Throw,              "s",    NONE,         NONE,         op_throw)                            \
     X(Rethrow,            "s",    NONE,         NONE,         op_rethrow) /* no debugger event */  \
     X(ThrowError,         "ss",   NONE,         NONE,         op_throw_error) /* kind, message */  \
+    /* What a derived constructor returned, or the hole for a `this` that super() never made. */   \
+    X(ThrowBadResult,     "s",    NONE,         NONE,         op_throw_bad_result)                 \
     X(Debugger,           "",     NONE,         NONE,         op_debugger)                         \
     X(NewContext,         "dsss", NONE,         NONE,         op_new_context) /* parent, scope, n */ \
     X(CloneContext,       "ds",   NONE,         NONE,         op_clone_context)                    \

@@ -215,6 +215,16 @@ void heap_barrier_range(Vm *vm, const void *owner, const void *first, size_t cou
         heap_barrier(vm, owner, &values[i], values[i]);
 }
 
+void heap_barrier_moved(Vm *vm, const void *array, const void *first, size_t count)
+{
+    Cell *owner = cell_or_window_base((Cell *)array);
+    if (!count || !has_cards(owner) || !large_of(owner)->is_remembered)
+        return;
+    size_t index = (size_t)((const Value *)first - ((ValueArray *)owner)->values);
+    size_t card = index / CARD_VALUES, last_card = (index + count - 1) / CARD_VALUES;
+    memset(large_cards(large_of(owner)) + card, true, last_card - card + 1);
+}
+
 static void trace_cards(Tracer *tracer, ValueArray *array)
 {
     uint8_t *cards = large_cards(large_of(array));

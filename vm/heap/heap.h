@@ -142,6 +142,9 @@ static inline void heap_store(Vm *vm, const void *owner, const void *field, Valu
 /* Follows a bulk store, such as memmove, into `count` fields from `first`. */
 void heap_barrier_range(Vm *vm, const void *owner, const void *first, size_t count);
 
+/* The same, when the values have only changed places within their array. */
+void heap_barrier_moved(Vm *vm, const void *array, const void *first, size_t count);
+
 void heap_finalize_later(Vm *vm, void *cell);
 
 /* Accounts for C memory that cells own. Growth may collect, and past the heap limit it is

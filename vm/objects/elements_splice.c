@@ -48,7 +48,7 @@ static bool try_move_head(Vm *vm, Array *array, uint32_t head, int64_t growth)
     if (offset < WINDOW_WORDS || window_capacity(base, (uint32_t)offset) < array->length + growth)
         return false;
     clear_values(window->values - WINDOW_WORDS, WINDOW_WORDS);
-    value_array_copy(vm, base, (uint32_t)offset, base->values + old_offset, head);
+    value_array_move(vm, base, (uint32_t)offset, old_offset, head);
     if (growth < 0)
         clear_values(base->values + old_offset, (uint32_t)-growth);
     set_window(vm, array, base, (uint32_t)offset);
@@ -72,7 +72,7 @@ static bool move_tail(Vm *vm, Array *array, uint32_t tail, uint32_t length)
 {
     NEED_OR(elements_reserve(vm, &array->object, length), false);
     ValueArray *elements = array->object.elements;
-    value_array_copy(vm, elements, length - tail, elements->values + array->length - tail, tail);
+    value_array_move(vm, elements, length - tail, array->length - tail, tail);
     if (length < array->length)
         clear_values(elements->values + length, array->length - length);
     return true;

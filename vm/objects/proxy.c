@@ -15,6 +15,15 @@ typedef struct Trap {
 #define CALL_TRAP(vm, trap, ...) \
     CALL(vm, (trap).function, (trap).handler, VALUE((trap).target), ##__VA_ARGS__)
 
+/* A prototype chain can loop through a proxy. As a tail call, an operation that follows the chain
+ * would then spin for ever instead of overflowing the stack. */
+#define NOT_TAIL_CALL(call)           \
+    ({                                \
+        __auto_type result_ = (call); \
+        KEEP_ALIVE(result_);          \
+        result_;                      \
+    })
+
 Value throw_revoked(Vm *vm, const char *operation)
 {
     return throw_type_error(vm, "Cannot perform '%s' on a proxy that has been revoked", operation);
@@ -130,7 +139,7 @@ static int proxy_has(Vm *vm, Object *object, Key key)
     Trap trap;
     NEED_OR(find_trap(vm, object, KEY(vm, has), &trap), -1);
     if (is_absent(&trap))
-        return object_has(vm, trap.target, key);
+        return NOT_TAIL_CALL(object_has(vm, trap.target, key));
     if (to_boolean(TRY_OR(CALL_TRAP(vm, trap, key_to_value(vm, key)), -1)))
         return 1;
     return check_may_be_missing(vm, &trap, key);
@@ -163,7 +172,7 @@ static Value proxy_get(Vm *vm, Object *object, Key key, Value receiver)
     Trap trap;
     NEED(find_trap(vm, object, KEY(vm, get), &trap));
     if (is_absent(&trap))
-        return object_get_for(vm, trap.target, key, receiver);
+        return NOT_TAIL_CALL(object_get_for(vm, trap.target, key, receiver));
     Value value = TRY(CALL_TRAP(vm, trap, key_to_value(vm, key), receiver));
     ASK(check_value(vm, &trap, key, value, false));
     return value;
@@ -175,7 +184,7 @@ static int proxy_set(Vm *vm, Object *object, Key key, Value value, Value receive
     Trap trap;
     NEED_OR(find_trap(vm, object, KEY(vm, set), &trap), -1);
     if (is_absent(&trap))
-        return object_set_for(vm, trap.target, key, value, receiver, should_throw);
+        return NOT_TAIL_CALL(object_set_for(vm, trap.target, key, value, receiver, should_throw));
     if (!to_boolean(TRY_OR(CALL_TRAP(vm, trap, key_to_value(vm, key), value, receiver), -1)))
         return refused(vm, &trap, key, should_throw);
     return check_value(vm, &trap, key, value, true);

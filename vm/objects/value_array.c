@@ -47,6 +47,15 @@ void value_array_copy(Vm *vm, ValueArray *to, uint32_t index, const Value *from,
     heap_barrier_range(vm, to, &to->values[index], count);
 }
 
+void value_array_move(Vm *vm, ValueArray *array, uint32_t to, uint32_t from, uint32_t count)
+{
+    if (!count)
+        return;
+    assert(MAX(to, from) + count <= array->cell.size);
+    memmove((Value *)&array->values[to], &array->values[from], count * sizeof(Value));
+    heap_barrier_moved(vm, array, &array->values[to], count);
+}
+
 uint64_t value_array_grown_capacity(uint64_t capacity, uint64_t needed)
 {
     uint64_t grown = capacity + (capacity < 1024 ? capacity : capacity / 2) + 3;

@@ -25,8 +25,9 @@ static inline void value_array_set(Vm *vm, ValueArray *array, uint32_t index, Va
 /* A geometric step from `capacity` that holds `needed` values and fills its size class. */
 uint64_t value_array_grown_capacity(uint64_t capacity, uint64_t needed);
 
-/* The ranges may overlap. */
+/* The ranges may overlap. Moving within one array is cheaper. */
 void value_array_copy(Vm *vm, ValueArray *to, uint32_t index, const Value *from, uint32_t count);
+void value_array_move(Vm *vm, ValueArray *array, uint32_t to, uint32_t from, uint32_t count);
 
 /* An array's elements may be a window: a ValueArray's header, of KIND_VALUE_WINDOW, inside a larger
  * ValueArray, its base. To the collector a reference to a window is one to its base. */

@@ -1,6 +1,8 @@
 /* The pending exception, and the instructions that raise one or call the debugger. */
+#include "vm/runtime/call.h"
 #include "vm/runtime/debug_hooks.h"
 #include "vm/runtime/errors.h"
+#include "vm/runtime/operations.h"
 
 Value vm_rethrow(Vm *vm, Value exception)
 {
@@ -59,6 +61,26 @@ Value op_rethrow(Vm *vm, Value exception)
 Value op_throw_error(Vm *vm, Value kind, Value message)
 {
     return throw_error(vm, (ErrorKind)value_smi(kind), "%S", AS(String, message));
+}
+
+static Realm *realm_of_caller(Vm *vm)
+{
+    FrameIterator it = frames_begin(vm);
+    while (!it.info)
+        frames_next(&it);
+    return it.inline_depth ? vm_realm(vm) : frame_realm(vm, it.frame->caller);
+}
+
+/* The fault is found by `new`, so the error belongs to the caller's realm. */
+Value op_throw_bad_result(Vm *vm, Value result)
+{
+    NEED(vm_enter_realm(vm, realm_of_caller(vm), 0));
+    if (result)
+        throw_type_error(vm, "Derived constructors may only return object or undefined");
+    else
+        op_check_initialized(vm, result, KEY(vm, this));
+    vm_leave_realm(vm);
+    return VALUE_EXCEPTION;
 }
 
 Value op_debugger(Vm *vm)

@@ -4,6 +4,7 @@
 #include "vm/runtime/call.h"
 #include "vm/runtime/debug_hooks.h"
 #include "vm/runtime/promise.h"
+#include "vm/runtime/waiters.h"
 
 const CellClass job_class = { .name = "Job", CELL_FIELDS(Job, next, async_parent) };
 
@@ -89,12 +90,19 @@ static bool run_job(Vm *vm, Job *job)
     return ok && vm_poll(vm);
 }
 
+enum { JOBS_BETWEEN_WAITS = 4096 };
+
 bool jobs_run(Vm *vm)
 {
     Jobs *jobs = &vm->jobs;
     for (;;) {
-        for (Job *job; (job = list_take(&jobs->queue));)
+        uint32_t count = 0;
+        for (Job *job; (job = list_take(&jobs->queue));) {
             NEED_OR(run_job(vm, job), false);
+            /* Jobs that poll for the end of a wait would otherwise keep it from ending. */
+            if (++count % JOBS_BETWEEN_WAITS == 0)
+                waiters_settle(vm);
+        }
         jobs->kept = (ValueList){ 0 };
         jobs->turn++;
         if (!jobs->finalizable.count)

@@ -45,3 +45,6 @@ typedef struct ForInState {
     uint32_t shape_id;
     uint32_t index;
 } ForInState;
+
+/* Gives the value, or throws a ReferenceError for the hole. */
+Value op_check_initialized(Vm *vm, Value value, Value name);

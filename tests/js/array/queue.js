@@ -16,6 +16,16 @@ for (const size of [60, 1500]) {
   assertEqual(Object.keys(queue), []);
 }
 
+// New objects that change places in a large, old array must stay alive.
+const large = new Array(3000).fill(null);
+for (let i = 0; i < 20; i++) {
+  large[0] = { i };
+  large.reverse();
+  large.splice(2000, 1);
+  large.push([i]);
+  assertEqual(large.at(-2), { i });
+}
+
 const shifted = Array.from({ length: 100 }, (_, i) => i);
 shifted.shift();
 shifted.length = 3;

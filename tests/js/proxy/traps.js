@@ -38,4 +38,4 @@ assertThrows(() => Array.isArray(proxy), TypeError, 'revoked');
 
 const endless = {};
 Object.setPrototypeOf(endless, new Proxy(endless, {}));
-assertThrows(() => endless.missing, RangeError);
+for (const action of [() => endless.missing, () => 'missing' in endless, () => (endless.missing = 1)]) assertThrows(action, RangeError);

@@ -46,7 +46,7 @@ void emit_return(Generator *g, Operand value, uint32_t position)
 static void gen_derived_epilogue(Generator *g)
 {
     uint32_t position = function_end_position(g->function);
-    JumpLabel returns_this = { 0 }, is_invalid = { 0 };
+    JumpLabel returns_this = { 0 }, is_invalid = { 0 }, lacks_this = { 0 };
     jump(g, &returns_this);
     bind(g, &g->epilogue);
     locate(g, position);
@@ -54,11 +54,13 @@ static void gen_derived_epilogue(Generator *g)
     BRANCH(g, &is_invalid, Type, g->return_value, TYPE_ANY_OBJECT, false);
     emit_plain_return(g, g->return_value, position);
     bind(g, &is_invalid);
-    emit_throw_error(g, ERROR_TYPE, "Derived constructors may only return object or undefined");
+    EMIT(g, ThrowBadResult, g->return_value);
     bind(g, &returns_this);
     Operand receiver = hidden_load(g, g->function->scope, TOKEN_THIS);
-    EMIT(g, CheckInitialized, receiver, KEY_CONSTANT(g, this));
+    BRANCH(g, &lacks_this, Same, receiver, constant(g, VALUE_HOLE), true);
     emit_plain_return(g, receiver, position);
+    bind(g, &lacks_this);
+    EMIT(g, ThrowBadResult, receiver);
 }
 
 static bool assigns_a_parameter(const FunctionNode *function)
