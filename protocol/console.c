@@ -1,11 +1,10 @@
 #include "protocol/console.h"
 
-#include <time.h>
-
 #include "protocol/debugger.h"
 #include "protocol/remote_object.h"
 #include "protocol/runtime.h"
 #include "protocol/stack_trace.h"
+#include "vm/base/clock.h"
 #include "vm/objects/array_buffer.h"
 #include "vm/runtime/stack_trace.h"
 
@@ -70,7 +69,8 @@ static size_t estimate_size(Value value)
     return sizeof value * (value_is_object(value) ? 1 + AS(Object, value)->elements->cell.size : 1);
 }
 
-static void write_call(CdpSession *session, Buffer *out, const ConsoleMessage *message, bool is_live)
+static void write_call(CdpSession *session, Buffer *out, const ConsoleMessage *message,
+                       bool is_live)
 {
     const ValueArray *values = message_values(message);
     RemoteOptions options = { .group = CONSOLE_GROUP, .preview = is_live };
@@ -79,7 +79,8 @@ static void write_call(CdpSession *session, Buffer *out, const ConsoleMessage *m
     if (!strcmp(message->type, "table") && end > FIRST_ARGUMENT &&
         value_is_object(values->values[FIRST_ARGUMENT])) {
         options.is_table = true;
-        options.columns = end > FIRST_ARGUMENT + 1 ? values->values[FIRST_ARGUMENT + 1] : VALUE_HOLE;
+        options.columns =
+            end > FIRST_ARGUMENT + 1 ? values->values[FIRST_ARGUMENT + 1] : VALUE_HOLE;
         end = FIRST_ARGUMENT + 1;
     }
     json_text(out, "type", message->type);
@@ -126,19 +127,19 @@ static ValueArray *capture_stack(Inspector *inspector)
     return stack_trace_capture(inspector->vm, 0, limit + BUILTIN_FRAMES);
 }
 
-static void publish(Inspector *inspector, ConsoleMessage header, size_t count, const Value *arguments)
+static void publish(Inspector *inspector, ConsoleMessage header, size_t count,
+                    const Value *arguments)
 {
     Vm *vm = inspector->vm;
     ValueArray *values = value_array_new(vm, FIRST_ARGUMENT + count);
     value_array_set(vm, values, TRACE, VALUE(capture_stack(inspector)));
     value_array_set(vm, values, ASYNC_PARENT, debugger_async_parent(inspector));
     for (size_t i = 0; i < count; i++) {
-        value_array_set(vm, values, FIRST_ARGUMENT + i, arguments[i] ? arguments[i] : VALUE_UNDEFINED);
+        value_array_set(vm, values, FIRST_ARGUMENT + i,
+                        arguments[i] ? arguments[i] : VALUE_UNDEFINED);
         header.bytes += MIN(estimate_size(arguments[i]), MAX_HISTORY_BYTES + 1 - header.bytes);
     }
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    header.timestamp = (double)(now.tv_sec * INT64_C(1000000) + now.tv_nsec / 1000) / 1000;
+    header.timestamp = clock_ms(CLOCK_REALTIME);
     ConsoleMessage *message = MEM_NEW(ConsoleMessage);
     *message = header;
     root_hold(vm, &message->values, VALUE(values));

@@ -126,7 +126,7 @@ static bool check_members(const CdpParam *params, const cJSON *object, const Pat
         Path path = { outer, value->string };
         if (cJSON_IsNull(value) && (!param || param->is_optional))
             continue;
-        if (!param && !cJSON_IsFalse(value))
+        if (!param && !outer && !cJSON_IsFalse(value))
             return refuse(problem, &path, "not supported", "");
         if (param && !check_value(param, value, &path, problem))
             return false;

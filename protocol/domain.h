@@ -9,10 +9,9 @@ typedef struct CdpSession CdpSession;
 typedef struct CdpRequest CdpRequest;
 
 /* Each entry names a `const CdpDomain cdp_<name>_domain`. */
-#define CDP_DOMAINS(X)                                              \
-    X(RUNTIME, runtime)                                             \
-    X(DEBUGGER, debugger) X(MACHINE, machine) X(PROFILER, profiler) \
-        X(HEAP_PROFILER, heap_profiler)
+#define CDP_DOMAINS(X)  \
+    X(RUNTIME, runtime) \
+    X(DEBUGGER, debugger) X(MACHINE, machine) X(PROFILER, profiler) X(HEAP_PROFILER, heap_profiler)
 
 typedef enum CdpDomainId {
 #define X(NAME, name) CDP_##NAME,
@@ -96,7 +95,8 @@ extern const CdpDomain *const cdp_domains[CDP_DOMAIN_COUNT];
 const CdpMethod *cdp_find_method(const char *name, CdpDomainId *domain);
 
 /* False, with the reason appended to `problem`, unless `params` suits the method. An undeclared
- * parameter passes only if it is false or null, which asks for nothing. */
+ * parameter passes only if it is false or null, which asks for nothing. Objects inside may have
+ * further members, since clients hand back whole the locations and values that they were given. */
 bool cdp_check_params(const CdpMethod *method, const cJSON *params, Buffer *problem);
 
 /* The text of /json/protocol. */

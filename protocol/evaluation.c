@@ -1,12 +1,11 @@
 #include "protocol/evaluation.h"
 
-#include <time.h>
-
 #include "protocol/command_line.h"
 #include "protocol/remote_object.h"
 #include "protocol/runtime.h"
 #include "protocol/stack_trace.h"
 #include "protocol/values.h"
+#include "vm/base/clock.h"
 #include "vm/debug/guard.h"
 #include "vm/runtime/promise.h"
 
@@ -22,13 +21,6 @@ typedef struct Evaluation {
     uint32_t pause_depth; /* of the inspector at its start */
     bool is_abandoned, is_terminating;
 } Evaluation;
-
-static double now_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
 
 /* NULL while the innermost one is itself paused. */
 static Evaluation *running_evaluation(const Inspector *inspector)
@@ -51,11 +43,11 @@ void cdp_check_deadlines(Inspector *inspector)
         return;
     if (!evaluation->request->session->send && !evaluation->is_abandoned) {
         evaluation->is_abandoned = true;
-        evaluation->deadline = fmin(evaluation->deadline, now_ms() + ABANDONED_AFTER_MS);
+        evaluation->deadline = fmin(evaluation->deadline, monotonic_ms() + ABANDONED_AFTER_MS);
     }
     if (isinf(evaluation->deadline))
         return;
-    double remaining = evaluation->deadline - now_ms();
+    double remaining = evaluation->deadline - monotonic_ms();
     if (remaining > 0)
         inspector->host.set_alarm(inspector->host.data, remaining);
     else
@@ -84,7 +76,7 @@ static void begin(Evaluation *evaluation, CdpRequest *request, ResultOptions opt
         .guard = { .forbids_side_effects = is_pure,
                    .mutes_breaks = is_pure || json_get_bool(params, "disableBreaks"),
                    .mutes_exceptions = json_get_bool(params, "silent") },
-        .deadline = isinf(timeout) ? INFINITY : now_ms() + timeout,
+        .deadline = isinf(timeout) ? INFINITY : monotonic_ms() + timeout,
         .pause_depth = request->inspector->pause_depth,
     };
     runtime->evaluation = evaluation;
@@ -107,8 +99,9 @@ static bool write_exception(Evaluation *evaluation, Value exception, ExceptionOr
 {
     CdpRequest *request = evaluation->request;
     const char *group = evaluation->options.group;
-    remote_write(request->session, request->result, "result", exception,
-                 (RemoteOptions){ .group = group, .preview = !value_is_kind(exception, KIND_ERROR) });
+    remote_write(
+        request->session, request->result, "result", exception,
+        (RemoteOptions){ .group = group, .preview = !value_is_kind(exception, KIND_ERROR) });
     cdp_write_exception(request->session, request->result, exception, origin, group);
     return true;
 }
@@ -129,7 +122,8 @@ static bool write_by_value(Evaluation *evaluation, Value value)
     size_t size = out->size;
     json_begin_object(out, "result");
     json_text(out, "type", value_is_callable(value) ? "function" : "object");
-    DebugGuard guard = { .forbids_side_effects = evaluation->guard.forbids_side_effects, .mutes_breaks = true };
+    DebugGuard guard = { .forbids_side_effects = evaluation->guard.forbids_side_effects,
+                         .mutes_breaks = true };
     debug_guard_enter(vm, &guard);
     const char *problem = values_write_json(vm, out, "value", value);
     Value outcome = vm->unwinding == UNWIND_NONE ? VALUE_UNDEFINED : VALUE_EXCEPTION;
@@ -170,11 +164,13 @@ static bool write_settled(Evaluation *evaluation, Value value, bool is_rejection
 {
     ResultOptions *options = &evaluation->options;
     if (is_rejection)
-        return write_exception(evaluation, value, options->is_repl ? EXCEPTION_THROWN : EXCEPTION_REJECTED);
+        return write_exception(evaluation, value,
+                               options->is_repl ? EXCEPTION_THROWN : EXCEPTION_REJECTED);
     if (!options->is_repl)
         return write_value(evaluation, value);
     options->is_repl = false;
-    return write_outcome(evaluation, object_get_index(evaluation->request->vm, AS(Object, value), 0));
+    return write_outcome(evaluation,
+                         object_get_index(evaluation->request->vm, AS(Object, value), 0));
 }
 
 static bool send_awaited_reply(Vm *vm, Job *job)
@@ -194,7 +190,8 @@ static bool send_awaited_reply(Vm *vm, Job *job)
 
 static void reply_when_settled(Evaluation *evaluation, Promise *promise)
 {
-    static const JobType type = { .run = send_awaited_reply, .description = "Runtime.awaitPromise" };
+    static const JobType type = { .run = send_awaited_reply,
+                                  .description = "Runtime.awaitPromise" };
     CdpRequest *request = evaluation->request;
     Vm *vm = request->vm;
     const char *group = evaluation->options.group ? evaluation->options.group : "";
@@ -204,14 +201,16 @@ static void reply_when_settled(Evaluation *evaluation, Promise *promise)
     awaited->ticket = cdp_defer(request);
     awaited->options = evaluation->options;
     memcpy(awaited->group, group, group_size);
-    promise_add_reaction(vm, promise,
-                         job_new(vm, &type, runtime_handle(request->inspector), VALUE(bytes), VALUE_UNDEFINED));
+    promise_add_reaction(
+        vm, promise,
+        job_new(vm, &type, runtime_handle(request->inspector), VALUE(bytes), VALUE_UNDEFINED));
 }
 
 /* The client is told of a rejection that it awaits, so that one counts as handled. */
 static Promise *awaited_promise(const Evaluation *evaluation, Value value)
 {
-    if (!(evaluation->options.awaits || evaluation->options.is_repl) || !value_is_kind(value, KIND_PROMISE))
+    if (!(evaluation->options.awaits || evaluation->options.is_repl) ||
+        !value_is_kind(value, KIND_PROMISE))
         return NULL;
     AS(Cell, value)->flags |= PROMISE_HANDLED;
     return AS(Promise, value);
@@ -223,7 +222,8 @@ static bool write_outcome(Evaluation *evaluation, Value value)
     if (!promise)
         return write_value(evaluation, value);
     if (promise_state(promise) != PROMISE_PENDING)
-        return write_settled(evaluation, promise->result, promise_state(promise) == PROMISE_REJECTED);
+        return write_settled(evaluation, promise->result,
+                             promise_state(promise) == PROMISE_REJECTED);
     reply_when_settled(evaluation, promise);
     return true;
 }
@@ -241,7 +241,8 @@ static bool run_jobs(Inspector *inspector)
     return true;
 }
 
-static Value run_guarded(Evaluation *evaluation, CdpEvaluator *evaluator, String *source, void *data)
+static Value run_guarded(Evaluation *evaluation, CdpEvaluator *evaluator, String *source,
+                         void *data)
 {
     CdpRequest *request = evaluation->request;
     Vm *vm = request->vm;
@@ -273,17 +274,20 @@ bool evaluation_run(CdpRequest *request, ResultOptions options, CdpEvaluator *ev
 {
     Vm *vm = request->vm;
     /* Between the program's turns the evaluation is a turn of its own, with its own jobs. */
-    bool is_own_turn = !vm->top_frame && !vm->jobs.running && !jobs_are_pending(vm) && !vm->jobs.rejections.first;
+    bool is_own_turn =
+        !vm->top_frame && !vm->jobs.running && !jobs_are_pending(vm) && !vm->jobs.rejections.first;
     Evaluation evaluation;
     begin(&evaluation, request, options);
     Value result = run_guarded(&evaluation, evaluator, source, data);
     bool threw = result == VALUE_EXCEPTION;
-    if (threw && !vm_catch(vm, &result))
-        return end(&evaluation, false);
     if (!threw)
         awaited_promise(&evaluation, result);
-    if (is_own_turn && !run_jobs(request->inspector))
+    if ((threw && !vm_catch(vm, &result)) || (is_own_turn && !run_jobs(request->inspector))) {
+        /* An endless chain of jobs would otherwise go on in the program's next turn. */
+        if (is_own_turn)
+            vm->jobs.queue = (JobList){ 0 };
         return end(&evaluation, false);
+    }
     return end(&evaluation, threw ? write_exception(&evaluation, result, EXCEPTION_THROWN)
                                   : write_outcome(&evaluation, result));
 }

@@ -2,6 +2,8 @@
 
 #include <netinet/tcp.h>
 
+#include "vm/base/clock.h"
+
 enum { HEADER_SIZE = sizeof(size_t) + LWS_PRE, LARGEST_KEPT_BUFFER = 256 << 10 };
 
 void outbox_init(Outbox *outbox)
@@ -19,8 +21,7 @@ void outbox_free(Outbox *outbox)
 
 static void wait_for_room(Outbox *outbox, Loop *loop, int timeout_ms)
 {
-    uint64_t nanoseconds = uv_hrtime() + timeout_ms * UINT64_C(1000000);
-    struct timespec deadline = { (time_t)(nanoseconds / 1000000000), (long)(nanoseconds % 1000000000) };
+    struct timespec deadline = timespec_from_ms(monotonic_ms() + timeout_ms);
     loop_wake(loop);
     while (outbox->filling.size > OUTBOX_LIMIT && !outbox->is_shut) {
         if (pthread_cond_clockwait(&outbox->drained, &outbox->lock, CLOCK_MONOTONIC, &deadline)) {

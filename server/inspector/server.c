@@ -5,6 +5,7 @@
 
 #include "server/inspector/connection.h"
 #include "server/inspector/error.h"
+#include "vm/base/clock.h"
 
 enum {
     DEFAULT_STALL_TIMEOUT_MS = 10000,
@@ -276,10 +277,11 @@ static bool is_sending(VitroServer *server, const Target *target)
 /* Gives the loop up between turns, since other VMs may be using the server. */
 static void wait_until_sent(VitroServer *server, const Target *target)
 {
-    uint64_t deadline = uv_hrtime() + server->options.stall_timeout_ms * UINT64_C(1000000);
-    while (is_sending(server, target) && uv_hrtime() < deadline) {
+    const atomic_bool never = false;
+    double deadline = monotonic_ms() + server->options.stall_timeout_ms;
+    while (is_sending(server, target) && monotonic_ms() < deadline) {
         loop_release(server->loop);
-        loop_wait(server->loop, &(atomic_bool){ false }, 1);
+        loop_wait(server->loop, &never, 1);
         loop_acquire(server->loop);
     }
 }

@@ -219,6 +219,7 @@ test('endless evaluations end by timeout or terminateExecution', async (t) => {
     'for (;;) try { for (;;) {} } catch {} finally { continue; }',
     '/^(a+)+\\1b$/.test("a".repeat(60))',
     '(async () => { for (;;) await 0; })()',
+    '(function again() { queueMicrotask(again); for (;;); })()',
   ];
   for (const expression of endless) {
     await assert.rejects(client.evaluate(expression, { timeout: 20 }), terminated);

@@ -219,6 +219,7 @@ test('callFunctionOn takes every kind of argument', async (t) => {
     ...[{ objectId }, { value: { x: [null] } }, { unserializableValue: '-0' }, { unserializableValue: '-5n' }, {}],
   );
   assert.deepEqual(result.value, [true, { x: [null] }, true, true, true]);
+  assert.equal((await call('(a) => a', await client.evaluate('7'))).result.value, 7);
   await assert.rejects(call('1'), /does not evaluate to a function/);
   await assert.rejects(call('() => {}', { unserializableValue: 'run()' }), /Couldn't parse/);
 });
