@@ -15,7 +15,7 @@ static const char script[] = "var working = true, count = 0;\n"
 typedef struct Worker {
     pthread_t thread;
     VitroServer *server;
-    char name[16];
+    char name[32];
 } Worker;
 
 static void *run_worker(void *data)

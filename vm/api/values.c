@@ -6,10 +6,12 @@
 #include "vm/objects/bigint.h"
 #include "vm/objects/typed_array.h"
 
+#ifndef __clang__ /* which does not fold casts of pointers */
 _Static_assert((Value)VITRO_NULL == VALUE_NULL && (Value)VITRO_FALSE == VALUE_FALSE &&
                    (Value)VITRO_TRUE == VALUE_TRUE && (Value)VITRO_UNDEFINED == VALUE_UNDEFINED &&
                    (Value)VITRO_EXCEPTION == VALUE_EXCEPTION,
                "vitro.h and value.h must agree");
+#endif
 
 static VitroType cell_type(Value value)
 {

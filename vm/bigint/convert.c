@@ -26,8 +26,9 @@ BigInt *bigint_from_double(Vm *vm, double value)
     if (fabs(value) < 0x1p63)
         return bigint_from_int64(vm, (int64_t)value);
     DoubleParts parts = double_parts(value);
-    return bigint_binary(vm, OP_ShiftLeft, bigint_from_magnitude(vm, parts.significand, value < 0),
-                         bigint_from_int64(vm, parts.exponent));
+    BigInt *significand = bigint_from_magnitude(vm, parts.significand, value < 0);
+    BigInt *exponent = bigint_from_int64(vm, parts.exponent);
+    return AS(BigInt, TRY_OR(bigint_binary(vm, OP_ShiftLeft, significand, exponent), NULL));
 }
 
 Value bigint_parse(Vm *vm, const char *text, size_t length)
@@ -120,6 +121,13 @@ int bigint_compare(const BigInt *a, const BigInt *b)
         return (bigint_small(a) > bigint_small(b)) - (bigint_small(a) < bigint_small(b));
     mp_int left = bigint_view(a), right = bigint_view(b);
     return mp_cmp(&left, &right);
+}
+
+int bigint_compare_int32(const BigInt *a, int32_t b)
+{
+    if (!bigint_is_small(a))
+        return bigint_is_negative(a) ? -1 : 1;
+    return (bigint_small(a) > b) - (bigint_small(a) < b);
 }
 
 bool bigint_equals(const BigInt *a, const BigInt *b)

@@ -4,18 +4,6 @@
 
 #define SMALL_BITS (2 * MP_DIGIT_BIT)
 
-static BigInt *refuse(Vm *vm, ErrorKind kind, const char *message)
-{
-    throw_error(vm, kind, "%s", message);
-    return NULL;
-}
-
-/* Dividing single words is several times faster. */
-static DoubleDigit small_divide(DoubleDigit left, DoubleDigit right, bool fit_words)
-{
-    return fit_words ? (SignedDigit)left / (SignedDigit)right : left / right;
-}
-
 static bool small_shift_left(DoubleDigit value, DoubleDigit count, DoubleDigit *result)
 {
     if (count <= 0) {
@@ -26,8 +14,7 @@ static bool small_shift_left(DoubleDigit value, DoubleDigit count, DoubleDigit *
 }
 
 /* False if the operation is one for the general path. */
-static ALWAYS_INLINE bool small_binary(Opcode opcode, DoubleDigit left, DoubleDigit right,
-                                       bool fit_words, DoubleDigit *result)
+static bool small_binary(Opcode opcode, DoubleDigit left, DoubleDigit right, DoubleDigit *result)
 {
     switch (opcode) {
     case OP_Add:
@@ -42,9 +29,7 @@ static ALWAYS_INLINE bool small_binary(Opcode opcode, DoubleDigit left, DoubleDi
     case OP_Remainder:
         if (right == 0)
             return false;
-        *result = small_divide(left, right, fit_words);
-        if (opcode == OP_Remainder)
-            *result = left - *result * right;
+        *result = opcode == OP_Divide ? left / right : left % right;
         return true;
     case OP_BitAnd:
         *result = left & right;
@@ -131,45 +116,60 @@ static mp_err long_binary(Opcode opcode, const mp_int *left, const mp_int *right
     }
 }
 
-static NOINLINE BigInt *general_binary(Vm *vm, Opcode opcode, const BigInt *left,
-                                       const BigInt *right)
+static NOINLINE Value general_binary(Vm *vm, Opcode opcode, const BigInt *left, const BigInt *right)
 {
     if (opcode == OP_ShiftRightUnsigned)
-        return refuse(vm, ERROR_TYPE, "BigInts have no unsigned right shift, use >> instead");
+        return throw_type_error(vm, "BigInts have no unsigned right shift, use >> instead");
     if ((opcode == OP_Divide || opcode == OP_Remainder) && bigint_is_zero(right))
-        return refuse(vm, ERROR_RANGE, "Division by zero");
+        return throw_range_error(vm, "Division by zero");
     if (opcode == OP_Power && bigint_is_negative(right))
-        return refuse(vm, ERROR_RANGE, "Exponent must be non-negative");
+        return throw_range_error(vm, "Exponent must be non-negative");
     mp_int a = bigint_view(left), b = bigint_view(right);
-    return bigint_from_scratch(vm, long_binary(opcode, &a, &b, bigint_scratch(vm)));
+    return value_or_exception(
+        bigint_from_scratch(vm, long_binary(opcode, &a, &b, bigint_scratch(vm))));
 }
 
-static NOINLINE BigInt *wide_binary(Vm *vm, Opcode opcode, const BigInt *left, const BigInt *right)
+static NOINLINE Value wide_binary(Vm *vm, Opcode opcode, const BigInt *left, const BigInt *right)
 {
     DoubleDigit result = 0;
     if (bigint_is_small(left) && bigint_is_small(right) &&
-        small_binary(opcode, bigint_small(left), bigint_small(right), false, &result))
-        return bigint_from_small(vm, result);
+        small_binary(opcode, bigint_small(left), bigint_small(right), &result))
+        return VALUE(bigint_from_small(vm, result));
     return general_binary(vm, opcode, left, right);
 }
 
-BigInt *bigint_binary(Vm *vm, Opcode opcode, const BigInt *left, const BigInt *right)
+/* The commonest operations on single digits. Anything else gives a result too large to be one. */
+static inline SignedDigit word_binary(Opcode opcode, SignedDigit left, SignedDigit right)
 {
-    DoubleDigit result = 0;
-    if ((left->length | right->length) <= 1 &&
-        small_binary(opcode, bigint_word(left), bigint_word(right), true, &result))
-        return bigint_from_small(vm, result);
+    SignedDigit product;
+    if (opcode == OP_Add || opcode == OP_Subtract)
+        return opcode == OP_Add ? left + right : left - right;
+    if (opcode == OP_Multiply && !__builtin_mul_overflow(left, right, &product))
+        return product;
+    if ((opcode == OP_Remainder || opcode == OP_Divide) && right != 0)
+        return opcode == OP_Divide ? left / right : left % right;
+    return (SignedDigit)MP_MASK + 1;
+}
+
+Value bigint_binary(Vm *vm, Opcode opcode, const BigInt *left, const BigInt *right)
+{
+    if ((left->length | right->length) <= 1) {
+        SignedDigit result = word_binary(opcode, bigint_word(left), bigint_word(right));
+        mp_digit magnitude = result < 0 ? -(mp_digit)result : (mp_digit)result;
+        if (LIKELY(magnitude <= MP_MASK))
+            return VALUE(bigint_from_digits(vm, magnitude, 1, result < 0));
+    }
     return wide_binary(vm, opcode, left, right);
 }
 
 /* Each is the operand or its negation, plus a step: ~x is -x - 1. */
-BigInt *bigint_unary(Vm *vm, Opcode opcode, const BigInt *operand)
+Value bigint_unary(Vm *vm, Opcode opcode, const BigInt *operand)
 {
     bool negates = opcode == OP_Negate || opcode == OP_BitNot;
     int step = opcode == OP_Negate ? 0 : opcode == OP_Increment ? 1 : -1;
     if (bigint_is_small(operand))
-        return bigint_from_small(vm,
-                                 step + (negates ? -bigint_small(operand) : bigint_small(operand)));
+        return VALUE(bigint_from_small(
+            vm, step + (negates ? -bigint_small(operand) : bigint_small(operand))));
     return general_binary(vm, negates ? OP_Subtract : OP_Add, bigint_from_small(vm, step), operand);
 }
 

@@ -49,11 +49,12 @@ bool bigint_equals(const BigInt *a, const BigInt *b);
 
 /* -1, 0 or 1. The double must not be NaN. */
 int bigint_compare(const BigInt *a, const BigInt *b);
+int bigint_compare_int32(const BigInt *a, int32_t b);
 int bigint_compare_double(const BigInt *a, double b);
 
 /* The operators, by the opcodes that arithmetic.h lists. They throw what the operators throw. */
-BigInt *bigint_binary(Vm *vm, Opcode opcode, const BigInt *left, const BigInt *right);
-BigInt *bigint_unary(Vm *vm, Opcode opcode, const BigInt *operand);
+Value bigint_binary(Vm *vm, Opcode opcode, const BigInt *left, const BigInt *right);
+Value bigint_unary(Vm *vm, Opcode opcode, const BigInt *operand);
 
 /* BigInt.asIntN and asUintN. */
 BigInt *bigint_wrap(Vm *vm, const BigInt *value, uint64_t bits, bool is_signed);

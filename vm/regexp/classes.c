@@ -251,7 +251,8 @@ static void read_operations(Reader *r, Item *result, uint32_t sign)
 {
     make_nested(r, result);
     while (!at_class_end(r)) {
-        if (!reader_eat(r, sign) || !reader_eat(r, sign))
+        bool has_first_sign = reader_eat(r, sign);
+        if (!has_first_sign || !reader_eat(r, sign))
             reader_fail(r, "Invalid set operation in character class");
         if (sign == '&' && reader_peek(r) == '&')
             reader_fail(r, "Invalid character in character class");

@@ -47,7 +47,7 @@ static int64_t bitwise(Opcode opcode, int32_t left, int32_t right)
     }
 }
 
-static Value number_binary(Vm *vm, Opcode opcode, double left, double right)
+static NOINLINE Value number_binary(Vm *vm, Opcode opcode, double left, double right)
 {
     switch (opcode) {
     case OP_Add:
@@ -96,7 +96,7 @@ Value arithmetic_binary(Vm *vm, Opcode opcode, Value left, Value right)
     if (value_is_number(left) && value_is_number(right))
         return number_binary(vm, opcode, value_number(left), value_number(right));
     if (value_is_bigint(left) && value_is_bigint(right))
-        return value_or_exception(bigint_binary(vm, opcode, AS(BigInt, left), AS(BigInt, right)));
+        return bigint_binary(vm, opcode, AS(BigInt, left), AS(BigInt, right));
     return convert_and_apply(vm, opcode, left, right);
 }
 
@@ -109,7 +109,7 @@ Value arithmetic_unary(Vm *vm, Opcode opcode, Value operand)
     if (opcode == OP_ToNumeric)
         return operand;
     if (value_is_bigint(operand))
-        return value_or_exception(bigint_unary(vm, opcode, AS(BigInt, operand)));
+        return bigint_unary(vm, opcode, AS(BigInt, operand));
     double number = value_number(operand);
     switch (opcode) {
     case OP_Negate:
@@ -129,6 +129,8 @@ static Order order_of_sign(int sign)
 /* `direction` is -1 if the BigInt is the right operand. */
 static int compare_with_bigint(Vm *vm, const BigInt *bigint, Value other, int direction)
 {
+    if (value_is_smi(other))
+        return order_of_sign(direction * bigint_compare_int32(bigint, value_smi(other)));
     if (value_is_string(other))
         other = TRY_OR(bigint_from_string(vm, AS(String, other)), -1);
     if (value_is_bigint(other))
