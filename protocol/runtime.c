@@ -6,6 +6,7 @@
 #include "protocol/properties.h"
 #include "protocol/remote_object.h"
 #include "protocol/stack_trace.h"
+#include "vm/debug/retention.h"
 
 static Inspector **handle_target(Value handle)
 {
@@ -183,10 +184,12 @@ static bool query_objects(CdpRequest *request)
 {
     Vm *vm = request->vm;
     Value prototype;
-    NEED_OR(remote_find(request, json_get_text(request->params, "prototypeObjectId"), &prototype), false);
+    NEED_OR(remote_find(request, json_get_text(request->params, "prototypeObjectId"), &prototype),
+            false);
     if (!value_is_object(prototype))
         return cdp_fail(request, "Prototype should be instance of Object");
     Query query = { .vm = vm, .prototype = AS(Object, prototype) };
+    debug_drop_retained(vm);
     heap_for_each_cell(vm, match_cell, &query);
     heap_defer_collection(vm);
     Array *objects = array_from_values(vm, query.found.items, query.found.count);

@@ -196,6 +196,7 @@ static const char *const events[DEBUGGER_EVENT_COUNT + 1] = {
     [DEBUGGER_BREAKPOINT_RESOLVED] = "breakpointResolved",
     [DEBUGGER_PAUSED] = "paused",
     [DEBUGGER_RESUMED] = "resumed",
+    [DEBUGGER_SCRIPT_FAILED_TO_PARSE] = "scriptFailedToParse",
     [DEBUGGER_SCRIPT_PARSED] = "scriptParsed",
 };
 

@@ -27,7 +27,9 @@ void debugger_announce_script(CdpSession *session, Script *script)
     LineColumn end = script_locate(vm, script, script->source->length);
     char hash[SCRIPT_HASH_SIZE];
     debugger_hash_script(vm, script, hash);
-    Buffer *out = cdp_event_begin(session, CDP_DEBUGGER, DEBUGGER_SCRIPT_PARSED);
+    Buffer *out = cdp_event_begin(session, CDP_DEBUGGER,
+                                  script->top_level ? DEBUGGER_SCRIPT_PARSED
+                                                    : DEBUGGER_SCRIPT_FAILED_TO_PARSE);
     debugger_write_script_names(vm, out, script);
     JSON_LITERAL(out, NULL, "\"startLine\":0,\"startColumn\":0,\"scriptLanguage\":\"JavaScript\"");
     json_int(out, "endLine", end.line);

@@ -128,6 +128,13 @@ debugTest('sources, search and source maps', 'let a = 1;\r\nlet A = (2);\n//# so
   same((await search({ query: '\\d;$', isRegex: true })).length, 1);
 }, once);
 
+debugTest('a script with a syntax error is announced and has no locations', 'try { eval("a b"); } catch {}\ndebugger;', async (d) => {
+  await d.go();
+  const { scriptId } = await d.client.event('Debugger.scriptFailedToParse');
+  same(await d.send('getScriptSource', { scriptId }), { scriptSource: 'a b' });
+  same(await d.send('getPossibleBreakpoints', { start: { scriptId, lineNumber: 0 } }), { locations: [] });
+}, once);
+
 debugTest('an anonymous script is named by its hash', `
 for (let i = 0; i < 2; i++) eval('debugger;\\nglobalThis.x = 1;');`, async (d) => {
   const { scriptId } = (await d.go()).frame().location;

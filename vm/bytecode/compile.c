@@ -48,6 +48,7 @@ static void throw_parse_error(Compilation *c)
                               MIN(parser->error_position + 1, script->source->length), message);
 }
 
+/* A program that has failed to compile is reported too: both are then NULL. */
 static void report_to_debugger(Vm *vm, const Unit *unit, const FunctionInfo *info)
 {
     if (info == unit->script->top_level && !unit->is_frame_evaluation && vm->debug_hooks)
@@ -58,12 +59,11 @@ FunctionInfo *compilation_end(Compilation *c, FunctionInfo *info)
 {
     Vm *vm = c->unit.vm;
     heap_allow_collection(vm);
+    report_to_debugger(vm, &c->unit, info);
     if (c->parser.failed)
         throw_parse_error(c);
     parser_free(&c->parser);
     buffer_free(&c->unit.path);
-    if (info)
-        report_to_debugger(vm, &c->unit, info);
     return vm->unwinding == UNWIND_NONE ? info : NULL;
 }
 

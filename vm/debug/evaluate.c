@@ -12,15 +12,15 @@
 typedef struct FrameEvaluation {
     struct FrameEvaluation *outer;
     Value handle;
-    ScopeLink innermost;
+    const ScopeLink *innermost;
 } FrameEvaluation;
 
-static inline Value run(Debugger *debugger, const ScopeLink *innermost, Function *closure,
-                        uint32_t argument_count, const Value *arguments)
+static ALWAYS_INLINE Value run(Debugger *debugger, const ScopeLink *innermost, Function *closure,
+                               uint32_t argument_count, const Value *arguments)
 {
     Vm *vm = debugger->vm;
     Value handle = value_from_smi((int32_t)(debugger->evaluation_count++ & SMI_MAX));
-    FrameEvaluation evaluation = { debugger->evaluation, handle, *innermost };
+    FrameEvaluation evaluation = { debugger->evaluation, handle, innermost };
     debugger->evaluation = &evaluation;
     Value result = vm_call(vm, VALUE(closure), VALUE(closure->info->realm->global), 1, &handle);
     if (arguments && result != VALUE_EXCEPTION)
@@ -79,8 +79,11 @@ static NOINLINE Value compile_condition(Debugger *debugger, Condition *condition
 static inline Value run_condition(Debugger *debugger, Condition *condition, const DebugFrame *frame,
                                   uint32_t argument_count, const Value *arguments)
 {
-    ScopeLink at = scope_chain_begin(frame);
-    if (UNLIKELY(condition->closure.value == VALUE_HOLE || condition->scope != at.info))
+    bool is_compiled = condition->closure.value != VALUE_HOLE;
+    ScopeLink at = is_compiled && condition->is_at_one_place
+                       ? scope_chain_from(frame, condition->scope)
+                       : scope_chain_begin(frame);
+    if (UNLIKELY(!is_compiled || condition->scope != at.info))
         TRY(compile_condition(debugger, condition, &at));
     if (UNLIKELY(condition->closure.value == VALUE_UNDEFINED))
         return VALUE_FALSE;
@@ -121,7 +124,7 @@ static ScopeLink find_link(Vm *vm, Value handle, const ScopeInfo *scope, DebugFr
         debug_seek_frame(&it);
         *asker = debug_frame_at(&it);
     }
-    ScopeLink link = evaluation ? evaluation->innermost : scope_chain_begin(asker);
+    ScopeLink link = evaluation ? *evaluation->innermost : scope_chain_begin(asker);
     while (link.info && link.info != scope)
         scope_chain_next(&link);
     return link;
@@ -135,12 +138,22 @@ static NOINLINE Value throw_not_retained(Vm *vm, const ScopeInfo *scope, int32_t
     return throw_reference_error(vm, "%S was not retained after its scope ended", name);
 }
 
-Value debug_read_for_evaluation(Vm *vm, Value handle, ScopeInfo *scope, int32_t index)
+static NOINLINE Value read_anywhere(Vm *vm, Value handle, ScopeInfo *scope, int32_t index)
 {
     DebugFrame asker;
     ScopeLink link = find_link(vm, handle, scope, &asker);
     Value value = link.info ? scope_read(&link, index) : VALUE_NOT_RETAINED;
     return value == VALUE_NOT_RETAINED ? throw_not_retained(vm, scope, index) : value;
+}
+
+Value debug_read_for_evaluation(Vm *vm, Value handle, ScopeInfo *scope, int32_t index)
+{
+    const FrameEvaluation *evaluation = vm->debugger->evaluation;
+    const DebugFrame *frame =
+        evaluation && evaluation->handle == handle ? evaluation->innermost->frame : NULL;
+    if (LIKELY(frame && index >= 0 && scope->function == frame->it.info))
+        return scope_read_register(frame, &scope->variables[index]);
+    return read_anywhere(vm, handle, scope, index);
 }
 
 bool debug_write_for_evaluation(Vm *vm, Value handle, ScopeInfo *scope, int32_t index, Value value)

@@ -10,6 +10,7 @@ typedef struct Condition {
     Root source;  /* the hole if there is no condition */
     Root closure; /* over the context of the last run; undefined if the text did not compile */
     ScopeInfo *scope;
+    bool is_at_one_place; /* so the scope need not be looked up again */
 } Condition;
 
 /* `source` may be NULL. */

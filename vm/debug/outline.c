@@ -110,10 +110,11 @@ static bool compile_quietly(Vm *vm, FunctionInfo *info)
     return is_compiled;
 }
 
+/* `info` is NULL for the top level of a script that did not compile. */
 static const Outline *outline_of(Debugger *debugger, FunctionInfo *info)
 {
     static const Outline empty;
-    if (!compile_quietly(debugger->vm, info))
+    if (!info || !compile_quietly(debugger->vm, info))
         return &empty;
     FunctionSites *sites = debug_sites_of(debugger, info);
     return sites->outline ? sites->outline : (sites->outline = outline_new(info));
@@ -157,7 +158,7 @@ SourceSite debug_nearest_site(Debugger *debugger, Script *script, uint32_t posit
 
 SourceSite debug_entry_site(Debugger *debugger, FunctionInfo *info)
 {
-    if (!compile_quietly(debugger->vm, info) || !info->bytecode->location_count)
+    if (!info || !compile_quietly(debugger->vm, info) || !info->bytecode->location_count)
         return (SourceSite){ 0 };
     return (SourceSite){ info, info->bytecode->locations[0].position, 0 };
 }

@@ -153,8 +153,8 @@ static NOINLINE bool pause_for_instrumentation(Debugger *debugger, const Functio
 typedef __typeof__(((Pause *)0)->breakpoints) Hits;
 
 /* Returns whether the location has any active breakpoint, hit or not. */
-static inline bool collect_hits(Debugger *debugger, const DebugFrame *top, uint32_t location,
-                                Hits *hits)
+static ALWAYS_INLINE bool collect_hits(Debugger *debugger, const DebugFrame *top, uint32_t location,
+                                       Hits *hits)
 {
     bool has_any = false;
     uint32_t removals = debugger->removals;
@@ -191,8 +191,8 @@ static NOINLINE void stop(Debugger *debugger, BreakSite *site, const BreakLocati
 /* `site` is NULL at a debugger statement, which a breakpoint with a false condition silences. */
 static ALWAYS_INLINE void reach_location(Debugger *debugger, BreakSite *site)
 {
-    DebugFrame top = { .it = frames_begin(debugger->vm) };
-    debug_seek_frame(&top.it);
+    DebugFrame top;
+    top.it = site ? *site->frame : frames_begin(debugger->vm);
     FunctionInfo *info = top.it.info;
     uint32_t index = site ? site->location : break_location_at(info->bytecode, top.it.offset);
     const BreakLocation *location = &info->bytecode->locations[index];

@@ -35,7 +35,21 @@ typedef struct ScopeLink {
     bool is_own;      /* of the frame's function */
 } ScopeLink;
 
-ScopeLink scope_chain_begin(const DebugFrame *frame);
+/* The context of `scope`, which is in force in the frame, or else the nearest one outside it. */
+Context *scope_context(const FrameIterator *it, const ScopeInfo *scope);
+
+/* `innermost` is function_scope_at the frame's offset. */
+static inline ScopeLink scope_chain_from(const DebugFrame *frame, ScopeInfo *innermost)
+{
+    return (ScopeLink){ frame, innermost, scope_context(&frame->it, innermost),
+                        innermost != frame->it.info->outer_scope };
+}
+
+static inline ScopeLink scope_chain_begin(const DebugFrame *frame)
+{
+    return scope_chain_from(frame, function_scope_at(frame->it.info, frame->it.offset));
+}
+
 void scope_chain_next(ScopeLink *link);
 
 /* In place of the value of an enclosing function's variable that has neither frame nor copy. */
@@ -45,6 +59,9 @@ void scope_chain_next(ScopeLink *link);
  * and fails only when making `arguments`. A write answers false if the variable is not retained. */
 Value scope_read(const ScopeLink *link, int32_t index);
 bool scope_write(const ScopeLink *link, int32_t index, Value value);
+
+/* For a variable of the frame's own that is in no context. */
+Value scope_read_register(const DebugFrame *frame, const VariableInfo *variable);
 
 /* Undefined if it is not initialized or not retained. */
 Value debug_frame_this(const DebugFrame *frame);

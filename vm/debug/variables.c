@@ -10,16 +10,13 @@ static bool has_context(const ScopeInfo *scope)
     return scope->cell.flags & SCOPE_HAS_CONTEXT;
 }
 
-ScopeLink scope_chain_begin(const DebugFrame *frame)
+Context *scope_context(const FrameIterator *it, const ScopeInfo *scope)
 {
-    const FrameIterator *it = &frame->it;
-    ScopeInfo *innermost = function_scope_at(it->info, it->offset), *scope = innermost;
     while (scope != it->info->outer_scope && !has_context(scope))
         scope = scope->parent;
-    Context *context = scope == it->info->outer_scope || scope->kind == SCOPE_MODULE
-                           ? frame_function(it)->context
-                           : AS(Context, frame_read_register(it, (int32_t)scope->context_register));
-    return (ScopeLink){ frame, innermost, context, innermost != it->info->outer_scope };
+    return scope == it->info->outer_scope || scope->kind == SCOPE_MODULE
+               ? frame_function(it)->context
+               : AS(Context, frame_read_register(it, (int32_t)scope->context_register));
 }
 
 void scope_chain_next(ScopeLink *link)
@@ -94,6 +91,13 @@ static Value read_implicit(const ScopeLink *link, const DebugFrame *owner, Impli
                                     : frame_get_new_target(&owner->it);
 }
 
+Value scope_read_register(const DebugFrame *frame, const VariableInfo *variable)
+{
+    return variable_register_is_stale(variable, frame->position)
+               ? VALUE_HOLE
+               : frame_read_register(&frame->it, (int32_t)variable->index);
+}
+
 Value scope_read(const ScopeLink *link, int32_t index)
 {
     DebugFrame found;
@@ -105,11 +109,7 @@ Value scope_read(const ScopeLink *link, int32_t index)
         return value_is_kind(value, KIND_BINDING) ? AS(Binding, value)->value : value;
     }
     const DebugFrame *owner = find_owner(link, &found);
-    if (!owner)
-        return read_copy(link, variable->copy);
-    return variable_register_is_stale(variable, owner->position)
-               ? VALUE_HOLE
-               : frame_read_register(&owner->it, (int32_t)variable->index);
+    return owner ? scope_read_register(owner, variable) : read_copy(link, variable->copy);
 }
 
 /* Where a frame's return address is kept changes when more frames are pushed. */

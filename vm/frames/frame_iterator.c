@@ -18,10 +18,16 @@ static void arrive(FrameIterator *it, Frame *frame, const void **pc_slot)
     }
 }
 
+void frames_start(FrameIterator *it, Vm *vm)
+{
+    it->vm = vm;
+    arrive(it, vm->top_frame, &vm->top_pc);
+}
+
 FrameIterator frames_begin(Vm *vm)
 {
-    FrameIterator it = { .vm = vm };
-    arrive(&it, vm->top_frame, &vm->top_pc);
+    FrameIterator it;
+    frames_start(&it, vm);
     return it;
 }
 

@@ -8,8 +8,8 @@ typedef struct FrameIterator {
     Frame *frame;
     FrameType type; /* how it is stored; embedded builtins are shown as BUILTIN by their flag */
     const void *pc; /* in generated code, or NULL */
-    const void **pc_slot; /* where `pc` is kept */
-    Code *code;     /* that holds `pc`, or NULL */
+    const void **pc_slot;              /* where `pc` is kept */
+    Code *code;                        /* that holds `pc`, or NULL */
     const struct Safepoint *safepoint; /* OPTIMIZED */
     /* An optimized frame is visited once for each function inlined at `pc`, down to depth 0. */
     uint32_t inline_depth;
@@ -21,6 +21,9 @@ typedef struct FrameIterator {
  * A copy stays usable for as long as its frame stays suspended. */
 FrameIterator frames_begin(Vm *vm);
 void frames_next(FrameIterator *it);
+
+/* As frames_begin, but in place, for paths on which the copy would be felt. */
+void frames_start(FrameIterator *it, Vm *vm);
 
 const char *frame_type_name(FrameType type);
 

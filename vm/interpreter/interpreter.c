@@ -79,8 +79,11 @@ static inline bool may_leave(const Vm *vm, const FeedbackVector *feedback)
 static NOINLINE bool report_break(Vm *vm, const Frame *frame, Value *result)
 {
     FunctionInfo *info = frame->callee->info;
-    uint32_t offset = (uint32_t)(frame->pc - info->bytecode->instructions);
-    BreakSite site = { .info = info, .location = break_location_at(info->bytecode, offset) };
+    FrameIterator it;
+    frames_start(&it, vm);
+    BreakSite site = { .frame = &it,
+                       .info = info,
+                       .location = break_location_at(info->bytecode, it.offset) };
     if (info->bytecode->locations[site.location].kind == BREAK_RETURN)
         site.return_value = result;
     if (vm->debug_hooks)
@@ -92,56 +95,60 @@ static NOINLINE bool report_break(Vm *vm, const Frame *frame, Value *result)
 #define TARGET (*frame_register(frame, pc[1]))
 #define SLOT (&frame->feedback->slots[instruction_slot(pc)])
 #define DISPATCH() goto *handlers[*pc & (2 * INSTRUCTION_ARMED - 1)]
-#define NEXT(length) \
-    do {             \
+#define NEXT(length)    \
+    do {                \
         pc += (length); \
-        DISPATCH();  \
+        DISPATCH();     \
     } while (0)
-#define BRANCH(truth, length)                                                  \
-    do {                                                                       \
+#define BRANCH(truth, length)                                                           \
+    do {                                                                                \
         pc = (truth) == pc[(length)-2] ? instructions + pc[(length)-1] : pc + (length); \
-        DISPATCH();                                                            \
+        DISPATCH();                                                                     \
     } while (0)
-#define CHECK(expression)                                   \
-    do {                                                    \
-        frame->pc = pc;                                     \
+#define CHECK(expression)                                        \
+    do {                                                         \
+        frame->pc = pc;                                          \
         if (UNLIKELY((value = (expression)) == VALUE_EXCEPTION)) \
-            goto unwind;                                    \
+            goto unwind;                                         \
     } while (0)
 
 /* `expression` is of the 64-bit integers a and b; it applies when `condition` holds. */
-#define SMI_BINARY(name, condition, expression)                   \
-    fast_##name : {                                               \
-        Value left = SOURCE(2), right = SOURCE(3);                \
-        int64_t a = value_smi(left), b = value_smi(right);        \
+#define SMI_BINARY(name, condition, expression)                                                   \
+    fast_##name:                                                                                  \
+    {                                                                                             \
+        Value left = SOURCE(2), right = SOURCE(3);                                                \
+        int64_t a = value_smi(left), b = value_smi(right);                                        \
         if (!value_is_smi(left) || !value_is_smi(right) || !(condition) || !fits_smi(expression)) \
-            goto do_##name;                                       \
-        TARGET = value_from_smi((int32_t)(expression));           \
-        NEXT(4);                                                  \
+            goto do_##name;                                                                       \
+        TARGET = value_from_smi((int32_t)(expression));                                           \
+        NEXT(4);                                                                                  \
     }
 
-#define SMI_STEP(name, step)                                              \
-    fast_##name : {                                                       \
-        value = SOURCE(2);                                                \
+#define SMI_STEP(name, step)                                                       \
+    fast_##name:                                                                   \
+    {                                                                              \
+        value = SOURCE(2);                                                         \
         if (!value_is_smi(value) || !fits_smi((int64_t)value_smi(value) + (step))) \
-            goto do_##name;                                               \
-        TARGET = value_from_smi(value_smi(value) + (step));               \
-        NEXT(3);                                                          \
+            goto do_##name;                                                        \
+        TARGET = value_from_smi(value_smi(value) + (step));                        \
+        NEXT(3);                                                                   \
     }
 
-#define COMPARE(name, operator)                                                \
-    do_##name : {                                                              \
-        Value left = SOURCE(1), right = SOURCE(2);                             \
-        if (value_is_smi(left) && value_is_smi(right))                         \
-            BRANCH(value_smi(left) operator value_smi(right), 5);              \
-        CHECK(op_compare(vm, SLOT, left, right, value_from_smi(OP_##name)));   \
-        BRANCH(value == VALUE_TRUE, 5);                                        \
+#define COMPARE(name, operator)                                              \
+    do_##name:                                                               \
+    {                                                                        \
+        Value left = SOURCE(1), right = SOURCE(2);                           \
+        if (value_is_smi(left) && value_is_smi(right))                       \
+            BRANCH(value_smi(left) operator value_smi(right), 5);            \
+        CHECK(op_compare(vm, SLOT, left, right, value_from_smi(OP_##name))); \
+        BRANCH(value == VALUE_TRUE, 5);                                      \
     }
 
-#define FAST_PATHS(X)                                                                         \
-    X(Add) X(Subtract) X(Multiply) X(BitAnd) X(BitOr) X(BitXor) X(ShiftLeft) X(ShiftRight)    \
-    X(ShiftRightUnsigned) X(Increment) X(Decrement) X(ToNumeric) X(GetNamed) X(SetNamed)      \
-    X(GetKeyed) X(GetGlobal) X(CheckInitialized)
+#define FAST_PATHS(X)                                                                        \
+    X(Add)                                                                                   \
+    X(Subtract) X(Multiply) X(BitAnd) X(BitOr) X(BitXor) X(ShiftLeft) X(ShiftRight)          \
+        X(ShiftRightUnsigned) X(Increment) X(Decrement) X(ToNumeric) X(GetNamed) X(SetNamed) \
+            X(GetKeyed) X(GetGlobal) X(CheckInitialized)
 
 #pragma GCC diagnostic ignored "-Woverride-init"
 

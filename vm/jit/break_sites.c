@@ -16,7 +16,8 @@ static const struct {
 };
 
 enum {
-    CALL_ROLES = 1 << ROLE_FUNCTION | 1 << ROLE_FEEDBACK_VECTOR | 1 << ROLE_FEEDBACK_SLOT | 1 << ROLE_ARGUMENT_COUNT,
+    CALL_ROLES = 1 << ROLE_FUNCTION | 1 << ROLE_FEEDBACK_VECTOR | 1 << ROLE_FEEDBACK_SLOT |
+                 1 << ROLE_ARGUMENT_COUNT,
 };
 
 static const SiteConvention conventions[] = {
@@ -64,11 +65,17 @@ void site_patch(Vm *vm, const Code *code, uint32_t location, bool armed)
 static Value report_break(Vm *vm)
 {
     const Frame *stub_frame = vm->top_frame;
-    FrameIterator it = frames_begin(vm);
+    FrameIterator it;
+    frames_start(&it, vm);
     frames_next(&it);
-    BreakSite site = { .info = it.info, .location = break_location_at(it.info->bytecode, it.offset) };
+    SiteRegister registers[COUNT_OF(role_registers)];
+    BreakSite site = { .frame = &it,
+                       .registers = registers,
+                       .info = it.info,
+                       .location = break_location_at(it.info->bytecode, it.offset) };
     uintptr_t untagged;
-    for (unsigned roles = site_convention(it.info->bytecode->locations[site.location].kind)->roles; roles; roles &= roles - 1) {
+    for (unsigned roles = site_convention(it.info->bytecode->locations[site.location].kind)->roles;
+         roles; roles &= roles - 1) {
         int role = __builtin_ctz(roles);
         Value *saved = frame_register(stub_frame, (int32_t)site.register_count);
         if (!role_registers[role].is_tagged) {
@@ -77,8 +84,9 @@ static Value report_break(Vm *vm)
         }
         if (role == ROLE_RETURN_VALUE)
             site.return_value = saved;
-        site.registers[site.register_count++] = (SiteRegister){
-            role_registers[role].name, role_registers[role].role, role_registers[role].is_tagged, saved };
+        registers[site.register_count++] =
+            (SiteRegister){ role_registers[role].name, role_registers[role].role,
+                            role_registers[role].is_tagged, saved };
     }
     if (vm->debug_hooks)
         vm->debug_hooks->on_break(vm, &site);
@@ -93,7 +101,8 @@ static void transfer_site_registers(Masm *m, unsigned roles, bool saves)
         bool is_raw = !role_registers[__builtin_ctz(roles)].is_tagged;
         if (saves && is_raw)
             masm_tag_smi(m, number, number);
-        x86_mov(ASM, WORD, saves ? masm_frame_register(index) : reg(number), saves ? reg(number) : masm_frame_register(index));
+        x86_mov(ASM, WORD, saves ? masm_frame_register(index) : reg(number),
+                saves ? reg(number) : masm_frame_register(index));
         if (!saves && is_raw)
             masm_untag_smi(m, number, number);
     }
@@ -110,7 +119,8 @@ static void place_stub_frame(Masm *m, bool is_call)
         masm_load(m, RCX, FIELD(RCX, FunctionInfo, bytecode));
         x86_mov(ASM, W32, reg(RCX), FIELD(RCX, Bytecode, register_count));
         x86_unary(ASM, UNARY_NEG, WORD, reg(RCX));
-        x86_lea(ASM, WORD, R_NEW_FRAME, mem_index(R_FRAME, RCX, WORD_SHIFT, -(int32_t)sizeof(Frame)));
+        x86_lea(ASM, WORD, R_NEW_FRAME,
+                mem_index(R_FRAME, RCX, WORD_SHIFT, -(int32_t)sizeof(Frame)));
         masm_store_word(m, FIELD(R_NEW_FRAME, Frame, receiver), VALUE_UNDEFINED);
         x86_mov_word(ASM, RCX, 0);
     }
@@ -123,7 +133,8 @@ static void generate_break_stub(Masm *m, BreakKind kind)
 {
     const SiteConvention *convention = site_convention(kind);
     place_stub_frame(m, convention->target != STUB_COUNT);
-    x86_mov_imm(ASM, W16, FIELD(R_FRAME, Frame, saved_count), __builtin_popcount(convention->roles));
+    x86_mov_imm(ASM, W16, FIELD(R_FRAME, Frame, saved_count),
+                __builtin_popcount(convention->roles));
     transfer_site_registers(m, convention->roles, true);
     stub_call_c_checked(m, report_break, NULL, 0);
     transfer_site_registers(m, convention->roles, false);

@@ -13,15 +13,17 @@ typedef struct SiteRegister {
 } SiteRegister;
 
 typedef struct BreakSite {
+    const FrameIterator *frame;
     FunctionInfo *info;
-    uint32_t location;         /* index into the bytecode's locations */
-    Value *return_value;       /* at a return: may be replaced */
-    SiteRegister registers[6]; /* none when interpreted */
+    uint32_t location;             /* index into the bytecode's locations */
+    Value *return_value;           /* at a return: may be replaced */
+    const SiteRegister *registers; /* none when interpreted */
     uint32_t register_count;
 } BreakSite;
 
 typedef struct DebugHooks {
-    void (*on_script)(Vm *vm, Script *script); /* compiled, and about to be used */
+    /* It is about to be used; or it has no top level, having failed to compile. */
+    void (*on_script)(Vm *vm, Script *script);
     /* An armed location was reached, by the innermost JavaScript frame. */
     void (*on_break)(Vm *vm, BreakSite *site);
     void (*on_debugger_statement)(Vm *vm);
