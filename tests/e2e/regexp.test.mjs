@@ -53,7 +53,7 @@ const expected = exercise(seed, count);
 for (const option of ['--tier=interpreter', '--jit-eager']) {
   test(`random patterns with ${option}`, () => {
     const program = `console.log((${exercise})(${seed}, ${count}).join('\\n'))`;
-    const run = spawnSync(join(process.env.VITRO_BIN, 'vitro'), [option, '-e', program], { encoding: 'utf8', maxBuffer: 1 << 28 });
+    const run = spawnSync(join(process.env.VITRO_BIN, 'vitro'), [option, '-e', program], { encoding: 'utf8', timeout: 120_000, maxBuffer: 1 << 28 });
     assert.equal(run.status, 0, run.stderr);
     const actual = run.stdout.split('\n');
     expected.forEach((line, i) => assert.equal(actual[i], line));

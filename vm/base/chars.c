@@ -47,22 +47,19 @@ void chars_convert(void *to, Chars from)
         widen(to, from.data, from.length);
 }
 
-bool chars_equal(Chars a, Chars b)
-{
-    if (a.length != b.length)
-        return false;
-    return a.wide == b.wide && a.length ? !memcmp(a.data, b.data, chars_size(a))
-                                        : !chars_compare(a, b);
-}
-
 int chars_compare(Chars a, Chars b)
 {
     uint32_t shared = MIN(a.length, b.length);
-    int order = 0;
-    if (!a.wide && !b.wide && shared) {
+    int order = shared ? chars_at(a, 0) - chars_at(b, 0) : 0;
+    if (!order && !a.wide && !b.wide && shared > 4) {
         order = memcmp(a.data, b.data, shared);
     } else {
-        for (uint32_t i = 0; i < shared && !order; i++)
+        uint32_t i = 1;
+        while (!order && a.wide && b.wide && i + BLOCK < shared &&
+               !memcmp((const uint16_t *)a.data + i, (const uint16_t *)b.data + i,
+                       BLOCK * sizeof(uint16_t)))
+            i += BLOCK;
+        for (; !order && i < shared; i++)
             order = chars_at(a, i) - chars_at(b, i);
     }
     return order ? order : (a.length > b.length) - (a.length < b.length);

@@ -110,7 +110,7 @@ bool chars_fit_latin1(Chars chars);
 void chars_convert(void *to, Chars from);
 
 /* Copies to units of the given width. Narrowing needs text that fits Latin-1. */
-static inline void chars_copy(void *to, bool wide, Chars from)
+static ALWAYS_INLINE void chars_copy(void *to, bool wide, Chars from)
 {
     size_t size = chars_size(from);
     char *out = to;
@@ -133,9 +133,25 @@ static inline void chars_copy(void *to, bool wide, Chars from)
 }
 
 /* None of these depends on the width that the text is held in. A hash is never 0. */
-bool chars_equal(Chars a, Chars b);
 int chars_compare(Chars a, Chars b);
 uint32_t chars_hash(Chars chars);
+
+static inline bool chars_equal(Chars a, Chars b)
+{
+    size_t size = chars_size(a);
+    const char *x = a.data, *y = b.data;
+    if (a.length != b.length || !size)
+        return a.length == b.length;
+    if (a.wide != b.wide)
+        return !chars_compare(a, b);
+    if (size > 16)
+        return !memcmp(x, y, size);
+    if (size >= 8)
+        return !memcmp(x, y, 8) && !memcmp(x + size - 8, y + size - 8, 8);
+    if (size >= 4)
+        return !memcmp(x, y, 4) && !memcmp(x + size - 4, y + size - 4, 4);
+    return x[0] == y[0] && x[size / 2] == y[size / 2] && x[size - 1] == y[size - 1];
+}
 
 /* The first occurrence that starts at or after `from`, and the last at or before it; or -1. */
 int32_t chars_find(Chars text, Chars wanted, uint32_t from);

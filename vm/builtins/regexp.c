@@ -99,14 +99,6 @@ static Value escape(Vm *vm, const Args *args)
     return value_or_exception(string_builder_finish(&out));
 }
 
-Object *regexp_receiver(Vm *vm, const Args *args)
-{
-    if (value_is_object(args->receiver))
-        return AS(Object, args->receiver);
-    throw_incompatible_receiver(vm, args);
-    return NULL;
-}
-
 static bool receiver_is_prototype(Vm *vm, const Args *args)
 {
     return args->receiver == VALUE(INTRINSIC(vm, REGEXP_PROTOTYPE));

@@ -26,7 +26,13 @@ int is_regexp(Vm *vm, Value value);
 RegExpPattern *regexp_pattern_from_values(Vm *vm, Value source, Value flags);
 
 /* The receiver, if it is an object. */
-Object *regexp_receiver(Vm *vm, const Args *args);
+static inline Object *regexp_receiver(Vm *vm, const Args *args)
+{
+    if (value_is_object(args->receiver))
+        return AS(Object, args->receiver);
+    throw_incompatible_receiver(vm, args);
+    return NULL;
+}
 
 static inline bool flags_text_has(Vm *vm, String *flags, char letter)
 {

@@ -13,33 +13,23 @@ void build_match_shape(Vm *vm)
                         shape_add(vm, shape, KEY(vm, groups), PROPERTY_DEFAULT));
 }
 
-static ALWAYS_INLINE bool has_plain_shape(Vm *vm, const RegExp *regexp)
+/* Whether lastIndex is a smi that can be read and written in its slot. */
+static bool has_plain_last_index(Vm *vm, const RegExp *regexp)
 {
-    const Shape *shape = AS(Shape, vm_realm(vm)->intrinsics[INTRINSIC_REGEXP_SHAPE]);
-    return shape && regexp->object.cell.shape_id == shape->id;
+    const Shape *shape = object_shape(vm, &regexp->object);
+    return !(shape->cell.flags & SHAPE_DICTIONARY) &&
+           shape_property(shape, 0)->flags & PROPERTY_WRITABLE &&
+           value_is_smi(regexp_last_index(regexp));
 }
 
-static ALWAYS_INLINE bool read_last_index(Vm *vm, RegExp *regexp, uint64_t *index)
+static ALWAYS_INLINE int advance(Vm *vm, RegExp *regexp, String *subject, RegExpPattern **used,
+                                 bool plain)
 {
-    if (LIKELY(has_plain_shape(vm, regexp) && value_is_smi(regexp_last_index(regexp)))) {
-        *index = (uint64_t)MAX(value_smi(regexp_last_index(regexp)), 0);
-        return true;
-    }
-    return to_length(vm, TRY_OR(object_get(vm, &regexp->object, KEY(vm, lastIndex)), false), index);
-}
-
-static ALWAYS_INLINE bool write_last_index(Vm *vm, RegExp *regexp, int32_t index)
-{
-    if (UNLIKELY(!has_plain_shape(vm, regexp)))
-        return object_set(vm, &regexp->object, KEY(vm, lastIndex), value_from_smi(index));
-    value_array_set(vm, regexp->object.slots, 0, value_from_smi(index));
-    return true;
-}
-
-int regexp_advance(Vm *vm, RegExp *regexp, String *subject, RegExpPattern **used)
-{
-    uint64_t index;
-    NEED_OR(read_last_index(vm, regexp, &index), -1);
+    uint64_t index = plain ? (uint64_t)MAX(value_smi(regexp_last_index(regexp)), 0) : 0;
+    if (!plain)
+        NEED_OR(
+            to_length(vm, TRY_OR(object_get(vm, &regexp->object, KEY(vm, lastIndex)), -1), &index),
+            -1);
     RegExpPattern *pattern = *used = regexp->pattern;
     bool moves = pattern->flags & (REGEXP_GLOBAL | REGEXP_STICKY);
     index = moves ? index : 0;
@@ -47,11 +37,19 @@ int regexp_advance(Vm *vm, RegExp *regexp, String *subject, RegExpPattern **used
         index <= subject->length && ASK_OR(regexp_pattern_run(vm, pattern, subject, (uint32_t)index,
                                                               pattern->flags & REGEXP_STICKY),
                                            -1);
-    if (moves)
-        NEED_OR(write_last_index(vm, regexp, found ? pattern->bounds[1] : 0), -1);
+    Value next = value_from_smi(found ? pattern->bounds[1] : 0);
+    if (moves && plain)
+        value_array_set(vm, regexp->object.slots, 0, next);
+    else if (moves)
+        NEED_OR(object_set(vm, &regexp->object, KEY(vm, lastIndex), next), -1);
     if (found)
         regexp_note_match(vm, pattern, subject, pattern->bounds[0]);
     return found;
+}
+
+int regexp_advance(Vm *vm, RegExp *regexp, String *subject, RegExpPattern **used)
+{
+    return advance(vm, regexp, subject, used, has_plain_last_index(vm, regexp));
 }
 
 static NOINLINE Value indices_of(Vm *vm, RegExpPattern *pattern)
@@ -123,7 +121,7 @@ Value regexp_test_method(Vm *vm, const Args *args)
     if (!regexp_is_pristine(vm, VALUE(regexp)))
         return value_from_bool(TRY(regexp_exec(vm, regexp, subject)) != VALUE_NULL);
     RegExpPattern *pattern;
-    return value_from_bool(ASK(regexp_advance(vm, (RegExp *)regexp, subject, &pattern)));
+    return value_from_bool(ASK(advance(vm, (RegExp *)regexp, subject, &pattern, true)));
 }
 
 Value regexp_exec_global(Vm *vm, Object *regexp, String *subject, bool by_code_point, String **text)

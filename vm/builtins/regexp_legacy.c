@@ -7,7 +7,7 @@ enum { LAST_PATTERN, LAST_SUBJECT, LAST_START, LAST_INPUT, LAST_FIELDS };
 /* Variants besides the numbers of groups. */
 enum { LAST_GROUP = -1, LEFT_CONTEXT = -2, RIGHT_CONTEXT = -3, INPUT = -4 };
 
-static ValueArray *last_match(Vm *vm)
+static ALWAYS_INLINE ValueArray *last_match(Vm *vm)
 {
     return (ValueArray *)INTRINSIC(vm, LAST_MATCH);
 }

@@ -122,6 +122,8 @@ bool replacement_add(Replacement *replacement, const Match *match)
                          match->start),
             false);
     replacement->copied = match->end;
+    if (replacement->is_literal)
+        return string_builder_append(out, AS(String, replacement->replacer));
     return append_replacement(replacement, match);
 }
 

@@ -15,11 +15,12 @@ bool require_receiver(Vm *vm, const Args *args)
 bool append_hex_escape(StringBuilder *out, const char *prefix, uint32_t value, int count,
                        bool upper)
 {
-    char text[16];
-    size_t length = (size_t)(stpcpy(text, prefix) - text);
+    while (*prefix)
+        NEED_OR(string_builder_append_unit(out, (uint8_t)*prefix++), false);
+    const char *digits = upper ? "0123456789ABCDEF" : "0123456789abcdef";
     while (count--)
-        text[length++] = (upper ? "0123456789ABCDEF" : "0123456789abcdef")[value >> 4 * count & 15];
-    return string_builder_append_chars(out, chars_latin1(text, length));
+        NEED_OR(string_builder_append_unit(out, (uint8_t)digits[value >> 4 * count & 15]), false);
+    return true;
 }
 
 static Value construct_string(Vm *vm, const Args *args)
@@ -185,9 +186,7 @@ static Value contains(Vm *vm, const Args *args)
     if (wanted.length > (placement == AT_END ? index : chars.length - index))
         return VALUE_FALSE;
     index -= placement == AT_END ? wanted.length : 0;
-    return value_from_bool(!wanted.length ||
-                           (chars_at(chars, index) == chars_at(wanted, 0) &&
-                            chars_equal(chars_slice(chars, index, index + wanted.length), wanted)));
+    return value_from_bool(chars_equal(chars_slice(chars, index, index + wanted.length), wanted));
 }
 
 typedef enum Slicing { SLICE, SUBSTRING, SUBSTR } Slicing;

@@ -24,6 +24,16 @@ static inline bool append_range(StringBuilder *out, Chars chars, uint32_t start,
     return start == end || string_builder_append_chars(out, chars_slice(chars, start, end));
 }
 
+/* Ends a copy of `string` that has been built up to `copied`; with 0, nothing has changed. */
+static inline String *finish_edit(StringBuilder *out, String *string, uint32_t copied)
+{
+    if (!copied)
+        return string;
+    return append_range(out, string_chars(out->vm, string), copied, string->length)
+               ? string_builder_finish(out)
+               : NULL;
+}
+
 /* `count` upper or lower case hexadecimal digits after a prefix. */
 bool append_hex_escape(StringBuilder *out, const char *prefix, uint32_t value, int count,
                        bool upper);

@@ -15,29 +15,45 @@ static bool is_ascii(Chars chars)
     return !chars.wide && utf8_ascii_prefix(chars.data, chars.length) == chars.length;
 }
 
-/* Flips the case of the ASCII letters from `a` on, eight at a time. */
-static Value change_ascii_case(Vm *vm, String *string, uint8_t a)
+/* The letters whose case is one bit: 26 from `a` on, and 31 from a + 0x7F on, less one sign. */
+static bool flips_case(uint8_t c, uint8_t a)
+{
+    return ((uint8_t)(c - a) < 26) |
+           (((uint8_t)(c - a - 0x7F) < 31) & ((uint8_t)(c - a) != 0x7F + 23));
+}
+
+/* The upper cases of sharp s, micro and y with diaeresis are the only ones beyond a bit flip. */
+static bool changes_within_latin1(Chars chars, uint8_t a)
+{
+    return !chars.wide &&
+           (a == 'A' || is_ascii(chars) ||
+            !(memchr(chars.data, 0xDF, chars.length) || memchr(chars.data, 0xB5, chars.length) ||
+              memchr(chars.data, 0xFF, chars.length)));
+}
+
+static void flip_case(uint8_t *restrict to, const uint8_t *restrict from, size_t length, uint8_t a)
+{
+    enum { BLOCK = 16 }; /* of a fixed size, so that the compiler makes it vector code */
+    for (; length >= BLOCK; length -= BLOCK, to += BLOCK, from += BLOCK) {
+        for (size_t k = 0; k < BLOCK; k++)
+            to[k] = from[k] ^ (flips_case(from[k], a) ? 0x20 : 0);
+    }
+    for (size_t k = 0; k < length; k++)
+        to[k] = from[k] ^ (flips_case(from[k], a) ? 0x20 : 0);
+}
+
+static Value change_latin1_case(Vm *vm, String *string, uint8_t a)
 {
     const uint8_t *from = string->chars;
-    uint32_t length = string->length, i = 0;
-    while (i < length && (uint8_t)(from[i] - a) >= 26)
-        i++;
-    if (i == length)
+    uint32_t length = string->length, unchanged = 0;
+    while (unchanged < length && !flips_case(from[unchanged], a))
+        unchanged++;
+    if (unchanged == length)
         return VALUE(string);
     if (length == 1)
         return VALUE(vm->unit_strings[*from ^ 0x20]);
     String *result = NEED(string_allocate(vm, length, false));
-    uint8_t *to = string_storage(result);
-    const uint64_t ones = UINT64_MAX / 0xFF;
-    for (i = 0; i + 8 <= length; i += 8) {
-        uint64_t word;
-        memcpy(&word, from + i, 8);
-        word ^=
-            ((word + ones * (0x80u - a)) & ~(word + ones * (0x80u - a - 26)) & ones * 0x80) >> 2;
-        memcpy(to + i, &word, 8);
-    }
-    for (; i < length; i++)
-        to[i] = from[i] ^ ((uint8_t)(from[i] - a) < 26 ? 0x20 : 0);
+    flip_case(string_storage(result), from, length, a);
     return VALUE(result);
 }
 
@@ -47,8 +63,8 @@ static Value change_case(Vm *vm, const Args *args)
     String *string = NEED(this_string(vm, args));
     Chars chars = string_chars(vm, string);
     uint8_t a = (uint8_t)args_variant(args);
-    if (is_ascii(chars))
-        return change_ascii_case(vm, string, a);
+    if (changes_within_latin1(chars, a))
+        return change_latin1_case(vm, string, a);
     StringBuilder out;
     string_builder_init(&out, vm);
     NEED(string_builder_reserve(&out, chars.length, false));
@@ -66,22 +82,39 @@ static Value change_case(Vm *vm, const Args *args)
     return value_or_exception(string_builder_finish(&out));
 }
 
+static bool append_normalized(StringBuilder *out, Chars chars, NormalForm form)
+{
+    size_t count;
+    uint32_t *points = unicode_normalize(chars, form, &count);
+    if (!points)
+        return throw_string_too_long(out->vm) != VALUE_EXCEPTION;
+    bool appended = append_code_points(out, points, count);
+    free(points);
+    return appended;
+}
+
+/* A unit below `stable` is unchanged by this form and joins with nothing before it, so only the
+ * runs of other units, each with the one before, need work. */
 static String *normalized(Vm *vm, String *string, NormalForm form)
 {
     Chars chars = string_chars(vm, string);
-    if (is_ascii(chars) || (form == NORMAL_NFC && !chars.wide))
+    if (is_ascii(chars))
         return string;
-    size_t count;
-    uint32_t *points = unicode_normalize(chars, form, &count);
-    if (!points) {
-        throw_string_too_long(vm);
-        return NULL;
-    }
+    uint32_t stable = form == NORMAL_NFC ? 0x300 : form == NORMAL_NFD ? 0xC0 : 0xA0, copied = 0;
     StringBuilder out;
     string_builder_init(&out, vm);
-    bool appended = append_code_points(&out, points, count);
-    free(points);
-    return appended ? string_builder_finish(&out) : NULL;
+    for (uint32_t i = 0; i < chars.length; i++) {
+        if (chars_at(chars, i) < stable)
+            continue;
+        uint32_t start = i - (i > 0);
+        while (i < chars.length && chars_at(chars, i) >= stable)
+            i++;
+        NEED_OR(append_range(&out, chars, copied, start) &&
+                    append_normalized(&out, chars_slice(chars, start, i), form),
+                NULL);
+        copied = i;
+    }
+    return finish_edit(&out, string, copied);
 }
 
 static Value normalize(Vm *vm, const Args *args)

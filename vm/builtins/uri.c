@@ -29,14 +29,6 @@ static bool append_as_utf8(StringBuilder *out, uint32_t c)
 
 typedef enum Scheme { URI, LEGACY } Scheme;
 
-static Value finish(StringBuilder *out, String *string, uint32_t copied)
-{
-    if (!copied)
-        return VALUE(string);
-    NEED(append_range(out, string_chars(out->vm, string), copied, string->length));
-    return value_or_exception(string_builder_finish(out));
-}
-
 static Value encode(Vm *vm, const Args *args)
 {
     String *string = NEED(string_argument(vm, arg(args, 0)));
@@ -60,7 +52,7 @@ static Value encode(Vm *vm, const Args *args)
         }
         copied = i;
     }
-    return finish(&out, string, copied);
+    return value_or_exception(finish_edit(&out, string, copied));
 }
 
 /* Reads `prefix` and hexadecimal digits at `*index`, or returns -1 and reads nothing. */
@@ -124,7 +116,7 @@ static Value decode(Vm *vm, const Args *args)
              string_builder_append_code_point(&out, (uint32_t)c));
         copied = end;
     }
-    return finish(&out, string, copied);
+    return value_or_exception(finish_edit(&out, string, copied));
 }
 
 void build_uri_functions(Vm *vm)

@@ -170,7 +170,8 @@ static Exceptions find_exceptions(const Translator *t, uint32_t class)
 }
 
 /* Jumps if the membership of the unit at `offset`, which exists, equals `sense`. With `consumes`,
- * a surrogate pair that is a member moves the position to its second half. */
+ * a surrogate pair that is a member moves the position to its second half. A detour may
+ * use the label later, so it must not be a local. */
 static void branch_member(Translator *t, uint32_t class, int32_t offset, bool consumes, bool sense,
                           Label *label)
 {
@@ -213,12 +214,12 @@ static void branch_neighbour(Translator *t, uint32_t class, bool behind, bool se
 
 static void translate_boundary(Translator *t, const RegExpInstruction *i, Label *fail)
 {
-    Label after_word = { 0 }, *next = new_label(t);
+    Label *after_word = new_label(t), *next = new_label(t);
     bool negated = i->flags & RX_NEGATED;
-    branch_neighbour(t, i->a, true, true, &after_word);
+    branch_neighbour(t, i->a, true, true, after_word);
     branch_neighbour(t, i->a, false, !negated, next);
     masm_jump(MASM, fail);
-    masm_bind(MASM, &after_word);
+    masm_bind(MASM, after_word);
     branch_neighbour(t, i->a, false, !negated, fail);
     masm_bind(MASM, next);
 }
@@ -323,17 +324,17 @@ static void translate_span(Translator *t, const RegExpInstruction *i, Label *fai
 
 static void translate_give_back(Translator *t, const RegExpInstruction *i, Label *fail)
 {
-    Label again = { 0 }, exhausted = { 0 }, found = { 0 };
+    Label *again = new_label(t), exhausted = { 0 }, found = { 0 };
     spend_budget(t);
     masm_load(MASM, R_BOUND, stack_word(-3));
     masm_load(MASM, R_POSITION, stack_word(-2));
-    masm_bind(MASM, &again);
+    masm_bind(MASM, again);
     branch_position(t, IF_EQUAL, reg(R_BOUND), &exhausted);
     add(t, R_POSITION, -t->unit);
-    branch_member(t, i->a, 0, false, false, &again);
+    branch_member(t, i->a, 0, false, false, again);
     if (i->flags & RX_POINTS)
         branch_outside_pair(t, reg(R_BOUND), &found);
-    masm_jump(MASM, i->flags & RX_POINTS ? &again : &found);
+    masm_jump(MASM, i->flags & RX_POINTS ? again : &found);
     masm_bind(MASM, &exhausted);
     add(t, R_TOP, -3 * (int32_t)WORD);
     masm_jump(MASM, fail);

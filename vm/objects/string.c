@@ -18,27 +18,17 @@ Value throw_string_too_long(Vm *vm)
     return throw_range_error(vm, "Invalid string length");
 }
 
-static ALWAYS_INLINE String *start_direct(String *string, uint32_t length, bool wide)
-{
-    string->cell.shape_id = SHAPE_ID_STRING;
-    string->cell.flags = wide ? STRING_WIDE : 0;
-    string->length = length;
-    string->chars = string_storage(string);
-    return string;
-}
-
 static ALWAYS_INLINE String *allocate(Vm *vm, uint64_t length, bool wide)
 {
     enum { NEVER_REFUSED = 1024 };
     if (LIKELY(length <= NEVER_REFUSED))
-        return start_direct(heap_alloc(vm, KIND_STRING, sizeof(String) + ((size_t)length << wide)),
-                            (uint32_t)length, wide);
+        return string_new_direct(vm, (uint32_t)length, wide);
     if (length > STRING_LENGTH_MAX) {
         throw_string_too_long(vm);
         return NULL;
     }
     String *string = heap_try_alloc(vm, KIND_STRING, sizeof(String) + (length << wide));
-    return string ? start_direct(string, (uint32_t)length, wide) : NULL;
+    return string ? string_start(string, (uint32_t)length, wide) : NULL;
 }
 
 String *string_allocate(Vm *vm, uint64_t length, bool wide)
@@ -54,21 +44,11 @@ StringBuffer *string_buffer_new(Vm *vm, size_t capacity)
     return buffer;
 }
 
-String *string_sharing(Vm *vm, Cell *owner, Chars chars)
-{
-    IndirectString *indirect = heap_alloc(vm, KIND_STRING, offsetof(IndirectString, right));
-    String *string = start_direct(&indirect->string, chars.length, chars.wide);
-    string->cell.flags |= STRING_INDIRECT;
-    string->chars = chars.data;
-    HEAP_INIT(indirect, owner, owner);
-    return string;
-}
-
 String *string_copy(Vm *vm, Chars chars)
 {
     bool wide = !chars_fit_latin1(chars);
-    String *string = heap_alloc(vm, KIND_STRING, sizeof(String) + ((size_t)chars.length << wide));
-    chars_copy(string_storage(start_direct(string, chars.length, wide)), wide, chars);
+    String *string = string_new_direct(vm, chars.length, wide);
+    chars_copy(string_storage(string), wide, chars);
     return string;
 }
 

@@ -36,12 +36,22 @@ bool string_builder_grow(StringBuilder *builder, uint64_t extra, bool wide)
     return true;
 }
 
-bool string_builder_append_chars(StringBuilder *builder, Chars chars)
+static NOINLINE bool append_any(StringBuilder *builder, Chars chars)
 {
     bool widens = chars.wide && !builder->wide && !chars_fit_latin1(chars);
     NEED_OR(string_builder_reserve(builder, chars.length, widens), false);
     chars_copy(builder->units + chars_size(contents(builder)), builder->wide, chars);
     builder->length += chars.length;
+    return true;
+}
+
+bool string_builder_append_chars(StringBuilder *builder, Chars chars)
+{
+    uint32_t length = builder->length;
+    if (chars.wide || builder->wide || chars.length > builder->capacity - length)
+        return append_any(builder, chars);
+    builder->length += chars.length;
+    chars_copy(builder->units + length, false, chars_latin1(chars.data, chars.length));
     return true;
 }
 

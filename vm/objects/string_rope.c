@@ -109,7 +109,7 @@ static NOINLINE String *outgrow(Vm *vm, StringBuffer *buffer, String *left, Stri
     return rope;
 }
 
-static ALWAYS_INLINE String *append_short(Vm *vm, String *left, String *right, bool wide)
+static NOINLINE String *append_short(Vm *vm, String *left, String *right, bool wide)
 {
     if (!left->chars) {
         uint32_t appends = left->cell.flags >> APPENDS_SHIFT;
@@ -132,19 +132,29 @@ static ALWAYS_INLINE String *append_short(Vm *vm, String *left, String *right, b
                           (Chars){ left->chars, left->length + right->length, wide });
 }
 
+static ALWAYS_INLINE String *join(Vm *vm, const String *left, const String *right, bool wide)
+{
+    String *joined = string_new_direct(vm, left->length + right->length, wide);
+    char *out = string_storage(joined);
+    chars_copy(out, wide, (Chars){ left->chars, left->length, wide && string_is_wide(left) });
+    chars_copy(out + (left->length << wide), wide,
+               (Chars){ right->chars, right->length, wide && string_is_wide(right) });
+    return joined;
+}
+
+static NOINLINE String *join_wide(Vm *vm, const String *left, const String *right)
+{
+    return join(vm, left, right, true);
+}
+
 String *string_concat(Vm *vm, String *left, String *right)
 {
     if (!left->length || !right->length)
         return left->length ? left : right;
     uint32_t length = left->length + right->length;
     bool wide = (left->cell.flags | right->cell.flags) & STRING_WIDE;
-    if (length <= STRING_COPY_MAX) {
-        String *joined = string_allocate(vm, length, wide);
-        chars_copy(string_storage(joined), wide, flat_chars(left));
-        chars_copy((char *)string_storage(joined) + (left->length << wide), wide,
-                   flat_chars(right));
-        return joined;
-    }
+    if (length <= STRING_COPY_MAX)
+        return wide ? join_wide(vm, left, right) : join(vm, left, right, false);
     if (UNLIKELY(length > STRING_LENGTH_MAX))
         return string_allocate(vm, length, wide); /* throws */
     return right->length <= LONGEST_APPEND ? append_short(vm, left, right, wide)

@@ -28,6 +28,7 @@ check(/(é)\1/i, 'éÉ', ['éÉ', 'é']);
 check(/\u017f|\u212a/i, 'sk', null);
 check(/\u017f\u212a/iu, 'Sk', ['Sk']);
 check(/\W|\Bſ/iu, 'aſ', ['ſ']);
+check(/\B.\b|\bx/iu, 'ſſſ', ['ſ']);
 check(/^.$/, '😀', null);
 check(/^.+(.)$/u, '😀😀', ['😀😀', '😀']);
 check(/\ude00|\ud83d/u, '😀', null);
