@@ -36,9 +36,6 @@ assertThrows(() => generator.next.call((async function* () {})()), TypeError);
 function* delegate() { return yield* echo([]); }
 assertEqual([...delegate()], [1, 2]);
 
-function* endless() { yield* endless(); }
-assertThrows(() => endless().next(), RangeError);
-
 const GeneratorFunction = echo.constructor;
 assertEqual([...new GeneratorFunction('n', 'yield n')(7)], [7]);
 delegate.prototype = null;

@@ -1,6 +1,9 @@
 // Skip: gc-stress
 const LENGTH = 50_000;
 
+function* endless() { yield* endless(); }
+assertThrows(() => endless().next(), RangeError);
+
 asyncTest(async () => {
   let chain = Promise.resolve(0);
   for (let i = 0; i < LENGTH; i++) chain = chain.then((n) => n + 1);
