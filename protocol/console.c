@@ -139,14 +139,7 @@ static void publish(Inspector *inspector, ConsoleMessage header, size_t count,
                         arguments[i] ? arguments[i] : VALUE_UNDEFINED);
         header.bytes += MIN(estimate_size(arguments[i]), MAX_HISTORY_BYTES + 1 - header.bytes);
     }
-<<<<<<< HEAD
     header.timestamp = clock_ms(CLOCK_REALTIME);
-=======
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    int64_t microseconds = now.tv_sec * INT64_C(1000000) + now.tv_nsec / 1000;
-    header.timestamp = (double)microseconds / 1000;
->>>>>>> 9c09b0a (Speed up small BigInts, and let clang-tidy read every file)
     ConsoleMessage *message = MEM_NEW(ConsoleMessage);
     *message = header;
     root_hold(vm, &message->values, VALUE(values));

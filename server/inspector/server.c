@@ -281,12 +281,7 @@ static void wait_until_sent(VitroServer *server, const Target *target)
     double deadline = monotonic_ms() + server->options.stall_timeout_ms;
     while (is_sending(server, target) && monotonic_ms() < deadline) {
         loop_release(server->loop);
-<<<<<<< HEAD
         loop_wait(server->loop, &never, 1);
-=======
-        atomic_bool has_work = false;
-        loop_wait(server->loop, &has_work, 1);
->>>>>>> 9c09b0a (Speed up small BigInts, and let clang-tidy read every file)
         loop_acquire(server->loop);
     }
 }
