@@ -143,8 +143,7 @@ static void parse_parameters(Parser *p, FunctionNode *function)
         expect(p, TOKEN_LPAREN);
         while (before(p, TOKEN_RPAREN)) {
             node_list_append(&list, parse_parameter(p, function));
-            if (!at(p, TOKEN_RPAREN) && !consume(p, TOKEN_COMMA))
-                fail_expected(p, "missing ) after formal parameters");
+            expect_comma_or(p, TOKEN_RPAREN);
         }
     }
     check_accessor_parameters(p, function, list);

@@ -107,7 +107,7 @@ static void parse_for(Parser *p, Node *node)
     }
     if (is_awaited && !at(p, TOKEN_OF))
         fail_unexpected(p);
-    if (loop->init && at_iteration_keyword(p))
+    if (loop->init && loop->init->kind != NODE_EXPRESSION_STATEMENT && at_iteration_keyword(p))
         parse_iteration_clause(p, node);
     else
         parse_counting_clauses(p, loop);

@@ -178,7 +178,7 @@ static Node *parse_default_export(Parser *p, uint32_t start)
 
 static void export_targets(Parser *p, const Node *node)
 {
-    if (out_of_stack(p))
+    if (out_of_stack(p) || p->failed)
         return;
     switch (node->kind) {
     case NODE_IDENTIFIER:

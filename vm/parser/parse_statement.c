@@ -335,9 +335,6 @@ static Node *parse_expression_statement(Parser *p, bool may_label_function)
         return parse_labeled(p, expression, may_label_function);
     Node *node = node_new(p, NODE_EXPRESSION_STATEMENT, start);
     node->operand = expression;
-    if (UNLIKELY(node_is_word(expression, TOKEN_AWAIT)) && !after_newline(p) &&
-        (token_is_word(current(p)) || token_in_range(current(p), TOKEN_NUMBER, TOKEN_STRING)))
-        return fail_at(p, start, MISPLACED_AWAIT_MESSAGE);
     expect_semicolon(p);
     return finish(p, node);
 }

@@ -113,11 +113,21 @@ bool out_of_stack(Parser *p)
     return true;
 }
 
+/* The latest reference is `await`, read as a variable just before the current token. */
+static bool follows_await(const Parser *p)
+{
+    const Node *last = p->scopes.references.count ? VEC_LAST(&p->scopes.references).node : NULL;
+    return last && last->end == p->lexer.previous_end && last->name->word == TOKEN_AWAIT;
+}
+
 void expect_semicolon(Parser *p)
 {
-    if (!consume(p, TOKEN_SEMICOLON) && !after_newline(p) && !at(p, TOKEN_RBRACE) &&
-        !at(p, TOKEN_END))
-        fail_unexpected(p);
+    if (consume(p, TOKEN_SEMICOLON) || after_newline(p) || at(p, TOKEN_RBRACE) || at(p, TOKEN_END))
+        return;
+    if (follows_await(p))
+        fail_at(p, VEC_LAST(&p->scopes.references).position,
+                "await is only valid in async functions and the top level bodies of modules");
+    fail_unexpected(p);
 }
 
 void check_identifier(Parser *p, const Name *name, uint32_t position)

@@ -4,9 +4,6 @@
 #pragma once
 #include "vm/parser/parser.h"
 
-#define MISPLACED_AWAIT_MESSAGE \
-    "await is only valid in async functions and the top level bodies of modules"
-
 enum { MAX_PARAMETERS = 65534 };
 
 typedef struct Label {

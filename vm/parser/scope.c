@@ -201,7 +201,7 @@ static Variable *declare_block_function(ScopeTracker *tracker, FunctionNode *fun
         variable = scopes_declare(tracker, name, VARIABLE_BLOCK_FUNCTION, position);
     if (variable && is_plain) {
         variable->is_plain_function = true;
-        VEC_PUSH(&tracker->block_functions, (BlockFunction){ function, scope });
+        VEC_PUSH(&tracker->block_functions, (BlockFunction){ function, name, scope });
     }
     return variable;
 }
@@ -264,7 +264,7 @@ static void hoist_block_functions(ScopeTracker *tracker, Scope *scope)
     uint32_t kept = scope->first_block_function;
     for (uint32_t i = kept; i < tracker->block_functions.count; i++) {
         BlockFunction candidate = tracker->block_functions.items[i];
-        Name *name = candidate.function->name;
+        Name *name = candidate.name;
         if (candidate.block != scope && stops_hoisting(scope, name))
             continue;
         if (scope != scope->var_scope) {

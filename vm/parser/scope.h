@@ -87,6 +87,7 @@ typedef struct Reference {
 /* A function in a sloppy block that may also be assigned to a `var`. */
 typedef struct BlockFunction {
     FunctionNode *function;
+    Name *name;
     Scope *block;
 } BlockFunction;
 

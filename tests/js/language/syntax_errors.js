@@ -51,7 +51,10 @@ const cases = [
     ["throw\n1", "Illegal newline after throw"],
     ["try {} x", "Missing catch or finally after try"],
     ["for (let a = 1 of b);", "for-of loop variable declaration may not have an initializer."],
+    ["for (a, b in c);", "Unexpected token 'in'"],
     ["await f()", "await is only valid in async functions"],
+    ["const a = await f()", "await is only valid in async functions"],
+    ["{ function () {} }", "Function statements require a function name"],
     ["import a from 'a'", "Cannot use import statement outside a module"],
     ["super.a", "'super' keyword unexpected here"],
     ["(class { constructor() { super() } })", "'super' keyword unexpected here"],
@@ -89,3 +92,17 @@ assertThrows(() => new Function("}); (function () {"), SyntaxError);
 assertSame(String(new Function("a", "b", "return a")), "function anonymous(a,b\n) {\nreturn a\n}");
 assertSame(new Function("return typeof anonymous")(), "undefined");
 assertSame((0, eval)("#!line\n1"), 1);
+
+// Whatever is cut out of a program, what is left either compiles or is a SyntaxError.
+const tokens = `label: for (const [a = 1, { b, ...c }] of d) { function e(f, ...g) { continue_ } if (h?.[i]) break label; }
+    class J extends K { static #l = async (m, { n }) => await m; get o() { return super.o; } static { this.#l; } *p() { yield* q; } }
+    try { r = \`s\${t}\` + /u/g; } catch ({ v }) { switch (w) { case 1: default: } } finally { new.target; }`.split(/\b| /);
+for (let start = 0; start < tokens.length; start++) {
+    for (const length of [1, 2, Infinity]) {
+        try {
+            new Function(tokens.toSpliced(start, length).join(" ").replaceAll("# ", "#"));
+        } catch (error) {
+            assert(error instanceof SyntaxError);
+        }
+    }
+}
