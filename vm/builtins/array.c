@@ -154,7 +154,7 @@ static Value private_construct_result(Vm *vm, const Args *args)
 
 static Value private_species_create(Vm *vm, const Args *args)
 {
-    uint64_t length = (uint64_t)value_number(arg(args, 1));
+    uint64_t length = (uint64_t)value_number(args->arguments[1]);
     return value_or_exception(array_species_create(vm, AS(Object, arg(args, 0)), length));
 }
 

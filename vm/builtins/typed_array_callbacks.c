@@ -10,7 +10,7 @@ static Value private_length(Vm *vm, const Args *args)
 
 static Value private_species_create(Vm *vm, const Args *args)
 {
-    uint32_t length = (uint32_t)value_number(arg(args, 1));
+    uint32_t length = (uint32_t)value_number(args->arguments[1]);
     return value_or_exception(typed_array_species_create(vm, AS(TypedArray, arg(args, 0)), length));
 }
 

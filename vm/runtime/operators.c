@@ -24,11 +24,13 @@ static inline Value note_result(FeedbackSlot *slot, Value result)
     return result;
 }
 
-#define BINARY(function, opcode)                                              \
-    Value function(Vm *vm, FeedbackSlot *slot, Value left, Value right)       \
-    {                                                                         \
-        slot->seen |= type_seen(left) | type_seen(right);                     \
-        return note_result(slot, arithmetic_binary(vm, opcode, left, right)); \
+#define BINARY(function, opcode)                                                               \
+    Value function(Vm *vm, FeedbackSlot *slot, Value left, Value right)                        \
+    {                                                                                          \
+        slot->seen |= type_seen(left) | type_seen(right);                                      \
+        if (opcode == OP_Add && value_is_string(left) && value_is_string(right))               \
+            return value_or_exception(string_concat(vm, AS(String, left), AS(String, right))); \
+        return note_result(slot, arithmetic_binary(vm, opcode, left, right));                  \
     }
 
 #define UNARY(function, opcode)                                          \
@@ -102,8 +104,8 @@ bool value_has_type(Value value, TypeTest test)
 
 Value op_type_of(Vm *vm, Value value)
 {
-    static const uint16_t names[] = { ATOM_ID_undefined, ATOM_ID_object, ATOM_ID_boolean,
-                                      ATOM_ID_number,    ATOM_ID_string, ATOM_ID_symbol,
+    static const uint16_t names[] = { ATOM_ID_undefined, ATOM_ID_object,  ATOM_ID_boolean,
+                                      ATOM_ID_number,    ATOM_ID_string,  ATOM_ID_symbol,
                                       ATOM_ID_bigint,    ATOM_ID_function };
     return VALUE(vm->atoms[names[type_of(value)]]);
 }
@@ -197,7 +199,8 @@ Value op_instance_of(Vm *vm, FeedbackSlot *slot, Value value, Value constructor)
 Value op_in(Vm *vm, Value key, Value object)
 {
     if (!value_is_object(object))
-        return throw_type_error(vm, "Cannot use 'in' operator to search for '%V' in %V", key, object);
+        return throw_type_error(vm, "Cannot use 'in' operator to search for '%V' in %V", key,
+                                object);
     return from_answer(object_has(vm, AS(Object, object), TRY(to_key(vm, key))));
 }
 
