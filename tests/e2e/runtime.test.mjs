@@ -310,7 +310,7 @@ test('a program that fails reports it, and waits for its client to leave', async
 });
 
 test('a busy program is served, and can be terminated', async (t) => {
-  const target = await launch(t, 'var turns = 0; console.error("busy"); for (;;) turns++;');
+  const target = await launch(t, 'var turns = 0; for (;;) if (++turns === 1) console.error("busy");');
   await target.output(/busy/, 'stderr');
   const client = await target.connect();
   assert.ok((await client.value('turns')) > 0);

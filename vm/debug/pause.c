@@ -244,7 +244,7 @@ static bool is_never(Vm *vm, const Trap *trap)
         return false;
     Chars source = string_chars(vm, AS(String, trap->condition.source.value));
     Chars never = chars_latin1("false\n\n//#", MIN(MAX(source.length, 5U), 10U));
-    return chars_equal(chars_slice(source, 0, MIN(source.length, never.length)), never);
+    return !chars_compare(chars_slice(source, 0, MIN(source.length, never.length)), never);
 }
 
 static bool statement_is_muted(const FrameIterator *it)
