@@ -100,6 +100,7 @@ void vm_trace_roots(Vm *vm, Tracer *tracer)
         VALUE(vm->always_valid), VALUE(vm->no_inherited_setters),
     };
     tracer_visit_range(tracer, roots, COUNT_OF(roots));
+    tracer_visit(tracer, VALUE(vm->plain_throw.info));
     frames_trace(vm, tracer);
 }
 

@@ -94,6 +94,13 @@ struct Vm {
     Root symbol_registry;    /* of Symbol.for; made on first use */
     struct Waiter *waiters;  /* of Atomics.waitAsync */
 
+    /* Where the last value that is no Error was thrown. `value` is only ever compared. */
+    struct {
+        Value value;
+        FunctionInfo *info;
+        uint32_t offset;
+    } plain_throw;
+
     Jobs jobs;
     const struct ModuleLoader *module_loader; /* the host's, or NULL */
     uint64_t module_clock;                    /* orders the steps of linking and evaluation */

@@ -43,9 +43,9 @@ static const struct {
 #undef X
 };
 
-static VitroStyle style_of(MessageType type)
+static VitroStyle style_of(const ScriptHost *host, MessageType type)
 {
-    return stream_style(message_types[type].stream);
+    return message_types[type].stream == STDOUT_FILENO ? host->stdout_style : host->stderr_style;
 }
 
 static VitroValue notify(ScriptHost *host, MessageType type, size_t count, const VitroValue *values)
@@ -81,7 +81,7 @@ static void print_line(ScriptHost *host, MessageType type, Buffer *text)
 static VitroValue emit(ScriptHost *host, MessageType type, size_t count, const VitroValue *values)
 {
     Buffer text = { 0 };
-    VitroStyle style = style_of(type);
+    VitroStyle style = style_of(host, type);
     if (type == MESSAGE_TRACE || type == MESSAGE_ASSERT)
         buffer_printf(&text, "%s%s", type == MESSAGE_TRACE ? "Trace" : "Assertion failed",
                       count ? ": " : "");
@@ -138,7 +138,7 @@ static void read_style(VitroVm *vm, VitroValue options, VitroStyle *style)
 
 static VitroValue dir(VitroVm *vm, const VitroCall *call)
 {
-    VitroStyle style = style_of(MESSAGE_DIR);
+    VitroStyle style = style_of(call->data, MESSAGE_DIR);
     if (vitro_is_object(vitro_arg(call, 1)))
         read_style(vm, call->arguments[1], &style);
     Buffer text = { 0 };
@@ -151,7 +151,7 @@ static VitroValue table(VitroVm *vm, const VitroCall *call)
 {
     if (!vitro_is_object(vitro_arg(call, 0)))
         return log_values(vm, call);
-    VitroStyle style = style_of(MESSAGE_TABLE);
+    VitroStyle style = style_of(call->data, MESSAGE_TABLE);
     Buffer text = { 0 };
     console_table(vm, &text, &style, call->arguments[0], vitro_arg(call, 1));
     print_line(call->data, MESSAGE_TABLE, &text);
@@ -266,7 +266,7 @@ static VitroValue time_show(VitroVm *vm, const VitroCall *call)
     if (call->variant == MESSAGE_TIME_END) {
         store_label(&label, NAN);
     } else if (call->count > 1) {
-        VitroStyle style = style_of(MESSAGE_LOG);
+        VitroStyle style = style_of(call->data, MESSAGE_LOG);
         style.colors = false;
         buffer_append_byte(&text, ' ');
         console_format(vm, &text, &style, call->count - 1, call->arguments + 1);
@@ -302,6 +302,8 @@ static const VitroMethod methods[] = {
 
 void install_console(ScriptHost *host)
 {
+    host->stdout_style = stream_style(STDOUT_FILENO);
+    host->stderr_style = stream_style(STDERR_FILENO);
     VitroValue console = vitro_object(host->vm);
     vitro_define_methods(host->vm, console, methods, host);
     vitro_define(host->vm, vitro_global(host->vm), "console", console, GLOBAL_ATTRIBUTES);

@@ -1,10 +1,8 @@
 /* console_table.c: draws console.table. Cells are collected as text, column by column. */
 #include <limits.h>
-#include <locale.h>
-#include <wchar.h>
 
 #include "server/host/state.h"
-#include "vm/base/utf8.h"
+#include "vm/base/columns.h"
 
 typedef struct Column {
     VEC(char *) cells; /* the heading first; NULL, or past the end, for an empty one */
@@ -21,18 +19,9 @@ typedef struct Table {
     uint32_t row_count;    /* the headings included */
 } Table;
 
-/* In terminal cells, leaving out colour codes. Needs a UTF-8 locale. */
 static int text_width(const char *text)
 {
-    int width = 0;
-    for (const char *end = text + strlen(text); text < end;) {
-        const char *code_end = *text == '\033' ? strchr(text, 'm') : NULL;
-        if (code_end)
-            text = code_end + 1;
-        else
-            width += abs(wcwidth(utf8_decode(&text, end)));
-    }
-    return width;
+    return (int)text_columns(text, strlen(text));
 }
 
 static void put_text(Column *column, uint32_t row, const char *text)
@@ -174,11 +163,7 @@ void console_table(VitroVm *vm, Buffer *out, const VitroStyle *style, VitroValue
         VEC_PUSH(&table.columns, table.values);
     }
 
-    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), previous = uselocale(utf8);
     draw(&table, out);
-    uselocale(previous);
-    if (utf8)
-        freelocale(utf8);
 
     VEC_FOR_EACH (column, &table.columns) {
         VEC_FOR_EACH (cell, &column->cells)

@@ -1,10 +1,9 @@
 /* host.c: the life of a program: its globals, its entry points, its loop and how it ends. */
-#include <math.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "server/host/files.h"
 #include "server/host/state.h"
+#include "vm/base/clock.h"
 
 static VitroValue queue_microtask(VitroVm *vm, const VitroCall *call)
 {
@@ -38,9 +37,8 @@ static const VitroMethod globals[] = {
 
 static void plain_sleep(void *data, double timeout_ms)
 {
-    double seconds = floor(timeout_ms / 1e3);
-    nanosleep(&(struct timespec){ (time_t)seconds, (long)((timeout_ms - seconds * 1e3) * 1e6) },
-              NULL);
+    struct timespec duration = timespec_from_ms(timeout_ms);
+    nanosleep(&duration, NULL);
 }
 
 bool host_tier_from_name(const char *name, VitroTier *tier)

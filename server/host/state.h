@@ -26,6 +26,7 @@ struct ScriptHost {
     VitroRoot *notes;
     Timers timers;
     double start_ms;
+    VitroStyle stdout_style, stderr_style;
     uint32_t group_depth;
     int exit_status;
     bool exit_was_called;

@@ -1,11 +1,10 @@
 /* timers.c: setTimeout, setInterval and `performance`. Timers fire only between scripts, from the
  * host's loop, so they wait while a debugger holds the program. */
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
-#include <time.h>
 
 #include "server/host/state.h"
+#include "vm/base/clock.h"
 
 enum { ONCE, REPEATING };
 
@@ -13,16 +12,9 @@ typedef struct NoteName {
     char text[24];
 } NoteName;
 
-static double clock_ms(clockid_t clock)
-{
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
 double host_now(const ScriptHost *host)
 {
-    return clock_ms(CLOCK_MONOTONIC) - host->start_ms;
+    return monotonic_ms() - host->start_ms;
 }
 
 static NoteName note_name(uint64_t id)
@@ -177,7 +169,7 @@ static const VitroMethod performance_methods[] = {
 void install_timers(ScriptHost *host)
 {
     VitroVm *vm = host->vm;
-    host->start_ms = clock_ms(CLOCK_MONOTONIC);
+    host->start_ms = monotonic_ms();
     VitroValue performance = vitro_object(vm);
     vitro_define_methods(vm, performance, performance_methods, host);
     vitro_define(vm, performance, "timeOrigin", vitro_number(vm, clock_ms(CLOCK_REALTIME)),

@@ -147,6 +147,7 @@ void line_editor_free(LineEditor *editor)
 static bool read_edited(LineEditor *editor)
 {
     int count;
+    EDIT(el_set)(editor->edit, EL_PREP_TERM, 1); /* before the prompt shows, or a key may be lost */
     const char *line = EDIT(el_gets)(editor->edit, &count);
     editor->line.size = 0;
     if (!line || count <= 0) {

@@ -80,7 +80,7 @@ test('an error shows its file, line, column and source', (t) => {
     '    at go (file:///x.js:2:22)\n    at file:///x.js:3:1\n');
   assert.ok(report(`${'0;'.repeat(5000)}null.x;${'0;'.repeat(5000)}`).length < 600);
   assert.doesNotMatch(report('/*\x1b[2J*/ throw new Error("\\x1b[2J")'), /\x1b/);
-  assert.equal(report('throw { code: 7 }'), 'Uncaught { code: 7 }\n');
+  assert.equal(report('throw { code: 7 }'), '/x.js:1:1\nthrow { code: 7 }\n^\n\nUncaught { code: 7 }\n');
   assert.match(report('class Late extends Error {}\nthrow new Late("a", { cause: new TypeError("b") })'),
     /\nLate: a\n[^]*\[cause\]: TypeError: b/);
 });

@@ -20,6 +20,13 @@ static void values_convert_both_ways(void **state)
     assert_true(vitro_to_number(vm, vitro_string(vm, " 0x10 ")) == 16);
     assert_true(vitro_equals(vm, vitro_string(vm, "é"), vitro_string_utf16(vm, u"é", 1)));
 
+    assert_true(vitro_eval(vm, "null", NULL) == VITRO_NULL &&
+                vitro_eval(vm, "!1", NULL) == VITRO_FALSE);
+    assert_true(vitro_eval(vm, "", NULL) == VITRO_UNDEFINED &&
+                vitro_eval(vm, "throw 0", NULL) == VITRO_EXCEPTION);
+    assert_string_equal(vitro_report(vm, vitro_catch(vm)),
+                        "<anonymous>:1:1\nthrow 0\n^\n\nUncaught 0");
+
     size_t size;
     const char *text = vitro_to_text(vm, vitro_eval(vm, "'é' + '\\ud800'", NULL), &size);
     vitro_collect(vm);

@@ -1,9 +1,9 @@
 /* agent.c: $262.agent. Each agent is a thread with a VM of its own. */
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "tests/test262/realm.h"
+#include "vm/base/clock.h"
 
 typedef struct Agent {
     Cluster *cluster;
@@ -140,9 +140,7 @@ static VitroValue sleep_for(VitroVm *vm, const VitroCall *call)
 
 static VitroValue monotonic_now(VitroVm *vm, const VitroCall *call)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return vitro_number(vm, (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6);
+    return vitro_number(vm, monotonic_ms());
 }
 
 /* The thread ends by itself when its script and jobs have. */

@@ -1,9 +1,8 @@
 /* interrupts.c: reaching a running script from outside: callbacks, termination, the time limit. */
-#include <math.h>
 #include <signal.h>
-#include <time.h>
 
 #include "vm/api/api.h"
+#include "vm/base/clock.h"
 
 /* The watchdog's thread only rings an alarm. The VM's thread then sees whether the same outermost
  * call is still running, and sets the next alarm; so an idle VM causes no wake-ups. */
@@ -78,13 +77,6 @@ VitroValue vitro_abort(VitroVm *vm)
     return value_to_api(vm_terminate(vm_from_api(vm)));
 }
 
-static double monotonic_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
 static void set_alarm(Watchdog *dog, double alarm_ms, bool must_stop)
 {
     pthread_mutex_lock(&dog->lock);
@@ -119,7 +111,7 @@ static void *watch(void *data)
         if (isinf(alarm)) {
             pthread_cond_wait(&dog->changed, &dog->lock);
         } else if (monotonic_ms() < alarm) {
-            struct timespec until = { (time_t)(alarm / 1e3), (long)(fmod(alarm, 1e3) * 1e6) };
+            struct timespec until = timespec_from_ms(alarm);
             pthread_cond_clockwait(&dog->changed, &dog->lock, CLOCK_MONOTONIC, &until);
         } else {
             dog->alarm_ms = INFINITY;

@@ -24,6 +24,15 @@ static Place place_of(const ErrorObject *error)
     return (Place){ 0 };
 }
 
+static Place place_of_plain_throw(const Vm *vm, Value exception)
+{
+    const FunctionInfo *info = vm->plain_throw.info;
+    if (!info || vm->plain_throw.value != exception)
+        return (Place){ 0 };
+    uint32_t position = function_position_at(info, vm->plain_throw.offset);
+    return (Place){ info->script, position, position };
+}
+
 static void append_location(Vm *vm, Script *script, LineColumn where, Buffer *out)
 {
     Buffer url = { 0 }, name = { 0 };
@@ -67,7 +76,8 @@ static void append_source_line(Vm *vm, Place place, LineColumn where, Buffer *ou
 void display_exception(Vm *vm, Value exception, Buffer *out)
 {
     bool is_error = value_is_kind(exception, KIND_ERROR);
-    Place place = is_error ? place_of(AS(ErrorObject, exception)) : (Place){ 0 };
+    Place place =
+        is_error ? place_of(AS(ErrorObject, exception)) : place_of_plain_throw(vm, exception);
     if (place.script) {
         place.start = MIN(place.start, place.script->source->length);
         LineColumn where = script_locate(vm, place.script, place.start);

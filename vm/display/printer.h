@@ -1,6 +1,7 @@
 /* printer.h: what the files of vm/display share. An object is printed in two steps: its parts are
  * collected as finished texts, then laid out on one line, in columns, or one to a line. */
 #pragma once
+#include "vm/base/columns.h"
 #include "vm/display/display.h"
 #include "vm/runtime/errors.h"
 
@@ -52,9 +53,6 @@ void color_end(const Printer *printer, Color color, Buffer *out);
 
 /* Appends UTF-8 with control characters spelled out, but for those in `kept`. */
 void append_harmless(Buffer *out, const char *text, size_t size, const char *kept);
-
-/* In terminal cells, leaving out colour codes. */
-size_t text_columns(const char *text, size_t size);
 
 /* Fills in the head, and the entries that are not properties. */
 void collect_head(Printer *printer, Object *object, Parts *parts);

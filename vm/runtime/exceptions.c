@@ -13,8 +13,18 @@ Value vm_rethrow(Vm *vm, Value exception)
     return VALUE_EXCEPTION;
 }
 
+/* Such a value has no stack of its own to say where it came from. */
+static void note_plain_throw(Vm *vm, Value exception)
+{
+    FrameIterator it = frames_begin(vm);
+    if (it.frame && it.info && !(it.info->cell.flags & FUNCTION_BUILTIN))
+        vm->plain_throw = (__typeof__(vm->plain_throw)){ exception, it.info, it.offset };
+}
+
 Value vm_throw(Vm *vm, Value exception)
 {
+    if (!value_is_kind(exception, KIND_ERROR))
+        note_plain_throw(vm, exception);
     if (UNLIKELY(vm->debug_hooks) && vm->unwinding <= UNWIND_EXCEPTION) {
         vm->unwinding = UNWIND_NONE;
         vm->debug_hooks->on_throw(vm, exception);
