@@ -28,5 +28,5 @@ configure() {
 # build KIND [CMAKE OPTIONS]
 build() {
     configure "$@"
-    cmake --build "$(build_folder "$1")" --parallel "$(nproc)"
+    cmake --build "$(build_folder "$1")" --parallel "$(nproc)" -- -k 0
 }
