@@ -164,6 +164,7 @@ typedef enum FeedbackKind {
     X(DefineMethod,       "ssss", NONE,         WRITES_FIRST, op_define_method)                    \
     X(SetLiteralPrototype, "ss",   NONE,         WRITES_FIRST, op_set_literal_prototype)           \
     X(CopyProperties,     "sss",  NONE,         WRITES_FIRST, op_copy_properties)                  \
+    X(CloneObject,        "ds",   NONE,         NONE,         op_clone_object)                     \
     X(GetTemplateObject,  "ds",   NONE,         NONE,         op_get_template_object)              \
     X(NewPrivateSymbol,   "ds",   NONE,         NONE,         op_new_private_symbol)               \
     X(NewClassPrototype,  "ds",   NONE,         NONE,         op_new_class_prototype)              \

@@ -88,6 +88,7 @@ typedef enum NodeFlag {
     NODE_IS_TAGGED_CALL = 1 << 12,
     /* Were it `arguments`, the frame could serve: `.length`, a read by index, or `f.apply`. */
     NODE_NEEDS_NO_OBJECT = 1 << 13,
+    NODE_IS_FORWARDED = 1 << 14, /* the second argument of `apply` */
 } NodeFlag;
 
 typedef enum MemberKind {

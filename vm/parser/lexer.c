@@ -67,13 +67,11 @@ static ALWAYS_INLINE uint32_t skip_block_comment(Token *token, Chars source, uin
     return 0;
 }
 
-static bool at_html_comment(Lexer *lexer, uint32_t position)
+static bool at_html_comment(const Lexer *lexer, uint32_t position)
 {
     bool at_line_start = lexer->token.after_newline || !lexer->previous_end;
-    if (lexer->is_module ||
-        !(matches(lexer, position, "<!--") || (at_line_start && matches(lexer, position, "-->"))))
-        return false;
-    return lexer->saw_html_comment = true;
+    return !lexer->is_module &&
+           (matches(lexer, position, "<!--") || (at_line_start && matches(lexer, position, "-->")));
 }
 
 static ALWAYS_INLINE TokenKind scan_word(Lexer *lexer, Chars source, uint32_t start, uint32_t first)

@@ -28,7 +28,6 @@ typedef struct Lexer {
     uint32_t previous_end; /* of the last one that it did */
     Chars source;          /* cut off where the text to be parsed ends */
     bool is_module;        /* no HTML-like comments */
-    bool saw_html_comment;
     NameTable names;
     Buffer scratch;
     SourceRange source_url, source_mapping_url; /* from the last `//# name=value` of each name */

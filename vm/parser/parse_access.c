@@ -113,7 +113,7 @@ static Node *parse_call(Parser *p, Node *callee, uint32_t start, bool is_optiona
     parse_arguments(p, call);
     if (call->count == 2 && callee->kind == NODE_MEMBER && callee->property->word == TOKEN_APPLY &&
         !(call->flags & NODE_HAS_SPREAD))
-        call->list->next->flags |= NODE_NEEDS_NO_OBJECT;
+        call->list->next->flags |= NODE_NEEDS_NO_OBJECT | NODE_IS_FORWARDED;
     return call;
 }
 

@@ -112,10 +112,9 @@ static Node *parse_parameter(Parser *p, FunctionNode *function)
             facts->length++;
     }
     facts->has_simple_parameters &= parameter->kind == NODE_IDENTIFIER;
-    if (!facts->has_simple_parameters) {
-        /* Even plain names that came earlier may be left alone: nothing before them can run. */
+    /* Plain names before the first other parameter have no dead zone: nothing runs before them. */
+    if (!facts->has_simple_parameters)
         scope_mark_initialized(function->scope, earlier, p->lexer.previous_end);
-    }
     return parameter;
 }
 

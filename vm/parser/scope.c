@@ -324,6 +324,7 @@ void reference_bind(const Reference *reference, Variable *variable)
     variable->escapes |= !node || !(node->flags & NODE_NEEDS_NO_OBJECT);
     if (!node)
         return;
+    variable->is_forwarded |= node->flags & NODE_IS_FORWARDED;
     node->variable = variable;
     node->next_write = variable->next_write;
     if (may_be_unset)

@@ -38,6 +38,7 @@ typedef struct Variable {
     bool is_used;
     bool may_be_read_unset;
     bool escapes;           /* some use lacks NODE_NEEDS_NO_OBJECT */
+    bool is_forwarded;      /* some use has NODE_IS_FORWARDED */
     bool is_function;       /* a declaration initializes it on entry to the scope */
     bool is_plain_function; /* sloppy code may declare it again */
     bool is_only_hoisted;   /* a `var` that exists only for functions in blocks */

@@ -73,12 +73,34 @@ static bool is_among(Vm *vm, Key key, Value keys)
     return false;
 }
 
+/* No script runs, and `target` is a literal under construction. */
+static bool copy_plain_data(Vm *vm, Object *target, const Object *source, const Shape *shape,
+                            Value excluded)
+{
+    for (uint32_t slot = 0; slot < shape->count; slot++) {
+        Property property = *shape_property(shape, slot);
+        if (!property.key || !(property.flags & PROPERTY_ENUMERABLE) ||
+            key_is_private(property.key) || is_among(vm, property.key, excluded))
+            continue;
+        Value value = *object_slot_address(source, shape, slot);
+        if (shape_find(object_shape(vm, target), property.key) < 0)
+            object_add(vm, target, property.key, value, PROPERTY_DEFAULT);
+        else
+            NEED_OR(object_create_data(vm, target, property.key, value), false);
+    }
+    return true;
+}
+
 /* CopyDataProperties */
 Value op_copy_properties(Vm *vm, Value target, Value source, Value excluded)
 {
     if (value_is_nullish(source))
         return VALUE_UNDEFINED;
     Object *object = NEED(to_object(vm, source));
+    const Shape *shape = plain_data_shape(vm, object);
+    if (shape)
+        return copy_plain_data(vm, AS(Object, target), object, shape, excluded) ? VALUE_UNDEFINED
+                                                                                : VALUE_EXCEPTION;
     ValueList keys = { 0 };
     NEED(object_own_keys(vm, object, &keys));
     for (uint32_t i = 0; i < keys.count; i++) {
@@ -87,6 +109,23 @@ Value op_copy_properties(Vm *vm, Value target, Value source, Value excluded)
             NEED(object_create_data(vm, AS(Object, target), key, TRY(object_get(vm, object, key))));
     }
     return VALUE_UNDEFINED;
+}
+
+/* `{ ...source }`. A source that a literal could have made lends its shape. */
+Value op_clone_object(Vm *vm, Value source)
+{
+    const Object *object = value_is_kind(source, KIND_OBJECT) ? AS(Object, source) : NULL;
+    Shape *shape = object ? object_shape(vm, object) : NULL;
+    if (!shape || shape->cell.flags || object->elements->cell.size ||
+        shape->prototype != INTRINSIC(vm, OBJECT_PROTOTYPE)) {
+        Value copy = VALUE(object_new(vm));
+        TRY(op_copy_properties(vm, copy, source, VALUE_UNDEFINED));
+        return copy;
+    }
+    Object *copy = object_new_with_shape(vm, shape, sizeof(Object));
+    for (uint32_t slot = 0; slot < shape->count; slot++)
+        object_set_slot(vm, copy, slot, *object_slot_address(object, shape, slot));
+    return VALUE(copy);
 }
 
 Value op_get_template_object(Vm *vm, Value constant)

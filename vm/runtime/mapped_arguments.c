@@ -77,24 +77,38 @@ const CellClass mapped_arguments_class = {
     .exotic = &mapped_methods,
 };
 
+/* The named properties of `plain`, and then as many indexes. Most such objects share a few shapes.
+ */
+static Shape *mapped_shape(Vm *vm, const Shape *plain, uint32_t index_count)
+{
+    Shape *shape = shape_root(vm, KIND_MAPPED_ARGUMENTS, plain->prototype, 0);
+    for (uint32_t slot = 0; slot < plain->count; slot++)
+        shape = shape_add(vm, shape, shape_property(plain, slot)->key,
+                          shape_property(plain, slot)->flags);
+    for (uint32_t i = 0; i < index_count; i++)
+        shape = shape_add(vm, shape, value_from_smi((int32_t)i), PROPERTY_DEFAULT);
+    return shape;
+}
+
 /* `plain` is the function's unmapped arguments object, which no script has seen. */
 Value op_map_arguments(Vm *vm, Value plain, Value context, Value slots)
 {
+    enum { MAX_SHARED_INDEXES = 16 };
     Object *source = AS(Object, plain);
+    const Shape *named = object_shape(vm, source);
     const ValueArray *all = AS(ValueArray, slots);
     uint32_t given = (uint32_t)value_smi(object_get(vm, source, KEY(vm, length)));
-    uint32_t count = MIN(given, all->cell.size);
-    ValueArray *mapped = NEED(value_array_try_new(vm, count, all->values, count));
+    uint32_t aliased = MIN(given, all->cell.size), shared = MIN(given, MAX_SHARED_INDEXES);
+    ValueArray *mapped = NEED(value_array_try_new(vm, aliased, all->values, aliased));
     MappedArguments *arguments =
-        OBJECT_NEW(vm, MappedArguments, KIND_MAPPED_ARGUMENTS, object_prototype(vm, source));
+        object_new_with_shape(vm, mapped_shape(vm, named, shared), sizeof *arguments);
+    Object *object = &arguments->object;
     HEAP_SET(vm, arguments, context, AS(Context, context));
     HEAP_SET(vm, arguments, slots, mapped);
-    ValueList keys = { 0 };
-    NEED(object_own_keys(vm, source, &keys));
-    for (uint32_t i = 0; i < keys.count; i++) {
-        Descriptor own;
-        ordinary_get_own(vm, source, value_list_get(&keys, i), &own);
-        object_add(vm, &arguments->object, value_list_get(&keys, i), own.value, own.attributes);
-    }
+    value_array_copy(vm, object->slots, 0, source->slots->values, named->count);
+    value_array_copy(vm, object->slots, named->count, source->elements->values, shared);
+    for (uint32_t i = shared; i < given; i++)
+        object_add(vm, object, value_from_smi((int32_t)i), source->elements->values[i],
+                   PROPERTY_DEFAULT);
     return VALUE(arguments);
 }

@@ -19,3 +19,10 @@ assertSame((function () { var arguments; return arguments.length; })(1), 1);
 assertSame((function (a = 0) { var arguments; return arguments.length; })(1), 1);
 assertSame((function* () { yield arguments[0]; })(1).next().value, 1);
 assertEqual([(a, b = 1, c) => {}, (a, ...b) => {}, ({ a }, [b]) => {}].map(f => f.length), [1, 1, 2]);
+
+const reassigned = function (a, b, c) { a = "a"; (() => c = "c")(); return [arguments[0], arguments["2"], arguments[b], arguments[b / 2 * 2], arguments[2]]; };
+assertEqual(reassigned(1, 2, 3), ["a", "c", "c", "c", "c"]);
+assertEqual(reassigned(1, 1), ["a", undefined, 1, 1, undefined]);
+assertEqual((function (a) { a = 2; return Array.of.apply(null, arguments); })(1), [2]);
+const many = Array.from({ length: 40 }, (_, i) => i);
+assertEqual((function (a) { a = -1; return Object.values(arguments); })(...many), [-1, ...many.slice(1)]);

@@ -37,3 +37,8 @@ assertSame(Object.getOwnPropertyDescriptor(object, "pair").set.name, "set pair")
 assertSame(Object.getPrototypeOf({ __proto__: null }), null);
 assertEqual(Object.keys({ __proto__, ["__proto__"]: 2 }), ["__proto__"]);
 assertSame({ __proto__: { f: () => 1 }, f() { return (() => super.f())() + 1; } }.f(), 2);
+
+const original = { a: 1, [key]: 2, b: 3 }, copy = { ...original, a: 4, ...{ b: 5, c: 6 } };
+assertEqual([original, copy, copy[key]], [{ a: 1, [key]: 2, b: 3 }, { a: 4, [key]: 2, b: 5, c: 6 }, 2]);
+assert(Object.isExtensible({ ...Object.preventExtensions({ a: 1 }) }) && !Object.isFrozen({ ...Object.freeze({ a: 1 }) }));
+assertEqual({ get a() { return 0; }, ...Object.create({ inherited: 1 }, { a: { value: 1, enumerable: true }, hidden: {} }) }, { a: 1 });

@@ -126,7 +126,7 @@ static Naming settle(Generator *g, Naming naming)
 {
     const Node *target = naming.target;
     if (naming.key < 0 && naming.key != ANYWHERE)
-        return named(function_name_of(g, g->out.constants.items[~naming.key], MEMBER_VALUE));
+        return named(function_name_of(g, operand_constant(g, naming.key), MEMBER_VALUE));
     if (!target || target->kind != NODE_IDENTIFIER || target->flags & NODE_IS_PARENTHESIZED)
         return naming;
     return named(target->name->word == TOKEN_DEFAULT_EXPORT ? ATOM(g->vm, default)

@@ -2,11 +2,6 @@
 #include "vm/bytecode/generator/generator.h"
 #include "vm/runtime/conversions.h"
 
-static Value operand_constant(const Generator *g, Operand operand)
-{
-    return operand < 0 ? g->out.constants.items[~operand] : VALUE_HOLE;
-}
-
 static bool is_unique(Value value)
 {
     return value_is_nullish(value) || value_is_bool(value);

@@ -82,16 +82,20 @@ static bool plan_arguments(Generator *g)
     bool aliases =
         !function->facts.is_strict && function->facts.has_simple_parameters && function->parameters;
     bool is_only_read = !arguments->escapes && !arguments->writes && !function->has_with;
-    if (aliases && (!is_only_read || assigns_a_parameter(function))) {
-        for (const Node *parameter = function->parameters; parameter; parameter = parameter->next) {
-            parameter->variable->location = LOCATION_CONTEXT;
-            parameter->variable->writes = MANY_WRITES;
-        }
-        return true;
-    }
-    if (is_only_read && arguments->location == LOCATION_REGISTER && !is_coroutine(function))
+    g->reads_parameters = aliases && assigns_a_parameter(function);
+    if (is_only_read && arguments->location == LOCATION_REGISTER && !is_coroutine(function) &&
+        !(g->reads_parameters &&
+          (arguments->is_forwarded || function->scope->duplicate_parameter))) {
         g->virtual_arguments = arguments;
-    return false;
+        return false;
+    }
+    if (!aliases || (is_only_read && !g->reads_parameters))
+        return false;
+    for (const Node *parameter = function->parameters; parameter; parameter = parameter->next) {
+        parameter->variable->location = LOCATION_CONTEXT;
+        parameter->variable->writes = MANY_WRITES;
+    }
+    return true;
 }
 
 /* A parameter keeps the register that it arrives in, unless that must first hold a hole. */

@@ -115,6 +115,7 @@ typedef struct Generator {
     Operand completion;   /* of a script or an eval, else ANYWHERE */
     Operand coroutine;
     const Variable *virtual_arguments; /* `arguments`, if the frame stands in for the object */
+    bool reads_parameters;         /* its elements alias parameters, some of which are assigned */
     const Variable *just_assigned; /* by the statement before, with no label since */
     bool is_strict;
 } Generator;
@@ -153,6 +154,12 @@ static inline void locate(Generator *g, uint32_t position)
 static inline Operand constant(Generator *g, Value value)
 {
     return emitter_constant(&g->out, value);
+}
+
+/* The hole for a register. */
+static inline Value operand_constant(const Generator *g, Operand operand)
+{
+    return operand < 0 ? g->out.constants.items[~operand] : VALUE_HOLE;
 }
 
 static inline Operand integer(Generator *g, int32_t number)

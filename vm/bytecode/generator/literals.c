@@ -126,11 +126,17 @@ Operand gen_object(Generator *g, const Node *node, Operand hint)
 {
     Operand object = node->list ? workspace(g, hint) : result(g, g->next_temporary, hint);
     Operand mark = g->next_temporary;
-    EMIT(g, NewObject, object, integer(g, (int32_t)node->count));
-    for (const Node *property = node->list; property; property = property->next) {
-        gen_property(g, property, object);
-        g->next_temporary = mark;
+    const Node *property = node->list;
+    if (property && property->kind == NODE_SPREAD) {
+        Operand source = gen_value(g, property->operand);
+        locate(g, property->operand->position);
+        EMIT(g, CloneObject, object, source);
+        property = property->next;
+    } else {
+        EMIT(g, NewObject, object, integer(g, (int32_t)node->count));
     }
+    for (g->next_temporary = mark; property; property = property->next, g->next_temporary = mark)
+        gen_property(g, property, object);
     return object;
 }
 

@@ -127,12 +127,40 @@ void place_store(Generator *g, const Place *place, Operand value)
              OPERANDS(place->object, place->key, value));
 }
 
+/* The frame has the arguments as they were passed, but an assigned parameter has moved on. */
+static Operand read_aliased_argument(Generator *g, Operand index)
+{
+    Value given = operand_constant(g, index);
+    Key known = value_is_smi(given) ? given : VALUE_HOLE;
+    Operand value = temporary(g), key = known ? index : temporary(g), count = temporary(g);
+    if (!known)
+        EMIT(g, ToKey, key, index);
+    EMIT(g, GetArgument, value, key);
+    int32_t i = 0;
+    for (const Node *parameter = g->function->parameters; parameter;
+         parameter = parameter->next, i++) {
+        if (!parameter->variable->writes || (known && known != value_from_smi(i)))
+            continue;
+        JumpLabel is_other = { 0 };
+        if (!known)
+            BRANCH(g, &is_other, Same, key, integer(g, i), false);
+        EMIT(g, GetArgumentCount, count);
+        BRANCH(g, &is_other, Greater, count, integer(g, i), false);
+        move(g, value, variable_load(g, parameter->variable, value));
+        bind(g, &is_other);
+    }
+    g->next_temporary = value + 1;
+    return value;
+}
+
 static Operand gen_argument_access(Generator *g, const Node *node, Operand hint)
 {
     Operand mark = g->next_temporary;
     Operand index = node->kind == NODE_INDEX ? gen_value(g, node->index) : ANYWHERE;
-    Operand value = result(g, mark, hint);
     locate(g, node->position);
+    if (index != ANYWHERE && g->reads_parameters)
+        return read_aliased_argument(g, index);
+    Operand value = result(g, mark, hint);
     if (index == ANYWHERE)
         EMIT(g, GetArgumentCount, value);
     else
