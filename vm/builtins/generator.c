@@ -41,12 +41,16 @@ Value op_new_coroutine(Vm *vm, Value callee)
     return VALUE(coroutine);
 }
 
+static bool is_generator(Value value, unsigned flags)
+{
+    return value_is_kind(value, KIND_COROUTINE) &&
+           (AS(Coroutine, value)->function->info->cell.flags & COROUTINE_FLAGS) == flags;
+}
+
 Coroutine *generator_receiver(Vm *vm, const Args *args, unsigned flags)
 {
-    Coroutine *generator = AS(Coroutine, args->receiver);
-    if (value_is_kind(args->receiver, KIND_COROUTINE) &&
-        (generator->function->info->cell.flags & COROUTINE_FLAGS) == flags)
-        return generator;
+    if (is_generator(args->receiver, flags))
+        return AS(Coroutine, args->receiver);
     throw_incompatible_receiver(vm, args);
     return NULL;
 }
@@ -62,11 +66,8 @@ Value generator_resume(Vm *vm, Coroutine *generator, ResumeMode mode, Value valu
     return result;
 }
 
-static Value generator_method(Vm *vm, const Args *args)
+static inline Value send(Vm *vm, Coroutine *generator, ResumeMode mode, Value value)
 {
-    Coroutine *generator = NEED(generator_receiver(vm, args, FUNCTION_GENERATOR));
-    ResumeMode mode = args_variant(args);
-    Value value = arg(args, 0);
     if (generator->state == GENERATOR_RUNNING)
         return throw_type_error(vm, "Generator is already running");
     if (generator->state == GENERATOR_NEW && mode != RESUME_NEXT)
@@ -81,6 +82,21 @@ static Value generator_method(Vm *vm, const Args *args)
     if (generator->is_suspended || result == VALUE_EXCEPTION)
         return result;
     return iterator_result_in(vm, generator->function->info->realm, result, true);
+}
+
+static Value generator_method(Vm *vm, const Args *args)
+{
+    Coroutine *generator = NEED(generator_receiver(vm, args, FUNCTION_GENERATOR));
+    return send(vm, generator, args_variant(args), arg(args, 0));
+}
+
+Value generator_call_next(Vm *vm, Value next, Value iterator)
+{
+    const Builtin *builtin = native_builtin(next);
+    if (builtin && builtin->function == generator_method && builtin->variant == RESUME_NEXT &&
+        is_generator(iterator, FUNCTION_GENERATOR) && !vm->checks_side_effects)
+        return send(vm, AS(Coroutine, iterator), RESUME_NEXT, VALUE_UNDEFINED);
+    return CALL(vm, next, iterator);
 }
 
 Value coroutine_function_constructor(Vm *vm, const Args *args)

@@ -10,6 +10,9 @@ Value generator_resume(Vm *vm, Coroutine *generator, ResumeMode mode, Value valu
  */
 Coroutine *generator_receiver(Vm *vm, const Args *args, unsigned flags);
 
+/* Calls any iterator's `next` method; a generator's takes no frame of its own. */
+Value generator_call_next(Vm *vm, Value next, Value iterator);
+
 /* Continues an async generator after an await. */
 bool async_generator_continue(Vm *vm, Coroutine *generator, ResumeMode mode, Value value);
 

@@ -107,7 +107,8 @@ static const uint8_t *find_gap(Jit *jit, size_t size)
         const Code *before = jit->rover ? jit->map.items[jit->rover - 1] : NULL;
         const uint8_t *start = before ? before->start + footprint(before->size) : jit->executable;
         bool is_last = jit->rover == jit->map.count;
-        const uint8_t *end = is_last ? jit->executable + jit->region_size : jit->map.items[jit->rover]->start;
+        const uint8_t *end =
+            is_last ? jit->executable + jit->region_size : jit->map.items[jit->rover]->start;
         if ((size_t)(end - start) >= size)
             return start;
         if (is_last)
@@ -135,7 +136,8 @@ static void write_perf_entry(Vm *vm, const Code *code)
     buffer_free(&name);
 }
 
-Code *code_install(Vm *vm, Assembler *assembler, CodeKind kind, FunctionInfo *info, const char *name)
+Code *code_install(Vm *vm, Assembler *assembler, CodeKind kind, FunctionInfo *info,
+                   const char *name)
 {
     Jit *jit = vm->jit;
     Code *code = heap_alloc_old(vm, KIND_CODE, sizeof(Code));
@@ -195,18 +197,28 @@ uint32_t baseline_offset_at(const Code *code, uint32_t pc)
     uint32_t low = 0, high = code->pc_count;
     while (high - low > 1) {
         uint32_t middle = (low + high) / 2;
-        *(code->pcs[middle].pc <= pc ? &low : &high) = middle;
+        if (code->pcs[middle].pc <= pc)
+            low = middle;
+        else
+            high = middle;
     }
     return code->pcs[low].offset;
 }
 
-const uint8_t *baseline_address_of(const Code *code, uint32_t offset)
+const uint8_t *baseline_address_of(Code *code, uint32_t offset)
 {
+    uint32_t *recent = &code->recent_entries[offset * 0x9e3779b1U >> 29];
+    if (code->pcs[*recent].offset == offset)
+        return code->start + code->pcs[*recent].pc;
     uint32_t low = 0, high = code->instruction_count;
     while (high - low > 1) {
         uint32_t middle = (low + high) / 2;
-        *(code->pcs[middle].offset <= offset ? &low : &high) = middle;
+        if (code->pcs[middle].offset <= offset)
+            low = middle;
+        else
+            high = middle;
     }
+    *recent = low;
     return code->start + code->pcs[low].pc;
 }
 

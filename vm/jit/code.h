@@ -14,7 +14,7 @@ typedef struct PcEntry {
 } PcEntry;
 
 struct Code {
-    Cell cell; /* flags: CodeKind */
+    Cell cell;                       /* flags: CodeKind */
     HEAP_REF(FunctionInfo) info;     /* NULL for a stub or a regular expression */
     HEAP_REF(ValueArray) references; /* the cells that optimized code embeds */
     const uint8_t *start;
@@ -23,7 +23,8 @@ struct Code {
     /* Baseline, in C memory: every instruction in order, then the slow paths. */
     PcEntry *pcs;
     uint32_t instruction_count, pc_count;
-    uint32_t *break_sites; /* for each break location, the offset of the bytes to patch */
+    uint32_t recent_entries[8]; /* indices into `pcs`, by a hash of offsets where frames resumed */
+    uint32_t *break_sites;      /* for each break location, the offset of the bytes to patch */
     struct OptimizedTables *tables;
     bool is_discarded;
 };
@@ -69,7 +70,8 @@ void code_region_close(Vm *vm);
 
 /* Copies the assembled code into the region and frees the assembler. NULL if the region is full.
  * The code lives for as long as the returned cell does. */
-Code *code_install(Vm *vm, Assembler *assembler, CodeKind kind, FunctionInfo *info, const char *name);
+Code *code_install(Vm *vm, Assembler *assembler, CodeKind kind, FunctionInfo *info,
+                   const char *name);
 
 void code_patch(Vm *vm, const Code *code, uint32_t offset, const void *bytes, size_t count);
 
@@ -84,7 +86,7 @@ CodeCacheEntry *code_cache_lookup(Vm *vm, const void *address);
 
 /* The instruction that the byte at `pc`, an offset in baseline code, belongs to. */
 uint32_t baseline_offset_at(const Code *code, uint32_t pc);
-const uint8_t *baseline_address_of(const Code *code, uint32_t offset);
+const uint8_t *baseline_address_of(Code *code, uint32_t offset);
 
 /* A double at an address that lasts as long as the VM. */
 const double *jit_intern_double(Vm *vm, double number);

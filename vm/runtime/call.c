@@ -81,6 +81,14 @@ static inline Value finish_entry(Vm *vm, const Frame *entry, InterpreterTask tas
     return value;
 }
 
+/* The same when generated code is known to run first. */
+static inline Value finish_native_entry(Vm *vm, const Frame *entry)
+{
+    Value value = jit_run(vm, VALUE_UNDEFINED);
+    pop_entry(vm, entry);
+    return value;
+}
+
 static inline void copy_values(Value *to, const Value *from, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
@@ -100,9 +108,7 @@ Value vm_call(Vm *vm, Value callee, Value receiver, uint32_t count, const Value 
     if (!feedback || !feedback->baseline || vm->checks_side_effects)
         return finish_entry(vm, entry, TASK_CALL);
     jit_continue_with_call(vm);
-    Value result = jit_run(vm, VALUE_UNDEFINED);
-    pop_entry(vm, entry);
-    return result;
+    return finish_native_entry(vm, entry);
 }
 
 static Value new_receiver(Vm *vm, Object *new_target)
@@ -154,8 +160,9 @@ static Value forward(Vm *vm, Value callee, Value receiver, Value new_target, con
     const Frame *bottom = vm->top_frame;
     if (count > CALL_ARGUMENTS_MAX || !stack_has_room(vm, bottom, (uint32_t)count))
         return throw_stack_overflow(vm);
-    Frame *frame = new_target ? frame_push_construct(vm, bottom, callee, new_target, (uint32_t)count)
-                              : frame_below(bottom, (uint32_t)count);
+    Frame *frame = new_target
+                       ? frame_push_construct(vm, bottom, callee, new_target, (uint32_t)count)
+                       : frame_below(bottom, (uint32_t)count);
     frame_push(vm, frame, callee, receiver, (uint32_t)count);
     copy_values(frame->arguments, first, first_count);
     copy_values(frame->arguments + first_count, rest, rest_count);
@@ -189,7 +196,10 @@ Value coroutine_suspend(Vm *vm, Value suspended, Value offset)
         HEAP_SET(vm, coroutine, registers, value_array_new(vm, count));
         HEAP_SET(vm, coroutine, receiver, frame->receiver);
     }
-    value_array_copy(vm, coroutine->registers, 0, (const Value *)frame - count, count);
+    ValueArray *saved = coroutine->registers;
+    copy_values((Value *)saved->values, (const Value *)frame - count, count);
+    if (UNLIKELY(saved->cell.gc & GC_NEEDS_BARRIER))
+        heap_barrier_range(vm, saved, saved->values, count);
     coroutine->resume_offset = (uint32_t)value_smi(offset);
     coroutine->is_suspended = true;
     return vm->unwinding ? VALUE_EXCEPTION : VALUE_UNDEFINED;
@@ -205,7 +215,7 @@ Value coroutine_resume(Vm *vm, Coroutine *coroutine, ResumeMode mode, Value valu
     Frame *entry = NEED(begin_entry(vm, coroutine->function, count));
     Frame *frame =
         frame_push(vm, frame_below(entry, 0), VALUE(coroutine->function), coroutine->receiver, 0);
-    memcpy((Value *)frame - count, coroutine->registers->values, count * sizeof(Value));
+    copy_values((Value *)frame - count, coroutine->registers->values, count);
     frame->type = FRAME_INTERPRETED;
     frame->feedback = info->feedback;
     frame->pc = info->bytecode->instructions + coroutine->resume_offset;
@@ -214,7 +224,10 @@ Value coroutine_resume(Vm *vm, Coroutine *coroutine, ResumeMode mode, Value valu
         return finish_entry(vm, entry, TASK_UNWIND);
     if ((info->feedback->budget -= BUDGET_CALL) < 0)
         jit_tier_up(vm, info->feedback, AT_FUNCTION_START);
-    return finish_entry(vm, entry, TASK_SWITCH);
+    if (!info->feedback->baseline || vm->checks_side_effects)
+        return finish_entry(vm, entry, TASK_SWITCH);
+    jit_continue_in_baseline(vm, frame);
+    return finish_native_entry(vm, entry);
 }
 
 Value op_get_resume_value(Vm *vm, Value coroutine)

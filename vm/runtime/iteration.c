@@ -1,5 +1,6 @@
 #include "vm/runtime/iteration.h"
 
+#include "vm/builtins/generator.h"
 #include "vm/runtime/feedback.h"
 
 enum { RESULT_SLOTS = 2 };
@@ -126,7 +127,7 @@ static Value advance(Vm *vm, Iterator *iterator, bool reads_value)
     if (step)
         return step(vm, object);
 
-    Value result = TRY(CALL(vm, iterator->next, iterator->object));
+    Value result = TRY(generator_call_next(vm, iterator->next, iterator->object));
     NEED(iterator_check_result(vm, result));
     if (AS(Cell, result)->shape_id == result_shape(vm, vm_realm(vm))->id) {
         const IteratorResult *plain = AS(IteratorResult, result);
