@@ -6,6 +6,9 @@
 /* The next statement to run pauses with the reason "Break on start". */
 void debugger_break_on_start(Inspector *inspector);
 
+/* At an interrupt: ends a breakpoint's condition if its client has left. */
+void debugger_check_condition(Inspector *inspector);
+
 /* The first letter of a scope's id: it has variables of its own, or stands for an object. */
 enum { VARIABLE_SCOPE_ID = 's', OBJECT_SCOPE_ID = 'o' };
 

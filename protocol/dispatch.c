@@ -230,6 +230,14 @@ bool cdp_serve_next(Inspector *inspector)
     return true;
 }
 
+bool cdp_has_backlog(const Inspector *inspector)
+{
+    VEC_FOR_EACH (session, &inspector->sessions)
+        if (first_queued(*session))
+            return true;
+    return false;
+}
+
 void cdp_discard_backlog(CdpSession *session)
 {
     while (first_queued(session))

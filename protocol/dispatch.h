@@ -51,4 +51,5 @@ void cdp_session_close(CdpSession *session);
 /* Serves the oldest queued request. False if there is none or the inspector is busy. */
 bool cdp_serve_next(Inspector *inspector);
 
+bool cdp_has_backlog(const Inspector *inspector);
 void cdp_discard_backlog(CdpSession *session);

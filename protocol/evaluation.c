@@ -1,6 +1,7 @@
 #include "protocol/evaluation.h"
 
 #include "protocol/command_line.h"
+#include "protocol/debugger.h"
 #include "protocol/remote_object.h"
 #include "protocol/runtime.h"
 #include "protocol/stack_trace.h"
@@ -38,6 +39,7 @@ static void terminate(Inspector *inspector, Evaluation *evaluation)
 
 void cdp_check_deadlines(Inspector *inspector)
 {
+    debugger_check_condition(inspector);
     Evaluation *evaluation = running_evaluation(inspector);
     if (!evaluation)
         return;

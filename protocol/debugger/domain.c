@@ -32,6 +32,14 @@ void debugger_break_on_start(Inspector *inspector)
     debug_request_pause(inspector->vm->debugger, PAUSE_START);
 }
 
+void debugger_check_condition(Inspector *inspector)
+{
+    CDP_FOR_EACH_SESSION (session, inspector, CDP_DEBUGGER) {
+        if (!session->send)
+            debug_abandon_condition(inspector->vm->debugger, &debugger_session(session)->client);
+    }
+}
+
 static bool enable(CdpRequest *request)
 {
     CdpSession *session = request->session;

@@ -154,9 +154,9 @@ static bool serve(VitroInspector *self)
            mailbox_deliver_next(&self->target.mailbox, self->protocol))
         served = true;
     cdp_check_deadlines(self->protocol);
-    /* No request is on the stack to go on to the queued ones when it ends. */
-    if (served && self->protocol->busy && !self->protocol->request)
-        host_set_alarm(self, 1);
+    /* A condition is running, and unlike a request it does not go on to the queued ones. */
+    if (self->protocol->busy && !self->protocol->request && cdp_has_backlog(self->protocol))
+        vitro_interrupt(self->vm, on_interrupt, self);
     return served;
 }
 

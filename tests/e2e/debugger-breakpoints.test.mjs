@@ -257,3 +257,33 @@ debugTest('enabling again replays the scripts', 'setInterval(() => { tick = 1; }
   await d.breakAt('tick');
   assert.match((await d.stop()).text, /^tick/);
 }, once);
+
+debugTest('requests are served while conditions take nearly all the time', `
+let turns = 0;
+for (;;) turns++;`, async (d) => {
+  await d.breakAt('turns++', 'for (let i = 0; i < 1e4; i++); false');
+  for (let round = 0; round < 10; round++) {
+    await d.send('resume');
+    await d.client.value('turns');
+    same((await d.go('pause')).stack, ['']);
+  }
+});
+
+debugTest('an endless condition ends when its client leaves', 'a = 1;\nconsole.log("done");', async (d) => {
+  await d.breakAt('console', 'console.log("asking"); for (;;);');
+  await d.send('resume');
+  await d.target.output(/asking/);
+  await d.client.close();
+  same([await d.target.exit(), d.target.stdout], [0, 'asking\ndone\n']);
+});
+
+debugTest("an array's length is watched as it grows and shrinks", `
+const list = [1];
+debugger;
+list.push(2);
+list[5] = 3;
+list.pop();`, async (d) => {
+  await (await d.go()).value('watch(list, "length")', 0, { includeCommandLineAPI: true });
+  for (const length of [2, 6, 5]) same(plain((await d.go()).paused.data.newValue), length);
+  await d.finish();
+});

@@ -238,3 +238,23 @@ stop.call({});`, async (d) => {
   for (const { objectId } of [scopeChain[0].object, scopeChain.at(-1).object, receiver])
     await assert.rejects(d.send('Runtime.getProperties', { objectId }), /Could not find object/);
 });
+
+debugTest('a function made in a pause keeps its variables', `
+function stop(a) { let b = 2; debugger; return a + b; }
+console.log(stop(1), kept());`, async (d) => {
+  await d.go();
+  await d.value('globalThis.kept = () => a + ++b');
+  same(await d.value('kept()'), 4);
+  same(await d.finish(), '4 5');
+});
+
+debugTest('a variable of a suspended generator can be set from its closure', `
+function* make() { let value = 1; yield () => { debugger; }; console.log(value); }
+const first = make(), second = make();
+second.next();
+first.next().value();
+first.next();
+second.next();`, async (d) => {
+  await (await d.go()).set('value', 2, 1);
+  same(await d.finish(), '2\n1');
+});

@@ -3,6 +3,7 @@
 
 #include "vm/api/api.h"
 #include "vm/base/clock.h"
+#include "vm/debug/debugger.h"
 
 /* The watchdog's thread only rings an alarm. The VM's thread then sees whether the same outermost
  * call is still running, and sets the next alarm; so an idle VM causes no wake-ups. */
@@ -93,7 +94,7 @@ static void check_time(VitroVm *api_vm, void *data)
     if (dog->limit_ms <= 0)
         return;
     double now = monotonic_ms();
-    if (dog->call != vm->api->outermost_calls || vm->debug_hooks) {
+    if (dog->call != vm->api->outermost_calls || (vm->debugger && vm->debugger->clients.count)) {
         dog->call = vm->api->outermost_calls;
         dog->call_start_ms = now;
     }

@@ -22,6 +22,8 @@ typedef struct Pause {
     Value old_value; /* at a watchpoint */
     bool is_uncaught;
 
+    ValueList handles; /* of evaluations that may have made closures */
+
     /* For the delegate to fill in. */
     StepRequest step;
     const DebugFrame *restarted;
@@ -62,6 +64,7 @@ typedef struct Debugger {
     /* evaluate.h */
     struct FrameEvaluation *evaluation; /* the innermost */
     uint32_t evaluation_count;
+    const DebugClient *asker; /* whose condition is running; NULL once it is abandoned */
 
     /* async_stack.h */
     uint32_t async_depth;

@@ -15,11 +15,38 @@ typedef struct FrameEvaluation {
     const ScopeLink *innermost;
 } FrameEvaluation;
 
-static ALWAYS_INLINE Value run(Debugger *debugger, const ScopeLink *innermost, Function *closure,
-                               uint32_t argument_count, const Value *arguments)
+/* The handle of such an evaluation in a pause; others have a smi. To the collector, a ValueArray.
+ */
+typedef struct LastingHandle {
+    Cell cell;
+    HeapValue frame_index; /* a smi; the hole once the pause has ended and the rest is filled */
+    HEAP_REF(FunctionInfo) function;
+    HeapValue receiver;
+    HeapValue registers[];
+} LastingHandle;
+
+static inline Value passing_handle(Debugger *debugger)
+{
+    return value_from_smi((int32_t)(debugger->evaluation_count++ & SMI_MAX));
+}
+
+static Value lasting_handle(Debugger *debugger, const DebugFrame *frame)
 {
     Vm *vm = debugger->vm;
-    Value handle = value_from_smi((int32_t)(debugger->evaluation_count++ & SMI_MAX));
+    Pause *pause = debugger->pause;
+    uint32_t size = (sizeof(LastingHandle) - sizeof(Cell)) / sizeof(Value) +
+                    frame->it.info->bytecode->variable_count;
+    LastingHandle *handle = (LastingHandle *)value_array_new(vm, size);
+    HEAP_INIT(handle, frame_index, value_from_smi((int32_t)(frame - pause->frames.items)));
+    HEAP_SET(vm, handle, function, frame->it.info);
+    NEED(value_list_push(vm, &pause->handles, VALUE(handle)));
+    return VALUE(handle);
+}
+
+static ALWAYS_INLINE Value run(Debugger *debugger, Value handle, const ScopeLink *innermost,
+                               Function *closure, uint32_t argument_count, const Value *arguments)
+{
+    Vm *vm = debugger->vm;
     FrameEvaluation evaluation = { debugger->evaluation, handle, innermost };
     debugger->evaluation = &evaluation;
     Value result = vm_call(vm, VALUE(closure), VALUE(closure->info->realm->global), 1, &handle);
@@ -44,14 +71,16 @@ Value debug_evaluate(Debugger *debugger, const DebugFrame *frame, String *source
     Vm *vm = debugger->vm;
     ScopeLink innermost = scope_chain_begin(frame);
     FunctionInfo *info = NEED(compile_frame_evaluation(vm, source, innermost.info));
-    if (!vm->checks_side_effects && (info->script->source_url || has_inner_function(info)))
+    bool may_last = !vm->checks_side_effects && has_inner_function(info);
+    if (may_last || (info->script->source_url && !vm->checks_side_effects))
         debug_add_script(debugger, info->script);
-    return run(debugger, &innermost, function_new(vm, info, innermost.context), 0, NULL);
+    Value handle = may_last ? TRY(lasting_handle(debugger, frame)) : passing_handle(debugger);
+    return run(debugger, handle, &innermost, function_new(vm, info, innermost.context), 0, NULL);
 }
 
-void condition_init(Vm *vm, Condition *condition, String *source)
+void condition_init(Vm *vm, Condition *condition, const DebugClient *client, String *source)
 {
-    *condition = (Condition){ 0 };
+    *condition = (Condition){ .client = client };
     if (!source || !source->length)
         return;
     root_hold(vm, &condition->source, VALUE(source));
@@ -92,7 +121,7 @@ static inline Value run_condition(Debugger *debugger, Condition *condition, cons
         closure = function_new(debugger->vm, closure->info, at.context);
         condition->closure.value = VALUE(closure);
     }
-    return run(debugger, &at, closure, argument_count, arguments);
+    return run(debugger, passing_handle(debugger), &at, closure, argument_count, arguments);
 }
 
 bool condition_holds(Debugger *debugger, Condition *condition, const DebugFrame *frame,
@@ -103,28 +132,84 @@ bool condition_holds(Debugger *debugger, Condition *condition, const DebugFrame 
     Vm *vm = debugger->vm;
     DebugGuard guard = { .mutes_breaks = true, .outer = debugger->guard, .base = vm->top_frame };
     debugger->guard = &guard;
+    debugger->asker = condition->client;
     ++*debugger->delegate.busy;
     Value result = run_condition(debugger, condition, frame, argument_count, arguments);
     --*debugger->delegate.busy;
     debugger->guard = guard.outer;
+    if (UNLIKELY(!debugger->asker))
+        vm_cancel_termination(vm);
+    debugger->asker = NULL;
     if (result != VALUE_EXCEPTION)
         return result != VALUE_FALSE && to_boolean(result);
     vm_catch(vm, &result);
     return false;
 }
 
-/* Once its evaluation is over, the code that asks has only its own chain to search. */
+void debug_abandon_condition(Debugger *debugger, const DebugClient *client)
+{
+    if (debugger->asker != client)
+        return;
+    debugger->asker = NULL;
+    vm_terminate(debugger->vm);
+}
+
+/* Each of the frame's registers that is in force gets its own place. */
+static void copy_registers(const DebugFrame *frame, LastingHandle *handle)
+{
+    Vm *vm = frame->it.vm;
+    for (ScopeLink link = scope_chain_begin(frame); link.is_own; scope_chain_next(&link)) {
+        for (uint32_t i = 0; i < link.info->cell.size; i++) {
+            const VariableInfo *variable = &link.info->variables[i];
+            if (!(variable->flags & VARIABLE_IN_CONTEXT))
+                HEAP_SET(vm, handle, registers[variable->index],
+                         scope_read_register(frame, variable));
+        }
+    }
+    HEAP_SET(vm, handle, receiver, debug_frame_this(frame));
+    HEAP_INIT(handle, frame_index, VALUE_HOLE);
+}
+
+void debug_detach_evaluations(Pause *pause)
+{
+    for (uint32_t i = 0; i < pause->handles.count; i++) {
+        LastingHandle *handle = AS(LastingHandle, value_list_get(&pause->handles, i));
+        copy_registers(&pause->frames.items[value_smi(handle->frame_index)], handle);
+    }
+}
+
+/* Where a handle whose pause has ended keeps the variable; else NULL. */
+static const Value *find_copy(Value handle, const ScopeInfo *scope, int32_t index)
+{
+    const LastingHandle *lasting = value_is_smi(handle) ? NULL : AS(LastingHandle, handle);
+    if (!lasting || lasting->frame_index != VALUE_HOLE || lasting->function != scope->function)
+        return NULL;
+    if (index < 0)
+        return index == IMPLICIT_THIS ? &lasting->receiver : NULL;
+    const VariableInfo *variable = &scope->variables[index];
+    return variable->flags & VARIABLE_IN_CONTEXT ? NULL : &lasting->registers[variable->index];
+}
+
+static const DebugFrame *paused_frame(const Vm *vm, Value handle)
+{
+    Value index = value_is_smi(handle) ? VALUE_HOLE : AS(LastingHandle, handle)->frame_index;
+    return index == VALUE_HOLE ? NULL : &vm->debugger->pause->frames.items[value_smi(index)];
+}
+
+/* Once its evaluation and its pause are over, the code that asks has only its own chain to search.
+ */
 static ScopeLink find_link(Vm *vm, Value handle, const ScopeInfo *scope, DebugFrame *asker)
 {
     const FrameEvaluation *evaluation = vm->debugger->evaluation;
     while (evaluation && evaluation->handle != handle)
         evaluation = evaluation->outer;
-    if (UNLIKELY(!evaluation)) {
+    const DebugFrame *frame = evaluation ? evaluation->innermost->frame : paused_frame(vm, handle);
+    if (!frame) {
         FrameIterator it = frames_begin(vm);
         debug_seek_frame(&it);
         *asker = debug_frame_at(&it);
     }
-    ScopeLink link = evaluation ? *evaluation->innermost : scope_chain_begin(asker);
+    ScopeLink link = scope_chain_begin(frame ? frame : asker);
     while (link.info && link.info != scope)
         scope_chain_next(&link);
     return link;
@@ -140,6 +225,9 @@ static NOINLINE Value throw_not_retained(Vm *vm, const ScopeInfo *scope, int32_t
 
 static NOINLINE Value read_anywhere(Vm *vm, Value handle, ScopeInfo *scope, int32_t index)
 {
+    const Value *copy = find_copy(handle, scope, index);
+    if (copy)
+        return *copy;
     DebugFrame asker;
     ScopeLink link = find_link(vm, handle, scope, &asker);
     Value value = link.info ? scope_read(&link, index) : VALUE_NOT_RETAINED;
@@ -158,6 +246,11 @@ Value debug_read_for_evaluation(Vm *vm, Value handle, ScopeInfo *scope, int32_t 
 
 bool debug_write_for_evaluation(Vm *vm, Value handle, ScopeInfo *scope, int32_t index, Value value)
 {
+    const Value *copy = find_copy(handle, scope, index);
+    if (copy) {
+        heap_store(vm, AS(Cell, handle), copy, value);
+        return true;
+    }
     DebugFrame asker;
     ScopeLink link = find_link(vm, handle, scope, &asker);
     return (link.info && scope_write(&link, index, value)) ||

@@ -2,11 +2,12 @@
 #pragma once
 #include "vm/debug/debugger.h"
 
-/* The caller has entered a guard. */
+/* `frame` is one of the pause's. The caller has entered a guard. */
 Value debug_evaluate(Debugger *debugger, const DebugFrame *frame, String *source);
 
 /* Text that is compiled when first needed and again only for another scope. */
 typedef struct Condition {
+    const DebugClient *client;
     Root source;  /* the hole if there is no condition */
     Root closure; /* over the context of the last run; undefined if the text did not compile */
     ScopeInfo *scope;
@@ -14,13 +15,19 @@ typedef struct Condition {
 } Condition;
 
 /* `source` may be NULL. */
-void condition_init(Vm *vm, Condition *condition, String *source);
+void condition_init(Vm *vm, Condition *condition, const DebugClient *client, String *source);
 void condition_free(Condition *condition);
 
 /* Nothing pauses meanwhile, and an exception counts as false. With `arguments`, the text gives a
  * function, which is called with them. */
 bool condition_holds(Debugger *debugger, Condition *condition, const DebugFrame *frame,
                      uint32_t argument_count, const Value *arguments);
+
+/* At an interrupt: if a condition of this client is running, it ends and counts as false. */
+void debug_abandon_condition(Debugger *debugger, const DebugClient *client);
+
+/* As a pause ends: closures from its evaluations are left copies of their frames' registers. */
+void debug_detach_evaluations(Pause *pause);
 
 Value debug_read_for_evaluation(Vm *vm, Value handle, ScopeInfo *scope, int32_t index);
 bool debug_write_for_evaluation(Vm *vm, Value handle, ScopeInfo *scope, int32_t index, Value value);

@@ -74,6 +74,7 @@ static void pause_at(Debugger *debugger, Pause *pause, const BreakLocation *loca
             step_finish(debugger);
         debugger->pause = pause;
         debugger->delegate.on_pause(debugger->delegate.data, pause);
+        debug_detach_evaluations(pause);
         debugger->pause = NULL;
         go_on(debugger, pause, location);
         if (borrows_stack)
@@ -240,11 +241,11 @@ static bool wants_exceptions(const Debugger *debugger)
 /* How clients say "never pause here". The text may go on with a sourceURL comment. */
 static bool is_never(Vm *vm, const Trap *trap)
 {
-    if (trap->condition.source.value == VALUE_HOLE || !is_active(trap->breakpoint))
-        return false;
-    Chars source = string_chars(vm, AS(String, trap->condition.source.value));
-    Chars never = chars_latin1("false\n\n//#", MIN(MAX(source.length, 5U), 10U));
-    return !chars_compare(chars_slice(source, 0, MIN(source.length, never.length)), never);
+    static const char commented[] = "false\n\n//#";
+    String *source = AS(String, trap->condition.source.value);
+    return source && is_active(trap->breakpoint) &&
+           (string_equals_text(vm, source, "false") ||
+            !chars_find(string_chars(vm, source), chars_latin1(commented, strlen(commented)), 0));
 }
 
 static bool statement_is_muted(const FrameIterator *it)

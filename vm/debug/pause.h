@@ -5,7 +5,7 @@
 
 static inline bool debug_may_pause(const Debugger *debugger)
 {
-    return debugger->clients.count && !debugger->pause &&
+    return debugger->clients.count && !debugger->pause && !debugger->vm->unwinding &&
            !(debugger->guard && debugger->guard->mutes_breaks);
 }
 

@@ -131,6 +131,40 @@ static void write_slot(Vm *vm, Context *context, const VariableInfo *variable, V
         vm_discard_optimized_code(vm);
 }
 
+typedef struct SavedWrite {
+    const ScopeLink *link;
+    const VariableInfo *variable;
+    Value value;
+} SavedWrite;
+
+/* Saved registers descend, as on the stack. */
+static void write_if_suspended(Cell *cell, void *data)
+{
+    const SavedWrite *write = data;
+    const Coroutine *coroutine = (const Coroutine *)cell;
+    const ScopeInfo *scope = write->link->info;
+    if (cell->kind != KIND_COROUTINE || !coroutine->is_suspended || !coroutine->registers ||
+        coroutine->function->info != scope->function)
+        return;
+    const ScopeInfo *in_force = function_scope_at(scope->function, coroutine->resume_offset);
+    while (in_force && in_force != scope)
+        in_force = in_force->parent;
+    uint32_t last = scope->function->bytecode->register_count - 1;
+    if (in_force &&
+        coroutine->registers->values[last - scope->context_register] == VALUE(write->link->context))
+        value_array_set(write->link->frame->it.vm, coroutine->registers,
+                        last - write->variable->index, write->value);
+}
+
+/* The copy may be that of a coroutine which will resume, and only the heap knows which. */
+static void write_copy(const ScopeLink *link, const VariableInfo *variable, Value value)
+{
+    Vm *vm = link->frame->it.vm;
+    HEAP_SET(vm, link->context, slots[variable->copy - 1], value);
+    if (link->info->function->cell.flags & (FUNCTION_GENERATOR | FUNCTION_ASYNC))
+        heap_for_each_cell(vm, write_if_suspended, &(SavedWrite){ link, variable, value });
+}
+
 bool scope_write(const ScopeLink *link, int32_t index, Value value)
 {
     if (index < 0)
@@ -145,7 +179,7 @@ bool scope_write(const ScopeLink *link, int32_t index, Value value)
         FrameIterator it = refreshed(&owner->it);
         frame_write_register(&it, (int32_t)variable->index, value);
     } else if (read_copy(link, variable->copy) != VALUE_NOT_RETAINED) {
-        HEAP_SET(vm, link->context, slots[variable->copy - 1], value);
+        write_copy(link, variable, value);
     } else {
         return false;
     }

@@ -44,9 +44,9 @@ Object *object_new(Vm *vm)
 {
     Realm *realm = vm_realm(vm);
     if (UNLIKELY(!realm->object_shape))
-        HEAP_SET(vm, realm, object_shape,
-                 shape_root(vm, KIND_OBJECT, INTRINSIC(vm, OBJECT_PROTOTYPE),
-                            INLINE_CAPACITY_DEFAULT));
+        HEAP_SET(
+            vm, realm, object_shape,
+            shape_root(vm, KIND_OBJECT, INTRINSIC(vm, OBJECT_PROTOTYPE), INLINE_CAPACITY_DEFAULT));
     return object_new_with_shape(vm, realm->object_shape, sizeof(Object));
 }
 
@@ -175,11 +175,21 @@ static void add_index(Vm *vm, Object *object, Key key, Value value, unsigned fla
         elements_try_to_densify(vm, object);
 }
 
+static void report_growth(Vm *vm, Object *object, Key key)
+{
+    uint32_t index;
+    if (object->cell.kind == KIND_ARRAY && !vm->unwinding && key_to_array_index(key, &index) &&
+        index >= ((Array *)object)->length)
+        report_write(vm, object, KEY(vm, length), value_from_int64(vm, ((Array *)object)->length),
+                     value_from_int64(vm, (int64_t)index + 1));
+}
+
 bool storage_add(Vm *vm, Object *object, Key key, Value value, unsigned flags)
 {
     OwnProperty own;
     if (UNLIKELY(is_watched(vm, object))) {
         report_write(vm, object, key, VALUE_HOLE, data_or_undefined(value, flags));
+        report_growth(vm, object, key);
         if (storage_find(vm, object, key, &own))
             return !vm->unwinding;
     }
@@ -370,8 +380,7 @@ void storage_restrict(Vm *vm, Object *object, unsigned shape_flags, unsigned cle
         Key key = shape_property(shape, slot)->key;
         OwnProperty own;
         if (key && !key_is_private(key) && storage_find(vm, object, key, &own))
-            set_table_entry(vm, object, slot, own.value,
-                            own.flags & ~(cleared | PROPERTY_BINDING));
+            set_table_entry(vm, object, slot, own.value, own.flags & ~(cleared | PROPERTY_BINDING));
     }
     if ((shape->cell.flags & SHAPE_PROTOTYPE) && !validity_holds(vm->no_inherited_elements))
         note_inherited_element(vm, 0);
@@ -400,7 +409,8 @@ void object_set_watched(Vm *vm, Object *object, bool watched)
 {
     object_make_sparse(vm, object);
     Shape *shape = begin_any_change(vm, object);
-    shape->cell.flags = (uint16_t)((shape->cell.flags & ~SHAPE_WATCHED) | (watched ? SHAPE_WATCHED : 0));
+    shape->cell.flags =
+        (uint16_t)((shape->cell.flags & ~SHAPE_WATCHED) | (watched ? SHAPE_WATCHED : 0));
     if (!watched)
         elements_try_to_densify(vm, object);
     /* Caches of global variables hold Bindings, not the shape. */
