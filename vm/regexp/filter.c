@@ -189,12 +189,12 @@ void filter_build(RegExpFilter *filter, const Alphabet *alphabet, const Term *ro
 {
     Window window = { .alphabet = alphabet, .budget = WALK_BUDGET };
     Offsets ends = walk(&window, root, 1 << 1);
-    *filter = (RegExpFilter){ .may_be_empty = ends >> 1 & 1 };
+    *filter = (RegExpFilter){ .first = alphabet->any, .may_be_empty = ends >> 1 & 1 };
+    cues_prepend(&filter->first, root);
     if (!ends)
         return;
     filter->window = (uint8_t)MAX(__builtin_ctz(ends), 2);
-    Cues first = alphabet->any;
-    cues_prepend(&first, root);
+    Cues first = filter->first;
     if (!filter->may_be_empty)
         cues_intersect(&first, &window.allowed[1]);
     window.allowed[1] = first;
@@ -267,8 +267,6 @@ static ALWAYS_INLINE bool seek_by_vector(const RegExpFilter *filter, const uint8
 static ALWAYS_INLINE const uint8_t *seek(const RegExpFilter *filter, const uint8_t *position,
                                          const uint8_t *end, bool wide)
 {
-    if (!filter->window)
-        return NULL;
     const uint8_t *cursor = position - (1 << wide);
 #ifdef __SSE2__
     if (filter->probe_count && seek_by_vector(filter, &cursor, end, wide))

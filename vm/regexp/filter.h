@@ -13,6 +13,7 @@ typedef struct Probe {
 } Probe;
 
 struct RegExpFilter {
+    Cues first;     /* what a match can start with, at any position */
     uint8_t window; /* 0 if a match can start only at the subject's start */
     uint8_t probe_count;
     bool may_be_empty;
@@ -22,7 +23,8 @@ struct RegExpFilter {
 
 void filter_build(RegExpFilter *filter, const Alphabet *alphabet, const Term *root);
 
-/* The first candidate at or after `position`, which is past the subject's start; or NULL. */
+/* The first candidate at or after `position`, which is past the subject's start; or NULL.
+ * The filter must have a window. */
 const uint8_t *filter_seek_latin1(const RegExpFilter *filter, const uint8_t *position,
                                   const uint8_t *end);
 const uint8_t *filter_seek_utf16(const RegExpFilter *filter, const uint8_t *position,

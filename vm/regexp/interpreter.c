@@ -1,14 +1,6 @@
 /* interpreter.c: runs one attempt of a program. It is built once for each width of subject. */
 #include "vm/regexp/program.h"
 
-static ALWAYS_INLINE uint32_t cue_at(const uint8_t *position, const uint8_t *end, bool wide)
-{
-    if (position == end)
-        return CUE_END;
-    uint32_t unit = unit_at(position, wide);
-    return unit > 0xFF ? CUE_HIGH : unit;
-}
-
 /* The position after a member of the class, or NULL. */
 static ALWAYS_INLINE const uint8_t *pass_member(Matcher *m, const uint8_t *position, uint32_t class,
                                                 bool wide)

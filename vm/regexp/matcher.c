@@ -1,12 +1,10 @@
 /* matcher.c: the search for a match, and the slow paths of its attempts. */
-#include <alloca.h>
-
 #include "vm/regexp/filter.h"
 
 enum {
     FIRST_STACK_WORDS = 256,
     MAX_STACK_BYTES = 256 << 20,
-    MAX_LOCAL_REGISTERS = 512,
+    LOCAL_REGISTERS = 128,
     POLL_INTERVAL = 1024
 };
 
@@ -82,65 +80,103 @@ const uint8_t *matcher_pass_backreference(Matcher *m, const uint8_t *position, u
                                                                                          : NULL;
 }
 
+static ALWAYS_INLINE const uint8_t *seek(const RegExpProgram *program, const uint8_t *position,
+                                         const uint8_t *end, bool wide)
+{
+    if (!program->filter->window)
+        return NULL;
+    return (wide ? filter_seek_utf16 : filter_seek_latin1)(program->filter, position, end);
+}
+
 /* A failed attempt leaves in register 0 the last position that it has ruled out. */
-static ALWAYS_INLINE void search(Matcher *m, const uint8_t *position, bool sticky, bool wide)
+static ALWAYS_INLINE RegExpResult try_candidates(Matcher *m, const uint8_t *position, bool sticky,
+                                                 bool wide)
 {
     const RegExpProgram *program = m->program;
-    bool by_code_point = wide && program->by_code_point;
-    if (by_code_point && splits_pair(m->begin, position, m->end))
-        position -= 2;
-    for (;; position = (const uint8_t *)m->registers[0] + (1 << wide)) {
-        if (!sticky && position != m->begin &&
-            !(position = (wide ? filter_seek_utf16 : filter_seek_latin1)(program->filter, position,
-                                                                         m->end)))
-            return;
+    do {
         m->registers[0] = (uintptr_t)position;
-        bool skipped = by_code_point && splits_pair(m->begin, position, m->end);
+        bool skipped = wide && program->by_code_point && splits_pair(m->begin, position, m->end);
         const uint8_t *end = skipped ? NULL : program->attempt(m, position);
         if (end) {
             m->registers[0] = (uintptr_t)position;
             m->registers[1] = (uintptr_t)end;
-            m->result = REGEXP_MATCH;
-            return;
+            return REGEXP_MATCH;
         }
-        if (sticky || m->result != REGEXP_NO_MATCH || m->registers[0] == (uintptr_t)m->end ||
-            (--m->budget < 0 && !matcher_poll(m)))
-            return;
+        position = (const uint8_t *)m->registers[0];
+    } while (!sticky && m->result == REGEXP_NO_MATCH && position != m->end &&
+             (--m->budget >= 0 || matcher_poll(m)) &&
+             (position = seek(program, position + (1 << wide), m->end, wide)));
+    return m->result;
+}
+
+typedef struct Search {
+    const RegExpProgram *program;
+    const uint8_t *begin, *end;
+    bool sticky;
+    int32_t *captures;
+    const RegExpPoll *poll;
+} Search;
+
+/* `m` has room for the program's registers. */
+static ALWAYS_INLINE RegExpResult search_with(Matcher *m, const Search *search,
+                                              const uint8_t *position, bool wide)
+{
+    uintptr_t stack[FIRST_STACK_WORDS];
+    m->program = search->program;
+    m->begin = search->begin;
+    m->end = search->end;
+    m->stack = stack;
+    m->stack_limit = stack + FIRST_STACK_WORDS - STACK_SLACK;
+    m->heap_stack = NULL;
+    m->budget = POLL_INTERVAL;
+    m->result = REGEXP_NO_MATCH;
+    m->poll = search->poll;
+    uint32_t bounds = 2 * search->program->groups.count;
+    if (bounds > 2)
+        memset(m->registers + 2, 0, (bounds - 2) * sizeof(uintptr_t));
+    RegExpResult result = try_candidates(m, position, search->sticky, wide);
+    for (uint32_t i = 0; result == REGEXP_MATCH && i < bounds; i++)
+        search->captures[i] =
+            m->registers[i] ? (int32_t)((m->registers[i] - (uintptr_t)m->begin) >> wide) : -1;
+    if (m->heap_stack)
+        free(m->heap_stack);
+    return result;
+}
+
+static NOINLINE RegExpResult search_with_many_registers(Search search, const uint8_t *position)
+{
+    Matcher *m = mem_alloc(sizeof *m + search.program->register_count * sizeof(uintptr_t));
+    RegExpResult result = search_with(m, &search, position, search.program->wide);
+    free(m);
+    return result;
+}
+
+/* Most searches that fail do so here, before there is a matcher. */
+static ALWAYS_INLINE RegExpResult search_from(Search search, const uint8_t *position, bool wide)
+{
+    const RegExpProgram *program = search.program;
+    if (wide && program->by_code_point && splits_pair(search.begin, position, search.end))
+        position -= 2;
+    if (!cues_has(&program->filter->first, cue_at(position, search.end, wide))) {
+        if (search.sticky || position == search.end ||
+            !(position = seek(program, position + (1 << wide), search.end, wide)))
+            return REGEXP_NO_MATCH;
     }
+    if (UNLIKELY(program->register_count > LOCAL_REGISTERS))
+        return search_with_many_registers(search, position);
+    union {
+        Matcher matcher;
+        char room[sizeof(Matcher) + LOCAL_REGISTERS * sizeof(uintptr_t)];
+    } local;
+    return search_with(&local.matcher, &search, position, wide);
 }
 
 RegExpResult regexp_execute(RegExpProgram *program, Chars subject, uint32_t start, bool sticky,
                             int32_t *captures, const RegExpPoll *poll)
 {
     assert(subject.wide == program->wide && subject.data && start <= subject.length);
-    uintptr_t stack[FIRST_STACK_WORDS];
-    size_t size = sizeof(Matcher) + program->register_count * sizeof(uintptr_t);
-    bool local = program->register_count <= MAX_LOCAL_REGISTERS;
-    Matcher *m = local ? alloca(size) : mem_alloc(size);
     const uint8_t *begin = subject.data;
-    *m = (Matcher){
-        .program = program,
-        .begin = begin,
-        .end = begin + ((size_t)subject.length << subject.wide),
-        .stack = stack,
-        .stack_limit = stack + FIRST_STACK_WORDS - STACK_SLACK,
-        .budget = POLL_INTERVAL,
-        .poll = poll,
-    };
-    uint32_t bounds = 2 * program->groups.count;
-    if (bounds > 2)
-        memset(m->registers + 2, 0, (bounds - 2) * sizeof(uintptr_t));
-    if (subject.wide)
-        search(m, begin + 2 * (size_t)start, sticky, true);
-    else
-        search(m, begin + start, sticky, false);
-    RegExpResult result = m->result;
-    for (uint32_t i = 0; result == REGEXP_MATCH && i < bounds; i++)
-        captures[i] =
-            m->registers[i] ? (int32_t)((m->registers[i] - (uintptr_t)begin) >> subject.wide) : -1;
-    if (m->heap_stack)
-        free(m->heap_stack);
-    if (!local)
-        free(m);
-    return result;
+    Search search = { program, begin, begin + chars_size(subject), sticky, captures, poll };
+    return subject.wide ? search_from(search, begin + 2 * (size_t)start, true)
+                        : search_from(search, begin + start, false);
 }

@@ -143,6 +143,14 @@ static ALWAYS_INLINE uint32_t unit_at(const uint8_t *position, bool wide)
     return wide ? *(const uint16_t *)position : *position;
 }
 
+static ALWAYS_INLINE uint32_t cue_at(const uint8_t *position, const uint8_t *end, bool wide)
+{
+    if (position == end)
+        return CUE_END;
+    uint32_t unit = unit_at(position, wide);
+    return unit > 0xFF ? CUE_HIGH : unit;
+}
+
 /* For a wide subject that is read from `begin`. */
 static inline bool splits_pair(const uint8_t *begin, const uint8_t *position, const uint8_t *end)
 {
