@@ -13,3 +13,8 @@ set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
 set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L ${CMAKE_SYSROOT})
 set(ENV{PKG_CONFIG_SYSROOT_DIR} ${CMAKE_SYSROOT})
 set(ENV{PKG_CONFIG_LIBDIR} ${CMAKE_SYSROOT}/usr/lib/aarch64-linux-gnu/pkgconfig)
+
+# Clang calls __muloti4, which libgcc lacks.
+file(GLOB_RECURSE builtins ${CMAKE_SYSROOT}/usr/lib/llvm-*/libclang_rt.builtins-aarch64.a)
+set(CMAKE_C_STANDARD_LIBRARIES ${builtins})
+set(CMAKE_CXX_STANDARD_LIBRARIES ${builtins})

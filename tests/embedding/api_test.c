@@ -300,13 +300,18 @@ static void a_vm_moves_between_threads(void **state)
     assert_ptr_equal(result, VITRO_TRUE);
 }
 
+/* From `maps`, which unlike `statm` leaves out an emulator's own memory. */
 static size_t mapped_pages(void)
 {
-    char text[64] = "";
-    FILE *file = fopen("/proc/self/statm", "r");
-    assert_non_null(fgets(text, sizeof text, file));
+    size_t pages = 0;
+    FILE *file = fopen("/proc/self/maps", "r");
+    assert_non_null(file);
+    for (char line[4400], *dash; fgets(line, sizeof line, file);) {
+        uint64_t start = strtoull(line, &dash, 16);
+        pages += (size_t)((strtoull(dash + 1, NULL, 16) - start) / 4096);
+    }
     fclose(file);
-    return strtoul(text, NULL, 10);
+    return pages;
 }
 
 /* A leak of one mapping or one block a VM would show. LeakSanitizer judges the builds that have it.
