@@ -12,6 +12,7 @@
 #include "vm/runtime/debug_hooks.h"
 #include "vm/runtime/property_cache.h"
 #include "vm/runtime/realm.h"
+#include "vm/runtime/waiters.h"
 
 enum {
     STACK_SIZE_DEFAULT = 256 * 1024 * sizeof(Value),
@@ -78,6 +79,7 @@ Vm *vm_new(const VmOptions *options)
 
 void vm_free(Vm *vm)
 {
+    waiters_destroy(vm);
     jobs_destroy(vm);
     bigints_destroy(vm);
     regexp_cache_destroy(vm);

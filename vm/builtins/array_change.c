@@ -2,6 +2,8 @@
 #include "vm/builtins/array.h"
 #include "vm/objects/elements_splice.h"
 
+enum { BACKED_LENGTH_MAX = 1 << 25 };
+
 static bool move_elements(Vm *vm, Object *object, Move move, bool descending)
 {
     for (uint64_t done = 0; done < move.count; done++) {
@@ -12,10 +14,21 @@ static bool move_elements(Vm *vm, Object *object, Move move, bool descending)
     return true;
 }
 
+/* Before work on every element: gives a fast array the storage that a long length went without. */
+static bool back_with_storage(Vm *vm, ArrayLike self)
+{
+    return !array_is_fast(vm, VALUE(self.object)) || self.length > BACKED_LENGTH_MAX ||
+           elements_reserve(vm, self.object, self.length);
+}
+
 /* What splice does to its receiver; shift, unshift and push are cases of it. */
 static bool apply_splice(Vm *vm, ArrayLike self, Splice splice)
 {
     Array *array = array_dense(vm, self);
+    if (UNLIKELY(!array) && splice.start < self.length / 2) {
+        NEED_OR(back_with_storage(vm, self), false);
+        array = array_dense(vm, self);
+    }
     if (array)
         return elements_splice(vm, array, (uint32_t)splice.start, (uint32_t)splice.removed,
                                splice.items, splice.added);
@@ -128,8 +141,7 @@ static Value array_fill(Vm *vm, const Args *args)
     NEED(array_like_open(vm, args, &self) &&
          to_relative_index(vm, arg(args, 1), self.length, 0, &start) &&
          to_relative_index(vm, arg(args, 2), self.length, self.length, &end));
-    if (array_is_fast(vm, VALUE(self.object)) && !start && end <= VALUE_ARRAY_CAPACITY_MAX)
-        NEED(elements_reserve(vm, self.object, end));
+    NEED(end < start + self.length / 2 || back_with_storage(vm, self));
     Value value = arg(args, 0);
     if (start < end && array_dense(vm, self)) {
         Value *values = array_values((Array *)self.object);

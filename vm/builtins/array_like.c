@@ -1,6 +1,7 @@
 /* array_like.c: the steps that Array's methods have in common. */
 #include "vm/builtins/array.h"
 #include "vm/objects/proxy.h"
+#include "vm/objects/storage.h"
 #include "vm/objects/typed_array.h"
 
 /* A longer new array gets its storage when it is first written. */
@@ -40,6 +41,14 @@ Value element_if_present(Vm *vm, Object *object, uint64_t index)
     if (array_is_fast(vm, VALUE(object)))
         return VALUE_HOLE;
     Key key = key_from_index(vm, index);
+    /* One lookup is enough for a sparse or frozen array that inherits no elements. */
+    if (object->cell.kind == KIND_ARRAY && validity_holds(vm->no_inherited_elements)) {
+        OwnProperty own;
+        if (!storage_find(vm, object, key, &own))
+            return VALUE_HOLE;
+        return (own.flags & PROPERTY_ACCESSOR) || vm->debug_hooks ? object_get(vm, object, key)
+                                                                  : own.value;
+    }
     return ASK(object_has(vm, object, key)) ? object_get(vm, object, key) : VALUE_HOLE;
 }
 

@@ -231,11 +231,20 @@ Value set_ignoring_prototype(Vm *vm, Value receiver, Object *home, Key key, Valu
 
 static const Builtin *const private_tables[] = { array_privates, typed_array_privates };
 
-Value builtin_private(Vm *vm, String *name)
+static const Builtin *find_private(Vm *vm, String *name)
 {
     for (size_t i = 0; i < COUNT_OF(private_tables); i++)
         for (const Builtin *entry = private_tables[i]; entry->name; entry++)
             if (string_equals_text(vm, name, entry->name))
-                return VALUE(builtin_new(vm, entry));
+                return entry;
     UNREACHABLE();
+}
+
+Value builtin_private(Vm *vm, Realm *realm, String *name)
+{
+    bool is_foreign = realm_make_current(vm, realm);
+    Function *function = builtin_new(vm, find_private(vm, name));
+    if (is_foreign)
+        vm_leave_realm(vm);
+    return VALUE(function);
 }

@@ -166,4 +166,4 @@ Value builtin_return_receiver(Vm *vm, const Args *args);
 Value set_ignoring_prototype(Vm *vm, Value receiver, Object *home, Key key, Value value);
 
 /* What $name means in embedded JavaScript; `name` has its dollar sign. */
-Value builtin_private(Vm *vm, String *name);
+Value builtin_private(Vm *vm, Realm *realm, String *name);

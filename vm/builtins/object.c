@@ -190,6 +190,16 @@ static Value object_set_integrity(Vm *vm, const Args *args)
     return VALUE(object);
 }
 
+static bool shape_has_attribute(const Shape *shape, unsigned attributes)
+{
+    for (uint32_t slot = 0; slot < shape->count; slot++) {
+        const Property *property = shape_property(shape, slot);
+        if (property->key && !key_is_private(property->key) && (property->flags & attributes))
+            return true;
+    }
+    return false;
+}
+
 static Value object_test_integrity(Vm *vm, const Args *args)
 {
     if (!value_is_object(arg(args, 0)))
@@ -199,6 +209,9 @@ static Value object_test_integrity(Vm *vm, const Args *args)
         return VALUE_FALSE;
     unsigned forbidden =
         args_variant(args) == LEVEL_FROZEN ? PROPERTY_HIDDEN : PROPERTY_CONFIGURABLE;
+    const Shape *shape = plain_data_shape(vm, object);
+    if (shape)
+        return value_from_bool(!shape_has_attribute(shape, forbidden));
     ValueList keys = { 0 };
     NEED(object_own_keys(vm, object, &keys));
     for (uint32_t i = 0; i < keys.count; i++) {

@@ -6,6 +6,8 @@
 /* A resizable buffer reserves nothing, so it may name any limit that a 32-bit program could. */
 #define RESIZABLE_LIMIT_MAX (UINT64_C(1) << 32)
 
+enum { NEW_VIEWS_MAX = 128 };
+
 /* A minor collection can free only the views added since the last one, which lead the list. */
 static void forget_dead_views(Vm *vm, Cell *cell)
 {
@@ -132,8 +134,7 @@ static bool fit_storage(Vm *vm, ArrayBuffer *buffer, uint32_t length, uint64_t l
     }
     uint64_t capacity = length;
     if (length > buffer->capacity)
-        capacity = MAX(capacity, MIN(MIN(limit, (uint64_t)ARRAY_BUFFER_LENGTH_MAX),
-                                     buffer->capacity * UINT64_C(2)));
+        capacity = MAX(capacity, MIN(limit, (uint64_t)buffer->capacity + buffer->capacity / 4));
     Bytes *bytes = NEED_OR(bytes_try_new(vm, capacity), false);
     buffer->data = memcpy(bytes->data, buffer->data, MIN(length, buffer->length));
     buffer->capacity = (uint32_t)capacity;
@@ -147,6 +148,9 @@ bool array_buffer_resize(Vm *vm, ArrayBuffer *buffer, uint64_t length)
                 fit_storage(vm, buffer, (uint32_t)length, buffer->max_length),
             false);
     set_length(buffer, (uint32_t)length);
+    /* Each resize visits every view, so short-lived ones must not pile up. */
+    if (buffer->new_view_count > NEW_VIEWS_MAX)
+        heap_collect(vm, COLLECT_MINOR);
     return true;
 }
 
@@ -154,7 +158,7 @@ ArrayBuffer *array_buffer_transfer(Vm *vm, ArrayBuffer *buffer, uint64_t length,
                                    uint64_t max_length)
 {
     NEED_OR(check_lengths(vm, length, max_length) &&
-                fit_storage(vm, buffer, (uint32_t)length, length),
+                fit_storage(vm, buffer, (uint32_t)length, max_length),
             NULL);
     ArrayBuffer *result =
         array_buffer_over(vm, NULL, buffer->storage, buffer->data, (uint32_t)length);
@@ -205,6 +209,7 @@ ArrayBuffer *shared_buffer_new(Vm *vm, Object *prototype, uint64_t length, uint6
     block->length = (uint32_t)length;
     block->max_length = (uint32_t)room;
     block->is_growable = is_growable;
+    TAILQ_INIT(&block->waiters);
     pthread_mutex_init(&block->lock, NULL);
     ArrayBuffer *buffer = shared_buffer_from_block(vm, prototype, block);
     shared_block_release(block);

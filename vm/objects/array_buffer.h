@@ -22,7 +22,7 @@ typedef struct SharedBlock {
     bool is_growable;
     _Atomic(bool) is_exported; /* has left its buffer, so another VM may hold it */
     pthread_mutex_t lock;      /* guards the queue of waiters */
-    struct Waiter *waiters, **waiters_end;
+    struct WaiterQueue waiters;
     _Alignas(8) uint8_t data[];
 } SharedBlock;
 

@@ -137,8 +137,12 @@ void object_make_sparse(Vm *vm, Object *object)
 {
     if (object_shape(vm, object)->cell.flags & SHAPE_SPARSE)
         return;
-    begin_any_change(vm, object)->cell.flags |= SHAPE_SPARSE;
     ValueArray *elements = object->elements;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < elements->cell.size; i++)
+        count += elements->values[i] != VALUE_HOLE;
+    object_make_dictionary(vm, object, count);
+    begin_any_change(vm, object)->cell.flags |= SHAPE_SPARSE;
     HEAP_SET(vm, object, elements, vm->empty_array);
     for (uint32_t i = 0; i < elements->cell.size; i++) {
         if (elements->values[i])
@@ -244,6 +248,15 @@ static NOINLINE void build_lazy(Vm *vm, Object *global, Key key, Value token)
         set_table_entry(vm, global, slot, value, flags & ~(uint32_t)PROPERTY_LAZY);
 }
 
+/* An array that was frozen or sealed has each element in the slot of its index. */
+static int32_t find_slot(const Shape *shape, Key key)
+{
+    uint32_t index = value_is_smi(key) ? (uint32_t)value_smi(key) : UINT32_MAX;
+    return index < shape->count && shape_property(shape, index)->key == key
+               ? (int32_t)index
+               : shape_find(shape, key);
+}
+
 bool storage_find(Vm *vm, Object *object, Key key, OwnProperty *out)
 {
     const Shape *shape = object_shape(vm, object);
@@ -256,7 +269,7 @@ bool storage_find(Vm *vm, Object *object, Key key, OwnProperty *out)
     }
     if (UNLIKELY(shape->cell.flags & SHAPE_LAZY_FUNCTION) && key_is_lazy_in_function(vm, key))
         shape = real_shape(vm, object);
-    int32_t slot = shape_find(shape, key);
+    int32_t slot = find_slot(shape, key);
     if (slot < 0) {
         if (object->cell.kind != KIND_ARRAY || key != KEY(vm, length))
             return false;

@@ -76,8 +76,7 @@ Realm *realm_new(Vm *vm)
     return realm;
 }
 
-/* Answers whether it had to push a frame. The stack has slack for this one. */
-static bool make_current(Vm *vm, Realm *realm)
+bool realm_make_current(Vm *vm, Realm *realm)
 {
     if (realm == vm_realm(vm))
         return false;
@@ -88,7 +87,7 @@ static bool make_current(Vm *vm, Realm *realm)
 
 void realm_build_intrinsic(Vm *vm, Realm *realm, IntrinsicId id)
 {
-    bool is_foreign = make_current(vm, realm);
+    bool is_foreign = realm_make_current(vm, realm);
     intrinsic_table[id].build(vm);
     if (is_foreign)
         vm_leave_realm(vm);
@@ -104,7 +103,7 @@ void realm_set_intrinsic(Vm *vm, IntrinsicId id, const void *cell)
 
 bool realm_check_assumption(Vm *vm, Realm *realm, AssumptionId id)
 {
-    bool is_foreign = make_current(vm, realm);
+    bool is_foreign = realm_make_current(vm, realm);
     Validity *validity = validity_new(vm);
     bool answer = assumption_checks[id](vm, validity);
     if (is_foreign)

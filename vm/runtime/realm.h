@@ -23,6 +23,9 @@ struct Realm {
 
 Realm *realm_new(Vm *vm);
 
+/* For building things in a realm; cannot fail. If it answers true, call vm_leave_realm after. */
+bool realm_make_current(Vm *vm, Realm *realm);
+
 void realm_build_intrinsic(Vm *vm, Realm *realm, IntrinsicId id);
 void realm_set_intrinsic(Vm *vm, IntrinsicId id, const void *cell);
 

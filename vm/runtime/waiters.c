@@ -7,16 +7,17 @@
 /* How long, in milliseconds, a VM goes without looking for interrupts or others' notifications. */
 enum { POLL_INTERVAL = 10 };
 
-/* On its block's queue from when it starts until it is notified or withdrawn. */
+/* On its block's queue from when it starts until it is notified or withdrawn. One that does not
+ * block its thread is also on its VM's queue, until its promise is fulfilled. */
 typedef struct Waiter {
-    struct Waiter *next, **link; /* `link` is what points to it; NULL once off the queue */
+    TAILQ_ENTRY(Waiter) in_block, in_vm;
     SharedBlock *block;
     uint32_t offset;
     double deadline;
     _Atomic(bool) is_notified;
-    pthread_cond_t *wake;      /* if it blocks its thread */
-    Root promise;              /* if it does not */
-    struct Waiter *next_in_vm; /* newest first */
+    pthread_cond_t *wake; /* NULL unless it blocks */
+    Vm *vm;               /* NULL if it does */
+    Root promise;
 } Waiter;
 
 static double monotonic_now(void)
@@ -43,30 +44,19 @@ static Value try_enqueue(Vm *vm, const WaitRequest *request, Waiter *waiter)
                         ? *(const _Atomic(uint32_t) *)word == (uint32_t)request->expected
                         : *(const _Atomic(uint64_t) *)word == request->expected;
     bool waits = is_equal && request->timeout > 0;
-    if (waits) {
-        waiter->link = block->waiters ? block->waiters_end : &block->waiters;
-        *waiter->link = waiter;
-        block->waiters_end = &waiter->next;
-    }
+    if (waits)
+        TAILQ_INSERT_TAIL(&block->waiters, waiter, in_block);
     pthread_mutex_unlock(&block->lock);
     return waits      ? VALUE_HOLE
            : is_equal ? outcome(vm, waiter)
                       : VALUE(intern_text(vm, "not-equal"));
 }
 
-/* The caller holds the lock. */
-static void dequeue(Waiter *waiter)
-{
-    *waiter->link = waiter->next;
-    *(waiter->next ? &waiter->next->link : &waiter->block->waiters_end) = waiter->link;
-    waiter->link = NULL;
-}
-
 static void withdraw(Waiter *waiter)
 {
     pthread_mutex_lock(&waiter->block->lock);
-    if (waiter->link)
-        dequeue(waiter);
+    if (!waiter->is_notified)
+        TAILQ_REMOVE(&waiter->block->waiters, waiter, in_block);
     pthread_mutex_unlock(&waiter->block->lock);
 }
 
@@ -100,6 +90,7 @@ Value waiters_wait(Vm *vm, const WaitRequest *request)
 Value waiters_wait_async(Vm *vm, const WaitRequest *request)
 {
     Waiter *waiter = MEM_NEW(Waiter);
+    waiter->vm = vm;
     Value immediate = try_enqueue(vm, request, waiter);
     if (immediate) {
         free(waiter);
@@ -107,75 +98,74 @@ Value waiters_wait_async(Vm *vm, const WaitRequest *request)
     }
     waiter->block->references++;
     root_hold(vm, &waiter->promise, VALUE(promise_new(vm)));
-    waiter->next_in_vm = vm->waiters;
-    vm->waiters = waiter;
+    if (TAILQ_EMPTY(&vm->waiters))
+        TAILQ_INIT(&vm->waiters);
+    TAILQ_INSERT_TAIL(&vm->waiters, waiter, in_vm);
     return waiter->promise.value;
 }
 
-uint32_t waiters_notify(Vm *vm, SharedBlock *block, uint32_t offset, double count)
+static void discard(Waiter *waiter)
 {
-    uint32_t woken = 0;
-    pthread_mutex_lock(&block->lock);
-    for (Waiter *waiter = block->waiters; waiter && woken < count; waiter = waiter->next) {
-        if (waiter->offset != offset)
-            continue;
-        dequeue(waiter);
-        waiter->is_notified = true;
-        if (waiter->wake)
-            pthread_cond_signal(waiter->wake);
-        woken++;
-    }
-    pthread_mutex_unlock(&block->lock);
-    if (woken)
-        waiters_settle(vm);
-    return woken;
-}
-
-static void free_waiter(Waiter *waiter)
-{
+    TAILQ_REMOVE(&waiter->vm->waiters, waiter, in_vm);
     root_release(&waiter->promise);
     shared_block_release(waiter->block);
     free(waiter);
 }
 
-/* Takes the waits that are over from the VM's list, and returns them oldest first. */
-static Waiter *take_finished(Vm *vm, double now)
+static void finish(Vm *vm, Waiter *waiter)
 {
-    Waiter *finished = NULL;
-    for (Waiter **link = &vm->waiters, *waiter; (waiter = *link);) {
-        if (waiter->is_notified || waiter->deadline <= now) {
-            withdraw(waiter);
-            *link = waiter->next_in_vm;
-            waiter->next_in_vm = finished;
-            finished = waiter;
-        } else {
-            link = &waiter->next_in_vm;
-        }
+    promise_fulfill(vm, AS(Promise, waiter->promise.value), outcome(vm, waiter));
+    discard(waiter);
+}
+
+uint32_t waiters_notify(Vm *vm, SharedBlock *block, uint32_t offset, double count)
+{
+    uint32_t woken = 0;
+    struct WaiterQueue own = TAILQ_HEAD_INITIALIZER(own);
+    pthread_mutex_lock(&block->lock);
+    for (Waiter *waiter = TAILQ_FIRST(&block->waiters), *next; waiter && woken < count;
+         waiter = next) {
+        next = TAILQ_NEXT(waiter, in_block);
+        if (waiter->offset != offset)
+            continue;
+        TAILQ_REMOVE(&block->waiters, waiter, in_block);
+        waiter->is_notified = true;
+        if (waiter->wake)
+            pthread_cond_signal(waiter->wake);
+        else if (waiter->vm == vm)
+            TAILQ_INSERT_TAIL(&own, waiter, in_block);
+        woken++;
     }
-    return finished;
+    pthread_mutex_unlock(&block->lock);
+    for (Waiter *waiter = TAILQ_FIRST(&own), *next; waiter; waiter = next) {
+        next = TAILQ_NEXT(waiter, in_block);
+        finish(vm, waiter);
+    }
+    return woken;
 }
 
 double waiters_settle(Vm *vm)
 {
-    if (!vm->waiters)
+    if (TAILQ_EMPTY(&vm->waiters))
         return -1;
     double now = monotonic_now(), delay = INFINITY;
-    for (Waiter *waiter = take_finished(vm, now), *next; waiter; waiter = next) {
-        next = waiter->next_in_vm;
-        promise_fulfill(vm, AS(Promise, waiter->promise.value), outcome(vm, waiter));
-        free_waiter(waiter);
-        delay = 0;
+    for (Waiter *waiter = TAILQ_FIRST(&vm->waiters), *next; waiter; waiter = next) {
+        next = TAILQ_NEXT(waiter, in_vm);
+        double remaining = waiter->is_notified ? 0 : MAX(waiter->deadline - now, 0);
+        delay = MIN(delay, waiter->block->is_exported ? MIN(remaining, POLL_INTERVAL) : remaining);
+        if (!remaining) {
+            withdraw(waiter);
+            finish(vm, waiter);
+        }
     }
-    for (const Waiter *waiter = vm->waiters; waiter; waiter = waiter->next_in_vm)
-        delay = MIN(delay, waiter->block->is_exported ? MIN(waiter->deadline - now, POLL_INTERVAL)
-                                                      : waiter->deadline - now);
     return isinf(delay) ? -1 : delay;
 }
 
 void waiters_destroy(Vm *vm)
 {
-    for (Waiter *waiter = take_finished(vm, INFINITY), *next; waiter; waiter = next) {
-        next = waiter->next_in_vm;
-        free_waiter(waiter);
+    for (Waiter *waiter = TAILQ_FIRST(&vm->waiters), *next; waiter; waiter = next) {
+        next = TAILQ_NEXT(waiter, in_vm);
+        withdraw(waiter);
+        discard(waiter);
     }
 }

@@ -39,3 +39,10 @@ asyncTest(async () => {
   assertEqual(await Array.fromAsync({ length: 1, 0: Promise.resolve(2) }), [2]);
   await assertRejects(Array.fromAsync(null), TypeError);
 });
+
+const frozen = Object.freeze(Object.defineProperty([1, , 3], 3, { get: () => 4 }));
+assertEqual([frozen.slice(), frozen.indexOf(4), frozen.toReversed()], [[1, , 3, 4], 3, [4, 3, undefined, 1]]);
+
+const lengthened = [1];
+lengthened.length = 100;
+assertEqual([lengthened.shift(), lengthened.unshift(2), Object.keys(lengthened)], [1, 100, ['0']]);
