@@ -19,6 +19,7 @@ const uncaught = {
   'an async call inside try, not awaited': ['try { failSoon(); } catch {}', 'failSoon', 'promiseRejection'],
   'a reaction': ['Promise.resolve().then(fail).then(ignore);', 'fail', 'promiseRejection'],
   'Promise.reject': ['Promise.reject(e).then(ignore);', '', 'promiseRejection'],
+  'after an unrelated allSettled': ['Promise.allSettled([]); Promise.all([failSoon()]);', 'failSoon', 'promiseRejection'],
   'an executor': ['new Promise(fail);', 'fail', 'promiseRejection'],
 };
 

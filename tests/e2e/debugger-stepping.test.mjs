@@ -224,3 +224,10 @@ run();`, async (d) => {
   const { callFrameId } = (await d.go()).frame(1);
   await assert.rejects(d.send('restartFrame', { callFrameId, mode: 'StepInto' }), /generator/);
 });
+
+debugTest("an embedder's frame is not dropped", `
+function show() { console.log('%s', { toString() { debugger; return ''; } }); }
+show();`, async (d) => {
+  same((await d.go()).paused.callFrames.map((frame) => frame.canBeRestarted), [true, false, false]);
+  await assert.rejects(d.send('restartFrame', { callFrameId: d.frame(1).callFrameId, mode: 'StepInto' }), /embedder/);
+});

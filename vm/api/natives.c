@@ -76,9 +76,9 @@ static Native *native_new(Vm *vm, const VitroMethod *method, void *data)
         .function = call_embedder,
         .length = (uint8_t)MAX(0, MIN(method->length, UINT8_MAX)),
         .effect = method->flags & VITRO_PURE ? EFFECT_NONE : EFFECT_ANY,
-        .flags = method->flags & VITRO_GETTER   ? BUILTIN_GETTER
-                 : method->flags & VITRO_SETTER ? BUILTIN_SETTER
-                                                : 0,
+        .flags = BUILTIN_EMBEDDER | (method->flags & VITRO_GETTER   ? BUILTIN_GETTER
+                                     : method->flags & VITRO_SETTER ? BUILTIN_SETTER
+                                                                    : 0),
         .variant = method->variant,
     };
     native->function = method->function;
@@ -142,7 +142,7 @@ VitroValue vitro_class(VitroVm *api_vm, const VitroClass *type, void *data)
     Native *native =
         native_new(vm, &(VitroMethod){ .name = type->name, .function = type->construct }, data);
     native->builtin.function = construct_with_embedder;
-    native->builtin.flags = BUILTIN_CONSTRUCTOR;
+    native->builtin.flags |= BUILTIN_CONSTRUCTOR;
     Value constructor = function_for(vm, native, VALUE_UNDEFINED);
     Object *prototype = object_new(vm);
     object_add(vm, prototype, KEY(vm, constructor), constructor, PROPERTY_HIDDEN);

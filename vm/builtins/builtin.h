@@ -64,7 +64,8 @@ enum {
     BUILTIN_CONSTRUCTOR = 1,
     BUILTIN_GETTER = 2,
     BUILTIN_SETTER = 4,
-    BUILTIN_HIDDEN = 8, /* left out of stack traces: call, apply, a bound function */
+    BUILTIN_HIDDEN = 8,    /* left out of stack traces: call, apply, a bound function */
+    BUILTIN_EMBEDDER = 16, /* a debugger may not drop its frame */
 };
 
 typedef struct Builtin {

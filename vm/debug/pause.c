@@ -1,5 +1,6 @@
 #include "vm/debug/pause.h"
 
+#include "vm/builtins/builtin.h"
 #include "vm/debug/breakpoints.h"
 #include "vm/debug/prediction.h"
 #include "vm/debug/scripts.h"
@@ -89,6 +90,13 @@ void debug_pause(Debugger *debugger, Pause *pause)
     pause_at(debugger, pause, NULL);
 }
 
+static bool is_embedders(const FrameIterator *it)
+{
+    if (it->type == FRAME_BUILTIN)
+        return frame_function(it)->builtin->flags & BUILTIN_EMBEDDER;
+    return it->type == FRAME_ENTRY && it->frame->flags & FRAME_EMBEDDER;
+}
+
 uint32_t debug_restartable_depth(const Debugger *debugger, const char **obstacle)
 {
     uint32_t depth = 0;
@@ -96,7 +104,7 @@ uint32_t debug_restartable_depth(const Debugger *debugger, const char **obstacle
     for (FrameIterator it = frames_begin(debugger->vm);
          debug_guard_covers(debugger->guard, it.frame); frames_next(&it)) {
         unsigned flags = it.info ? it.info->cell.flags : 0;
-        if (it.type == FRAME_ENTRY && it.frame->flags & FRAME_EMBEDDER) {
+        if (is_embedders(&it)) {
             *obstacle = "An embedder's native frame lies above the frame";
             break;
         }

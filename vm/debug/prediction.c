@@ -44,8 +44,13 @@ typedef struct Flow {
     /* Registers, the constants that name globals, and context slots past the registers. */
     Instruction holders[HOLDERS_MAX];
     uint32_t holder_count;
-    Instruction then_method; /* the register that has its `then`, or -1 */
+    Instruction then_method, all_settled; /* the registers that have those functions, or -1 */
 } Flow;
+
+static bool has_result(const Instruction *pc)
+{
+    return opcode_table[instruction_opcode(pc)].format[0] == 'd';
+}
 
 static bool holds(const Flow *flow, Instruction place)
 {
@@ -94,11 +99,13 @@ static Fate use_promise(Flow *flow, const Instruction *pc)
 {
     switch (instruction_opcode(pc)) {
     case OP_GetNamed:
-        if (names(flow, pc[3], "then"))
-            flow->then_method = pc[1];
         return names(flow, pc[3], "catch") ? FATE_CAUGHT : FATE_UNKNOWN;
     case OP_Call:
-        return pc[2] == flow->then_method && pc[4] >= 2 ? FATE_CAUGHT : FATE_UNKNOWN;
+        if (pc[2] < 0)
+            return FATE_UNKNOWN;
+        return pc[2] == flow->all_settled || (pc[2] == flow->then_method && pc[4] >= 2)
+                   ? FATE_CAUGHT
+                   : FATE_UNKNOWN;
     case OP_Await:
         return catches_at(flow->info, (uint32_t)(pc - flow->info->bytecode->instructions))
                    ? FATE_CAUGHT
@@ -119,40 +126,48 @@ static Fate use_promise(Flow *flow, const Instruction *pc)
     }
 }
 
-static bool names_all_settled(const Flow *flow, const Instruction *pc)
+static void track_methods(Flow *flow, const Instruction *pc, bool reads)
 {
-    return instruction_opcode(pc) == OP_GetNamed && names(flow, pc[3], "allSettled");
+    if (!has_result(pc))
+        return;
+    bool is_load = instruction_opcode(pc) == OP_GetNamed;
+    if (pc[1] == flow->then_method)
+        flow->then_method = -1;
+    if (pc[1] == flow->all_settled)
+        flow->all_settled = -1;
+    if (is_load && reads && names(flow, pc[3], "then"))
+        flow->then_method = pc[1];
+    if (is_load && names(flow, pc[3], "allSettled"))
+        flow->all_settled = pc[1];
 }
 
 /* Takes no branch and no backward jump. */
 static Fate follow_result(const FrameIterator *it)
 {
     const Bytecode *bytecode = it->info->bytecode;
-    const Instruction *pc = bytecode->instructions + it->offset;
-    if (opcode_table[instruction_opcode(pc)].format[0] != 'd')
+    const Instruction *code = bytecode->instructions, *call = code + it->offset;
+    if (!has_result(call))
         return FATE_DROPPED;
     Flow flow = {
-        .vm = it->vm, .info = it->info, .holders = { pc[1] }, .holder_count = 1, .then_method = -1
+        it->vm,           it->info, .holders = { call[1] }, .holder_count = 1, .then_method = -1,
+        .all_settled = -1
     };
-    /* The callee of a call is loaded before its arguments are. */
-    Instruction absorber = -1;
-    for (const Instruction *before = bytecode->instructions; before < pc;
-         before += instruction_length(before))
-        absorber = names_all_settled(&flow, before) ? before[1] : absorber;
-    pc += instruction_length(pc);
-    for (int left = LOOKAHEAD; left && pc < bytecode->instructions + bytecode->length; left--) {
+    /* A callee is loaded before the arguments, of which this call may be one. */
+    const Instruction *pc = code;
+    for (; pc <= call; pc += instruction_length(pc))
+        track_methods(&flow, pc, false);
+    for (int left = LOOKAHEAD; left && pc < code + bytecode->length; left--) {
         Opcode opcode = instruction_opcode(pc);
         bool reads = reads_promise(&flow, pc);
         Fate fate = reads ? use_promise(&flow, pc) : FATE_UNKNOWN;
-        if (fate || (reads && opcode == OP_Call && pc[2] == absorber))
-            return fate ? fate : FATE_CAUGHT;
+        if (fate)
+            return fate;
         if (opcode == OP_Return || opcode == OP_Suspend || opcode == OP_Throw)
             break;
-        absorber = names_all_settled(&flow, pc) ? pc[1] : absorber;
-        if (opcode_table[opcode].format[0] == 'd')
+        track_methods(&flow, pc, reads);
+        if (has_result(pc))
             set_holds(&flow, pc[1], reads);
-        bool jumps = opcode == OP_Jump && bytecode->instructions + pc[1] > pc;
-        pc = jumps ? bytecode->instructions + pc[1] : pc + instruction_length(pc);
+        pc = opcode == OP_Jump && code + pc[1] > pc ? code + pc[1] : pc + instruction_length(pc);
     }
     return FATE_DROPPED;
 }
