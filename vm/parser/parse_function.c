@@ -240,6 +240,7 @@ static void parse_tree(Parser *p, FunctionNode *function, InRule in)
 static void parse_and_drop(Parser *p, FunctionNode *function, InRule in)
 {
     Arena mark = p->arena;
+    uint32_t node_count = p->node_count;
     uint32_t first_reference = p->scopes.references.count;
     uint32_t index = p->records_summaries ? summaries_reserve(p->summaries, function->position) : 0;
     p->dropping_depth++;
@@ -249,6 +250,7 @@ static void parse_and_drop(Parser *p, FunctionNode *function, InRule in)
     if (p->records_summaries)
         summaries_record(p->summaries, index, function->facts, &p->scopes, first_reference);
     arena_rewind(&p->arena, mark);
+    p->node_count = node_count;
 }
 
 /* From the parameters on. Keeps the tree if the caller set `has_tree`. */

@@ -37,6 +37,7 @@ typedef struct Parser {
     bool eval_keeps_vars; /* even if it is sloppy */
     uint32_t start;
     uint32_t loop_depth; /* within the function, heads included */
+    uint32_t node_count; /* in the arena now */
     uint32_t dropping_depth;
     uint32_t likely_called_at; /* a function that starts here keeps its tree */
     uint32_t parameters_end;   /* where the next parameter list must end, or 0 */

@@ -4,7 +4,7 @@
 #pragma once
 #include "vm/parser/parser.h"
 
-enum { MAX_PARAMETERS = 65534 };
+enum { MAX_PARAMETERS = 65534, MAX_NODES = 1 << 24 };
 
 typedef struct Label {
     struct Label *outer;
@@ -155,6 +155,8 @@ static inline void expect_comma_or(Parser *p, TokenKind closer)
 
 static inline Node *node_new(Parser *p, NodeKind kind, uint32_t start)
 {
+    if (UNLIKELY(++p->node_count == MAX_NODES))
+        fail_at(p, start, "Function is too large to compile");
     Node *node = ARENA_NEW(&p->arena, Node);
     node->kind = kind;
     node->start = node->position = start;
