@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { launchPaused } from './support/target.mjs';
 
 // Runs in both engines, and returns a line for each pattern.
 function exercise(seed, count) {
@@ -57,5 +58,14 @@ for (const option of ['--tier=interpreter', '--jit-eager']) {
     assert.equal(run.status, 0, run.stderr);
     const actual = run.stdout.split('\n');
     expected.forEach((line, i) => assert.equal(actual[i], line));
+  });
+}
+
+for (const option of ['--tier=interpreter', '--jit-eager']) {
+  test(`a debugger can end a catastrophic match with ${option}`, async (context) => {
+    const { client } = await launchPaused(context, 'debugger;', { flags: [option] });
+    const expression = `/(a*)*b/.test('a'.repeat(64))`;
+    await assert.rejects(client.send('Runtime.evaluate', { expression, timeout: 50 }), /terminated/);
+    assert.equal(await client.value(`/(a*)*b/.test('aab')`), true);
   });
 }

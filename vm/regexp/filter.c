@@ -227,68 +227,94 @@ static ALWAYS_INLINE __m128i load_units(const uint8_t *position, bool wide)
                             _mm_sub_epi16(high, _mm_subs_epu16(high, limit)));
 }
 
-/* A bit for each of the sixteen windows from `window` on that the probe allows. */
-static ALWAYS_INLINE uint32_t run_probe(const Probe *probe, const uint8_t *window, bool wide)
+/* Zero in each of the sixteen windows from `window` on that the probe's first ranges allow. */
+static ALWAYS_INLINE __m128i run_probe(const Probe *probe, uint32_t range_count,
+                                       const uint8_t *window, bool wide)
 {
     __m128i units = load_units(window + (probe->offset << wide), wide);
-    __m128i excess = _mm_set1_epi8(1);
-    for (uint32_t i = 0; i < probe->range_count; i++) {
+    __m128i least = _mm_set1_epi8(-1);
+    for (uint32_t i = 0; i < range_count; i++) {
         __m128i above = _mm_sub_epi8(units, _mm_loadu_si128((const __m128i *)probe->first[i]));
-        excess = _mm_min_epu8(
-            excess, _mm_subs_epu8(above, _mm_loadu_si128((const __m128i *)probe->extent[i])));
+        __m128i excess = _mm_subs_epu8(above, _mm_loadu_si128((const __m128i *)probe->extent[i]));
+        least = _mm_min_epu8(least, excess);
     }
-    return (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(excess, _mm_setzero_si128()));
+    return least;
 }
 
-/* Moves `*window` to one that passes and returns true, or to near the end. */
-static ALWAYS_INLINE bool seek_by_vector(const RegExpFilter *filter, const uint8_t **window,
-                                         const uint8_t *end, bool wide)
+static ALWAYS_INLINE bool window_passes(const RegExpFilter *filter, const uint8_t *window,
+                                        bool wide)
 {
-    for (; end - *window >= (filter->window + 15) << wide; *window += 16 << wide) {
-        uint32_t hits = run_probe(&filter->probes[0], *window, wide);
-        if (filter->probe_count > 1)
-            hits &= run_probe(&filter->probes[1], *window, wide);
-        for (; hits; hits &= hits - 1) {
-            const uint8_t *candidate = *window + (__builtin_ctz(hits) << wide);
-            uint32_t rejected = 0;
-            for (uint32_t k = 0; k < filter->window; k++)
-                rejected |= rejections(filter, candidate + (k << wide), wide) >> k;
-            if (!(rejected & 1)) {
-                *window = candidate;
-                return true;
-            }
+    uint32_t rejected = 0;
+    for (uint32_t k = 0; k < filter->window; k++)
+        rejected |= rejections(filter, window + (k << wide), wide) >> k;
+    return !(rejected & 1);
+}
+
+/* The first window from `window` on that passes. `last` starts the subject's last sixteen. */
+static ALWAYS_INLINE const uint8_t *seek_by_vector(const RegExpFilter *filter,
+                                                   const uint8_t *window, const uint8_t *last,
+                                                   bool two_ranges, bool wide)
+{
+    const Probe *probes = filter->probes;
+    for (; window < last + (16 << wide); window += 16 << wide) {
+        const uint8_t *block = MIN(window, last);
+        __m128i misses = run_probe(&probes[0], two_ranges ? 1 : probes[0].range_count, block, wide);
+        if (two_ranges || filter->probe_count > 1)
+            misses |= run_probe(&probes[1], two_ranges ? 1 : probes[1].range_count, block, wide);
+        uint32_t hits = (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(misses, _mm_setzero_si128()));
+        for (hits >>= (window - block) >> wide; hits; hits &= hits - 1) {
+            const uint8_t *candidate = window + (__builtin_ctz(hits) << wide);
+            if (window_passes(filter, candidate, wide))
+                return candidate;
         }
     }
-    return false;
+    return NULL;
 }
 #endif
 
-/* The scalar search is shift-or: bit k of `state` is clear if the last k + 1 units pass. */
-static ALWAYS_INLINE const uint8_t *seek(const RegExpFilter *filter, const uint8_t *position,
-                                         const uint8_t *end, bool wide)
+/* Shift-or: bit k of `state` is clear if the last k + 1 units pass. */
+static ALWAYS_INLINE const uint8_t *seek_by_unit(const RegExpFilter *filter, const uint8_t *cursor,
+                                                 const uint8_t *end, bool wide)
 {
-    const uint8_t *cursor = position - (1 << wide);
-#ifdef __SSE2__
-    if (filter->probe_count && seek_by_vector(filter, &cursor, end, wide))
-        return cursor + (1 << wide);
-#endif
     uint32_t whole = 1u << (filter->window - 1);
     for (uint32_t state = UINT32_MAX; cursor < end; cursor += 1 << wide) {
         state = state << 1 | rejections(filter, cursor, wide);
         if (!(state & whole))
-            return cursor - ((filter->window - 2) << wide);
+            return cursor - ((filter->window - 1) << wide);
     }
-    return filter->may_be_empty ? end : NULL;
+    return NULL;
 }
 
-const uint8_t *filter_seek_latin1(const RegExpFilter *filter, const uint8_t *position,
-                                  const uint8_t *end)
+static ALWAYS_INLINE const uint8_t *seek_window(const RegExpFilter *filter, const uint8_t *begin,
+                                                const uint8_t *window, const uint8_t *end,
+                                                bool wide)
 {
-    return seek(filter, position, end, false);
+#ifdef __SSE2__
+    ptrdiff_t block = (filter->window + 15) << wide;
+    if (filter->probe_count && end - begin >= block) {
+        if (filter->probes[0].range_count == 1 && filter->probes[1].range_count == 1)
+            return seek_by_vector(filter, window, end - block, true, wide);
+        return seek_by_vector(filter, window, end - block, false, wide);
+    }
+#endif
+    return seek_by_unit(filter, window, end, wide);
 }
 
-const uint8_t *filter_seek_utf16(const RegExpFilter *filter, const uint8_t *position,
-                                 const uint8_t *end)
+static ALWAYS_INLINE const uint8_t *seek(const RegExpFilter *filter, const uint8_t *begin,
+                                         const uint8_t *position, const uint8_t *end, bool wide)
 {
-    return seek(filter, position, end, true);
+    const uint8_t *window = seek_window(filter, begin, position - (1 << wide), end, wide);
+    return window ? window + (1 << wide) : filter->may_be_empty ? end : NULL;
+}
+
+const uint8_t *filter_seek_latin1(const RegExpFilter *filter, const uint8_t *begin,
+                                  const uint8_t *position, const uint8_t *end)
+{
+    return seek(filter, begin, position, end, false);
+}
+
+const uint8_t *filter_seek_utf16(const RegExpFilter *filter, const uint8_t *begin,
+                                 const uint8_t *position, const uint8_t *end)
+{
+    return seek(filter, begin, position, end, true);
 }

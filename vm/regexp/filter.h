@@ -23,9 +23,9 @@ struct RegExpFilter {
 
 void filter_build(RegExpFilter *filter, const Alphabet *alphabet, const Term *root);
 
-/* The first candidate at or after `position`, which is past the subject's start; or NULL.
+/* The first candidate at or after `position`, which is past `begin`; or NULL.
  * The filter must have a window. */
-const uint8_t *filter_seek_latin1(const RegExpFilter *filter, const uint8_t *position,
-                                  const uint8_t *end);
-const uint8_t *filter_seek_utf16(const RegExpFilter *filter, const uint8_t *position,
-                                 const uint8_t *end);
+const uint8_t *filter_seek_latin1(const RegExpFilter *filter, const uint8_t *begin,
+                                  const uint8_t *position, const uint8_t *end);
+const uint8_t *filter_seek_utf16(const RegExpFilter *filter, const uint8_t *begin,
+                                 const uint8_t *position, const uint8_t *end);

@@ -80,12 +80,12 @@ const uint8_t *matcher_pass_backreference(Matcher *m, const uint8_t *position, u
                                                                                          : NULL;
 }
 
-static ALWAYS_INLINE const uint8_t *seek(const RegExpProgram *program, const uint8_t *position,
-                                         const uint8_t *end, bool wide)
+static ALWAYS_INLINE const uint8_t *seek(const RegExpProgram *program, const uint8_t *begin,
+                                         const uint8_t *position, const uint8_t *end, bool wide)
 {
     if (!program->filter->window)
         return NULL;
-    return (wide ? filter_seek_utf16 : filter_seek_latin1)(program->filter, position, end);
+    return (wide ? filter_seek_utf16 : filter_seek_latin1)(program->filter, begin, position, end);
 }
 
 /* A failed attempt leaves in register 0 the last position that it has ruled out. */
@@ -105,7 +105,7 @@ static ALWAYS_INLINE RegExpResult try_candidates(Matcher *m, const uint8_t *posi
         position = (const uint8_t *)m->registers[0];
     } while (!sticky && m->result == REGEXP_NO_MATCH && position != m->end &&
              (--m->budget >= 0 || matcher_poll(m)) &&
-             (position = seek(program, position + (1 << wide), m->end, wide)));
+             (position = seek(program, m->begin, position + (1 << wide), m->end, wide)));
     return m->result;
 }
 
@@ -159,7 +159,7 @@ static ALWAYS_INLINE RegExpResult search_from(Search search, const uint8_t *posi
         position -= 2;
     if (!cues_has(&program->filter->first, cue_at(position, search.end, wide))) {
         if (search.sticky || position == search.end ||
-            !(position = seek(program, position + (1 << wide), search.end, wide)))
+            !(position = seek(program, search.begin, position + (1 << wide), search.end, wide)))
             return REGEXP_NO_MATCH;
     }
     if (UNLIKELY(program->register_count > LOCAL_REGISTERS))
