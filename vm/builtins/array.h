@@ -21,11 +21,22 @@ static inline bool array_like_open(Vm *vm, const Args *args, ArrayLike *self)
     return true;
 }
 
-/* The array if it is fast, still has this length, and has storage for all of it; else NULL. */
-static inline Array *array_dense(const Vm *vm, ArrayLike self)
+bool array_inherits_no_elements(Vm *vm, const Object *array);
+
+/* Like array_is_fast, but only the array's own prototypes need be free of elements. */
+static inline bool array_is_direct(Vm *vm, Value value)
+{
+    return LIKELY(array_is_fast(vm, value)) ||
+           (value_is_kind(value, KIND_ARRAY) &&
+            !(object_shape(vm, AS(Object, value))->cell.flags & (SHAPE_SPARSE | SHAPE_PROTOTYPE)) &&
+            array_inherits_no_elements(vm, AS(Object, value)));
+}
+
+/* The array if it is direct, still has this length, and has storage for all of it; else NULL. */
+static inline Array *array_dense(Vm *vm, ArrayLike self)
 {
     Array *array = (Array *)self.object;
-    return array_is_fast(vm, VALUE(array)) && array->length == self.length &&
+    return array_is_direct(vm, VALUE(array)) && array->length == self.length &&
                    self.length <= self.object->elements->cell.size
                ? array
                : NULL;

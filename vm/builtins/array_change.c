@@ -17,7 +17,7 @@ static bool move_elements(Vm *vm, Object *object, Move move, bool descending)
 /* Before work on every element: gives a fast array the storage that a long length went without. */
 static bool back_with_storage(Vm *vm, ArrayLike self)
 {
-    return !array_is_fast(vm, VALUE(self.object)) || self.length > BACKED_LENGTH_MAX ||
+    return !array_is_direct(vm, VALUE(self.object)) || self.length > BACKED_LENGTH_MAX ||
            elements_reserve(vm, self.object, self.length);
 }
 

@@ -86,7 +86,7 @@ static bool concat_item(Vm *vm, Object *result, uint64_t *length, Value item)
     NEED_OR(length_of_array_like(vm, AS(Object, item), &move.count), false);
     *length += move.count;
     NEED_OR(array_like_check_length(vm, *length), false);
-    if (array_is_fast(vm, VALUE(result)) &&
+    if (array_is_direct(vm, VALUE(result)) &&
         array_dense(vm, (ArrayLike){ AS(Object, item), move.count }) &&
         move.to <= result->elements->cell.size)
         NEED_OR(elements_reserve(vm, result, *length), false);
@@ -146,7 +146,7 @@ static Value array_flat(Vm *vm, const Args *args)
 static bool copy_all(Vm *vm, Array *to, Object *from, Move move)
 {
     const ValueArray *source = from->elements;
-    if (array_is_fast(vm, VALUE(from)) && move.from + move.count <= source->cell.size &&
+    if (array_is_direct(vm, VALUE(from)) && move.from + move.count <= source->cell.size &&
         move.to + move.count <= to->object.elements->cell.size) {
         Value *values = array_values(to) + move.to;
         for (size_t i = 0; i < move.count; i++)

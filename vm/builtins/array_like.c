@@ -16,6 +16,31 @@ bool array_like_open_slow(Vm *vm, const Args *args, ArrayLike *self)
     return length_of_array_like(vm, self->object, &self->length);
 }
 
+bool check_array_prototypes(Vm *vm, Validity *validity)
+{
+    Object *prototype = INTRINSIC(vm, ARRAY_PROTOTYPE);
+    for (; prototype; prototype = object_prototype(vm, prototype)) {
+        const Shape *shape = object_shape(vm, prototype);
+        if (cell_classes[prototype->cell.kind]->exotic ||
+            prototype_watch(vm, prototype, SYMBOL(vm, iterator), validity) == VALUE_EXCEPTION)
+            return false;
+        for (uint32_t slot = 0, index; slot < shape->count; slot++) {
+            Key key = shape_property(shape, slot)->key;
+            if (key && key_to_array_index(key, &index))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool array_inherits_no_elements(Vm *vm, const Object *array)
+{
+    Realm *realm = vm_realm(vm);
+    return validity_holds(vm->no_inherited_elements) ||
+           (VALUE(object_prototype(vm, array)) == realm->intrinsics[INTRINSIC_ARRAY_PROTOTYPE] &&
+            realm_assumes(vm, realm, ASSUME_ARRAY_PROTOTYPES));
+}
+
 static Value stored_element(const Object *object, uint64_t index)
 {
     return index < object->elements->cell.size ? object->elements->values[index] : VALUE_HOLE;
@@ -29,7 +54,8 @@ Value element_get(Vm *vm, Object *object, uint64_t index)
     NEED(vm_poll(vm));
     if (kind_is_typed_array(object->cell.kind))
         return typed_array_get(vm, (TypedArray *)object, (uint32_t)MIN(index, UINT32_MAX));
-    return array_is_fast(vm, VALUE(object)) ? VALUE_UNDEFINED : object_get_index(vm, object, index);
+    return array_is_direct(vm, VALUE(object)) ? VALUE_UNDEFINED
+                                              : object_get_index(vm, object, index);
 }
 
 Value element_if_present(Vm *vm, Object *object, uint64_t index)
@@ -38,11 +64,11 @@ Value element_if_present(Vm *vm, Object *object, uint64_t index)
     if (LIKELY(value))
         return value;
     NEED(vm_poll(vm));
-    if (array_is_fast(vm, VALUE(object)))
+    if (array_is_direct(vm, VALUE(object)))
         return VALUE_HOLE;
     Key key = key_from_index(vm, index);
     /* One lookup is enough for a sparse or frozen array that inherits no elements. */
-    if (object->cell.kind == KIND_ARRAY && validity_holds(vm->no_inherited_elements)) {
+    if (object->cell.kind == KIND_ARRAY && array_inherits_no_elements(vm, object)) {
         OwnProperty own;
         if (!storage_find(vm, object, key, &own))
             return VALUE_HOLE;
@@ -56,7 +82,7 @@ Value element_if_present(Vm *vm, Object *object, uint64_t index)
 static bool try_direct_store(Vm *vm, Object *object, uint64_t index, Value value)
 {
     Array *array = (Array *)object;
-    if (!array_is_fast(vm, VALUE(object)) || index >= object->elements->cell.size ||
+    if (!array_is_direct(vm, VALUE(object)) || index >= object->elements->cell.size ||
         index > array->length)
         return false;
     value_array_set(vm, object->elements, (uint32_t)index, value);
@@ -81,7 +107,7 @@ bool element_define(Vm *vm, Object *object, uint64_t index, Value value)
 
 bool array_like_set_length(Vm *vm, Object *object, uint64_t length)
 {
-    return (array_is_fast(vm, VALUE(object)) && ((Array *)object)->length == length) ||
+    return (array_is_direct(vm, VALUE(object)) && ((Array *)object)->length == length) ||
            object_set(vm, object, KEY(vm, length), value_from_int64(vm, (int64_t)length));
 }
 

@@ -18,6 +18,10 @@ const lengths = { from: Array.from([1]).length, typed: new Uint8Array([1]).lengt
 iterators.next = next;
 assertEqual(lengths, { from: 0, typed: 0 });
 
+// Elements on a prototype that arrays do not inherit from change nothing.
+Object.create([1]);
+assertEqual([[0, , 2].indexOf(1), [, 2].shift()], [-1, undefined]);
+
 Object.prototype[1] = 'inherited';
 assertSame([0, , 2].indexOf('inherited'), 1);
 assertSame([0, , 2].join(), '0,inherited,2');
