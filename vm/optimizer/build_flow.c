@@ -1,0 +1,562 @@
+/* Walks bytecode: control flow and loops, and the choice of how to build each instruction. */
+#include "vm/jit/jit.h"
+#include "vm/optimizer/builder.h"
+#include "vm/runtime/operations.h"
+#include "vm/runtime/realm.h"
+
+enum { PEELED_LENGTH_MAX = 1200, BUILDS_MAX = 10, NODES_MAX = 60000, CAUTIOUS_AFTER = 4 };
+
+static void walk(Builder *b, uint32_t offset, uint32_t end);
+
+const Analysis *analysis_of(Builder *b, FunctionInfo *info)
+{
+    VEC_FOR_EACH (known, &b->analyses) {
+        if ((*known)->info == info)
+            return *known;
+    }
+    feedback_judge_suspect(info->feedback);
+    ARENA_PUSH(b->lasting, &b->analyses, analysis_new(b->lasting, info));
+    return VEC_LAST(&b->analyses);
+}
+
+Node *source(Builder *b, int operand)
+{
+    int32_t number = b->unit->pc[operand];
+    if (number < 0)
+        return constant(b, b->unit->info->constants->values[~number]);
+    return b->registers[number] ? b->registers[number] : constant(b, VALUE_UNDEFINED);
+}
+
+FeedbackSlot *current_site(const Builder *b)
+{
+    const Instruction *pc = b->unit->pc;
+    if (opcode_table[instruction_opcode(pc)].feedback == FEEDBACK_NONE)
+        return NULL;
+    return &b->unit->info->feedback->slots[instruction_slot(pc)];
+}
+
+bool may_speculate(const Builder *b)
+{
+    const FeedbackSlot *site = current_site(b);
+    return site ? !(site->kind & SLOT_SPECULATION_FAILED) : !b->is_cautious;
+}
+
+bool prune(Builder *b)
+{
+    if (!b->is_cautious)
+        deoptimize(b, DEOPT_UNREACHED);
+    return !b->is_cautious;
+}
+
+Node *call_stub(Builder *b, const void *stub, Node **arguments, uint32_t count, Type type, Effects effects)
+{
+    Node *node = node_new(b, N_STUB, REP_TAGGED, type);
+    for (uint32_t i = 0; i < count; i++)
+        add_input(b, node, to_tagged(b, arguments[i]));
+    node->pointer = stub;
+    node->state = state_during(b);
+    append(b, node);
+    forget(b, effects);
+    return node;
+}
+
+static Type result_type(Opcode opcode)
+{
+    if (opcode_table[opcode].feedback == FEEDBACK_ARITHMETIC)
+        return T_NUMBER | T_BIGINT | (opcode == OP_Add ? T_STRING : 0);
+    switch (opcode) {
+    case OP_ToString: case OP_TypeOf:
+        return T_STRING;
+    case OP_InstanceOf: case OP_In: case OP_Delete: case OP_IsFastIterable:
+        return T_BOOLEAN;
+    case OP_ToObject: case OP_ToSloppyThis: case OP_NewClosure: case OP_NewObject: case OP_CloneArray:
+    case OP_NewArguments: case OP_NewRest: case OP_NewRegExp:
+        return T_OBJECT;
+    case OP_GetNamed: case OP_GetKeyed: case OP_GetGlobal: case OP_GetArgument: case OP_ForInNext:
+        return T_VALUE;
+    default:
+        return opcode_table[opcode].feedback == FEEDBACK_COMPARE ? T_BOOLEAN : T_ANY;
+    }
+}
+
+static bool only_allocates(Opcode opcode)
+{
+    return opcode == OP_TypeOf || opcode == OP_ToSloppyThis || opcode == OP_NewContext || opcode == OP_CloneContext ||
+           opcode == OP_NewClosure || opcode == OP_NewObject || opcode == OP_CloneArray ||
+           opcode == OP_NewArguments || opcode == OP_NewRest || opcode == OP_NewRegExp || opcode == OP_IsFastIterable;
+}
+
+Node *build_generic(Builder *b)
+{
+    Opcode opcode = instruction_opcode(b->unit->pc);
+    const char *format = opcode_table[opcode].format;
+    Node *sources[4];
+    uint32_t count = 0;
+    for (int i = 0; format[i]; i++) {
+        if (format[i] == 's')
+            sources[count++] = source(b, i + 1);
+    }
+    Node *node = call_stub(b, b->vm->jit->instruction_stubs[opcode], sources, count, result_type(opcode),
+                           only_allocates(opcode) ? 0 : EFFECTS_ALL);
+    node->site = current_site(b);
+    if (opcode_always_throws(opcode))
+        deoptimize(b, DEOPT_NONE);
+    return node;
+}
+
+static uint32_t current_offset(const Builder *b)
+{
+    return (uint32_t)(b->unit->pc - b->unit->info->bytecode->instructions);
+}
+
+static Merge *merge_at(Builder *b, int32_t target)
+{
+    Unit *unit = b->unit;
+    if ((uint32_t)target <= current_offset(b)) {
+        OpenLoop *loop = unit->loop;
+        while (loop->source->header != (uint32_t)target)
+            loop = loop->outer;
+        return &loop->again;
+    }
+    if (!unit->merges[target])
+        unit->merges[target] = ARENA_NEW(b->arena, Merge);
+    return unit->merges[target];
+}
+
+static void build_switch(Builder *b)
+{
+    const Instruction *pc = b->unit->pc;
+    Node *value = source(b, 1), *index;
+    if (natural_rep(b, value) == REP_INT) {
+        index = int_add(b, to_int(b, value, 0), -pc[2]);
+    } else {
+        Merge known = { 0 }, other = { 0 };
+        branch(b, IS_TYPE(SMI, value), false, &other, NULL);
+        jump(b, &known, int_add(b, to_int(b, value, 0), -pc[2]));
+        bind(b, &other, NULL, NULL);
+        Node *number = emit(b, N_PRESERVING, REP_INT, STUB_SWITCH_INDEX, to_tagged(b, value), int_constant(b, pc[2]));
+        index = bind(b, &known, number, NULL);
+    }
+    if (is_int_constant(index)) {
+        if ((uint32_t)index->aux < (uint32_t)pc[3])
+            jump(b, merge_at(b, pc[4 + index->aux]), NULL);
+        return;
+    }
+    Node *node = node_new(b, N_SWITCH, REP_NONE, 0);
+    add_input(b, node, index);
+    Block *from = b->block;
+    end_block(b, node);
+    for (int32_t i = 0; from && i <= pc[3]; i++) {
+        block_new(b, from);
+        if (i < pc[3])
+            jump(b, merge_at(b, pc[4 + i]), NULL);
+    }
+}
+
+static void build_branch(Builder *b, Opcode opcode)
+{
+    const Instruction *pc = b->unit->pc;
+    uint32_t length = instruction_length(pc);
+    Merge *target = merge_at(b, pc[length - 1]);
+    bool sense = pc[length - 2];
+    Node *value = source(b, 1);
+    if (opcode == OP_BranchTruthy)
+        branch(b, IS(TRUTHY, value), sense, target, NULL);
+    else if (opcode == OP_BranchNullish)
+        branch(b, IS(NULLISH, value), sense, target, NULL);
+    else if (opcode == OP_BranchSame)
+        branch(b, IS_SAME(value, source(b, 2)), sense, target, NULL);
+    else if (opcode == OP_BranchType)
+        branch(b, (Question){ TEST_TYPE, pc[2], value, NULL }, sense, target, NULL);
+    else
+        build_comparison(b, opcode, sense, target);
+}
+
+static Node *context_at(Builder *b, int operand)
+{
+    Node *context = source(b, operand);
+    for (int32_t depth = b->unit->pc[operand + 1]; depth; depth--)
+        context = load(b, context, offsetof(Context, parent), REP_TAGGED, T_INTERNAL, 0);
+    return context;
+}
+
+static size_t context_offset(int32_t slot)
+{
+    return offsetof(Context, slots) + (size_t)slot * sizeof(Value);
+}
+
+static Node *build_get_context(Builder *b, bool is_final)
+{
+    Node *context = context_at(b, 2);
+    int32_t slot = b->unit->pc[4];
+    if (is_final && value_is_cell(constant_value(context))) {
+        Value value = AS(Context, context->value)->slots[slot];
+        if (value && value != VALUE_UNDEFINED)
+            return constant(b, value);
+    }
+    return load(b, context, context_offset(slot), REP_TAGGED, T_ANY, variable_effect((uint32_t)slot));
+}
+
+static Node *build_new_context(Builder *b)
+{
+    enum { INLINE_SLOTS_MAX = 64 };
+    int32_t count = value_smi(source(b, 4)->value);
+    if (count > INLINE_SLOTS_MAX)
+        return NULL;
+    Node *context = allocate(b, KIND_CONTEXT, context_offset(count), (uint32_t)count, 0);
+    initialize(b, context, offsetof(Context, parent), source(b, 2), 0);
+    initialize(b, context, offsetof(Context, scope), source(b, 3), 0);
+    return context;
+}
+
+static Node *build_new_array(Builder *b)
+{
+    Node *values[ARRAY_LITERAL_MAX];
+    for (int32_t i = 0; i < b->unit->pc[2]; i++)
+        values[i] = source(b, 3 + i);
+    return build_array(b, values, (uint32_t)b->unit->pc[2]);
+}
+
+/* A conversion that leaves values of one type as they are. */
+static Node *build_conversion(Builder *b, Opcode opcode)
+{
+    Node *value = source(b, 2);
+    if (opcode == OP_ToKey)
+        return natural_rep(b, value) == REP_INT && VALUE_IS_64_BIT ? value : NULL;
+    if (opcode == OP_ToSloppyThis && has_type(b, value, T_NULLISH))
+        return constant(b, VALUE(b->realm->global));
+    Question is_done = opcode == OP_ToString ? IS_TYPE(STRING, value) : IS_TYPE(ANY_OBJECT, value);
+    if (opcode != OP_ToString && !b->graph->info->feedback->has_primitive_receiver && decide(b, is_done)) {
+        check(b, is_done, true, DEOPT_NOT_OBJECT);
+        return value;
+    }
+    Merge done = { 0 };
+    branch(b, is_done, true, &done, value);
+    return bind(b, &done, b->block ? build_generic(b) : NULL, NULL);
+}
+
+static Node *build_is_fast_iterable(Builder *b)
+{
+    const FeedbackSlot *site = current_site(b);
+    if (!site->seen && prune(b))
+        return source(b, 2);
+    if (site->seen != SEEN_ARRAY_ELEMENT || !may_speculate(b) || !realm_assumes(b->vm, b->realm, ASSUME_ARRAY_ITERATION))
+        return NULL;
+    assume(b, b->realm->assumptions[ASSUME_ARRAY_ITERATION]);
+    check_plain_array(b, source(b, 2));
+    return constant(b, VALUE_TRUE);
+}
+
+static Node *build_get_prototype(Builder *b)
+{
+    Value object = constant_value(source(b, 2));
+    if (!value_is_object(object) || AS(Cell, object)->kind == KIND_PROXY ||
+        !(value_is_callable(object) || (object_shape(b->vm, AS(Object, object))->cell.flags & SHAPE_PROTOTYPE)))
+        return NULL;
+    object_make_prototype(b->vm, AS(Object, object));
+    assume(b, prototype_chain_validity(b->vm, AS(Object, object)));
+    return constant(b, object_get_prototype(b->vm, AS(Object, object)));
+}
+
+/* The instruction's result, or any node if it has none; NULL to leave it to its stub. */
+static Node *build_operation(Builder *b, Opcode opcode)
+{
+    const Instruction *pc = b->unit->pc;
+    switch (opcode) {
+    case OP_Move:
+        return source(b, 2);
+    case OP_Call: case OP_CallForward: case OP_Construct:
+        return build_call_instruction(b, opcode);
+    case OP_GetReceiver: case OP_GetCallee: case OP_GetNewTarget: case OP_GetArgumentCount:
+    case OP_GetFunctionContext: case OP_GetArgument: case OP_NewRest: case OP_NewArguments:
+        return build_frame_access(b, opcode);
+    case OP_GetContext: case OP_GetFinalContext:
+        return build_get_context(b, opcode == OP_GetFinalContext);
+    case OP_SetContext:
+        store(b, context_at(b, 1), context_offset(pc[3]), source(b, 4), variable_effect((uint32_t)pc[3]));
+        return source(b, 4);
+    case OP_GetBinding:
+        return build_get_binding(b, source(b, 2));
+    case OP_NewArray:
+        return build_new_array(b);
+    case OP_ToString: case OP_ToObject: case OP_ToKey: case OP_ToSloppyThis:
+        return build_conversion(b, opcode);
+    case OP_InstanceOf:
+        return build_instance_of(b);
+    case OP_In:
+        return build_has_element(b);
+    case OP_GetNamed:
+        return build_get_named(b, source(b, 2), source(b, 3)->value, source(b, 2));
+    case OP_SetNamed: case OP_DefineNamed:
+        return build_set_named(b, source(b, 1), source(b, 2)->value, source(b, 3));
+    case OP_GetKeyed: case OP_GetSuper:
+        return build_get_keyed(b, source(b, 2), source(b, 3), source(b, opcode == OP_GetSuper ? 4 : 2));
+    case OP_SetKeyed: case OP_DefineKeyed:
+        return build_set_keyed(b);
+    case OP_GetPrototype:
+        return build_get_prototype(b);
+    case OP_GetGlobal: case OP_GetGlobalIfDefined:
+        return build_get_global(b);
+    case OP_SetGlobal:
+        return build_set_global(b);
+    case OP_CheckInitialized:
+        check(b, IS_SAME(source(b, 1), constant(b, VALUE_HOLE)), false, DEOPT_HOLE);
+        return source(b, 1);
+    case OP_NewContext:
+        return build_new_context(b);
+    case OP_NewClosure:
+        return build_closure(b);
+    case OP_NewObject:
+        return allocate_object(b, literal_shape(b->vm, current_site(b), (uint32_t)value_smi(source(b, 2)->value)), sizeof(Object), 0, NULL);
+    case OP_IsFastIterable:
+        return build_is_fast_iterable(b);
+    default:
+        return opcode_table[opcode].feedback == FEEDBACK_ARITHMETIC ? build_arithmetic(b, opcode) : NULL;
+    }
+}
+
+static void build_return(Builder *b)
+{
+    if (b->unit->caller) {
+        jump(b, &b->unit->returns, source(b, 1));
+        return;
+    }
+    Node *node = node_new(b, N_RETURN, REP_NONE, 0);
+    add_input(b, node, to_tagged(b, source(b, 1)));
+    end_block(b, node);
+}
+
+static void build_instruction(Builder *b)
+{
+    const Instruction *pc = b->unit->pc;
+    Opcode opcode = instruction_opcode(pc);
+    if (b->vm->options.deopt_interval)
+        guard(b, emit(b, N_POLL, REP_NONE, 0, NULL, NULL), DEOPT_FORCED);
+    if (*pc & INSTRUCTION_ARMED) {
+        deoptimize(b, DEOPT_BREAKPOINT);
+    } else if (opcode == OP_Jump) {
+        jump(b, merge_at(b, pc[1]), NULL);
+    } else if (opcode == OP_LoopHeader) {
+        if (b->unit->loop && b->unit->loop->header)
+            guard(b, emit(b, N_POLL, REP_NONE, 0, NULL, NULL), DEOPT_INTERRUPT);
+    } else if (opcode >= OP_BranchTruthy && opcode <= OP_BranchGreaterEqual) {
+        build_branch(b, opcode);
+    } else if (opcode == OP_Switch) {
+        build_switch(b);
+    } else if (opcode == OP_Return) {
+        build_return(b);
+    } else if (opcode != OP_Nop) {
+        Node *result = build_operation(b, opcode);
+        result = result ? result : build_generic(b);
+        if (opcode_table[opcode].format[0] == 'd')
+            b->registers[pc[1]] = result;
+    }
+}
+
+static const uint64_t *live_at(const Builder *b, uint32_t offset)
+{
+    return b->unit->analysis->at[offset]->live_before;
+}
+
+/* Walks from `offset` to the loop's end, and leaves the paths that come round again in `open`. */
+static void walk_pass(Builder *b, OpenLoop *open, uint32_t offset)
+{
+    open->outer = b->unit->loop;
+    b->unit->loop = open;
+    walk(b, offset, open->source->end);
+    b->unit->loop = open->outer;
+    if (b->block)
+        jump(b, merge_at(b, (int32_t)open->source->end), NULL);
+}
+
+static LoopGuess *guess_for(Builder *b, const BytecodeLoop *loop)
+{
+    uint32_t key = b->path * 31 + loop->header, count = b->unit->info->bytecode->register_count;
+    VEC_FOR_EACH (known, &b->guesses) {
+        if ((*known)->key == key && (*known)->count == count)
+            return *known;
+    }
+    LoopGuess *guess = ARENA_NEW(b->lasting, LoopGuess);
+    *guess = (LoopGuess){ key, 0, ARENA_ARRAY(b->lasting, Type, count), ARENA_ARRAY(b->lasting, uint8_t, count), count };
+    ARENA_PUSH(b->lasting, &b->guesses, guess);
+    return guess;
+}
+
+/* Widens the guess to admit a value; true if it had to. */
+static bool admit(Builder *b, LoopGuess *guess, uint32_t index, Node *value)
+{
+    Rep rep = b->is_pessimistic ? REP_TAGGED : natural_rep(b, value);
+    Type type = value->rep == REP_TAGGED ? type_of(b, value) : tagged_type(value);
+    /* A number may be retagged on its way, and other exact types are not worth a rebuild. */
+    type = b->is_pessimistic ? T_ANY : (type & ~(T_OBJECT | T_STRING | T_BOOLEAN)) && rep == REP_TAGGED ? type | T_VALUE : type;
+    bool widens = rep > guess->reps[index] || (guess->reps[index] == REP_TAGGED && (type & ~guess->types[index]));
+    guess->reps[index] = (uint8_t)MAX(rep, guess->reps[index]);
+    guess->types[index] |= type;
+    return widens;
+}
+
+static void open_loop(Builder *b, OpenLoop *open)
+{
+    LoopGuess *guess = open->guess = guess_for(b, open->source);
+    open->phis = ARENA_ARRAY(b->arena, Node *, guess->count);
+    for (uint32_t i = 0; i < guess->count; i++) {
+        if (!set_has(open->source->assigned, i) || !set_has(live_at(b, open->source->header), i))
+            continue;
+        Node *value = b->registers[i] ? b->registers[i] : constant(b, VALUE_UNDEFINED);
+        admit(b, guess, i, value);
+        b->registers[i] = open->phis[i] = node_new(b, N_PHI, guess->reps[i], guess->types[i]);
+        open->phis[i]->is_fractional = value->is_fractional;
+        add_input(b, open->phis[i], to_rep(b, value, guess->reps[i]));
+    }
+    guess->effects = b->is_pessimistic ? EFFECTS_ALL : guess->effects;
+    forget(b, guess->effects);
+    Loop *loop = ARENA_NEW(b->arena, Loop);
+    loop->outer = b->loop;
+    b->loop = loop;
+    Block *before = b->block;
+    open->header = loop->header = block_new(b, NULL);
+    link_jump(b, before, open->header);
+    for (uint32_t i = 0; i < guess->count; i++) {
+        if (open->phis[i]) {
+            open->phis[i]->block = open->header;
+            ARENA_PUSH(b->arena, &open->header->phis, open->phis[i]);
+        }
+    }
+}
+
+static void close_loop(Builder *b, OpenLoop *open)
+{
+    VEC_FOR_EACH (edge, &open->again) {
+        b->block = edge->block;
+        b->facts = edge->facts;
+        for (uint32_t i = 0; i < open->guess->count; i++) {
+            if (!open->phis[i])
+                continue;
+            Node *value = edge->registers[i] ? edge->registers[i] : constant(b, VALUE_UNDEFINED);
+            b->must_rebuild |= admit(b, open->guess, i, value);
+            if (!b->must_rebuild)
+                add_input(b, open->phis[i], to_rep(b, value, open->phis[i]->rep));
+        }
+        link_jump(b, edge->block, open->header);
+    }
+    b->must_rebuild |= open->again.count && (open->effects & ~open->guess->effects);
+    open->guess->effects |= open->effects;
+    b->block = NULL;
+    b->loop->last = VEC_LAST(&b->graph->blocks);
+    b->loop = b->loop->outer;
+}
+
+/* Builds the rest of a pass from `offset` apart from the loop, and arrives at its header. */
+static void peel(Builder *b, const BytecodeLoop *loop, uint32_t offset)
+{
+    OpenLoop pass = { .source = loop };
+    uint32_t path = b->path;
+    b->path = path * 131 + offset + 1;
+    walk_pass(b, &pass, offset);
+    b->path = path;
+    bind(b, &pass.again, NULL, live_at(b, loop->header));
+}
+
+static void build_loop(Builder *b, const BytecodeLoop *loop)
+{
+    if (b->block && loop->is_innermost && loop->end - loop->header <= PEELED_LENGTH_MAX)
+        peel(b, loop, loop->header);
+    if (!b->block)
+        return;
+    OpenLoop open = { .source = loop };
+    open_loop(b, &open);
+    walk_pass(b, &open, loop->header);
+    close_loop(b, &open);
+}
+
+static void walk(Builder *b, uint32_t offset, uint32_t end)
+{
+    Unit *unit = b->unit;
+    while (offset < end && b->node_count < NODES_MAX) {
+        unit->pc = unit->info->bytecode->instructions + offset;
+        unit->state_before = NULL;
+        if (unit->merges[offset])
+            bind(b, unit->merges[offset], NULL, live_at(b, offset));
+        const BytecodeLoop *loop = unit->analysis->at[offset]->loop;
+        if (loop && !(unit->loop && unit->loop->source == loop)) {
+            if (offset < b->entry_offset && b->entry_offset < loop->end)
+                peel(b, loop, offset);
+            build_loop(b, loop);
+            offset = loop->end;
+            continue;
+        }
+        if (b->block)
+            build_instruction(b);
+        offset += instruction_length(unit->info->bytecode->instructions + offset);
+    }
+}
+
+void walk_function(Builder *b)
+{
+    walk(b, 0, b->unit->info->bytecode->length);
+}
+
+/* The frame's values as they are now say which variables to expect to be integers. */
+static void enter_at_loop(Builder *b, uint32_t offset)
+{
+    Unit *unit = b->unit;
+    unit->pc = unit->info->bytecode->instructions + offset;
+    for (uint32_t i = 0; i < unit->info->bytecode->register_count; i++) {
+        b->registers[i] = set_has(live_at(b, offset), i) ? emit(b, N_ENTRY_VALUE, REP_TAGGED, (intptr_t)i, NULL, NULL) : NULL;
+        if (b->registers[i])
+            b->registers[i]->type = T_ANY;
+    }
+    for (uint32_t i = 0; !b->is_cautious && i < unit->info->bytecode->variable_count; i++) {
+        Value now = *frame_register(b->vm->top_frame, (int32_t)i);
+        if (b->registers[i] && value_is_smi(now))
+            check(b, IS_TYPE(SMI, b->registers[i]), true, DEOPT_NOT_INTEGER);
+        /* A top-level script runs once, so its context is as good as a constant. */
+    }
+    unit->merges[offset] = ARENA_NEW(b->arena, Merge);
+    jump(b, unit->merges[offset], NULL);
+    b->entry_offset = offset;
+}
+
+static void build_once(Builder *b, Function *callee)
+{
+    FunctionInfo *info = b->graph->info;
+    const Bytecode *bytecode = info->bytecode;
+    Node *header[] = { b->graph->is_specialized ? constant(b, VALUE(callee)) : floating(b, N_FRAME_FIELD, offsetof(Frame, callee)),
+                       floating(b, N_FRAME_FIELD, offsetof(Frame, receiver)) };
+    header[INLINED_CALLEE]->type = T_OBJECT;
+    Unit unit = { .info = info, .analysis = analysis_of(b, info), .header = header, .frequency = 1,
+                  .merges = ARENA_ARRAY(b->arena, Merge *, bytecode->length + 1) };
+    b->unit = &unit;
+    b->registers = ARENA_ARRAY(b->arena, Node *, bytecode->register_count);
+    ARENA_PUSH(b->arena, &b->graph->functions, info);
+    block_new(b, NULL);
+    for (uint32_t i = 0; i < bytecode->register_count; i++)
+        b->registers[i] = i < bytecode->parameter_count ? floating(b, N_PARAMETER, (intptr_t)i) : constant(b, VALUE_UNDEFINED);
+    if (b->graph->entry_offset != AT_FUNCTION_START)
+        enter_at_loop(b, b->graph->entry_offset);
+    walk_function(b);
+    b->unit = NULL;
+    /* Building may itself have changed a prototype that it had relied on. */
+    VEC_FOR_EACH (assumption, &b->graph->assumptions)
+        b->must_rebuild |= !validity_holds(*assumption);
+}
+
+bool graph_build(Graph *graph, Function *callee)
+{
+    Arena lasting = { 0 };
+    const Graph empty = *graph;
+    Builder b = { .lasting = &lasting, .must_rebuild = true };
+    bool is_possible = analysis_of(&b, graph->info)->can_optimize;
+    for (int build = 0; is_possible && b.must_rebuild; build++) {
+        arena_free(graph->arena);
+        *graph = empty;
+        b = (Builder){ .graph = graph, .vm = graph->vm, .arena = graph->arena, .realm = graph->info->realm,
+                       .lasting = &lasting, .analyses = b.analyses, .guesses = b.guesses,
+                       .is_pessimistic = build >= BUILDS_MAX - 3,
+                       .is_cautious = graph->info->feedback->optimization_count >= CAUTIOUS_AFTER };
+        build_once(&b, callee);
+        is_possible = b.node_count < NODES_MAX && build < BUILDS_MAX;
+    }
+    arena_free(&lasting);
+    return is_possible;
+}

@@ -1,0 +1,63 @@
+/* tables.h: what optimized code records for each place where it calls out or gives up:
+ * which spill slots are tagged, and how to rebuild the interpreter's frames. */
+#pragma once
+#include "vm/jit/code.h"
+#include "vm/optimizer/deopt_reasons.h"
+
+/* Where one value is: a LocationKind in the low bits, and above them its index. */
+typedef uint16_t Location;
+
+typedef enum LocationKind {
+    AT_CONSTANT, /* in the code's references; the first is undefined */
+    AT_PARAMETER,
+    AT_FRAME_FIELD,
+    AT_OBJECT, /* one of the safepoint's virtual objects */
+    /* The index of these is a register, or LOCATION_FIRST_SLOT more than a spill slot. */
+    AT_INT,
+    AT_DOUBLE,
+    AT_TAGGED,
+} LocationKind;
+
+enum { LOCATION_KIND_BITS = 3, LOCATION_INDEX_MAX = UINT16_MAX >> LOCATION_KIND_BITS, LOCATION_FIRST_SLOT = 32 };
+
+/* One function's part of a frame. Its locations are in the order of a FrameState's values. */
+typedef struct FrameLayout {
+    FunctionInfo *info;
+    uint32_t offset;
+    int32_t caller; /* -1 for the outermost */
+    uint32_t locations;
+    uint16_t header_count, value_count;
+} FrameLayout;
+
+/* In `words`: a count, then for each object these and then its fields. */
+enum { OBJECT_SIZE, OBJECT_KIND, OBJECT_FLAGS, OBJECT_FIELD_COUNT, OBJECT_HEADER_WORDS };
+
+/* A field is its offset, with this bit if it is a 32-bit integer, and a Location. */
+enum { FIELD_IS_INTEGER = 1 };
+
+typedef struct Safepoint {
+    uint32_t pc;      /* of the return address */
+    int32_t layout;   /* of the innermost function; -1 if only the collector can look */
+    uint32_t objects; /* in `words`; 0 for none */
+    uint32_t tagged_slots; /* in `bitmaps` */
+    uint8_t reason;   /* DeoptReason */
+    bool has_site;
+} Safepoint;
+
+typedef struct OptimizedTables {
+    VEC(Safepoint) safepoints; /* by pc */
+    VEC(FrameLayout) layouts;
+    VEC(uint16_t) words;
+    VEC(uint8_t) bitmaps;
+    VEC(FunctionInfo *) functions;
+    uint32_t frame_words;
+    uint32_t entry_offset;
+    uint32_t breakpoint_exits;
+    bool is_specialized;
+} OptimizedTables;
+
+/* Takes the code out of use. Frames that are in it go on. */
+void optimizer_retire(Vm *vm, Code *code);
+
+/* Adds to the function's list of deoptimizations. */
+void optimizer_log(Vm *vm, const Code *code, DeoptReason reason, const FunctionInfo *where, uint32_t offset);
