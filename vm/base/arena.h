@@ -16,7 +16,8 @@ void arena_free(Arena *arena);
 /* Frees what was allocated since `mark`, an earlier copy of the arena. */
 void arena_rewind(Arena *arena, Arena mark);
 
-static inline void *arena_alloc(Arena *arena, size_t size)
+/* Not zeroed. */
+static inline void *arena_alloc_raw(Arena *arena, size_t size)
 {
     size = ALIGN_UP(size, 8);
     if (UNLIKELY(size >= arena->remaining))
@@ -24,7 +25,12 @@ static inline void *arena_alloc(Arena *arena, size_t size)
     void *memory = arena->cursor;
     arena->cursor += size;
     arena->remaining -= size;
-    return memset(memory, 0, size);
+    return memory;
+}
+
+static inline void *arena_alloc(Arena *arena, size_t size)
+{
+    return memset(arena_alloc_raw(arena, size), 0, size);
 }
 
 #define ARENA_NEW(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))

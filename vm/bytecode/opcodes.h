@@ -247,6 +247,12 @@ static inline bool opcode_needs_frame(Opcode opcode)
            opcode == OP_Debugger;
 }
 
+static inline bool opcode_always_throws(Opcode opcode)
+{
+    return opcode == OP_Throw || opcode == OP_Rethrow || opcode == OP_ThrowError || opcode == OP_ThrowClassCall ||
+           opcode == OP_ThrowNotDestructurable || opcode == OP_ThrowNotIteratorResult;
+}
+
 static inline Instruction instruction_head(Opcode opcode, uint32_t slot)
 {
     return (Instruction)(opcode | slot << INSTRUCTION_SLOT_SHIFT);

@@ -31,7 +31,7 @@ struct Frame {
     union {
         FeedbackVector *feedback;   /* INTERPRETED, JAVA_SCRIPT */
         Value new_target;           /* CONSTRUCT */
-        struct FrameRecord *record; /* OPTIMIZED, once marked to convert */
+        ValueArray *record; /* OPTIMIZED, once marked to convert */
     };
     union {
         const Instruction *pc;   /* INTERPRETED: the instruction under way */

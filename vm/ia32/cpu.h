@@ -10,6 +10,7 @@ enum {
     REGISTER_COUNT = 8,
     SSE_REGISTER_COUNT = 8,
     ALLOCATABLE_REGISTERS = 0xff & ~(1 << RSP | 1 << RBP),
+    PRESERVED_BY_C = 1 << RBX | 1 << RSI | 1 << RDI,
     BYTE_REGISTERS = 1 << RAX | 1 << RCX | 1 << RDX | 1 << RBX,
     /* Bytes at the native stack pointer that generated code may use: C's arguments go there. */
     NATIVE_SCRATCH_SIZE = 32,

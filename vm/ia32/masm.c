@@ -104,8 +104,18 @@ void masm_double_from_unsigned(Masm *m, SseRegister to, Register from)
 /* A failed conversion gives the one integer that overflows when 1 is taken from it. */
 void masm_truncate_double(Masm *m, Register to, SseRegister from, Label *out_of_range)
 {
+    Label done = { 0 };
     x86_sse(ASM, SSE_TRUNCATE, to, reg(from));
-    masm_branch_imm(m, W32, reg(to), IF_OVERFLOW, 1, out_of_range);
+    masm_branch_imm(m, W32, reg(to), IF_NO_OVERFLOW, 1, &done);
+    if (__builtin_cpu_supports("sse3")) {
+        x86_sse(ASM, SSE_MOVSD_STORE, from, mem(RSP, 0));
+        x86_x87_truncate(ASM, mem(RSP, 0));
+        masm_load(m, to, mem(RSP, 0));
+        masm_branch_imm(m, W32, mem(RSP, W32), IF_OVERFLOW, 1, out_of_range);
+    } else {
+        masm_jump(m, out_of_range);
+    }
+    masm_bind(m, &done);
 }
 
 static void place_arguments(Masm *m, const Register *arguments, uint32_t count)

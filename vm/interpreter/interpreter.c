@@ -61,8 +61,22 @@ static inline bool begin_frame(Vm *vm, Frame *frame)
         *frame_register(frame, (int32_t)i) = i < given ? frame->arguments[i] : VALUE_UNDEFINED;
     frame->type = FRAME_INTERPRETED;
     frame->feedback = info->feedback;
+    frame->feedback->call_count++;
     frame->pc = bytecode->instructions;
     return true;
+}
+
+/* Finishes the instruction under way with the value of a call that it made. After a
+ * deoptimization that may be any instruction, since accessors are inlined. */
+static inline void complete_instruction(Frame *frame, Value value)
+{
+    const Instruction *pc = frame->pc;
+    const OpcodeInfo *info = &opcode_table[instruction_opcode(pc)];
+    frame->pc += instruction_length(pc);
+    if (LIKELY(info->format[0] == 'd'))
+        *frame_register(frame, pc[1]) = value;
+    else if (info->feedback == FEEDBACK_COMPARE && (value == VALUE_TRUE) == pc[3])
+        frame->pc = frame->feedback->info->bytecode->instructions + pc[4];
 }
 
 static inline bool has_interrupt(const Vm *vm)
@@ -226,9 +240,7 @@ leave:
     vm->top_frame = frame = frame->caller;
 receive:
     if (LIKELY(frame->type == FRAME_INTERPRETED)) {
-        pc = frame->pc;
-        TARGET = value;
-        frame->pc += instruction_opcode(pc) == OP_CallForward ? 4 : 5 + pc[4];
+        complete_instruction(frame, value);
         goto resume;
     }
     if (frame->type == FRAME_ENTRY) {

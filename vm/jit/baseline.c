@@ -500,9 +500,11 @@ static void emit_slow_path(Compiler *c, SlowPath *slow)
         call_stub(c, STUB_LOOP_SLOWLY);
         break;
     case SLOW_SWITCH:
-        masm_store_word(m, reg(R_SECOND), value_from_smi(c->pc[2]));
-        call_stub(c, STUB_SWITCH_CASE);
-        masm_untag_smi(m, RAX, R_RESULT);
+        x86_push_imm(ASM, c->pc[2]);
+        x86_push(ASM, reg(RAX));
+        call_stub(c, STUB_SWITCH_INDEX);
+        x86_pop(ASM, reg(RAX));
+        x86_pop(ASM, reg(RAX));
         break;
     case SLOW_OVERFLOW:
         call_stub(c, STUB_STACK_OVERFLOW);
@@ -539,6 +541,7 @@ static void emit_prologue(Compiler *c, const FeedbackVector *feedback)
     x86_alu_imm(ASM, ALU_SUB, W32, FIELD(R_VECTOR, FeedbackVector, budget), BUDGET_CALL);
     x86_jump_to(ASM, IF_SIGN, stub_address(m, STUB_ENTER_SLOWLY));
     masm_store(m, FIELD(R_FRAME, Frame, feedback), R_VECTOR);
+    x86_alu_imm(ASM, ALU_ADD, W32, FIELD(R_VECTOR, FeedbackVector, call_count), 1);
     x86_mov_word(ASM, RDX, VALUE_UNDEFINED);
     fill_registers(c, c->bytecode->parameter_count);
     for (int32_t i = 0; i < (int32_t)c->bytecode->parameter_count; i++) {

@@ -151,12 +151,15 @@ static void generate_construct(Masm *m, Stub stub)
     masm_store(m, FIELD(RCX, Frame, callee), R_CALLEE);
     x86_mov_imm(ASM, W32, FIELD(RCX, Frame, argument_count), 0);
     masm_set_frame_type(m, RCX, FRAME_CONSTRUCT);
-    masm_store_word(m, FIELD(RCX, Frame, receiver), VALUE_UNDEFINED);
     masm_load(m, R_FRAME, reg(RCX));
-    x86_push_imm(ASM, 0);
-    masm_build_frame(m, FRAME_INTERNAL);
-    stub_call_c_checked(m, construct_begin, (Register[]){ RDX }, 1);
-    unbuild_frame(m);
+    masm_load(m, RCX, FIELD(R_NEW_FRAME, Frame, receiver));
+    masm_store(m, FIELD(R_FRAME, Frame, receiver), RCX);
+    if (stub != STUB_CONSTRUCT_KNOWN) {
+        x86_push_imm(ASM, 0);
+        masm_build_frame(m, FRAME_INTERNAL);
+        stub_call_c_checked(m, construct_begin, (Register[]){ RDX }, 1);
+        unbuild_frame(m);
+    }
     masm_call_function(m);
     masm_branch_object(m, R_RESULT, true, &done);
     masm_load(m, R_RESULT, FIELD(R_FRAME, Frame, receiver));
@@ -181,5 +184,6 @@ void stubs_generate_calls(Masm *m)
     generate_call_method_entry(m);
     generate_call(m);
     generate_construct(m, STUB_CONSTRUCT);
+    generate_construct(m, STUB_CONSTRUCT_KNOWN);
     generate_construct(m, STUB_CONSTRUCT_UNKNOWN);
 }

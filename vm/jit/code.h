@@ -52,7 +52,7 @@ typedef struct Jit {
     const void *resume_interpreter; /* the return address of a call that C prepared */
     VEC(double *) doubles;
     FILE *perf_map;
-    uint32_t deopt_countdown;
+    int32_t deopt_countdown;
     CodeCacheEntry cache[CODE_CACHE_SIZE];
 } Jit;
 

@@ -13,15 +13,19 @@ Value jit_take_exception(Vm *vm)
     return exception;
 }
 
-Value jit_poll(Vm *vm)
+Value jit_concat(Vm *vm, Value left, Value right)
 {
-    return vm_poll(vm) ? VALUE_UNDEFINED : VALUE_EXCEPTION;
+    return value_or_exception(string_concat(vm, AS(String, left), AS(String, right)));
 }
 
-Value jit_switch_case(Vm *vm, Value value, Value first)
+Value jit_arguments_from(Vm *vm, Value callee, Value array)
 {
-    uint32_t index = switch_case(value, value_smi(first));
-    return value_from_smi(index <= SMI_MAX ? (int32_t)index : -1);
+    return value_or_exception(arguments_object_new(vm, AS(Function, callee), AS(Object, array)->elements->values, AS(Array, array)->length));
+}
+
+uintptr_t jit_switch_index(Vm *vm, Value value, int32_t first)
+{
+    return switch_case(value, first);
 }
 
 Value jit_new_array(Vm *vm, Value count)

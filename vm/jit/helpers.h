@@ -3,10 +3,12 @@
 #include "vm/jit/stubs.h"
 
 Value jit_take_exception(Vm *vm);
-Value jit_poll(Vm *vm);
+Value jit_concat(Vm *vm, Value left, Value right);
 
-/* The case number as a smi, negative for none. `first` is a smi. */
-Value jit_switch_case(Vm *vm, Value value, Value first);
+/* The arguments object of an inlined call, whose arguments are the array's elements. */
+Value jit_arguments_from(Vm *vm, Value callee, Value array);
+
+uintptr_t jit_switch_index(Vm *vm, Value value, int32_t first);
 
 /* An array of as many holes as the smi says, whose elements are young. */
 Value jit_new_array(Vm *vm, Value count);

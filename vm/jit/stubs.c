@@ -139,7 +139,7 @@ static void generate_deoptimization_stubs(Masm *m)
 
     masm_store(m, VM_FIELD(top_frame), R_FRAME);
     masm_call_c(m, deoptimize_lazily, (Register[]){ R_RESULT }, 1);
-    x86_mov_word(ASM, RDX, TASK_RESUME);
+    x86_mov_word(ASM, RDX, TASK_RETURN);
     emit_interpret(m);
     stub_define(m, STUB_DEOPTIMIZE_LAZY);
 }

@@ -8,10 +8,10 @@
     X(COMPARE, op_compare, true, 3)              \
     X(SUSPEND, coroutine_suspend, false, 2)      \
     X(CATCH, jit_take_exception, false, 0)       \
-    X(SWITCH_CASE, jit_switch_case, false, 2)    \
+    X(CONCAT, jit_concat, false, 2) \
+    X(ARGUMENTS_FROM, jit_arguments_from, false, 2) \
     X(NEW_ARRAY, jit_new_array, false, 1)        \
-    X(STACK_OVERFLOW, throw_stack_overflow, false, 0) \
-    X(POLL, jit_poll, false, 0)
+    X(STACK_OVERFLOW, throw_stack_overflow, false, 0)
 
 /* C functions of up to two words that spoil no register: X(NAME, function). The caller pushes the
  * second argument and then the first, and pops both; the result replaces the second. The
@@ -23,6 +23,7 @@
     X(GROW_ELEMENTS, jit_grow_elements)      \
     X(FLATTEN, string_flatten_rope)          \
     X(STRICT_EQUALS, jit_strict_equals)      \
+    X(SWITCH_INDEX, jit_switch_index) \
     X(TRUNCATE, jit_truncate)                \
     X(UNIT_STRING, jit_unit_string)
 
@@ -40,6 +41,7 @@
     X(CALL)                                                                              \
     X(CALL_UNKNOWN)     /* the same with no feedback */                                  \
     X(CONSTRUCT)                                                                         \
+    X(CONSTRUCT_KNOWN) /* with its receiver made, of a callee that is a constructor */ \
     X(CONSTRUCT_UNKNOWN)                                                                 \
     X(LOOP_SLOWLY)      /* a loop header met an interrupt or spent its budget */         \
     X(TEST_TRUTHY)      /* of the pushed value: clears the zero flag if it is */         \

@@ -58,8 +58,8 @@ void jit_refill_budget(const Vm *vm, FeedbackVector *feedback)
     int64_t budget = OPTIMIZER_BUDGET + (int64_t)feedback->info->bytecode->length * OPTIMIZER_BUDGET_PER_WORD;
     if (vm->options.jit_eager)
         budget = EAGER_OPTIMIZER_BUDGET;
-    /* Each failed attempt doubles the wait for the next. */
-    budget <<= MIN(feedback->optimization_count, 12);
+    /* Each two failed attempts double the wait for the next. */
+    budget <<= MIN(feedback->optimization_count / 2, 8);
     bool is_final = vm->options.tier < TIER_OPTIMIZED || feedback->cannot_optimize || !feedback->baseline;
     feedback->budget = is_final ? INT32_MAX : (int32_t)MIN(budget, INT32_MAX);
 }
@@ -87,9 +87,12 @@ void jit_tier_up(Vm *vm, FeedbackVector *feedback, uint32_t offset)
         jit_ensure_baseline(vm, feedback);
         return;
     }
-    if (vm->options.tier == TIER_OPTIMIZED && !feedback->cannot_optimize && !vm->checks_side_effects)
-        optimizer_compile(vm, feedback, offset);
+    bool has_code = vm->options.tier == TIER_OPTIMIZED && !feedback->cannot_optimize &&
+                    !vm->checks_side_effects && optimizer_compile(vm, feedback, offset);
     jit_refill_budget(vm, feedback);
+    /* The function's next call, or its next loop, need not earn its code all over again. */
+    if (has_code)
+        feedback->budget = MIN(feedback->budget, BASELINE_BUDGET);
 }
 
 void jit_update_break(Vm *vm, FunctionInfo *info, uint32_t location, bool armed)

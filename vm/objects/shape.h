@@ -73,6 +73,7 @@ struct Shape {
     uint8_t inline_capacity; /* only KIND_OBJECT has inline slots */
     uint8_t slack_countdown; /* constructions left before the inline capacity is trimmed */
     uint8_t id_changes;
+    uint32_t replacements; /* of a prototype's methods */
     struct Transitions *transitions; /* weak */
 };
 

@@ -308,10 +308,12 @@ void storage_overwrite(Vm *vm, Object *object, Key key, const OwnProperty *own, 
         return;
     }
     Shape *shape = object_shape(vm, object);
-    if (UNLIKELY(shape->watchers.count) && !(own->flags & PROPERTY_VOLATILE) &&
+    if (UNLIKELY(shape->cell.flags & SHAPE_PROTOTYPE) && !(own->flags & PROPERTY_VOLATILE) &&
         own->value != value) {
-        /* A method is usually replaced once, while its class is set up; data changes often. */
-        if (!value_is_callable(value) || shape->id_changes++ > 8)
+        /* A method or a prototype is usually replaced once, as its class is set up. */
+        enum { REPLACEMENTS_MAX = 8 };
+        bool is_setup = value_is_callable(value) || key == KEY(vm, prototype);
+        if (!is_setup || shape->replacements++ >= REPLACEMENTS_MAX)
             shape->table->entries[own->slot].flags |= PROPERTY_VOLATILE;
         prototype_changed(vm, shape);
     }

@@ -83,7 +83,8 @@ Validity *prototype_chain_validity(Vm *vm, Object *prototype)
 Value prototype_watch(Vm *vm, Object *object, Key key, Validity *validity)
 {
     object_make_prototype(vm, object);
-    watch_chain(vm, object, validity);
+    if (validity)
+        watch_chain(vm, object, validity);
     for (OwnProperty own; object; object = object_prototype(vm, object)) {
         if (exotic_for_key(object, key) || (object_shape(vm, object)->cell.flags & SHAPE_WATCHED))
             return VALUE_EXCEPTION;
@@ -113,10 +114,10 @@ void binding_set(Vm *vm, Binding *binding, Value value)
 {
     if (binding->value == value)
         return;
+    if (binding->constancy && (!value || !(binding->cell.flags & BINDING_VOLATILE)))
+        validity_break(vm, binding->constancy);
     if (binding->value && binding->value != VALUE_UNDEFINED)
         binding->cell.flags |= BINDING_VOLATILE;
-    if (binding->constancy)
-        validity_break(vm, binding->constancy);
     HEAP_SET(vm, binding, value, value);
 }
 

@@ -25,7 +25,8 @@ void object_make_prototype(Vm *vm, Object *object);
 Validity *prototype_chain_validity(Vm *vm, Object *prototype);
 
 /* What `key` is on `object` or above it for as long as `validity` holds: a value, an Accessor, or
- * the hole if it is absent. VALUE_EXCEPTION, with nothing thrown, if that cannot be promised. */
+ * the hole if it is absent. VALUE_EXCEPTION, with nothing thrown, if that cannot be promised.
+ * Without a `validity`, the object's chain validity stands for it. */
 Value prototype_watch(Vm *vm, Object *object, Key key, Validity *validity);
 
 /* Breaks everything that watches the prototype that has this shape. */
@@ -38,7 +39,7 @@ void prototype_sweep_watchers(Shape *shape);
 typedef struct Binding {
     Cell cell;       /* flags: BINDING_* */
     HeapValue value; /* the hole before initialization, and for ever once a global is removed */
-    HEAP_REF(Validity) constancy; /* made when optimized code first folds the value */
+    HEAP_REF(Validity) constancy; /* of its value or, if it is volatile, of its being there */
 } Binding;
 
 enum {

@@ -1,6 +1,7 @@
 /* Calls and constructions: dispatch on the targets that a site has seen, and inlining. */
 #include "vm/builtins/builtin.h"
 #include "vm/optimizer/builder.h"
+#include "vm/optimizer/optimizer.h"
 
 /* Lengths are in words of bytecode. */
 enum { TINY_LENGTH = 70, INLINED_LENGTH_MAX = 700, INLINED_TOTAL_MAX = 2400, TINY_TOTAL_MAX = 6000, DEPTH_MAX = 7 };
@@ -24,7 +25,7 @@ static Node *append_call(Builder *b, Op op, const Call *call, Node *receiver, Ty
 static bool should_inline(Builder *b, FunctionInfo *info, const Call *call)
 {
     if (!info->feedback || info->realm != b->realm || call->forwards || b->unit->depth == DEPTH_MAX ||
-        info->feedback->cannot_optimize || info->feedback->call_count < 2)
+        info->feedback->cannot_inline || optimizer_is_held_by_debugger(info->feedback) || info->feedback->call_count < 2)
         return false;
     uint32_t length = info->bytecode->length;
     bool is_tiny = length <= TINY_LENGTH && b->inlined_length < TINY_TOTAL_MAX;

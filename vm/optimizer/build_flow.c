@@ -308,6 +308,8 @@ static Node *build_operation(Builder *b, Opcode opcode)
         return build_closure(b);
     case OP_NewObject:
         return allocate_object(b, literal_shape(b->vm, current_site(b), (uint32_t)value_smi(source(b, 2)->value)), sizeof(Object), 0, NULL);
+    case OP_StepBuiltin:
+        return current_site(b)->state == CACHE_UNINITIALIZED && prune(b) ? source(b, 2) : NULL;
     case OP_IsFastIterable:
         return build_is_fast_iterable(b);
     default:
@@ -477,6 +479,8 @@ static void walk(Builder *b, uint32_t offset, uint32_t end)
         unit->state_before = NULL;
         if (unit->merges[offset])
             bind(b, unit->merges[offset], NULL, live_at(b, offset));
+        if (offset == b->entry_offset)
+            b->entry_offset = 0;
         const BytecodeLoop *loop = unit->analysis->at[offset]->loop;
         if (loop && !(unit->loop && unit->loop->source == loop)) {
             if (offset < b->entry_offset && b->entry_offset < loop->end)
@@ -510,7 +514,6 @@ static void enter_at_loop(Builder *b, uint32_t offset)
         Value now = *frame_register(b->vm->top_frame, (int32_t)i);
         if (b->registers[i] && value_is_smi(now))
             check(b, IS_TYPE(SMI, b->registers[i]), true, DEOPT_NOT_INTEGER);
-        /* A top-level script runs once, so its context is as good as a constant. */
     }
     unit->merges[offset] = ARENA_NEW(b->arena, Merge);
     jump(b, unit->merges[offset], NULL);

@@ -148,7 +148,7 @@ static Node *build_string_unit(Builder *b, const Call *call, bool as_string)
     else
         branch(b, is_inside, false, &done, as_string ? constant(b, KEY(b->vm, empty)) : constant(b, value_box_double(b->vm, NAN)));
     Node *unit = emit(b, N_STRING_UNIT, REP_INT, 0, string, index);
-    return bind(b, &done, as_string ? unit_string(b, unit) : to_tagged_if(b, unit, done.count), NULL);
+    return bind(b, &done, as_string ? unit_string(b, unit) : done.count ? to_tagged(b, unit) : unit, NULL);
 }
 
 static bool check_fast_array(Builder *b, Node *value)

@@ -113,6 +113,7 @@ typedef struct Builder {
     Loop *loop;
     Node **registers;
     Facts facts;
+    uint32_t entry_offset; /* of the loop at which the frame enters, until it is reached */
     uint32_t path; /* tells apart the copies of one loop */
     uint32_t inlined_length, node_count;
 } Builder;
@@ -161,6 +162,8 @@ FrameState *state_during(Builder *b);
 Node *load(Builder *b, Node *base, size_t offset, Rep rep, Type type, Effects effects);
 void store(Builder *b, Node *base, size_t offset, Node *value, Effects effects);
 
+bool needs_barrier(Builder *b, Node *stored);
+
 /* A store into a new cell, which disturbs no other. */
 void initialize(Builder *b, Node *base, size_t offset, Node *value, Effects effects);
 Node *allocate(Builder *b, CellKind kind, size_t size, uint32_t shape_id_or_size, unsigned flags);
@@ -178,7 +181,7 @@ uint32_t known_shape(Builder *b, Node *node); /* SHAPE_ID_NONE if unknown */
 void learn_shape(Builder *b, Node *node, uint32_t id);
 
 /* Follows a change of one object's shape, which may be that of any node known to have had it. */
-void forget_shape(Builder *b, uint32_t id);
+void forget_shape(Builder *b, uint32_t id, bool is_new_in_loop);
 void facts_intersect(Builder *b, const Facts *other);
 
 /* 1 or 0 if the answer is known, else -1. */
@@ -189,6 +192,7 @@ void learn(Builder *b, Question question, bool answer);
 
 Block *block_new(Builder *b, Block *predecessor);
 void end_block(Builder *b, Node *end);
+void link_jump(Builder *b, Block *from, Block *to);
 void check(Builder *b, Question question, bool sense, DeoptReason reason);
 void deoptimize(Builder *b, DeoptReason reason);
 
@@ -202,7 +206,6 @@ Node *bind(Builder *b, Merge *merge, Node *value, const uint64_t *live);
 
 /* The best representation that the value can take without a check. */
 Rep natural_rep(Builder *b, Node *node);
-Node *answer_as_value(Builder *b, Question question);
 
 /* build_flow.c */
 
@@ -227,6 +230,9 @@ Node *build_generic(Builder *b);
 
 /* build_numbers.c. The conversions check what they cannot prove. */
 
+/* The type that an untagged node has once it is tagged. */
+Type tagged_type(const Node *node);
+
 Node *to_tagged(Builder *b, Node *node);
 Node *to_int(Builder *b, Node *node, unsigned leniency);
 Node *to_float(Builder *b, Node *node);
@@ -245,7 +251,7 @@ void build_comparison(Builder *b, Opcode opcode, bool sense, Merge *target);
 
 Node *build_get_named(Builder *b, Node *holder, Key key, Node *receiver);
 Node *build_set_named(Builder *b, Node *object, Key key, Node *value);
-Node *build_get_global(Builder *b, bool must_exist);
+Node *build_get_global(Builder *b);
 Node *build_set_global(Builder *b);
 Node *build_get_binding(Builder *b, Node *binding);
 Node *build_instance_of(Builder *b);

@@ -1,7 +1,7 @@
 /* Blocks, checks, branches, and the merging of paths into phis. */
 #include "vm/optimizer/builder.h"
 
-static void link(Builder *b, Block *from, Block *to)
+static void add_edge(Builder *b, Block *from, Block *to)
 {
     from->edge_index = to->predecessors.count;
     ARENA_PUSH(b->arena, &from->successors, to);
@@ -14,7 +14,7 @@ Block *block_new(Builder *b, Block *predecessor)
     block->loop = b->loop;
     ARENA_PUSH(b->arena, &b->graph->blocks, block);
     if (predecessor)
-        link(b, predecessor, block);
+        add_edge(b, predecessor, block);
     return b->block = block;
 }
 
@@ -28,7 +28,7 @@ void end_block(Builder *b, Node *end)
 
 void link_jump(Builder *b, Block *from, Block *to)
 {
-    link(b, from, to);
+    add_edge(b, from, to);
     from->end = node_new(b, N_JUMP, REP_NONE, 0);
     from->end->block = from;
 }
@@ -138,7 +138,7 @@ static void visit_edge(Builder *b, const Edge *edge)
 static Node *merge_values(Builder *b, Merge *merge, Block *block, uint32_t index, uint32_t count)
 {
     Node *first = *edge_value(merge->items, index, count);
-    bool differs = false, has_untagged = false, is_fractional = false;
+    bool differs = false, has_untagged = false, has_constant = false, is_fractional = false;
     VEC_FOR_EACH (edge, merge)
         differs |= *edge_value(edge, index, count) != first;
     if (!differs)
@@ -151,10 +151,11 @@ static Node *merge_values(Builder *b, Merge *merge, Block *block, uint32_t index
         visit_edge(b, edge);
         rep = MAX(rep, natural_rep(b, *value));
         type |= (*value)->rep == REP_TAGGED ? type_of(b, *value) : tagged_type(*value);
-        has_untagged |= (*value)->rep != REP_TAGGED || (*value)->op == N_CONSTANT;
+        has_untagged |= (*value)->rep != REP_TAGGED;
+        has_constant |= (*value)->op == N_CONSTANT;
         is_fractional |= (*value)->is_fractional;
     }
-    Node *phi = node_new(b, N_PHI, has_untagged ? rep : REP_TAGGED, type);
+    Node *phi = node_new(b, N_PHI, has_untagged || (has_constant && rep == REP_INT) ? rep : REP_TAGGED, type);
     phi->is_fractional = is_fractional;
     VEC_FOR_EACH (edge, merge) {
         visit_edge(b, edge);
@@ -183,11 +184,4 @@ Node *bind(Builder *b, Merge *merge, Node *value, const uint64_t *live)
     }
     merge->count = 0;
     return value;
-}
-
-Node *answer_as_value(Builder *b, Question question)
-{
-    Merge done = { 0 };
-    branch(b, question, true, &done, constant(b, VALUE_TRUE));
-    return bind(b, &done, constant(b, VALUE_FALSE), NULL);
 }

@@ -3,14 +3,16 @@
 
 #define DEOPT_REASONS(X)                                      \
     X(NONE, "none")                                           \
-    /* These three leave the code in use. */                  \
     X(INTERRUPT, "interrupted")                               \
     X(FORCED, "forced")                                       \
+    /* Those above leave the code in use, and so does an armed breakpoint. */ \
     X(BREAKPOINT, "reached a breakpoint")                     \
     X(UNREACHED, "reached code that had never run")           \
     X(ASSUMPTION, "a prototype, global or closure changed")   \
     X(DEBUGGER, "changed by the debugger")                    \
     X(NOT_INTEGER, "not a small integer")                     \
+    X(NOT_OBJECT, "receiver is not an object") \
+    X(NEEDS_FRAME, "an inlined function needs its own frame") \
     X(NOT_NUMBER, "not a number")                             \
     X(WRONG_TYPE, "wrong type")                               \
     X(WRONG_SHAPE, "wrong shape")                             \

@@ -76,9 +76,10 @@ void forget(Builder *b, Effects effects)
     remove_facts(b, effects, 0);
 }
 
-void forget_shape(Builder *b, uint32_t id)
+void forget_shape(Builder *b, uint32_t id, bool is_new_in_loop)
 {
-    note_effects(b, EFFECT_SHAPES);
+    if (!is_new_in_loop)
+        note_effects(b, EFFECT_SHAPES);
     remove_facts(b, EFFECT_SHAPES, id);
 }
 

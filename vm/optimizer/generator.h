@@ -32,6 +32,7 @@ struct Generator {
     Node *node;
     Node *held[ALL_REGISTERS];
     RegisterMask locked; /* for the current node */
+    uint32_t outgoing_words; /* of the largest call */
     Node **slot_owners;
     const Node *fresh; /* an allocation that no collection can have aged */
     VEC(Deferred *) deferred;
@@ -63,6 +64,9 @@ SseRegister take_sse(Generator *g);
 /* The register for the current node's result. */
 int define(Generator *g);
 void define_at(Generator *g, int number);
+
+/* The same, for a node that reads all its inputs before it writes: that of `input` if it dies. */
+int define_over(Generator *g, Node *input);
 
 /* The same, holding a copy of `input` at first. */
 int define_from(Generator *g, Node *input);
@@ -100,7 +104,10 @@ void number_constants(Generator *g);
 
 /* emit.c and emit_numbers.c */
 
-Deferred *defer(Generator *g, void (*emit)(Generator *, Deferred *));
+Deferred *defer(Generator *g, void (*emit)(Generator *, Deferred *), int first, int second);
+
+/* The same for code that calls a preserving stub, and so may collect. */
+Deferred *defer_call(Generator *g, void (*emit)(Generator *, Deferred *), int first, int second);
 
 /* Where to jump to deoptimize; call it after taking the node's registers. */
 Label *exit_label(Generator *g);

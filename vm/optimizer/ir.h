@@ -4,6 +4,7 @@
 #pragma once
 #include "vm/base/arena.h"
 #include "vm/jit/code.h"
+#include "vm/jit/jit.h"
 #include "vm/optimizer/deopt_reasons.h"
 
 typedef enum Rep { REP_INT, REP_DOUBLE, REP_TAGGED, REP_RAW, REP_NONE } Rep;
@@ -63,7 +64,7 @@ typedef enum Op {
     N_STORE,         /* base, value; aux: offset */
     N_STORE_ELEMENT, /* ValueArray, index, value */
     N_STORE_TYPED,   /* data, index, value, owner; aux: kind */
-    N_GROW,          /* object, index; aux: the preserving stub */
+    N_PRESERVING,    /* two arguments; aux: the stub */
     /* These may throw, and spoil every register. Their state is the one after them. */
     N_CALL,      /* callee, receiver, arguments; pointer: the callee's FunctionInfo if known */
     N_CONSTRUCT, /* callee, receiver, arguments, new.target; aux: the stub */
@@ -107,7 +108,6 @@ typedef struct FrameState {
     Node **values;
     uint32_t header_count, value_count;
     int32_t encoding; /* the latest, as an index in the tables plus one */
-    uint32_t visited;
 } FrameState;
 
 enum { INLINED_CALLEE, INLINED_RECEIVER, INLINED_NEW_TARGET, INLINED_ARGUMENTS };
@@ -143,7 +143,6 @@ struct Node {
     VEC(uint32_t) uses; /* positions that want it in a register, ascending */
     uint32_t next_use;
     NodeVec stores; /* into an allocation, in order */
-    Node *replacement;
     uint32_t mark;
 };
 
@@ -183,6 +182,7 @@ typedef struct Graph {
     VEC(FunctionInfo *) functions;
     NodeVec floating;
     bool is_specialized; /* for the function's only closure */
+    uint32_t last_mark;
 } Graph;
 
 static inline bool node_is_floating(const Node *node)
@@ -215,6 +215,19 @@ void graph_remove_allocations(Graph *graph);
 
 /* The store whose value a virtual allocation's field has at `user`, one field after another. */
 Node *virtual_next_field(const Node *allocation, const Node *user, uint32_t *cursor);
+
+static inline Node *virtual_field_value(const Node *store)
+{
+    Node *value = store->inputs.items[1];
+    return value->op == N_TAG || value->op == N_BOX ? value->inputs.items[0] : value;
+}
+
+/* Visits the values of a node's frame states, and the fields of virtual ones among them. */
+typedef void StateVisitor(Node *value, const Node *user, void *data);
+void graph_visit_state(Graph *graph, const Node *user, StateVisitor *visit, void *data);
+
+/* Numbers the nodes, and finds which are live. */
+void graph_mark_live(Graph *graph);
 
 /* Drops dead nodes, numbers the rest, and finds where each value is used. */
 void graph_schedule(Graph *graph);

@@ -155,7 +155,8 @@ FrameState *state_during(Builder *b)
 Node *load(Builder *b, Node *base, size_t offset, Rep rep, Type type, Effects effects)
 {
     Node *node = recall(b, N_LOAD, (intptr_t)offset, base, NULL);
-    if (node)
+    /* On a path that cannot be taken, a cell may have been read as another kind. */
+    if (node && (rep == REP_TAGGED ? node->rep != REP_RAW : node->rep == rep))
         return node;
     Value cell = constant_value(base);
     if (!effects && value_is_cell(cell)) {
@@ -173,11 +174,16 @@ static bool is_integer_field(Effects effects)
     return effects == EFFECT_LENGTHS || effects == EFFECT_SHAPES;
 }
 
+bool needs_barrier(Builder *b, Node *stored)
+{
+    return stored->rep == REP_TAGGED && stored->op != N_CONSTANT && (type_of(b, stored) & T_CELL);
+}
+
 void initialize(Builder *b, Node *base, size_t offset, Node *value, Effects effects)
 {
     Node *stored = is_integer_field(effects) ? value : to_tagged(b, value);
     Node *node = emit(b, N_STORE, REP_NONE, (intptr_t)offset, base, stored);
-    node->sense = stored->rep == REP_TAGGED && (type_of(b, stored) & T_CELL) && stored->op != N_CONSTANT;
+    node->sense = needs_barrier(b, stored);
     if (effects != EFFECT_SHAPES && !(value->op == N_CONSTANT && value->value == VALUE(b->vm->empty_array)))
         remember(b, N_LOAD, (intptr_t)offset, base, NULL, value, effects);
 }

@@ -4,8 +4,11 @@
 #include "vm/jit/code.h"
 
 /* Compiles the function of the top frame, for entry at its start or at the loop header at
- * `offset`, and installs the code. May do nothing. */
-void optimizer_compile(Vm *vm, FeedbackVector *feedback, uint32_t offset);
+ * `offset`, and installs the code. True if there is such code now. */
+bool optimizer_compile(Vm *vm, FeedbackVector *feedback, uint32_t offset);
+
+/* Would optimized code do little but leave at breakpoints? */
+bool optimizer_is_held_by_debugger(const FeedbackVector *feedback);
 
 /* Discards the code of a function, and all code that inlines it. */
 void optimizer_discard_containing(Vm *vm, FunctionInfo *info);
@@ -23,4 +26,4 @@ void optimized_source_at(const Code *code, uint32_t pc, FunctionInfo **info, uin
 
 /* Each replaces the optimized top frame with interpreted ones. */
 void deoptimize_eagerly(Vm *vm, const SavedRegisters *registers);
-void deoptimize_lazily(Vm *vm, Value result);
+Value deoptimize_lazily(Vm *vm, Value result); /* passes the result on */

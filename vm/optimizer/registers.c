@@ -181,6 +181,11 @@ int define(Generator *g)
     return number;
 }
 
+int define_over(Generator *g, Node *input)
+{
+    return input->reg >= 0 && input->last_use == g->node->position ? define_from(g, input) : define(g);
+}
+
 int define_from(Generator *g, Node *input)
 {
     int number = input->reg;

@@ -41,7 +41,6 @@ typedef struct Safepoint {
     uint32_t objects; /* in `words`; 0 for none */
     uint32_t tagged_slots; /* in `bitmaps` */
     uint8_t reason;   /* DeoptReason */
-    bool has_site;
 } Safepoint;
 
 typedef struct OptimizedTables {
@@ -56,8 +55,5 @@ typedef struct OptimizedTables {
     bool is_specialized;
 } OptimizedTables;
 
-/* Takes the code out of use. Frames that are in it go on. */
-void optimizer_retire(Vm *vm, Code *code);
-
-/* Adds to the function's list of deoptimizations. */
-void optimizer_log(Vm *vm, const Code *code, DeoptReason reason, const FunctionInfo *where, uint32_t offset);
+/* Takes the code out of use, and logs why and where. Frames that are in it go on. */
+void optimizer_retire(Vm *vm, Code *code, DeoptReason reason, const FunctionInfo *where, uint32_t offset);

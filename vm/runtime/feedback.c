@@ -176,6 +176,28 @@ uint32_t feedback_call_targets(const FeedbackSlot *slot, Cell *targets[CALL_TARG
     return count;
 }
 
+static uintptr_t fingerprint(const FeedbackSlot *slot)
+{
+    uintptr_t print = VALUE(slot->target) + slot->seen + slot->state * 256U + slot->offset * 1024U;
+    for (uint32_t i = 0; holds_calls(slot) && slot->state == CACHE_POLYMORPHIC && i < CALL_TARGETS_MAX; i++)
+        print = print * 31 + VALUE(target_row(slot)[i]);
+    return print;
+}
+
+void feedback_judge_suspect(FeedbackVector *vector)
+{
+    if (vector->suspect && fingerprint(vector->suspect) == vector->suspect_fingerprint)
+        vector->suspect->kind |= SLOT_SPECULATION_FAILED;
+    vector->suspect = NULL;
+}
+
+void feedback_suspect(FeedbackVector *vector, FeedbackSlot *site)
+{
+    feedback_judge_suspect(vector);
+    vector->suspect = site;
+    vector->suspect_fingerprint = fingerprint(site);
+}
+
 const char *feedback_kind_name(FeedbackKind kind)
 {
     static const char names[][16] = {

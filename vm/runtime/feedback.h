@@ -77,7 +77,12 @@ struct FeedbackVector {
     uint32_t call_count;
     uint32_t armed_count;
     uint8_t optimization_count;
-    bool cannot_optimize;
+    bool cannot_optimize, cannot_inline;
+    bool is_in_optimized_code;
+    bool has_primitive_receiver, has_hot_breakpoint;
+    /* The site of the latest deoptimization, and its feedback then. */
+    FeedbackSlot *suspect;
+    uintptr_t suspect_fingerprint;
     FeedbackSlot slots[];
 };
 
@@ -124,6 +129,11 @@ static inline void feedback_record_call(Vm *vm, FeedbackSlot *slot, Function *ca
     if (slot->target != callee && slot->state != CACHE_MEGAMORPHIC)
         feedback_record_new_callee(vm, slot, callee);
 }
+
+/* A site that deoptimizes and learns nothing from it gets SLOT_SPECULATION_FAILED, when it is
+ * judged after the interpreter has run it. */
+void feedback_suspect(FeedbackVector *vector, FeedbackSlot *site);
+void feedback_judge_suspect(FeedbackVector *vector);
 
 /* The Functions and FunctionInfos that a call site has seen; returns how many. */
 uint32_t feedback_call_targets(const FeedbackSlot *slot, Cell *targets[CALL_TARGETS_MAX]);

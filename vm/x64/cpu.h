@@ -15,6 +15,7 @@ enum {
     SSE_REGISTER_COUNT = 16,
     ALLOCATABLE_REGISTERS = 0xffff & ~(1 << RSP | 1 << RBP | 1 << R_SCRATCH | 1 << R_VM |
                                        1 << R_SMI_TAG | 1 << R_NOT_CELL_MASK),
+    PRESERVED_BY_C = 1 << RBX | 1 << R12,
     BYTE_REGISTERS = ALLOCATABLE_REGISTERS,
     /* Bytes at the native stack pointer that generated code may use between calls. */
     NATIVE_SCRATCH_SIZE = 16,

@@ -432,3 +432,9 @@ void x86_x87_store(Assembler *a, Operand to)
 {
     plain(a, W32, 0xdd, 3, to);
 }
+
+void x86_x87_truncate(Assembler *a, Operand place)
+{
+    plain(a, W32, 0xdd, 0, place);
+    plain(a, W32, 0xdd, 1, place);
+}

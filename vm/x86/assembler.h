@@ -153,3 +153,6 @@ void x86_sse_round(Assembler *a, Rounding mode, SseRegister to, Operand from); /
 
 /* Stores the top of the x87 stack as a double, and pops it. */
 void x86_x87_store(Assembler *a, Operand to);
+
+/* Replaces a double in memory with its whole part as 64 bits; SSE3. */
+void x86_x87_truncate(Assembler *a, Operand place);
