@@ -72,7 +72,8 @@ void masm_unbox_double(Masm *m, SseRegister to, Register value, Label *not_doubl
 {
     if (not_double) {
         masm_branch_cell(m, value, false, not_double);
-        masm_branch_imm(m, W32, FIELD(value, Cell, shape_id), IF_NOT_EQUAL, SHAPE_ID_NUMBER, not_double);
+        masm_branch_imm(m, W32, FIELD(value, Cell, shape_id), IF_NOT_EQUAL, SHAPE_ID_NUMBER,
+                        not_double);
     }
     x86_sse(ASM, SSE_MOVSD_LOAD, to, FIELD(value, HeapNumber, number));
 }

@@ -64,7 +64,8 @@ static void store_result(Compiler *c)
 
 static Operand site_field(const Compiler *c, size_t field)
 {
-    return mem(R_VECTOR, (int32_t)(offsetof(FeedbackVector, slots) + instruction_slot(c->pc) * sizeof(FeedbackSlot) + field));
+    return mem(R_VECTOR, (int32_t)(offsetof(FeedbackVector, slots) +
+                                   instruction_slot(c->pc) * sizeof(FeedbackSlot) + field));
 }
 
 /* A Branch ends with its sense and its target. */
@@ -117,7 +118,8 @@ static void call_instruction_stub(Compiler *c)
         x86_lea(ASM, WORD, R_SITE, site_field(c, 0));
     x86_call_to(ASM, m->vm->jit->instruction_stubs[instruction_opcode(c->pc)]);
     if (info->feedback == FEEDBACK_COMPARE)
-        masm_branch_word(m, reg(R_RESULT), condition_if(IF_EQUAL, branch_sense(c)), VALUE_TRUE, branch_target(c));
+        masm_branch_word(m, reg(R_RESULT), condition_if(IF_EQUAL, branch_sense(c)), VALUE_TRUE,
+                         branch_target(c));
 }
 
 static void load_integer(Compiler *c, Register to, int operand, Label *not_smi)
@@ -186,12 +188,20 @@ static void emit_smi_arithmetic(Compiler *c, Opcode opcode, Label *slow)
     case OP_BitAnd:
     case OP_BitOr:
     case OP_BitXor:
-        apply_integer(c, opcode == OP_BitAnd ? ALU_AND : opcode == OP_BitOr ? ALU_OR : ALU_XOR, 3, slow);
+        apply_integer(c,
+                      opcode == OP_BitAnd  ? ALU_AND
+                      : opcode == OP_BitOr ? ALU_OR
+                                           : ALU_XOR,
+                      3, slow);
         break;
     case OP_ShiftLeft:
     case OP_ShiftRight:
     case OP_ShiftRightUnsigned:
-        emit_shift(c, opcode == OP_ShiftLeft ? SHIFT_SHL : opcode == OP_ShiftRight ? SHIFT_SAR : SHIFT_SHR, slow);
+        emit_shift(c,
+                   opcode == OP_ShiftLeft    ? SHIFT_SHL
+                   : opcode == OP_ShiftRight ? SHIFT_SAR
+                                             : SHIFT_SHR,
+                   slow);
         break;
     default:
         x86_unary(ASM, UNARY_NOT, W32, reg(RAX));
@@ -206,7 +216,8 @@ static Operand check_cached_shape(Compiler *c, int operand, Label *slow)
     load(c, R_FIRST, operand);
     masm_branch_cell(m, R_FIRST, false, slow);
     x86_mov(ASM, W32, reg(RDX), FIELD(R_FIRST, Cell, shape_id));
-    masm_branch(m, W32, reg(RDX), IF_NOT_EQUAL, site_field(c, offsetof(FeedbackSlot, shape_id)), slow);
+    masm_branch(m, W32, reg(RDX), IF_NOT_EQUAL, site_field(c, offsetof(FeedbackSlot, shape_id)),
+                slow);
     x86_movzx(ASM, W8, RDX, site_field(c, offsetof(FeedbackSlot, offset)));
     return mem_index(R_FIRST, RDX, WORD_SHIFT, 0);
 }
@@ -236,28 +247,47 @@ static bool emit_fast_path(Compiler *c, const FeedbackVector *feedback, Label *s
     Masm *m = MASM;
     Opcode opcode = instruction_opcode(c->pc);
     switch (opcode) {
-    case OP_Add: case OP_Subtract: case OP_Multiply: case OP_BitAnd: case OP_BitOr: case OP_BitXor:
-    case OP_ShiftLeft: case OP_ShiftRight: case OP_ShiftRightUnsigned: case OP_BitNot:
-    case OP_Increment: case OP_Decrement:
+    case OP_Add:
+    case OP_Subtract:
+    case OP_Multiply:
+    case OP_BitAnd:
+    case OP_BitOr:
+    case OP_BitXor:
+    case OP_ShiftLeft:
+    case OP_ShiftRight:
+    case OP_ShiftRightUnsigned:
+    case OP_BitNot:
+    case OP_Increment:
+    case OP_Decrement:
         if (feedback->slots[instruction_slot(c->pc)].seen & SEEN_STRING)
             return false;
         emit_smi_arithmetic(c, opcode, slow);
         return true;
-    case OP_BranchStrictEqual: case OP_BranchEqual: case OP_BranchLess: case OP_BranchLessEqual:
-    case OP_BranchGreater: case OP_BranchGreaterEqual:
+    case OP_BranchStrictEqual:
+    case OP_BranchEqual:
+    case OP_BranchLess:
+    case OP_BranchLessEqual:
+    case OP_BranchGreater:
+    case OP_BranchGreaterEqual:
         if (value_is_cell(constant(c, 2)))
             return false;
         load_integer(c, RAX, 1, slow);
         apply_integer(c, ALU_CMP, 2, slow);
-        x86_jump(ASM, condition_if(masm_integer_condition(opcode), branch_sense(c)), branch_target(c));
+        x86_jump(ASM, condition_if(masm_integer_condition(opcode), branch_sense(c)),
+                 branch_target(c));
         return true;
-    case OP_ToNumber: case OP_ToNumeric: case OP_ToKey:
+    case OP_ToNumber:
+    case OP_ToNumeric:
+    case OP_ToKey:
         load(c, R_RESULT, 2);
         masm_branch_smi(m, R_RESULT, false, slow);
         return true;
-    case OP_ToObject: case OP_ToSloppyThis: case OP_ToString:
+    case OP_ToObject:
+    case OP_ToSloppyThis:
+    case OP_ToString:
         load(c, R_RESULT, 2);
-        masm_branch_type(m, R_RESULT, opcode == OP_ToString ? TYPE_STRING : TYPE_ANY_OBJECT, false, slow);
+        masm_branch_type(m, R_RESULT, opcode == OP_ToString ? TYPE_STRING : TYPE_ANY_OBJECT, false,
+                         slow);
         return true;
     case OP_CheckInitialized:
         load(c, RAX, 1);
@@ -273,7 +303,8 @@ static bool emit_fast_path(Compiler *c, const FeedbackVector *feedback, Label *s
             return false;
         emit_store(c, check_cached_shape(c, 1, slow), 3);
         return true;
-    case OP_GetGlobal: case OP_GetGlobalIfDefined:
+    case OP_GetGlobal:
+    case OP_GetGlobalIfDefined:
         masm_load(m, RAX, site_field(c, offsetof(FeedbackSlot, target)));
         masm_branch_word(m, reg(RAX), IF_EQUAL, 0, slow);
         masm_load(m, R_RESULT, FIELD(RAX, Binding, value));
@@ -341,7 +372,8 @@ static void emit_switch(Compiler *c)
     load_integer(c, RAX, 1, &slow->entry);
     x86_alu_imm(ASM, ALU_SUB, W32, reg(RAX), c->pc[2]);
     masm_bind(m, &slow->back);
-    masm_branch_imm(m, W32, reg(RAX), IF_ABOVE_EQUAL, c->pc[3], &c->labels[offset_of(c) + instruction_length(c->pc)]);
+    masm_branch_imm(m, W32, reg(RAX), IF_ABOVE_EQUAL, c->pc[3],
+                    &c->labels[offset_of(c) + instruction_length(c->pc)]);
     masm_jump_table(m, RAX, RCX);
     for (int32_t i = 0; i < c->pc[3]; i++)
         masm_jump_table_entry(m, &c->labels[c->pc[4 + i]]);
@@ -424,7 +456,8 @@ static void emit_test(Compiler *c, Opcode opcode)
     else if (c->pc[2] < 0)
         masm_branch_word(m, reg(RAX), condition_if(IF_EQUAL, sense), constant(c, 2), target);
     else
-        masm_branch(m, WORD, reg(RAX), condition_if(IF_EQUAL, sense), masm_frame_register(c->pc[2]), target);
+        masm_branch(m, WORD, reg(RAX), condition_if(IF_EQUAL, sense), masm_frame_register(c->pc[2]),
+                    target);
 }
 
 static bool emit_instruction(Compiler *c, const FeedbackVector *feedback)
@@ -443,7 +476,10 @@ static bool emit_instruction(Compiler *c, const FeedbackVector *feedback)
     case OP_LoopHeader:
         emit_loop_header(c);
         break;
-    case OP_BranchTruthy: case OP_BranchNullish: case OP_BranchSame: case OP_BranchType:
+    case OP_BranchTruthy:
+    case OP_BranchNullish:
+    case OP_BranchSame:
+    case OP_BranchType:
         emit_test(c, opcode);
         break;
     case OP_Switch:
@@ -455,7 +491,8 @@ static bool emit_instruction(Compiler *c, const FeedbackVector *feedback)
         break;
     case OP_Suspend:
         load(c, R_FIRST, 1);
-        masm_store_word(m, reg(R_SECOND), value_from_smi((int32_t)(offset_of(c) + instruction_length(c->pc))));
+        masm_store_word(m, reg(R_SECOND),
+                        value_from_smi((int32_t)(offset_of(c) + instruction_length(c->pc))));
         call_stub(c, STUB_SUSPEND);
         load(c, R_RESULT, 2);
         masm_return(m);
@@ -467,7 +504,8 @@ static bool emit_instruction(Compiler *c, const FeedbackVector *feedback)
         emit_call(c, opcode == OP_Construct);
         break;
     case OP_CallForward:
-        masm_forward_arguments(m, c->bytecode->register_count, &add_slow_path(c, SLOW_OVERFLOW)->entry);
+        masm_forward_arguments(m, c->bytecode->register_count,
+                               &add_slow_path(c, SLOW_OVERFLOW)->entry);
         copy(c, FIELD(R_NEW_FRAME, Frame, receiver), 3, RCX);
         finish_call(c, BREAK_CALL);
         break;
@@ -558,7 +596,8 @@ static bool emit_body(Compiler *c, const FeedbackVector *feedback)
         masm_bind(m, &c->labels[offset_of(c)]);
         VEC_PUSH(&c->pcs, (PcEntry){ ASM->size, offset_of(c) });
         VEC_RESERVE(&c->slow_paths, c->slow_paths.count + 2);
-        if (is_at_location(c) && !site_convention(c->bytecode->locations[c->next_location].kind)->roles)
+        if (is_at_location(c) &&
+            !site_convention(c->bytecode->locations[c->next_location].kind)->roles)
             emit_site(c, BREAK_STATEMENT);
         if (!emit_instruction(c, feedback))
             return false;
@@ -585,7 +624,8 @@ Code *baseline_compile(Vm *vm, FeedbackVector *feedback)
     uint32_t instruction_count = c->pcs.count;
     VEC_FOR_EACH (slow, &c->slow_paths)
         emit_slow_path(c, slow);
-    Code *code = is_whole ? code_install(vm, &c->masm.assembler, CODE_BASELINE, feedback->info, NULL) : NULL;
+    Code *code =
+        is_whole ? code_install(vm, &c->masm.assembler, CODE_BASELINE, feedback->info, NULL) : NULL;
     if (code) {
         code->pcs = mem_resize(c->pcs.items, c->pcs.count * sizeof(PcEntry));
         code->instruction_count = instruction_count;

@@ -13,7 +13,7 @@ typedef enum RegisterRole {
 
 typedef struct SiteConvention {
     Stub break_stub;
-    Stub target; /* what the unpatched site calls; STUB_COUNT if it is no call */
+    Stub target;   /* what the unpatched site calls; STUB_COUNT if it is no call */
     uint8_t roles; /* a bit for each RegisterRole */
 } SiteConvention;
 

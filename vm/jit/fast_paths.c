@@ -30,7 +30,8 @@ static void branch_action(Masm *m, Condition condition, CacheAction action, Labe
 
 static void probe_megamorphic(Masm *m, Register shape, Operand table, Label *miss)
 {
-    masm_branch_imm(m, W8, FIELD(R_SITE, FeedbackSlot, state), IF_NOT_EQUAL, CACHE_MEGAMORPHIC, miss);
+    masm_branch_imm(m, W8, FIELD(R_SITE, FeedbackSlot, state), IF_NOT_EQUAL, CACHE_MEGAMORPHIC,
+                    miss);
     x86_imul_imm(ASM, W32, R_CACHE, reg(shape), MEGAMORPHIC_SHAPE_MULTIPLIER);
     x86_alu(ASM, ALU_ADD, W32, reg(R_CACHE), FIELD(R_SECOND, String, hash));
     x86_alu_imm(ASM, ALU_AND, W32, reg(R_CACHE), MEGAMORPHIC_CACHE_SIZE - 1);
@@ -50,7 +51,10 @@ static void find_cache(Masm *m, Opcode opcode, Register temporary, Label *miss)
     if (is_shared) {
         masm_branch_word(m, reg(R_CACHE), IF_NOT_EQUAL, 0, &test);
         masm_bind(m, &exhausted);
-        probe_megamorphic(m, temporary, opcode == OP_GetNamed ? VM_FIELD(megamorphic_loads) : VM_FIELD(megamorphic_stores), miss);
+        probe_megamorphic(m, temporary,
+                          opcode == OP_GetNamed ? VM_FIELD(megamorphic_loads)
+                                                : VM_FIELD(megamorphic_stores),
+                          miss);
         masm_jump(m, &found);
     } else {
         masm_branch_word(m, reg(R_CACHE), IF_NOT_EQUAL, 0, &test);
@@ -63,7 +67,8 @@ static void find_cache(Masm *m, Opcode opcode, Register temporary, Label *miss)
     masm_bind(m, &test);
     masm_branch(m, W32, reg(temporary), IF_NOT_EQUAL, FIELD(R_CACHE, Cell, shape_id), &next);
     if (opcode_table[opcode].feedback >= FEEDBACK_GET_KEYED)
-        masm_branch(m, WORD, reg(R_SECOND), IF_NOT_EQUAL, FIELD(R_CACHE, PropertyCache, key), &next);
+        masm_branch(m, WORD, reg(R_SECOND), IF_NOT_EQUAL, FIELD(R_CACHE, PropertyCache, key),
+                    &next);
     masm_bind(m, &found);
     masm_load(m, temporary, FIELD(R_CACHE, PropertyCache, validity));
     masm_branch_imm(m, W32, FIELD(temporary, Cell, size), IF_EQUAL, 0, miss);
@@ -218,7 +223,8 @@ static void emit_keyed_store(Masm *m, Label *miss)
     note(m, SEEN_ARRAY_ELEMENT);
     masm_branch_word(m, masm_array_value(RBX, RDI), IF_NOT_EQUAL, VALUE_HOLE, &store);
     masm_branch_kind(m, R_FIRST, IF_NOT_EQUAL, KIND_ARRAY, miss);
-    masm_branch_imm(m, W32, masm_absolute(m, &m->vm->no_inherited_setters->cell.size), IF_EQUAL, 0, miss);
+    masm_branch_imm(m, W32, masm_absolute(m, &m->vm->no_inherited_setters->cell.size), IF_EQUAL, 0,
+                    miss);
     note(m, SEEN_MISSING_ELEMENT);
     masm_branch(m, W32, reg(RDI), IF_BELOW, FIELD(R_FIRST, Array, length), &store);
     x86_lea(ASM, W32, R_SECOND, mem(RDI, 1));
@@ -234,7 +240,8 @@ static void emit_keyed_store(Masm *m, Label *miss)
 /* Runs only once C has recorded that the site sees doubles. */
 static void unbox_operands(Masm *m, Label *miss)
 {
-    masm_branch_bits(m, W8, FIELD(R_SITE, FeedbackSlot, seen), SEEN_NUMBER | SEEN_OVERFLOW, false, miss);
+    masm_branch_bits(m, W8, FIELD(R_SITE, FeedbackSlot, seen), SEEN_NUMBER | SEEN_OVERFLOW, false,
+                     miss);
     masm_unbox_number(m, 0, R_FIRST, miss);
     masm_unbox_number(m, 1, R_SECOND, miss);
 }
@@ -283,7 +290,8 @@ static void emit_comparison(Masm *m, Opcode opcode, Label *miss)
     x86_ret(ASM);
     masm_bind(m, &not_numbers);
     if (opcode == OP_BranchStrictEqual) {
-        masm_branch_bits(m, W8, FIELD(R_SITE, FeedbackSlot, seen), SEEN_ODDBALL | SEEN_STRING | SEEN_OBJECT, false, miss);
+        masm_branch_bits(m, W8, FIELD(R_SITE, FeedbackSlot, seen),
+                         SEEN_ODDBALL | SEEN_STRING | SEEN_OBJECT, false, miss);
         masm_try_strict_equality(m, R_FIRST, R_SECOND, &yes, &no);
     } else if (opcode == OP_BranchEqual) {
         masm_branch_bits(m, W8, FIELD(R_SITE, FeedbackSlot, seen), SEEN_OBJECT, false, miss);

@@ -20,7 +20,8 @@ Value jit_concat(Vm *vm, Value left, Value right)
 
 Value jit_arguments_from(Vm *vm, Value callee, Value array)
 {
-    return value_or_exception(arguments_object_new(vm, AS(Function, callee), AS(Object, array)->elements->values, AS(Array, array)->length));
+    return value_or_exception(arguments_object_new(
+        vm, AS(Function, callee), AS(Object, array)->elements->values, AS(Array, array)->length));
 }
 
 uintptr_t jit_switch_index(Vm *vm, Value value, int32_t first)
@@ -69,9 +70,9 @@ uintptr_t jit_grow_elements(Vm *vm, Object *object, uint32_t index)
 {
     const ValueArray *old = object->elements;
     uint64_t capacity = value_array_grown_capacity(old->cell.size, (uint64_t)index + 1);
-    if ((object_shape(vm, object)->cell.flags & SHAPE_SPARSE) || (object->cell.flags & OBJECT_CALLABLE) ||
-        !elements_can_reach(object, index) || capacity > VALUE_ARRAY_CAPACITY_MAX ||
-        !heap_has_room(vm, capacity * sizeof(Value)))
+    if ((object_shape(vm, object)->cell.flags & SHAPE_SPARSE) ||
+        (object->cell.flags & OBJECT_CALLABLE) || !elements_can_reach(object, index) ||
+        capacity > VALUE_ARRAY_CAPACITY_MAX || !heap_has_room(vm, capacity * sizeof(Value)))
         return false;
     ValueArray *elements = value_array_new(vm, (uint32_t)capacity);
     memcpy((Value *)elements->values, old->values, old->cell.size * sizeof(Value));

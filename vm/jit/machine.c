@@ -15,7 +15,8 @@ static bool view_code(const Code *code, CodeView *out)
 {
     static const char kinds[][12] = { "stub", "baseline", "optimized", "regexp" };
     if (code)
-        *out = (CodeView){ code, kinds[code_kind(code)], code->name, code->info, code->start, code->size };
+        *out = (CodeView){ code,      kinds[code_kind(code)], code->name, code->info, code->start,
+                           code->size };
     return code;
 }
 
@@ -30,7 +31,8 @@ bool machine_baseline_code(Vm *vm, FunctionInfo *info, CodeView *out)
 }
 
 /* `*location` is the first break site that has not been passed. */
-static void annotate_baseline(const Code *code, uint32_t pc, uint32_t *location, MachineInstruction *out)
+static void annotate_baseline(const Code *code, uint32_t pc, uint32_t *location,
+                              MachineInstruction *out)
 {
     const Bytecode *bytecode = code->info->bytecode;
     if (pc >= code->pcs[0].pc) {
@@ -47,14 +49,17 @@ static void annotate_baseline(const Code *code, uint32_t pc, uint32_t *location,
 static void decode(MachineInstruction *out, size_t available)
 {
     ZydisDisassembledInstruction decoded;
-    ZydisMachineMode mode = VALUE_IS_64_BIT ? ZYDIS_MACHINE_MODE_LONG_64 : ZYDIS_MACHINE_MODE_LEGACY_32;
-    bool is_valid = ZYAN_SUCCESS(ZydisDisassembleIntel(mode, (uintptr_t)out->address, out->address, available, &decoded));
+    ZydisMachineMode mode =
+        VALUE_IS_64_BIT ? ZYDIS_MACHINE_MODE_LONG_64 : ZYDIS_MACHINE_MODE_LEGACY_32;
+    bool is_valid = ZYAN_SUCCESS(
+        ZydisDisassembleIntel(mode, (uintptr_t)out->address, out->address, available, &decoded));
     out->length = is_valid ? decoded.info.length : 1;
     snprintf(out->text, sizeof out->text, "%s", is_valid ? decoded.text : "(bad)");
 }
 
 void machine_disassemble(Vm *vm, const CodeView *view,
-                         void (*visit)(const MachineInstruction *instruction, void *data), void *data)
+                         void (*visit)(const MachineInstruction *instruction, void *data),
+                         void *data)
 {
     const Code *code = view->code;
     for (uint32_t pc = 0, location = 0; pc < code->size;) {
@@ -63,7 +68,8 @@ void machine_disassemble(Vm *vm, const CodeView *view,
         if (code_kind(code) == CODE_BASELINE)
             annotate_baseline(code, pc, &location, &instruction);
         else if (code_kind(code) == CODE_OPTIMIZED)
-            optimized_source_at(code, pc + instruction.length, &instruction.info, &instruction.offset);
+            optimized_source_at(code, pc + instruction.length, &instruction.info,
+                                &instruction.offset);
         visit(&instruction, data);
         pc += instruction.length;
     }

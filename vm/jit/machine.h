@@ -33,7 +33,8 @@ typedef struct MachineInstruction {
 
 /* Decodes the bytes that are in the code now, in order. */
 void machine_disassemble(Vm *vm, const CodeView *view,
-                         void (*visit)(const MachineInstruction *instruction, void *data), void *data);
+                         void (*visit)(const MachineInstruction *instruction, void *data),
+                         void *data);
 
 typedef struct SafepointView {
     uint32_t pc_offset, slot_count;

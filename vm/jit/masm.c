@@ -12,7 +12,8 @@ void masm_branch_word(Masm *m, Operand operand, Condition condition, uintptr_t w
     x86_jump(ASM, condition, label);
 }
 
-void masm_branch_imm(Masm *m, Width width, Operand operand, Condition condition, int32_t value, Label *label)
+void masm_branch_imm(Masm *m, Width width, Operand operand, Condition condition, int32_t value,
+                     Label *label)
 {
     if (!value && operand.is_register)
         x86_test(ASM, width, operand, operand.base);
@@ -21,13 +22,15 @@ void masm_branch_imm(Masm *m, Width width, Operand operand, Condition condition,
     x86_jump(ASM, condition, label);
 }
 
-void masm_branch(Masm *m, Width width, Operand left, Condition condition, Operand right, Label *label)
+void masm_branch(Masm *m, Width width, Operand left, Condition condition, Operand right,
+                 Label *label)
 {
     x86_alu(ASM, ALU_CMP, width, left, right);
     x86_jump(ASM, condition, label);
 }
 
-void masm_branch_bits(Masm *m, Width width, Operand operand, int32_t mask, bool any_set, Label *label)
+void masm_branch_bits(Masm *m, Width width, Operand operand, int32_t mask, bool any_set,
+                      Label *label)
 {
     x86_test_imm(ASM, width, operand, mask);
     x86_jump(ASM, condition_if(IF_NOT_ZERO, any_set), label);
@@ -38,8 +41,8 @@ void masm_branch_kind(Masm *m, Register cell, Condition condition, CellKind kind
     masm_branch_imm(m, W8, FIELD(cell, Cell, kind), condition, kind, label);
 }
 
-static void branch_cell_of_kind(Masm *m, Register value, Condition condition, CellKind kind, bool sense,
-                                Label *label)
+static void branch_cell_of_kind(Masm *m, Register value, Condition condition, CellKind kind,
+                                bool sense, Label *label)
 {
     Label done = { 0 };
     masm_branch_cell(m, value, false, sense ? &done : label);
@@ -52,7 +55,8 @@ void masm_branch_object(Masm *m, Register value, bool sense, Label *label)
     branch_cell_of_kind(m, value, IF_ABOVE_EQUAL, KIND_OBJECT, sense, label);
 }
 
-static void branch_object_by_callable(Masm *m, Register value, bool callable, bool sense, Label *label)
+static void branch_object_by_callable(Masm *m, Register value, bool callable, bool sense,
+                                      Label *label)
 {
     Label done = { 0 };
     masm_branch_object(m, value, false, sense ? &done : label);
@@ -80,7 +84,9 @@ void masm_branch_nullish(Masm *m, Register value, bool sense, Label *label)
 
 void masm_branch_type(Masm *m, Register value, TypeTest test, bool sense, Label *label)
 {
-    static const uint8_t kinds[] = { [TYPE_STRING] = KIND_STRING, [TYPE_SYMBOL] = KIND_SYMBOL, [TYPE_BIGINT] = KIND_BIGINT };
+    static const uint8_t kinds[] = {
+        [TYPE_STRING] = KIND_STRING, [TYPE_SYMBOL] = KIND_SYMBOL, [TYPE_BIGINT] = KIND_BIGINT
+    };
     Label done = { 0 };
     switch (test) {
     case TYPE_UNDEFINED:
@@ -141,17 +147,20 @@ void masm_branch_truthy(Masm *m, Register value, bool sense, Label *label)
 
 Condition masm_integer_condition(Opcode opcode)
 {
-    static const uint8_t conditions[] = { IF_EQUAL, IF_EQUAL, IF_LESS, IF_LESS_EQUAL, IF_GREATER, IF_GREATER_EQUAL };
+    static const uint8_t conditions[] = { IF_EQUAL,      IF_EQUAL,   IF_LESS,
+                                          IF_LESS_EQUAL, IF_GREATER, IF_GREATER_EQUAL };
     return conditions[opcode - OP_BranchStrictEqual];
 }
 
 /* "Above" is false for NaN, so each order is tested as that. */
-void masm_branch_doubles(Masm *m, Opcode opcode, SseRegister left, SseRegister right, bool sense, Label *label)
+void masm_branch_doubles(Masm *m, Opcode opcode, SseRegister left, SseRegister right, bool sense,
+                         Label *label)
 {
     bool swaps = opcode == OP_BranchLess || opcode == OP_BranchLessEqual;
     x86_sse(ASM, SSE_COMPARE, swaps ? right : left, reg(swaps ? left : right));
     Label done = { 0 };
-    Condition condition = opcode == OP_BranchLess || opcode == OP_BranchGreater ? IF_ABOVE : IF_ABOVE_EQUAL;
+    Condition condition =
+        opcode == OP_BranchLess || opcode == OP_BranchGreater ? IF_ABOVE : IF_ABOVE_EQUAL;
     if (masm_integer_condition(opcode) == IF_EQUAL) {
         x86_jump(ASM, IF_PARITY, sense ? &done : label);
         condition = IF_EQUAL;
@@ -160,7 +169,8 @@ void masm_branch_doubles(Masm *m, Opcode opcode, SseRegister left, SseRegister r
     masm_bind(m, &done);
 }
 
-void masm_try_strict_equality(Masm *m, Register left, Register right, Label *equal, Label *different)
+void masm_try_strict_equality(Masm *m, Register left, Register right, Label *equal,
+                              Label *different)
 {
     Label unknown = { 0 }, not_same = { 0 }, not_cell = { 0 };
     masm_branch(m, WORD, reg(left), IF_NOT_EQUAL, reg(right), &not_same);
@@ -229,7 +239,8 @@ void masm_branch_negative_zero(Masm *m, Register integer, SseRegister number, La
     masm_bind(m, &done);
 }
 
-static bool is_read_by_another(const Register *to, const Register *from, uint32_t count, uint32_t move)
+static bool is_read_by_another(const Register *to, const Register *from, uint32_t count,
+                               uint32_t move)
 {
     for (uint32_t i = 0; i < count; i++) {
         if (i != move && from[i] == to[move] && from[i] != to[i])
@@ -289,14 +300,17 @@ void masm_jump_table_entry(Masm *m, Label *target)
 void masm_allocate(Masm *m, Register to, uint32_t size, Label *no_memory)
 {
     size = (uint32_t)heap_rounded_size(size);
-    int32_t allocator = (int32_t)(offsetof(Vm, heap.allocators) + heap_size_class(size) * sizeof(Allocator));
+    int32_t allocator =
+        (int32_t)(offsetof(Vm, heap.allocators) + heap_size_class(size) * sizeof(Allocator));
     Operand cursor = masm_vm_field(m, allocator + (int32_t)offsetof(Allocator, cursor));
     masm_load(m, to, cursor);
-    masm_branch(m, WORD, reg(to), IF_EQUAL, masm_vm_field(m, allocator + (int32_t)offsetof(Allocator, limit)), no_memory);
+    masm_branch(m, WORD, reg(to), IF_EQUAL,
+                masm_vm_field(m, allocator + (int32_t)offsetof(Allocator, limit)), no_memory);
     x86_alu_imm(ASM, ALU_ADD, WORD, cursor, (int32_t)size);
 }
 
-void masm_init_cell(Masm *m, Register cell, CellKind kind, uint32_t shape_id_or_size, unsigned flags)
+void masm_init_cell(Masm *m, Register cell, CellKind kind, uint32_t shape_id_or_size,
+                    unsigned flags)
 {
     x86_mov_imm(ASM, W32, FIELD(cell, Cell, shape_id), (int32_t)shape_id_or_size);
     if (kind || flags)
@@ -343,7 +357,8 @@ void masm_load_typed(Masm *m, CellKind kind, int value, Register data, Register 
     } else if (width == W32) {
         x86_mov(ASM, W32, reg(value), element);
     } else {
-        (kind == KIND_INT8_ARRAY || kind == KIND_INT16_ARRAY ? x86_movsx : x86_movzx)(ASM, width, value, element);
+        (kind == KIND_INT8_ARRAY || kind == KIND_INT16_ARRAY ? x86_movsx : x86_movzx)(
+            ASM, width, value, element);
     }
     if (VALUE_IS_64_BIT && kind_has_float_elements(kind)) {
         /* A NaN with a payload would not box as a number. */
@@ -411,7 +426,8 @@ void masm_forward_arguments(Masm *m, uint32_t frame_words, Label *overflow)
     x86_mov(ASM, W32, reg(R_ARGUMENT_COUNT), FIELD(R_FRAME, Frame, argument_count));
     masm_load(m, RCX, reg(R_ARGUMENT_COUNT));
     x86_unary(ASM, UNARY_NEG, WORD, reg(RCX));
-    x86_lea(ASM, WORD, R_NEW_FRAME, mem_index(R_FRAME, RCX, WORD_SHIFT, -(int32_t)(frame_words * WORD + sizeof(Frame))));
+    x86_lea(ASM, WORD, R_NEW_FRAME,
+            mem_index(R_FRAME, RCX, WORD_SHIFT, -(int32_t)(frame_words * WORD + sizeof(Frame))));
     masm_branch(m, WORD, reg(R_NEW_FRAME), IF_BELOW, VM_FIELD(stack_floor), overflow);
     masm_load(m, RCX, reg(R_ARGUMENT_COUNT));
     masm_jump(m, &test);
@@ -435,7 +451,8 @@ void masm_load_argument(Masm *m, Register to, int32_t index, Operand count)
 {
     x86_mov_word(ASM, to, VALUE_UNDEFINED);
     x86_alu_imm(ASM, ALU_CMP, W32, count, index);
-    x86_cmov(ASM, IF_ABOVE, WORD, to, mem(R_FRAME, (int32_t)offsetof(Frame, arguments) + index * WORD));
+    x86_cmov(ASM, IF_ABOVE, WORD, to,
+             mem(R_FRAME, (int32_t)offsetof(Frame, arguments) + index * WORD));
 }
 
 void masm_load_new_target(Masm *m, Register to)

@@ -120,9 +120,12 @@ static inline Operand masm_array_value(Register array, Register index)
 }
 
 void masm_branch_word(Masm *m, Operand operand, Condition condition, uintptr_t word, Label *label);
-void masm_branch_imm(Masm *m, Width width, Operand operand, Condition condition, int32_t value, Label *label);
-void masm_branch(Masm *m, Width width, Operand left, Condition condition, Operand right, Label *label);
-void masm_branch_bits(Masm *m, Width width, Operand operand, int32_t mask, bool any_set, Label *label);
+void masm_branch_imm(Masm *m, Width width, Operand operand, Condition condition, int32_t value,
+                     Label *label);
+void masm_branch(Masm *m, Width width, Operand left, Condition condition, Operand right,
+                 Label *label);
+void masm_branch_bits(Masm *m, Width width, Operand operand, int32_t mask, bool any_set,
+                      Label *label);
 void masm_branch_kind(Masm *m, Register cell, Condition condition, CellKind kind, Label *label);
 void masm_branch_object(Masm *m, Register value, bool sense, Label *label);
 void masm_branch_callable(Masm *m, Register value, bool sense, Label *label);
@@ -133,10 +136,12 @@ void masm_branch_double_truthy(Masm *m, SseRegister number, bool sense, Label *l
 
 /* `opcode` is a Branch that compares. */
 Condition masm_integer_condition(Opcode opcode);
-void masm_branch_doubles(Masm *m, Opcode opcode, SseRegister left, SseRegister right, bool sense, Label *label);
+void masm_branch_doubles(Masm *m, Opcode opcode, SseRegister left, SseRegister right, bool sense,
+                         Label *label);
 
 /* Jumps to `equal` or `different` if that can be told without C; else falls through. */
-void masm_try_strict_equality(Masm *m, Register left, Register right, Label *equal, Label *different);
+void masm_try_strict_equality(Masm *m, Register left, Register right, Label *equal,
+                              Label *different);
 
 void masm_double_from_integer(Masm *m, SseRegister to, Operand from);
 void masm_double_from_smi(Masm *m, SseRegister to, Register smi);
@@ -157,7 +162,8 @@ void masm_jump_table_entry(Masm *m, Label *target);
 
 /* A zeroed cell of up to a few kilobytes, whose header the caller writes. */
 void masm_allocate(Masm *m, Register to, uint32_t size, Label *no_memory);
-void masm_init_cell(Masm *m, Register cell, CellKind kind, uint32_t shape_id_or_size, unsigned flags);
+void masm_init_cell(Masm *m, Register cell, CellKind kind, uint32_t shape_id_or_size,
+                    unsigned flags);
 
 /* A store's barrier is a test, and a slow part that is usually placed out of line. */
 void masm_branch_needs_barrier(Masm *m, Register owner, bool sense, Label *label);

@@ -93,10 +93,12 @@ static Operand saved_general(int number)
 static void transfer_registers(Masm *m, bool saves)
 {
     for (int number = 0; number < SSE_REGISTER_COUNT; number++)
-        x86_sse(ASM, saves ? SSE_MOVSD_STORE : SSE_MOVSD_LOAD, number, mem(RSP, number * (int32_t)sizeof(double)));
+        x86_sse(ASM, saves ? SSE_MOVSD_STORE : SSE_MOVSD_LOAD, number,
+                mem(RSP, number * (int32_t)sizeof(double)));
     for (int number = 0; number < REGISTER_COUNT; number++) {
         if (ALLOCATABLE_REGISTERS >> number & 1)
-            x86_mov(ASM, WORD, saves ? saved_general(number) : reg(number), saves ? reg(number) : saved_general(number));
+            x86_mov(ASM, WORD, saves ? saved_general(number) : reg(number),
+                    saves ? reg(number) : saved_general(number));
     }
 }
 
@@ -115,7 +117,8 @@ static void save_registers(Masm *m)
 
 static void generate_preserving_stub(Masm *m, Stub stub, const void *function)
 {
-    Operand first = mem(RBX, sizeof(SavedRegisters) + WORD), second = mem(RBX, sizeof(SavedRegisters) + 2 * WORD);
+    Operand first = mem(RBX, sizeof(SavedRegisters) + WORD),
+            second = mem(RBX, sizeof(SavedRegisters) + 2 * WORD);
     save_registers(m);
     masm_load(m, RAX, first);
     masm_load(m, RDX, second);

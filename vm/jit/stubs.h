@@ -4,59 +4,59 @@
 
 /* C functions that generated code calls like an instruction: X(NAME, function, has slot, sources).
  * Arguments are in R_SITE and R_FIRST onward; a failure unwinds; only R_VECTOR survives. */
-#define RUNTIME_STUBS(X)                         \
-    X(COMPARE, op_compare, true, 3)              \
-    X(SUSPEND, coroutine_suspend, false, 2)      \
-    X(CATCH, jit_take_exception, false, 0)       \
-    X(CONCAT, jit_concat, false, 2) \
+#define RUNTIME_STUBS(X)                            \
+    X(COMPARE, op_compare, true, 3)                 \
+    X(SUSPEND, coroutine_suspend, false, 2)         \
+    X(CATCH, jit_take_exception, false, 0)          \
+    X(CONCAT, jit_concat, false, 2)                 \
     X(ARGUMENTS_FROM, jit_arguments_from, false, 2) \
-    X(NEW_ARRAY, jit_new_array, false, 1)        \
+    X(NEW_ARRAY, jit_new_array, false, 1)           \
     X(STACK_OVERFLOW, throw_stack_overflow, false, 0)
 
 /* C functions of up to two words that spoil no register: X(NAME, function). The caller pushes the
  * second argument and then the first, and pops both; the result replaces the second. The
  * collector finds the saved registers on the native stack. */
-#define PRESERVING_STUBS(X)                  \
-    X(REMEMBER, heap_remember)               \
-    X(ALLOCATE, jit_allocate)                \
-    X(GROW_SLOTS, storage_grow_slots)        \
-    X(GROW_ELEMENTS, jit_grow_elements)      \
-    X(FLATTEN, string_flatten_rope)          \
-    X(STRICT_EQUALS, jit_strict_equals)      \
-    X(SWITCH_INDEX, jit_switch_index) \
-    X(TRUNCATE, jit_truncate)                \
+#define PRESERVING_STUBS(X)             \
+    X(REMEMBER, heap_remember)          \
+    X(ALLOCATE, jit_allocate)           \
+    X(GROW_SLOTS, storage_grow_slots)   \
+    X(GROW_ELEMENTS, jit_grow_elements) \
+    X(FLATTEN, string_flatten_rope)     \
+    X(STRICT_EQUALS, jit_strict_equals) \
+    X(SWITCH_INDEX, jit_switch_index)   \
+    X(TRUNCATE, jit_truncate)           \
     X(UNIT_STRING, jit_unit_string)
 
-#define OTHER_STUBS(X)                                                                   \
-    X(RUN)              /* a C function that continues at vm->continuation */            \
-    X(RETURN)           /* from the top frame */                                         \
-    X(CALL_PREPARED)    /* calls the top frame, which C has prepared */                  \
-    X(ADOPT_FRAME)      /* gives the top frame a return address, and goes to jit->target */ \
-    X(INTERPRET)        /* runs the InterpreterTask in RDX on the current frame */       \
-    X(UNWIND)                                                                            \
-    X(ENTER_INTERPRETER) /* the entry of a function that has no code */                  \
-    X(ENTER_SLOWLY)     /* for a prologue that failed a check after building its header */ \
-    X(ENTER_NATIVE)                                                                      \
-    X(ENTER_CALL_METHOD)                                                                 \
-    X(CALL)                                                                              \
-    X(CALL_UNKNOWN)     /* the same with no feedback */                                  \
-    X(CONSTRUCT)                                                                         \
-    X(CONSTRUCT_KNOWN) /* with its receiver made, of a callee that is a constructor */ \
-    X(CONSTRUCT_UNKNOWN)                                                                 \
-    X(LOOP_SLOWLY)      /* a loop header met an interrupt or spent its budget */         \
-    X(TEST_TRUTHY)      /* of the pushed value: clears the zero flag if it is */         \
-    X(BREAK_SLOT)                                                                        \
-    X(BREAK_CALL)                                                                        \
-    X(BREAK_CONSTRUCT)                                                                   \
-    X(BREAK_RETURN)                                                                      \
-    X(DEOPTIMIZE_EAGER)                                                                  \
+#define OTHER_STUBS(X)                                                                      \
+    X(RUN)           /* a C function that continues at vm->continuation */                  \
+    X(RETURN)        /* from the top frame */                                               \
+    X(CALL_PREPARED) /* calls the top frame, which C has prepared */                        \
+    X(ADOPT_FRAME)   /* gives the top frame a return address, and goes to jit->target */    \
+    X(INTERPRET)     /* runs the InterpreterTask in RDX on the current frame */             \
+    X(UNWIND)                                                                               \
+    X(ENTER_INTERPRETER) /* the entry of a function that has no code */                     \
+    X(ENTER_SLOWLY)      /* for a prologue that failed a check after building its header */ \
+    X(ENTER_NATIVE)                                                                         \
+    X(ENTER_CALL_METHOD)                                                                    \
+    X(CALL)                                                                                 \
+    X(CALL_UNKNOWN) /* the same with no feedback */                                         \
+    X(CONSTRUCT)                                                                            \
+    X(CONSTRUCT_KNOWN) /* with its receiver made, of a callee that is a constructor */      \
+    X(CONSTRUCT_UNKNOWN)                                                                    \
+    X(LOOP_SLOWLY) /* a loop header met an interrupt or spent its budget */                 \
+    X(TEST_TRUTHY) /* of the pushed value: clears the zero flag if it is */                 \
+    X(BREAK_SLOT)                                                                           \
+    X(BREAK_CALL)                                                                           \
+    X(BREAK_CONSTRUCT)                                                                      \
+    X(BREAK_RETURN)                                                                         \
+    X(DEOPTIMIZE_EAGER)                                                                     \
     X(DEOPTIMIZE_LAZY)
 
 typedef enum Stub {
 #define X(NAME, ...) STUB_##NAME,
     RUNTIME_STUBS(X) PRESERVING_STUBS(X) OTHER_STUBS(X)
 #undef X
-    STUB_COUNT
+        STUB_COUNT
 } Stub;
 
 /* What a preserving or deoptimizing stub has saved. */

@@ -17,7 +17,8 @@ const void *jit_default_entry(const Vm *vm, unsigned function_flags)
         return NULL;
     if (function_flags & FUNCTION_CALL_METHOD)
         return vm->jit->stubs[STUB_ENTER_CALL_METHOD];
-    return vm->jit->stubs[function_flags & FUNCTION_NATIVE ? STUB_ENTER_NATIVE : STUB_ENTER_INTERPRETER];
+    return vm->jit
+        ->stubs[function_flags & FUNCTION_NATIVE ? STUB_ENTER_NATIVE : STUB_ENTER_INTERPRETER];
 }
 
 static void set_default_entry(Vm *vm, Cell *info)
@@ -55,12 +56,14 @@ int32_t jit_initial_budget(const Vm *vm)
 
 void jit_refill_budget(const Vm *vm, FeedbackVector *feedback)
 {
-    int64_t budget = OPTIMIZER_BUDGET + (int64_t)feedback->info->bytecode->length * OPTIMIZER_BUDGET_PER_WORD;
+    int64_t budget =
+        OPTIMIZER_BUDGET + (int64_t)feedback->info->bytecode->length * OPTIMIZER_BUDGET_PER_WORD;
     if (vm->options.jit_eager)
         budget = EAGER_OPTIMIZER_BUDGET;
     /* Each two failed attempts double the wait for the next. */
     budget <<= MIN(feedback->optimization_count / 2, 8);
-    bool is_final = vm->options.tier < TIER_OPTIMIZED || feedback->cannot_optimize || !feedback->baseline;
+    bool is_final =
+        vm->options.tier < TIER_OPTIMIZED || feedback->cannot_optimize || !feedback->baseline;
     feedback->budget = is_final ? INT32_MAX : (int32_t)MIN(budget, INT32_MAX);
 }
 

@@ -47,9 +47,11 @@ static bool falls_through(Opcode opcode)
 static void note_limits(Analysis *result, const Instruction *pc)
 {
     Opcode opcode = instruction_opcode(pc);
-    if (opcode == OP_Suspend || ((opcode == OP_Call || opcode == OP_Construct) && pc[4] > CALL_ARGUMENTS_OPTIMIZED_MAX))
+    if (opcode == OP_Suspend ||
+        ((opcode == OP_Call || opcode == OP_Construct) && pc[4] > CALL_ARGUMENTS_OPTIMIZED_MAX))
         result->can_optimize = false;
-    if (opcode_needs_frame(opcode) && opcode != OP_NewRest && opcode != OP_GetArgument && opcode != OP_NewArguments)
+    if (opcode_needs_frame(opcode) && opcode != OP_NewRest && opcode != OP_GetArgument &&
+        opcode != OP_NewArguments)
         result->can_inline = false;
 }
 
@@ -127,7 +129,8 @@ static void add_scope_registers(const FunctionInfo *info, const ScopeInfo *scope
         if (scope->cell.flags & SCOPE_HAS_CONTEXT)
             set_add(set, scope->context_register);
         for (uint32_t i = 0; i < scope->cell.size; i++) {
-            if (!(scope->variables[i].flags & VARIABLE_IN_CONTEXT) && scope->variables[i].index < info->bytecode->register_count)
+            if (!(scope->variables[i].flags & VARIABLE_IN_CONTEXT) &&
+                scope->variables[i].index < info->bytecode->register_count)
                 set_add(set, scope->variables[i].index);
         }
     }
@@ -179,7 +182,8 @@ Analysis *analysis_new(Arena *arena, FunctionInfo *info)
     Analysis *result = ARENA_NEW(arena, Analysis);
     result->info = info;
     if (bytecode->length > LENGTH_MAX || bytecode->register_count > REGISTERS_MAX ||
-        bytecode->parameter_count > PARAMETERS_COMPILED_MAX || (info->cell.flags & (FUNCTION_GENERATOR | FUNCTION_ASYNC)))
+        bytecode->parameter_count > PARAMETERS_COMPILED_MAX ||
+        (info->cell.flags & (FUNCTION_GENERATOR | FUNCTION_ASYNC)))
         return result;
     result->can_optimize = true;
     result->can_inline = !(info->cell.flags & (FUNCTION_HAS_EVAL | FUNCTION_TOP_LEVEL));

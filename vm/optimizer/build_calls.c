@@ -4,7 +4,13 @@
 #include "vm/optimizer/optimizer.h"
 
 /* Lengths are in words of bytecode. */
-enum { TINY_LENGTH = 70, INLINED_LENGTH_MAX = 700, INLINED_TOTAL_MAX = 2400, TINY_TOTAL_MAX = 6000, DEPTH_MAX = 7 };
+enum {
+    TINY_LENGTH = 70,
+    INLINED_LENGTH_MAX = 700,
+    INLINED_TOTAL_MAX = 2400,
+    TINY_TOTAL_MAX = 6000,
+    DEPTH_MAX = 7
+};
 static const double FREQUENCY_MIN = 0.12;
 
 static Node *append_call(Builder *b, Op op, const Call *call, Node *receiver, Type type)
@@ -24,12 +30,15 @@ static Node *append_call(Builder *b, Op op, const Call *call, Node *receiver, Ty
 
 static bool should_inline(Builder *b, FunctionInfo *info, const Call *call)
 {
-    if (!info->feedback || info->realm != b->realm || call->forwards || b->unit->depth == DEPTH_MAX ||
-        info->feedback->cannot_inline || optimizer_is_held_by_debugger(info->feedback) || info->feedback->call_count < 2)
+    if (!info->feedback || info->realm != b->realm || call->forwards ||
+        b->unit->depth == DEPTH_MAX || info->feedback->cannot_inline ||
+        optimizer_is_held_by_debugger(info->feedback) || info->feedback->call_count < 2)
         return false;
     uint32_t length = info->bytecode->length;
     bool is_tiny = length <= TINY_LENGTH && b->inlined_length < TINY_TOTAL_MAX;
-    if (!is_tiny && (length > INLINED_LENGTH_MAX || b->inlined_length + length > INLINED_TOTAL_MAX || call->frequency < FREQUENCY_MIN))
+    if (!is_tiny &&
+        (length > INLINED_LENGTH_MAX || b->inlined_length + length > INLINED_TOTAL_MAX ||
+         call->frequency < FREQUENCY_MIN))
         return false;
     uint32_t recursions = 0;
     for (const Unit *unit = b->unit; unit; unit = unit->caller)
@@ -41,9 +50,14 @@ static Node *inline_call(Builder *b, FunctionInfo *info, const Call *call, Node 
 {
     const Bytecode *bytecode = info->bytecode;
     Node **caller_registers = b->registers, *undefined = constant(b, VALUE_UNDEFINED);
-    Unit unit = { .caller = b->unit, .caller_state = state_during(b), .info = info, .analysis = analysis_of(b, info),
-                  .header = ARENA_ARRAY(b->arena, Node *, INLINED_ARGUMENTS + call->count), .argument_count = call->count,
-                  .merges = ARENA_ARRAY(b->arena, Merge *, bytecode->length + 1), .depth = b->unit->depth + 1,
+    Unit unit = { .caller = b->unit,
+                  .caller_state = state_during(b),
+                  .info = info,
+                  .analysis = analysis_of(b, info),
+                  .header = ARENA_ARRAY(b->arena, Node *, INLINED_ARGUMENTS + call->count),
+                  .argument_count = call->count,
+                  .merges = ARENA_ARRAY(b->arena, Merge *, bytecode->length + 1),
+                  .depth = b->unit->depth + 1,
                   .frequency = call->frequency };
     unit.header[INLINED_CALLEE] = call->callee;
     unit.header[INLINED_RECEIVER] = receiver;
@@ -52,7 +66,8 @@ static Node *inline_call(Builder *b, FunctionInfo *info, const Call *call, Node 
         unit.header[INLINED_ARGUMENTS + i] = call->arguments[i];
     b->registers = ARENA_ARRAY(b->arena, Node *, bytecode->register_count);
     for (uint32_t i = 0; i < bytecode->register_count; i++)
-        b->registers[i] = i < MIN(call->count, bytecode->parameter_count) ? call->arguments[i] : undefined;
+        b->registers[i] =
+            i < MIN(call->count, bytecode->parameter_count) ? call->arguments[i] : undefined;
     ARENA_PUSH(b->arena, &b->graph->functions, info);
     uint32_t path = b->path, entry_offset = b->entry_offset;
     b->path = (path * 257 + unit.caller_state->offset) * 31 + info->start;
@@ -60,7 +75,8 @@ static Node *inline_call(Builder *b, FunctionInfo *info, const Call *call, Node 
     b->inlined_length += bytecode->length;
     b->unit = &unit;
     walk_function(b);
-    Node *result = bind(b, &unit.returns, NULL, ARENA_ARRAY(b->arena, uint64_t, bytecode->register_count / 64 + 1));
+    Node *result = join(b, &unit.returns, NULL,
+                        ARENA_ARRAY(b->arena, uint64_t, bytecode->register_count / 64 + 1));
     b->unit = unit.caller;
     b->registers = caller_registers;
     b->path = path;
@@ -71,10 +87,12 @@ static Node *inline_call(Builder *b, FunctionInfo *info, const Call *call, Node 
 /* The object that a base constructor starts with, or NULL if C must make it. */
 static Node *allocate_receiver(Builder *b, Node *new_target)
 {
-    if (!value_is_constructor(constant_value(new_target)))
+    if (!value_is_constructor(node_value(new_target)))
         return NULL;
     Value prototype = watch_property(b, AS(Object, new_target->value), KEY(b->vm, prototype));
-    const Shape *shape = value_is_object(prototype) ? object_shape(b->vm, AS(Object, prototype))->instance_shape : NULL;
+    const Shape *shape = value_is_object(prototype)
+                             ? object_shape(b->vm, AS(Object, prototype))->instance_shape
+                             : NULL;
     if (!shape)
         return NULL;
     while (shape->slack_countdown)
@@ -84,10 +102,13 @@ static Node *allocate_receiver(Builder *b, Node *new_target)
 
 static Node *build_construct(Builder *b, FunctionInfo *info, const Call *call)
 {
-    Value callee = constant_value(call->callee);
+    Value callee = node_value(call->callee);
     Node *receiver = NULL, *undefined = constant(b, VALUE_UNDEFINED);
-    if (info && (info->cell.flags & FUNCTION_NATIVE ? value_is_constructor(callee) : info->cell.flags & FUNCTION_CONSTRUCTOR))
-        receiver = info->cell.flags & (FUNCTION_NATIVE | FUNCTION_DERIVED) ? undefined : allocate_receiver(b, call->new_target);
+    if (info && (info->cell.flags & FUNCTION_NATIVE ? value_is_constructor(callee)
+                                                    : info->cell.flags & FUNCTION_CONSTRUCTOR))
+        receiver = info->cell.flags & (FUNCTION_NATIVE | FUNCTION_DERIVED)
+                       ? undefined
+                       : allocate_receiver(b, call->new_target);
     if (!receiver || !should_inline(b, info, call)) {
         Node *node = append_call(b, N_CONSTRUCT, call, receiver ? receiver : undefined, T_OBJECT);
         node->aux = receiver ? STUB_CONSTRUCT_KNOWN : STUB_CONSTRUCT_UNKNOWN;
@@ -98,7 +119,7 @@ static Node *build_construct(Builder *b, FunctionInfo *info, const Call *call)
     if (receiver == undefined)
         return result;
     branch(b, IS_TYPE(ANY_OBJECT, result), true, &done, result);
-    return bind(b, &done, receiver, NULL);
+    return join(b, &done, receiver, NULL);
 }
 
 static Node *build_bound_call(Builder *b, Call call, const BoundFunction *bound)
@@ -106,16 +127,17 @@ static Node *build_bound_call(Builder *b, Call call, const BoundFunction *bound)
     uint32_t count = bound->arguments->cell.size;
     Node **arguments = ARENA_ARRAY(b->arena, Node *, count + call.count);
     for (uint32_t i = 0; i < count + call.count; i++)
-        arguments[i] = i < count ? constant(b, bound->arguments->values[i]) : call.arguments[i - count];
-    return build_call(b, (Call){ constant(b, VALUE(bound->target)), constant(b, bound->receiver), NULL, arguments,
-                                 count + call.count, false, call.frequency });
+        arguments[i] =
+            i < count ? constant(b, bound->arguments->values[i]) : call.arguments[i - count];
+    return build_call(b, (Call){ constant(b, VALUE(bound->target)), constant(b, bound->receiver),
+                                 NULL, arguments, count + call.count, false, call.frequency });
 }
 
 /* `info` is the callee's, if that is known. */
 static Node *build_call_to(Builder *b, Call call, FunctionInfo *info)
 {
     enum { BOUND_ARGUMENTS_MAX = 8 };
-    Value callee = constant_value(call.callee);
+    Value callee = node_value(call.callee);
     if (value_is_kind(callee, KIND_NATIVE_FUNCTION) && info->realm == b->realm && !call.forwards) {
         Node *result = build_intrinsic(b, &call, AS(Function, callee));
         if (result)
@@ -123,7 +145,8 @@ static Node *build_call_to(Builder *b, Call call, FunctionInfo *info)
     }
     if (call.new_target)
         return build_construct(b, info, &call);
-    if (value_is_kind(callee, KIND_BOUND_FUNCTION) && !call.forwards && call.count <= BOUND_ARGUMENTS_MAX &&
+    if (value_is_kind(callee, KIND_BOUND_FUNCTION) && !call.forwards &&
+        call.count <= BOUND_ARGUMENTS_MAX &&
         AS(BoundFunction, callee)->arguments->cell.size <= BOUND_ARGUMENTS_MAX &&
         AS(BoundFunction, callee)->target->object.cell.kind != KIND_BOUND_FUNCTION)
         return build_bound_call(b, call, AS(BoundFunction, callee));
@@ -137,7 +160,8 @@ static Node *build_call_to(Builder *b, Call call, FunctionInfo *info)
 
 static FunctionInfo *known_info(const Node *callee)
 {
-    return value_is_callable(constant_value(callee)) ? AS(Function, callee->value)->info : callee->closure_of;
+    return value_is_callable(node_value(callee)) ? AS(Function, callee->value)->info
+                                                 : callee->closure_of;
 }
 
 Node *build_call(Builder *b, Call call)
@@ -154,7 +178,9 @@ static FunctionInfo *select_target(Builder *b, Call *call, Cell *target, Merge *
         if (is_code)
             questions[i] = i == 0   ? IS(CELL, call->callee)
                            : i == 1 ? IS_KIND(KIND_FUNCTION, call->callee)
-                                    : IS_SAME(load(b, call->callee, offsetof(Function, info), REP_TAGGED, T_INTERNAL, 0), constant(b, VALUE(target)));
+                                    : IS_SAME(load(b, call->callee, offsetof(Function, info),
+                                                   REP_TAGGED, T_INTERNAL, 0),
+                                              constant(b, VALUE(target)));
         if (other)
             branch(b, questions[i], false, other, NULL);
         else
@@ -170,8 +196,10 @@ static FunctionInfo *select_target(Builder *b, Call *call, Cell *target, Merge *
 
 static bool is_worth_selecting(Builder *b, Cell *target, const Call *call)
 {
-    FunctionInfo *info = target->kind == KIND_FUNCTION_INFO ? (FunctionInfo *)target : ((Function *)target)->info;
-    return should_inline(b, info, call) || value_primitive(VALUE(target)) || (call->new_target && target != &info->cell);
+    FunctionInfo *info =
+        target->kind == KIND_FUNCTION_INFO ? (FunctionInfo *)target : ((Function *)target)->info;
+    return should_inline(b, info, call) || value_primitive(VALUE(target)) ||
+           (call->new_target && target != &info->cell);
 }
 
 static Node *build_call_by_feedback(Builder *b, Call call)
@@ -194,18 +222,20 @@ static Node *build_call_by_feedback(Builder *b, Call call)
         FunctionInfo *info = select_target(b, &selected, targets[i], is_closed ? NULL : &other);
         Node *result = b->block ? build_call_to(b, selected, info) : call.callee;
         if (is_closed)
-            return bind(b, &done, result, NULL);
+            return join(b, &done, result, NULL);
         jump(b, &done, result);
-        bind(b, &other, NULL, NULL);
+        join(b, &other, NULL, NULL);
     }
-    return bind(b, &done, b->block ? build_call(b, call) : call.callee, NULL);
+    return join(b, &done, b->block ? build_call(b, call) : call.callee, NULL);
 }
 
 Node *build_call_instruction(Builder *b, Opcode opcode)
 {
     const Unit *unit = b->unit;
     const FeedbackSlot *site = current_site(b);
-    Call call = { .callee = source(b, 2), .frequency = unit->frequency * site->count / MAX(unit->info->feedback->call_count, 1) };
+    Call call = { .callee = source(b, 2),
+                  .frequency =
+                      unit->frequency * site->count / MAX(unit->info->feedback->call_count, 1) };
     if (!site->count && prune(b))
         return call.callee;
     *(opcode == OP_Construct ? &call.new_target : &call.receiver) = source(b, 3);
@@ -233,15 +263,17 @@ static Node *give_up_inlined(Builder *b)
 static Node *build_inlined_argument(Builder *b, Node *key)
 {
     const Unit *unit = b->unit;
-    if (!may_speculate(b) || (current_site(b)->seen & SEEN_OTHER_ACCESS) || !validity_holds(b->vm->no_inherited_elements))
+    if (!may_speculate(b) || (current_site(b)->seen & SEEN_OTHER_ACCESS) ||
+        !validity_holds(b->vm->no_inherited_elements))
         return give_up_inlined(b);
     assume(b, b->vm->no_inherited_elements);
     Merge done = { 0 };
     Node *index = to_int(b, key, 0);
     for (uint32_t i = 0; i < unit->argument_count; i++)
-        branch(b, INTS(EQUAL, index, int_constant(b, (int32_t)i)), true, &done, unit->header[INLINED_ARGUMENTS + i]);
+        branch(b, INTS(EQUAL, index, int_constant(b, (int32_t)i)), true, &done,
+               unit->header[INLINED_ARGUMENTS + i]);
     check(b, INTS(GREATER_EQUAL, index, int_constant(b, 0)), true, DEOPT_OUT_OF_BOUNDS);
-    return bind(b, &done, constant(b, VALUE_UNDEFINED), NULL);
+    return join(b, &done, constant(b, VALUE_UNDEFINED), NULL);
 }
 
 static Node *build_argument(Builder *b)
@@ -251,18 +283,23 @@ static Node *build_argument(Builder *b)
     if (current_site(b)->seen || !may_speculate(b))
         return NULL;
     Node *index = to_int(b, source(b, 2), 0);
-    check(b, INTS(BELOW, index, emit(b, N_ARGUMENT_COUNT, REP_INT, 0, NULL, NULL)), true, DEOPT_OUT_OF_BOUNDS);
-    return emit(b, N_ARGUMENT, REP_TAGGED, 0, index, NULL);
+    check(b, INTS(BELOW, index, add_node(b, N_ARGUMENT_COUNT, REP_INT, 0, NULL, NULL)), true,
+          DEOPT_OUT_OF_BOUNDS);
+    return add_node(b, N_ARGUMENT, REP_TAGGED, 0, index, NULL);
 }
 
 static Node *build_inlined_list(Builder *b, Opcode opcode)
 {
     const Unit *unit = b->unit;
-    uint32_t first = opcode == OP_NewRest ? MIN((uint32_t)value_smi(source(b, 2)->value), unit->argument_count) : 0;
-    Node *array = build_array(b, unit->header + INLINED_ARGUMENTS + first, unit->argument_count - first);
+    uint32_t first = opcode == OP_NewRest
+                         ? MIN((uint32_t)value_smi(source(b, 2)->value), unit->argument_count)
+                         : 0;
+    Node *array =
+        build_array_of(b, unit->header + INLINED_ARGUMENTS + first, unit->argument_count - first);
     if (opcode == OP_NewRest)
         return array;
-    return call_stub(b, b->vm->jit->stubs[STUB_ARGUMENTS_FROM], (Node *[]){ unit->header[INLINED_CALLEE], array }, 2, T_OBJECT, 0);
+    return call_stub(b, b->vm->jit->stubs[STUB_ARGUMENTS_FROM],
+                     (Node *[]){ unit->header[INLINED_CALLEE], array }, 2, T_OBJECT, 0);
 }
 
 Node *build_frame_access(Builder *b, Opcode opcode)
@@ -274,11 +311,14 @@ Node *build_frame_access(Builder *b, Opcode opcode)
     case OP_GetCallee:
         return unit->header[INLINED_CALLEE];
     case OP_GetFunctionContext:
-        return load(b, unit->header[INLINED_CALLEE], offsetof(Function, context), REP_TAGGED, T_INTERNAL | T_HOLE, 0);
+        return load(b, unit->header[INLINED_CALLEE], offsetof(Function, context), REP_TAGGED,
+                    T_INTERNAL | T_HOLE, 0);
     case OP_GetNewTarget:
-        return unit->caller ? unit->header[INLINED_NEW_TARGET] : emit(b, N_NEW_TARGET, REP_TAGGED, 0, NULL, NULL);
+        return unit->caller ? unit->header[INLINED_NEW_TARGET]
+                            : add_node(b, N_NEW_TARGET, REP_TAGGED, 0, NULL, NULL);
     case OP_GetArgumentCount:
-        return unit->caller ? int_constant(b, (int32_t)unit->argument_count) : emit(b, N_ARGUMENT_COUNT, REP_INT, 0, NULL, NULL);
+        return unit->caller ? int_constant(b, (int32_t)unit->argument_count)
+                            : add_node(b, N_ARGUMENT_COUNT, REP_INT, 0, NULL, NULL);
     case OP_GetArgument:
         return build_argument(b);
     default:
@@ -292,7 +332,8 @@ Node *build_closure(Builder *b)
     FunctionInfo *info = AS(FunctionInfo, source(b, 2)->value);
     if (info->closure_count < 2)
         return NULL;
-    Node *closure = allocate_object(b, function_initial_shape(b->vm, info), sizeof(Function), function_object_flags(info), NULL);
+    Node *closure = allocate_object(b, function_initial_shape(b->vm, info), sizeof(Function),
+                                    function_object_flags(info), NULL);
     initialize(b, closure, offsetof(Function, info), source(b, 2), 0);
     initialize(b, closure, offsetof(Function, context), source(b, 3), 0);
     closure->closure_of = info;

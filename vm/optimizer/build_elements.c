@@ -3,7 +3,10 @@
 #include "vm/optimizer/builder.h"
 #include "vm/runtime/realm.h"
 
-enum { SEEN_DENSE = SEEN_ARRAY_ELEMENT | SEEN_OBJECT_ELEMENT, SEEN_DETAILS = SEEN_MISSING_ELEMENT | SEEN_DOUBLE };
+enum {
+    SEEN_DENSE = SEEN_ARRAY_ELEMENT | SEEN_OBJECT_ELEMENT,
+    SEEN_DETAILS = SEEN_MISSING_ELEMENT | SEEN_DOUBLE
+};
 
 Node *load_elements(Builder *b, Node *object)
 {
@@ -33,7 +36,7 @@ Node *load_element(Builder *b, Node *elements, Node *index)
     Node *value = recall(b, N_LOAD_ELEMENT, 0, elements, index);
     if (value)
         return value;
-    value = emit(b, N_LOAD_ELEMENT, REP_TAGGED, 0, elements, index);
+    value = add_node(b, N_LOAD_ELEMENT, REP_TAGGED, 0, elements, index);
     value->type = T_VALUE | T_HOLE;
     remember(b, N_LOAD_ELEMENT, 0, elements, index, value, EFFECT_ELEMENTS);
     return value;
@@ -41,7 +44,8 @@ Node *load_element(Builder *b, Node *elements, Node *index)
 
 void store_element(Builder *b, Node *elements, Node *index, Node *value)
 {
-    Node *tagged = to_tagged(b, value), *node = emit(b, N_STORE_ELEMENT, REP_NONE, 0, elements, index);
+    Node *tagged = to_tagged(b, value),
+         *node = add_node(b, N_STORE_ELEMENT, REP_NONE, 0, elements, index);
     add_input(b, node, tagged);
     node->sense = needs_barrier(b, tagged);
     forget(b, EFFECT_ELEMENTS);
@@ -53,26 +57,30 @@ Node *reach_element(Builder *b, Node *object, Node *index)
     Merge done = { 0 };
     Node *elements = load_elements(b, object);
     branch(b, INTS(BELOW, index, load_capacity(b, elements)), true, &done, elements);
-    Node *grown = emit(b, N_PRESERVING, REP_INT, STUB_GROW_ELEMENTS, object, index);
+    Node *grown = add_node(b, N_PRESERVING, REP_INT, STUB_GROW_ELEMENTS, object, index);
     check(b, INTS(NOT_EQUAL, grown, int_constant(b, 0)), true, DEOPT_CANNOT_GROW);
     forget(b, EFFECT_STORAGE);
-    elements = bind(b, &done, load_elements(b, object), NULL);
+    elements = join(b, &done, load_elements(b, object), NULL);
     remember(b, N_LOAD, offsetof(Object, elements), object, NULL, elements, EFFECT_STORAGE);
     return elements;
 }
 
-Node *build_array(Builder *b, Node **values, uint32_t count)
+Node *build_array_of(Builder *b, Node **values, uint32_t count)
 {
     Node *elements = NULL;
     for (uint32_t i = 0; i < count; i++)
         to_tagged(b, values[i]);
     if (count)
-        elements = allocate(b, KIND_VALUE_ARRAY, sizeof(ValueArray) + count * sizeof(Value), count, 0);
+        elements =
+            allocate(b, KIND_VALUE_ARRAY, sizeof(ValueArray) + count * sizeof(Value), count, 0);
     for (uint32_t i = 0; i < count; i++) {
         Node *tagged = to_tagged(b, values[i]);
-        emit(b, N_STORE, REP_NONE, (intptr_t)(sizeof(ValueArray) + i * sizeof(Value)), elements, tagged)->sense = needs_barrier(b, tagged);
+        add_node(b, N_STORE, REP_NONE, (intptr_t)(sizeof(ValueArray) + i * sizeof(Value)), elements,
+                 tagged)
+            ->sense = needs_barrier(b, tagged);
         if (i < 4)
-            remember(b, N_LOAD_ELEMENT, 0, elements, int_constant(b, (int32_t)i), values[i], EFFECT_ELEMENTS);
+            remember(b, N_LOAD_ELEMENT, 0, elements, int_constant(b, (int32_t)i), values[i],
+                     EFFECT_ELEMENTS);
     }
     Node *array = allocate_object(b, realm_array_shape(b->vm), sizeof(Array), 0, elements);
     initialize(b, array, offsetof(Array, length), int_constant(b, (int32_t)count), EFFECT_LENGTHS);
@@ -116,17 +124,17 @@ static Node *or_undefined(Builder *b, Node *value, Node *index, Merge *missing)
         return value;
     Merge done = { 0 };
     jump(b, &done, value);
-    bind(b, missing, NULL, NULL);
+    join(b, missing, NULL, NULL);
     check(b, INTS(GREATER_EQUAL, index, int_constant(b, 0)), true, DEOPT_OUT_OF_BOUNDS);
-    return bind(b, &done, constant(b, VALUE_UNDEFINED), NULL);
+    return join(b, &done, constant(b, VALUE_UNDEFINED), NULL);
 }
 
 static Node *or_generic(Builder *b, Node *value, Merge *other)
 {
     Merge done = { 0 };
     jump(b, &done, value);
-    bind(b, other, NULL, NULL);
-    return bind(b, &done, b->block ? build_generic(b) : value, NULL);
+    join(b, other, NULL, NULL);
+    return join(b, &done, b->block ? build_generic(b) : value, NULL);
 }
 
 static bool assume_if_holds(Builder *b, Validity *validity)
@@ -140,8 +148,8 @@ static bool assume_if_holds(Builder *b, Validity *validity)
 static Node *build_dense_load(Builder *b, Node *object, Node *index, unsigned seen)
 {
     Merge missing = { 0 };
-    bool is_plain = (seen & SEEN_MISSING_ELEMENT) && !(seen & SEEN_OBJECT_ELEMENT) && may_speculate(b) &&
-                    assume_if_holds(b, b->vm->no_inherited_elements);
+    bool is_plain = (seen & SEEN_MISSING_ELEMENT) && !(seen & SEEN_OBJECT_ELEMENT) &&
+                    may_speculate(b) && assume_if_holds(b, b->vm->no_inherited_elements);
     if (is_plain)
         check_plain_array(b, object);
     check(b, IS_TYPE(ANY_OBJECT, object), true, DEOPT_WRONG_TYPE);
@@ -157,7 +165,9 @@ static Node *load_typed_data(Builder *b, Node *array, Node *index, unsigned seen
     check(b, IS(CELL, array), true, DEOPT_WRONG_TYPE);
     check(b, IS_KIND(current_site(b)->offset, array), true, DEOPT_WRONG_TYPE);
     Node *data = load(b, array, offsetof(TypedArray, data), REP_RAW, 0, EFFECT_UNKNOWN);
-    check_range(b, index, load(b, array, offsetof(TypedArray, length), REP_INT, T_SMI, EFFECT_UNKNOWN), seen, missing);
+    check_range(b, index,
+                load(b, array, offsetof(TypedArray, length), REP_INT, T_SMI, EFFECT_UNKNOWN), seen,
+                missing);
     return data;
 }
 
@@ -166,7 +176,8 @@ static Node *build_typed_load(Builder *b, Node *array, Node *index, unsigned see
     Merge missing = { 0 };
     CellKind kind = current_site(b)->offset;
     Node *data = load_typed_data(b, array, index, seen, &missing);
-    Node *value = emit(b, N_LOAD_TYPED, kind_has_float_elements(kind) ? REP_DOUBLE : REP_INT, kind, data, index);
+    Node *value = add_node(b, N_LOAD_TYPED, kind_has_float_elements(kind) ? REP_DOUBLE : REP_INT,
+                           kind, data, index);
     add_input(b, value, array);
     value->is_fractional = kind_has_float_elements(kind);
     if (kind == KIND_UINT32_ARRAY)
@@ -176,26 +187,31 @@ static Node *build_typed_load(Builder *b, Node *array, Node *index, unsigned see
 
 static Node *clamp_to_byte(Builder *b, Node *value)
 {
-    if (natural_rep(b, value) != REP_INT && ((current_site(b)->seen & SEEN_DOUBLE) || value->rep == REP_DOUBLE)) {
+    if (natural_rep(b, value) != REP_INT &&
+        ((current_site(b)->seen & SEEN_DOUBLE) || value->rep == REP_DOUBLE)) {
         /* Each gives its second operand when the first is NaN. */
         value = double_op(b, SSE_MAX, to_float(b, value), double_constant(b, 0));
         value = double_op(b, SSE_MIN, value, double_constant(b, UINT8_MAX));
-        return to_truncated(b, double_op(b, SSE_SUB, double_op(b, SSE_ADD, value, double_constant(b, 0x1p52)), double_constant(b, 0x1p52)));
+        return to_truncated(b, double_op(b, SSE_SUB,
+                                         double_op(b, SSE_ADD, value, double_constant(b, 0x1p52)),
+                                         double_constant(b, 0x1p52)));
     }
-    value = emit(b, N_INT_SELECT, REP_INT, IF_GREATER, to_int(b, value, 0), int_constant(b, 0));
-    return emit(b, N_INT_SELECT, REP_INT, IF_LESS, value, int_constant(b, UINT8_MAX));
+    value = add_node(b, N_INT_SELECT, REP_INT, IF_GREATER, to_int(b, value, 0), int_constant(b, 0));
+    return add_node(b, N_INT_SELECT, REP_INT, IF_LESS, value, int_constant(b, UINT8_MAX));
 }
 
 static Node *build_typed_store(Builder *b, Node *array, Node *index, Node *value, unsigned seen)
 {
     Merge missing = { 0 };
     CellKind kind = current_site(b)->offset;
-    value = kind_has_float_elements(kind) ? to_float(b, value) : kind == KIND_UINT8_CLAMPED_ARRAY ? clamp_to_byte(b, value) : to_truncated(b, value);
+    value = kind_has_float_elements(kind)      ? to_float(b, value)
+            : kind == KIND_UINT8_CLAMPED_ARRAY ? clamp_to_byte(b, value)
+                                               : to_truncated(b, value);
     Node *data = load_typed_data(b, array, index, seen, &missing);
-    Node *node = emit(b, N_STORE_TYPED, REP_NONE, kind, data, index);
+    Node *node = add_node(b, N_STORE_TYPED, REP_NONE, kind, data, index);
     add_input(b, node, value);
     add_input(b, node, array);
-    bind(b, &missing, NULL, NULL);
+    join(b, &missing, NULL, NULL);
     return value;
 }
 
@@ -204,7 +220,8 @@ static Node *build_string_load(Builder *b, Node *string, Node *index, unsigned s
     Merge missing = { 0 };
     check(b, IS_TYPE(STRING, string), true, DEOPT_WRONG_TYPE);
     check_range(b, index, load_string_length(b, string), seen, &missing);
-    Node *unit = emit(b, N_UNIT_STRING, REP_TAGGED, 0, emit(b, N_STRING_UNIT, REP_INT, 0, string, index), NULL);
+    Node *unit = add_node(b, N_UNIT_STRING, REP_TAGGED, 0,
+                          add_node(b, N_STRING_UNIT, REP_INT, 0, string, index), NULL);
     unit->type = T_STRING;
     return or_undefined(b, unit, index, &missing);
 }
@@ -227,11 +244,13 @@ static Key expected_name(Builder *b, Node *key)
 static bool has_only_typed(const Builder *b)
 {
     const FeedbackSlot *site = current_site(b);
-    return (site->seen & ~SEEN_DETAILS) == SEEN_TYPED_ELEMENT && kind_has_native_elements(site->offset) && may_speculate(b);
+    return (site->seen & ~SEEN_DETAILS) == SEEN_TYPED_ELEMENT &&
+           kind_has_native_elements(site->offset) && may_speculate(b);
 }
 
 /* Tries a dense element before the stub, at a site that has seen more than those. */
-static Node *try_element(Builder *b, Node *object, Node *key, Node **elements, Node **index, Merge *other)
+static Node *try_element(Builder *b, Node *object, Node *key, Node **elements, Node **index,
+                         Merge *other)
 {
     if (natural_rep(b, key) != REP_INT)
         branch(b, IS_TYPE(SMI, key), false, other, NULL);
@@ -258,7 +277,8 @@ Node *build_get_keyed(Builder *b, Node *holder, Node *key, Node *receiver)
         return NULL;
     if (has_only_typed(b))
         return build_typed_load(b, to_tagged(b, holder), to_index(b, key, seen), seen);
-    if (kinds == SEEN_STRING_UNIT && may_speculate(b) && assume_if_holds(b, b->vm->no_inherited_elements))
+    if (kinds == SEEN_STRING_UNIT && may_speculate(b) &&
+        assume_if_holds(b, b->vm->no_inherited_elements))
         return build_string_load(b, to_tagged(b, holder), to_index(b, key, seen), seen);
     if (!(kinds & ~(unsigned)SEEN_DENSE) && may_speculate(b))
         return build_dense_load(b, to_tagged(b, holder), to_index(b, key, seen), seen);
@@ -266,7 +286,8 @@ Node *build_get_keyed(Builder *b, Node *holder, Node *key, Node *receiver)
         return NULL;
     Merge other = { 0 };
     Node *elements, *index;
-    return or_generic(b, try_element(b, to_tagged(b, holder), key, &elements, &index, &other), &other);
+    return or_generic(b, try_element(b, to_tagged(b, holder), key, &elements, &index, &other),
+                      &other);
 }
 
 /* Elements that have room are extensible, so only the length needs care. */
@@ -279,13 +300,14 @@ static void build_array_store(Builder *b, Node *array, Node *index, Node *value)
     Node *length = load(b, array, offsetof(Array, length), REP_INT, T_SMI, EFFECT_LENGTHS);
     branch(b, INTS(BELOW, index, length), true, &inside, NULL);
     store(b, array, offsetof(Array, length), int_add(b, index, 1), EFFECT_LENGTHS);
-    bind(b, &inside, NULL, NULL);
+    join(b, &inside, NULL, NULL);
 }
 
 Node *build_set_keyed(Builder *b)
 {
     unsigned seen = current_site(b)->seen, kinds = seen & ~(unsigned)SEEN_DETAILS;
-    Node *object = to_tagged(b, source(b, 1)), *key = source(b, 2), *value = source(b, 3), *elements, *index;
+    Node *object = to_tagged(b, source(b, 1)), *key = source(b, 2), *value = source(b, 3),
+         *elements, *index;
     if (!seen)
         return prune(b) ? key : NULL;
     Key name = expected_name(b, key);
@@ -293,7 +315,8 @@ Node *build_set_keyed(Builder *b)
         return build_set_named(b, object, name, value);
     if (has_only_typed(b))
         return build_typed_store(b, object, to_index(b, key, seen), value, seen);
-    if (kinds == SEEN_ARRAY_ELEMENT && (seen & SEEN_MISSING_ELEMENT) && may_speculate(b) && assume_if_holds(b, b->vm->no_inherited_setters)) {
+    if (kinds == SEEN_ARRAY_ELEMENT && (seen & SEEN_MISSING_ELEMENT) && may_speculate(b) &&
+        assume_if_holds(b, b->vm->no_inherited_setters)) {
         build_array_store(b, object, to_index(b, key, seen), value);
         return value;
     }

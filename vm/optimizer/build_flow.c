@@ -48,7 +48,8 @@ bool prune(Builder *b)
     return !b->is_cautious;
 }
 
-Node *call_stub(Builder *b, const void *stub, Node **arguments, uint32_t count, Type type, Effects effects)
+Node *call_stub(Builder *b, const void *stub, Node **arguments, uint32_t count, Type type,
+                Effects effects)
 {
     Node *node = node_new(b, N_STUB, REP_TAGGED, type);
     for (uint32_t i = 0; i < count; i++)
@@ -65,14 +66,28 @@ static Type result_type(Opcode opcode)
     if (opcode_table[opcode].feedback == FEEDBACK_ARITHMETIC)
         return T_NUMBER | T_BIGINT | (opcode == OP_Add ? T_STRING : 0);
     switch (opcode) {
-    case OP_ToString: case OP_TypeOf:
+    case OP_ToString:
+    case OP_TypeOf:
         return T_STRING;
-    case OP_InstanceOf: case OP_In: case OP_Delete: case OP_IsFastIterable:
+    case OP_InstanceOf:
+    case OP_In:
+    case OP_Delete:
+    case OP_IsFastIterable:
         return T_BOOLEAN;
-    case OP_ToObject: case OP_ToSloppyThis: case OP_NewClosure: case OP_NewObject: case OP_CloneArray:
-    case OP_NewArguments: case OP_NewRest: case OP_NewRegExp:
+    case OP_ToObject:
+    case OP_ToSloppyThis:
+    case OP_NewClosure:
+    case OP_NewObject:
+    case OP_CloneArray:
+    case OP_NewArguments:
+    case OP_NewRest:
+    case OP_NewRegExp:
         return T_OBJECT;
-    case OP_GetNamed: case OP_GetKeyed: case OP_GetGlobal: case OP_GetArgument: case OP_ForInNext:
+    case OP_GetNamed:
+    case OP_GetKeyed:
+    case OP_GetGlobal:
+    case OP_GetArgument:
+    case OP_ForInNext:
         return T_VALUE;
     default:
         return opcode_table[opcode].feedback == FEEDBACK_COMPARE ? T_BOOLEAN : T_ANY;
@@ -81,9 +96,10 @@ static Type result_type(Opcode opcode)
 
 static bool only_allocates(Opcode opcode)
 {
-    return opcode == OP_TypeOf || opcode == OP_ToSloppyThis || opcode == OP_NewContext || opcode == OP_CloneContext ||
-           opcode == OP_NewClosure || opcode == OP_NewObject || opcode == OP_CloneArray ||
-           opcode == OP_NewArguments || opcode == OP_NewRest || opcode == OP_NewRegExp || opcode == OP_IsFastIterable;
+    return opcode == OP_TypeOf || opcode == OP_ToSloppyThis || opcode == OP_NewContext ||
+           opcode == OP_CloneContext || opcode == OP_NewClosure || opcode == OP_NewObject ||
+           opcode == OP_CloneArray || opcode == OP_NewArguments || opcode == OP_NewRest ||
+           opcode == OP_NewRegExp || opcode == OP_IsFastIterable;
 }
 
 Node *build_generic(Builder *b)
@@ -96,8 +112,8 @@ Node *build_generic(Builder *b)
         if (format[i] == 's')
             sources[count++] = source(b, i + 1);
     }
-    Node *node = call_stub(b, b->vm->jit->instruction_stubs[opcode], sources, count, result_type(opcode),
-                           only_allocates(opcode) ? 0 : EFFECTS_ALL);
+    Node *node = call_stub(b, b->vm->jit->instruction_stubs[opcode], sources, count,
+                           result_type(opcode), only_allocates(opcode) ? 0 : EFFECTS_ALL);
     node->site = current_site(b);
     if (opcode_always_throws(opcode))
         deoptimize(b, DEOPT_NONE);
@@ -133,9 +149,10 @@ static void build_switch(Builder *b)
         Merge known = { 0 }, other = { 0 };
         branch(b, IS_TYPE(SMI, value), false, &other, NULL);
         jump(b, &known, int_add(b, to_int(b, value, 0), -pc[2]));
-        bind(b, &other, NULL, NULL);
-        Node *number = emit(b, N_PRESERVING, REP_INT, STUB_SWITCH_INDEX, to_tagged(b, value), int_constant(b, pc[2]));
-        index = bind(b, &known, number, NULL);
+        join(b, &other, NULL, NULL);
+        Node *number = add_node(b, N_PRESERVING, REP_INT, STUB_SWITCH_INDEX, to_tagged(b, value),
+                                int_constant(b, pc[2]));
+        index = join(b, &known, number, NULL);
     }
     if (is_int_constant(index)) {
         if ((uint32_t)index->aux < (uint32_t)pc[3])
@@ -189,12 +206,13 @@ static Node *build_get_context(Builder *b, bool is_final)
 {
     Node *context = context_at(b, 2);
     int32_t slot = b->unit->pc[4];
-    if (is_final && value_is_cell(constant_value(context))) {
+    if (is_final && value_is_cell(node_value(context))) {
         Value value = AS(Context, context->value)->slots[slot];
         if (value && value != VALUE_UNDEFINED)
             return constant(b, value);
     }
-    return load(b, context, context_offset(slot), REP_TAGGED, T_ANY, variable_effect((uint32_t)slot));
+    return load(b, context, context_offset(slot), REP_TAGGED, T_ANY,
+                variable_effect((uint32_t)slot));
 }
 
 static Node *build_new_context(Builder *b)
@@ -214,7 +232,7 @@ static Node *build_new_array(Builder *b)
     Node *values[ARRAY_LITERAL_MAX];
     for (int32_t i = 0; i < b->unit->pc[2]; i++)
         values[i] = source(b, 3 + i);
-    return build_array(b, values, (uint32_t)b->unit->pc[2]);
+    return build_array_of(b, values, (uint32_t)b->unit->pc[2]);
 }
 
 /* A conversion that leaves values of one type as they are. */
@@ -226,13 +244,14 @@ static Node *build_conversion(Builder *b, Opcode opcode)
     if (opcode == OP_ToSloppyThis && has_type(b, value, T_NULLISH))
         return constant(b, VALUE(b->realm->global));
     Question is_done = opcode == OP_ToString ? IS_TYPE(STRING, value) : IS_TYPE(ANY_OBJECT, value);
-    if (opcode != OP_ToString && !b->graph->info->feedback->has_primitive_receiver && decide(b, is_done)) {
+    if (opcode != OP_ToString && !b->graph->info->feedback->has_primitive_receiver &&
+        decide(b, is_done)) {
         check(b, is_done, true, DEOPT_NOT_OBJECT);
         return value;
     }
     Merge done = { 0 };
     branch(b, is_done, true, &done, value);
-    return bind(b, &done, b->block ? build_generic(b) : NULL, NULL);
+    return join(b, &done, b->block ? build_generic(b) : NULL, NULL);
 }
 
 static Node *build_is_fast_iterable(Builder *b)
@@ -240,7 +259,8 @@ static Node *build_is_fast_iterable(Builder *b)
     const FeedbackSlot *site = current_site(b);
     if (!site->seen && prune(b))
         return source(b, 2);
-    if (site->seen != SEEN_ARRAY_ELEMENT || !may_speculate(b) || !realm_assumes(b->vm, b->realm, ASSUME_ARRAY_ITERATION))
+    if (site->seen != SEEN_ARRAY_ELEMENT || !may_speculate(b) ||
+        !realm_assumes(b->vm, b->realm, ASSUME_ARRAY_ITERATION))
         return NULL;
     assume(b, b->realm->assumptions[ASSUME_ARRAY_ITERATION]);
     check_plain_array(b, source(b, 2));
@@ -249,9 +269,10 @@ static Node *build_is_fast_iterable(Builder *b)
 
 static Node *build_get_prototype(Builder *b)
 {
-    Value object = constant_value(source(b, 2));
+    Value object = node_value(source(b, 2));
     if (!value_is_object(object) || AS(Cell, object)->kind == KIND_PROXY ||
-        !(value_is_callable(object) || (object_shape(b->vm, AS(Object, object))->cell.flags & SHAPE_PROTOTYPE)))
+        !(value_is_callable(object) ||
+          (object_shape(b->vm, AS(Object, object))->cell.flags & SHAPE_PROTOTYPE)))
         return NULL;
     object_make_prototype(b->vm, AS(Object, object));
     assume(b, prototype_chain_validity(b->vm, AS(Object, object)));
@@ -265,21 +286,34 @@ static Node *build_operation(Builder *b, Opcode opcode)
     switch (opcode) {
     case OP_Move:
         return source(b, 2);
-    case OP_Call: case OP_CallForward: case OP_Construct:
+    case OP_Call:
+    case OP_CallForward:
+    case OP_Construct:
         return build_call_instruction(b, opcode);
-    case OP_GetReceiver: case OP_GetCallee: case OP_GetNewTarget: case OP_GetArgumentCount:
-    case OP_GetFunctionContext: case OP_GetArgument: case OP_NewRest: case OP_NewArguments:
+    case OP_GetReceiver:
+    case OP_GetCallee:
+    case OP_GetNewTarget:
+    case OP_GetArgumentCount:
+    case OP_GetFunctionContext:
+    case OP_GetArgument:
+    case OP_NewRest:
+    case OP_NewArguments:
         return build_frame_access(b, opcode);
-    case OP_GetContext: case OP_GetFinalContext:
+    case OP_GetContext:
+    case OP_GetFinalContext:
         return build_get_context(b, opcode == OP_GetFinalContext);
     case OP_SetContext:
-        store(b, context_at(b, 1), context_offset(pc[3]), source(b, 4), variable_effect((uint32_t)pc[3]));
+        store(b, context_at(b, 1), context_offset(pc[3]), source(b, 4),
+              variable_effect((uint32_t)pc[3]));
         return source(b, 4);
     case OP_GetBinding:
         return build_get_binding(b, source(b, 2));
     case OP_NewArray:
         return build_new_array(b);
-    case OP_ToString: case OP_ToObject: case OP_ToKey: case OP_ToSloppyThis:
+    case OP_ToString:
+    case OP_ToObject:
+    case OP_ToKey:
+    case OP_ToSloppyThis:
         return build_conversion(b, opcode);
     case OP_InstanceOf:
         return build_instance_of(b);
@@ -287,15 +321,20 @@ static Node *build_operation(Builder *b, Opcode opcode)
         return build_has_element(b);
     case OP_GetNamed:
         return build_get_named(b, source(b, 2), source(b, 3)->value, source(b, 2));
-    case OP_SetNamed: case OP_DefineNamed:
+    case OP_SetNamed:
+    case OP_DefineNamed:
         return build_set_named(b, source(b, 1), source(b, 2)->value, source(b, 3));
-    case OP_GetKeyed: case OP_GetSuper:
-        return build_get_keyed(b, source(b, 2), source(b, 3), source(b, opcode == OP_GetSuper ? 4 : 2));
-    case OP_SetKeyed: case OP_DefineKeyed:
+    case OP_GetKeyed:
+    case OP_GetSuper:
+        return build_get_keyed(b, source(b, 2), source(b, 3),
+                               source(b, opcode == OP_GetSuper ? 4 : 2));
+    case OP_SetKeyed:
+    case OP_DefineKeyed:
         return build_set_keyed(b);
     case OP_GetPrototype:
         return build_get_prototype(b);
-    case OP_GetGlobal: case OP_GetGlobalIfDefined:
+    case OP_GetGlobal:
+    case OP_GetGlobalIfDefined:
         return build_get_global(b);
     case OP_SetGlobal:
         return build_set_global(b);
@@ -307,13 +346,16 @@ static Node *build_operation(Builder *b, Opcode opcode)
     case OP_NewClosure:
         return build_closure(b);
     case OP_NewObject:
-        return allocate_object(b, literal_shape(b->vm, current_site(b), (uint32_t)value_smi(source(b, 2)->value)), sizeof(Object), 0, NULL);
+        return allocate_object(
+            b, literal_shape(b->vm, current_site(b), (uint32_t)value_smi(source(b, 2)->value)),
+            sizeof(Object), 0, NULL);
     case OP_StepBuiltin:
         return current_site(b)->state == CACHE_UNINITIALIZED && prune(b) ? source(b, 2) : NULL;
     case OP_IsFastIterable:
         return build_is_fast_iterable(b);
     default:
-        return opcode_table[opcode].feedback == FEEDBACK_ARITHMETIC ? build_arithmetic(b, opcode) : NULL;
+        return opcode_table[opcode].feedback == FEEDBACK_ARITHMETIC ? build_arithmetic(b, opcode)
+                                                                    : NULL;
     }
 }
 
@@ -333,14 +375,14 @@ static void build_instruction(Builder *b)
     const Instruction *pc = b->unit->pc;
     Opcode opcode = instruction_opcode(pc);
     if (b->vm->options.deopt_interval)
-        guard(b, emit(b, N_POLL, REP_NONE, 0, NULL, NULL), DEOPT_FORCED);
+        guard(b, add_node(b, N_POLL, REP_NONE, 0, NULL, NULL), DEOPT_FORCED);
     if (*pc & INSTRUCTION_ARMED) {
         deoptimize(b, DEOPT_BREAKPOINT);
     } else if (opcode == OP_Jump) {
         jump(b, merge_at(b, pc[1]), NULL);
     } else if (opcode == OP_LoopHeader) {
         if (b->unit->loop && b->unit->loop->header)
-            guard(b, emit(b, N_POLL, REP_NONE, 0, NULL, NULL), DEOPT_INTERRUPT);
+            guard(b, add_node(b, N_POLL, REP_NONE, 0, NULL, NULL), DEOPT_INTERRUPT);
     } else if (opcode >= OP_BranchTruthy && opcode <= OP_BranchGreaterEqual) {
         build_branch(b, opcode);
     } else if (opcode == OP_Switch) {
@@ -379,7 +421,8 @@ static LoopGuess *guess_for(Builder *b, const BytecodeLoop *loop)
             return *known;
     }
     LoopGuess *guess = ARENA_NEW(b->lasting, LoopGuess);
-    *guess = (LoopGuess){ key, 0, ARENA_ARRAY(b->lasting, Type, count), ARENA_ARRAY(b->lasting, uint8_t, count), count };
+    *guess = (LoopGuess){ key, 0, ARENA_ARRAY(b->lasting, Type, count),
+                          ARENA_ARRAY(b->lasting, uint8_t, count), count };
     ARENA_PUSH(b->lasting, &b->guesses, guess);
     return guess;
 }
@@ -390,8 +433,11 @@ static bool admit(Builder *b, LoopGuess *guess, uint32_t index, Node *value)
     Rep rep = b->is_pessimistic ? REP_TAGGED : natural_rep(b, value);
     Type type = value->rep == REP_TAGGED ? type_of(b, value) : tagged_type(value);
     /* A number may be retagged on its way, and other exact types are not worth a rebuild. */
-    type = b->is_pessimistic ? T_ANY : (type & ~(T_OBJECT | T_STRING | T_BOOLEAN)) && rep == REP_TAGGED ? type | T_VALUE : type;
-    bool widens = rep > guess->reps[index] || (guess->reps[index] == REP_TAGGED && (type & ~guess->types[index]));
+    type = b->is_pessimistic                                                  ? T_ANY
+           : (type & ~(T_OBJECT | T_STRING | T_BOOLEAN)) && rep == REP_TAGGED ? type | T_VALUE
+                                                                              : type;
+    bool widens = rep > guess->reps[index] ||
+                  (guess->reps[index] == REP_TAGGED && (type & ~guess->types[index]));
     guess->reps[index] = (uint8_t)MAX(rep, guess->reps[index]);
     guess->types[index] |= type;
     return widens;
@@ -456,7 +502,7 @@ static void peel(Builder *b, const BytecodeLoop *loop, uint32_t offset)
     b->path = path * 131 + offset + 1;
     walk_pass(b, &pass, offset);
     b->path = path;
-    bind(b, &pass.again, NULL, live_at(b, loop->header));
+    join(b, &pass.again, NULL, live_at(b, loop->header));
 }
 
 static void build_loop(Builder *b, const BytecodeLoop *loop)
@@ -478,7 +524,7 @@ static void walk(Builder *b, uint32_t offset, uint32_t end)
         unit->pc = unit->info->bytecode->instructions + offset;
         unit->state_before = NULL;
         if (unit->merges[offset])
-            bind(b, unit->merges[offset], NULL, live_at(b, offset));
+            join(b, unit->merges[offset], NULL, live_at(b, offset));
         if (offset == b->entry_offset)
             b->entry_offset = 0;
         const BytecodeLoop *loop = unit->analysis->at[offset]->loop;
@@ -506,7 +552,9 @@ static void enter_at_loop(Builder *b, uint32_t offset)
     Unit *unit = b->unit;
     unit->pc = unit->info->bytecode->instructions + offset;
     for (uint32_t i = 0; i < unit->info->bytecode->register_count; i++) {
-        b->registers[i] = set_has(live_at(b, offset), i) ? emit(b, N_ENTRY_VALUE, REP_TAGGED, (intptr_t)i, NULL, NULL) : NULL;
+        b->registers[i] = set_has(live_at(b, offset), i)
+                              ? add_node(b, N_ENTRY_VALUE, REP_TAGGED, (intptr_t)i, NULL, NULL)
+                              : NULL;
         if (b->registers[i])
             b->registers[i]->type = T_ANY;
     }
@@ -524,17 +572,23 @@ static void build_once(Builder *b, Function *callee)
 {
     FunctionInfo *info = b->graph->info;
     const Bytecode *bytecode = info->bytecode;
-    Node *header[] = { b->graph->is_specialized ? constant(b, VALUE(callee)) : floating(b, N_FRAME_FIELD, offsetof(Frame, callee)),
+    Node *header[] = { b->graph->is_specialized
+                           ? constant(b, VALUE(callee))
+                           : floating(b, N_FRAME_FIELD, offsetof(Frame, callee)),
                        floating(b, N_FRAME_FIELD, offsetof(Frame, receiver)) };
     header[INLINED_CALLEE]->type = T_OBJECT;
-    Unit unit = { .info = info, .analysis = analysis_of(b, info), .header = header, .frequency = 1,
+    Unit unit = { .info = info,
+                  .analysis = analysis_of(b, info),
+                  .header = header,
+                  .frequency = 1,
                   .merges = ARENA_ARRAY(b->arena, Merge *, bytecode->length + 1) };
     b->unit = &unit;
     b->registers = ARENA_ARRAY(b->arena, Node *, bytecode->register_count);
     ARENA_PUSH(b->arena, &b->graph->functions, info);
     block_new(b, NULL);
     for (uint32_t i = 0; i < bytecode->register_count; i++)
-        b->registers[i] = i < bytecode->parameter_count ? floating(b, N_PARAMETER, (intptr_t)i) : constant(b, VALUE_UNDEFINED);
+        b->registers[i] = i < bytecode->parameter_count ? floating(b, N_PARAMETER, (intptr_t)i)
+                                                        : constant(b, VALUE_UNDEFINED);
     if (b->graph->entry_offset != AT_FUNCTION_START)
         enter_at_loop(b, b->graph->entry_offset);
     walk_function(b);
@@ -553,8 +607,13 @@ bool graph_build(Graph *graph, Function *callee)
     for (int build = 0; is_possible && b.must_rebuild; build++) {
         arena_free(graph->arena);
         *graph = empty;
-        b = (Builder){ .graph = graph, .vm = graph->vm, .arena = graph->arena, .realm = graph->info->realm,
-                       .lasting = &lasting, .analyses = b.analyses, .guesses = b.guesses,
+        b = (Builder){ .graph = graph,
+                       .vm = graph->vm,
+                       .arena = graph->arena,
+                       .realm = graph->info->realm,
+                       .lasting = &lasting,
+                       .analyses = b.analyses,
+                       .guesses = b.guesses,
                        .is_pessimistic = build >= BUILDS_MAX - 3,
                        .is_cautious = graph->info->feedback->optimization_count >= CAUTIOUS_AFTER };
         build_once(&b, callee);

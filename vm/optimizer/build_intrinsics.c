@@ -34,13 +34,16 @@ static Node *build_rounding(Builder *b, const Call *call, Primitive primitive)
     if (primitive == PRIMITIVE_MATH_ROUND) {
         /* The ceiling, less one if that is more than a half above. */
         Merge done = { 0 };
-        whole = emit(b, N_DOUBLE_ROUND, REP_DOUBLE, ROUND_UP, number, NULL);
+        whole = add_node(b, N_DOUBLE_ROUND, REP_DOUBLE, ROUND_UP, number, NULL);
         Node *halfway = double_op(b, SSE_SUB, whole, double_constant(b, 0.5));
-        branch(b, (Question){ TEST_DOUBLE, OP_BranchGreater, halfway, number }, false, &done, whole);
-        whole = bind(b, &done, double_op(b, SSE_SUB, whole, double_constant(b, 1)), NULL);
+        branch(b, (Question){ TEST_DOUBLE, OP_BranchGreater, halfway, number }, false, &done,
+               whole);
+        whole = join(b, &done, double_op(b, SSE_SUB, whole, double_constant(b, 1)), NULL);
     } else {
-        Rounding mode = primitive == PRIMITIVE_MATH_FLOOR ? ROUND_DOWN : primitive == PRIMITIVE_MATH_CEIL ? ROUND_UP : ROUND_TO_ZERO;
-        whole = emit(b, N_DOUBLE_ROUND, REP_DOUBLE, mode, number, NULL);
+        Rounding mode = primitive == PRIMITIVE_MATH_FLOOR  ? ROUND_DOWN
+                        : primitive == PRIMITIVE_MATH_CEIL ? ROUND_UP
+                                                           : ROUND_TO_ZERO;
+        whole = add_node(b, N_DOUBLE_ROUND, REP_DOUBLE, mode, number, NULL);
     }
     if (!expects_integer(b))
         return whole;
@@ -56,14 +59,16 @@ static Node *pick_double(Builder *b, Node *left, Node *right, bool wants_max)
     /* Equal values differ at most in the sign of zero; otherwise one is NaN. */
     Node *nan = double_constant(b, NAN);
     branch(b, (Question){ TEST_DOUBLE, OP_BranchEqual, left, right }, false, &done, nan);
-    return bind(b, &done, double_op(b, wants_max ? SSE_AND : SSE_OR, left, right), NULL);
+    return join(b, &done, double_op(b, wants_max ? SSE_AND : SSE_OR, left, right), NULL);
 }
 
 /* Arguments of unknown type are tried as integers first. */
 static bool try_integers(Builder *b, const Call *call)
 {
     for (uint32_t i = 0; i < call->count; i++) {
-        if (natural_rep(b, call->arguments[i]) != REP_INT && (!expects_integer(b) || call->arguments[i]->rep == REP_DOUBLE || !(type_of(b, call->arguments[i]) & T_SMI)))
+        if (natural_rep(b, call->arguments[i]) != REP_INT &&
+            (!expects_integer(b) || call->arguments[i]->rep == REP_DOUBLE ||
+             !(type_of(b, call->arguments[i]) & T_SMI)))
             return false;
     }
     for (uint32_t i = 0; i < call->count; i++) {
@@ -79,7 +84,9 @@ static Node *build_extreme(Builder *b, const Call *call, bool wants_max)
     Node *best = to_rep(b, call->arguments[0], rep);
     for (uint32_t i = 1; i < call->count; i++) {
         Node *next = to_rep(b, call->arguments[i], rep);
-        best = rep == REP_INT ? emit(b, N_INT_SELECT, REP_INT, wants_max ? IF_GREATER : IF_LESS, best, next) : pick_double(b, best, next, wants_max);
+        best = rep == REP_INT ? add_node(b, N_INT_SELECT, REP_INT, wants_max ? IF_GREATER : IF_LESS,
+                                         best, next)
+                              : pick_double(b, best, next, wants_max);
     }
     return best;
 }
@@ -88,8 +95,9 @@ static Node *build_absolute(Builder *b, const Call *call)
 {
     if (expects_integer(b) && try_integers(b, call)) {
         Node *number = to_int(b, call->arguments[0], 0);
-        Node *negated = guard(b, emit(b, N_INT_OP, REP_INT, ALU_SUB, int_constant(b, 0), number), DEOPT_OVERFLOW);
-        return emit(b, N_INT_SELECT, REP_INT, IF_GREATER, number, negated);
+        Node *negated = guard(
+            b, add_node(b, N_INT_OP, REP_INT, ALU_SUB, int_constant(b, 0), number), DEOPT_OVERFLOW);
+        return add_node(b, N_INT_SELECT, REP_INT, IF_GREATER, number, negated);
     }
     double all_but_sign;
     memcpy(&all_but_sign, &(int64_t){ INT64_MAX }, sizeof all_but_sign);
@@ -109,10 +117,10 @@ static Node *build_math(Builder *b, const Call *call, const Builtin *builtin)
     case PRIMITIVE_MATH_ABS:
         return build_absolute(b, call);
     case PRIMITIVE_MATH_CLZ32:
-        return emit(b, N_INT_LEADING_ZEROS, REP_INT, 0, to_truncated(b, first), NULL);
+        return add_node(b, N_INT_LEADING_ZEROS, REP_INT, 0, to_truncated(b, first), NULL);
     case PRIMITIVE_MATH_IMUL:
         first = to_truncated(b, first);
-        return emit(b, N_INT_MULTIPLY, REP_INT, 0, first, to_truncated(b, call->arguments[1]));
+        return add_node(b, N_INT_MULTIPLY, REP_INT, 0, first, to_truncated(b, call->arguments[1]));
     case PRIMITIVE_MATH_POW:
         first = to_float(b, first);
         return call_math(b, number_power, first, to_float(b, call->arguments[1]));
@@ -131,7 +139,7 @@ static Node *build_math(Builder *b, const Call *call, const Builtin *builtin)
 
 static Node *unit_string(Builder *b, Node *unit)
 {
-    Node *string = emit(b, N_UNIT_STRING, REP_TAGGED, 0, unit, NULL);
+    Node *string = add_node(b, N_UNIT_STRING, REP_TAGGED, 0, unit, NULL);
     string->type = T_STRING;
     return string;
 }
@@ -141,14 +149,22 @@ static Node *build_string_unit(Builder *b, const Call *call, bool as_string)
     Merge done = { 0 };
     Node *string = to_tagged(b, call->receiver);
     check(b, IS_TYPE(STRING, string), true, DEOPT_WRONG_TYPE);
-    Node *index = call->count ? to_int(b, call->arguments[0], INT_FROM_DOUBLE | INT_FROM_NEGATIVE_ZERO) : int_constant(b, 0);
+    Node *index = call->count
+                      ? to_int(b, call->arguments[0], INT_FROM_DOUBLE | INT_FROM_NEGATIVE_ZERO)
+                      : int_constant(b, 0);
     Question is_inside = INTS(BELOW, index, load_string_length(b, string));
     if (expects_integer(b))
         check(b, is_inside, true, DEOPT_OVERFLOW);
     else
-        branch(b, is_inside, false, &done, as_string ? constant(b, KEY(b->vm, empty)) : constant(b, value_box_double(b->vm, NAN)));
-    Node *unit = emit(b, N_STRING_UNIT, REP_INT, 0, string, index);
-    return bind(b, &done, as_string ? unit_string(b, unit) : done.count ? to_tagged(b, unit) : unit, NULL);
+        branch(b, is_inside, false, &done,
+               as_string ? constant(b, KEY(b->vm, empty))
+                         : constant(b, value_box_double(b->vm, NAN)));
+    Node *unit = add_node(b, N_STRING_UNIT, REP_INT, 0, string, index);
+    return join(b, &done,
+                as_string    ? unit_string(b, unit)
+                : done.count ? to_tagged(b, unit)
+                             : unit,
+                NULL);
 }
 
 static bool check_fast_array(Builder *b, Node *value)
@@ -162,7 +178,8 @@ static bool check_fast_array(Builder *b, Node *value)
         return true;
     }
     const Shape *shape = b->vm->shapes.by_id[id];
-    return shape->object_kind == KIND_ARRAY && !(shape->cell.flags & (SHAPE_SPARSE | SHAPE_DICTIONARY));
+    return shape->object_kind == KIND_ARRAY &&
+           !(shape->cell.flags & (SHAPE_SPARSE | SHAPE_DICTIONARY));
 }
 
 static Node *build_push(Builder *b, const Call *call)
@@ -187,7 +204,8 @@ static Node *build_pop(Builder *b, const Call *call)
     Node *array = to_tagged(b, call->receiver);
     if (!check_fast_array(b, array))
         return NULL;
-    Node *length = load(b, array, offsetof(Array, length), REP_INT, T_SMI, EFFECT_LENGTHS), *hole = constant(b, VALUE_HOLE);
+    Node *length = load(b, array, offsetof(Array, length), REP_INT, T_SMI, EFFECT_LENGTHS),
+         *hole = constant(b, VALUE_HOLE);
     branch(b, INTS(EQUAL, length, int_constant(b, 0)), true, &done, constant(b, VALUE_UNDEFINED));
     Node *last = int_add(b, length, -1), *elements = load_elements(b, array);
     check(b, INTS(BELOW, last, load_capacity(b, elements)), true, DEOPT_OUT_OF_BOUNDS);
@@ -195,7 +213,7 @@ static Node *build_pop(Builder *b, const Call *call)
     check(b, IS_SAME(value, hole), false, DEOPT_HOLE);
     store_element(b, elements, last, hole);
     store(b, array, offsetof(Array, length), last, EFFECT_LENGTHS);
-    return bind(b, &done, value, NULL);
+    return join(b, &done, value, NULL);
 }
 
 static Node *build_is_array(Builder *b, Node *value)
@@ -204,7 +222,7 @@ static Node *build_is_array(Builder *b, Node *value)
     branch(b, IS_TYPE(ANY_OBJECT, value), false, &done, constant(b, VALUE_FALSE));
     branch(b, IS_KIND(KIND_ARRAY, value), true, &done, constant(b, VALUE_TRUE));
     check(b, IS_KIND(KIND_PROXY, value), false, DEOPT_WRONG_TYPE);
-    return bind(b, &done, constant(b, VALUE_FALSE), NULL);
+    return join(b, &done, constant(b, VALUE_FALSE), NULL);
 }
 
 static Node *build_typed_length(Builder *b, Node *array)
@@ -219,12 +237,15 @@ Node *build_intrinsic(Builder *b, const Call *call, const Function *callee)
 {
     Primitive primitive = callee->builtin->primitive;
     if (primitive == PRIMITIVE_ARRAY_CONSTRUCTOR)
-        return call->count != 1 && call->count <= ARRAY_LITERAL_MAX && (!call->new_target || call->new_target == call->callee)
-                   ? build_array(b, call->arguments, call->count) : NULL;
+        return call->count != 1 && call->count <= ARRAY_LITERAL_MAX &&
+                       (!call->new_target || call->new_target == call->callee)
+                   ? build_array_of(b, call->arguments, call->count)
+                   : NULL;
     if (call->new_target)
         return NULL;
     if (primitive == PRIMITIVE_FUNCTION_CALL && call->count)
-        return build_call(b, (Call){ call->receiver, call->arguments[0], NULL, call->arguments + 1, call->count - 1, false, call->frequency });
+        return build_call(b, (Call){ call->receiver, call->arguments[0], NULL, call->arguments + 1,
+                                     call->count - 1, false, call->frequency });
     if (primitive == PRIMITIVE_TYPED_ARRAY_LENGTH)
         return build_typed_length(b, call->receiver);
     if (!may_speculate(b) || feedback_kind(current_site(b)) != FEEDBACK_CALL)
@@ -240,8 +261,12 @@ Node *build_intrinsic(Builder *b, const Call *call, const Function *callee)
     case PRIMITIVE_STRING_CHAR_CODE_AT:
         return build_string_unit(b, call, primitive == PRIMITIVE_STRING_CHAR_AT);
     case PRIMITIVE_STRING_FROM_CHAR_CODE:
-        return call->count == 1 ? unit_string(b, emit(b, N_INT_OP, REP_INT, ALU_AND, to_truncated(b, call->arguments[0]), int_constant(b, UINT16_MAX))) : NULL;
+        return call->count == 1 ? unit_string(b, add_node(b, N_INT_OP, REP_INT, ALU_AND,
+                                                          to_truncated(b, call->arguments[0]),
+                                                          int_constant(b, UINT16_MAX)))
+                                : NULL;
     default:
-        return primitive >= PRIMITIVE_MATH_ABS && call->count ? build_math(b, call, callee->builtin) : NULL;
+        return primitive >= PRIMITIVE_MATH_ABS && call->count ? build_math(b, call, callee->builtin)
+                                                              : NULL;
     }
 }

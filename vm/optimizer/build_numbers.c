@@ -7,7 +7,9 @@ static bool is_constant_number(const Node *node, double *number)
 {
     if (node->op != N_CONSTANT || (node->rep == REP_TAGGED && !value_is_number(node->value)))
         return false;
-    *number = node->rep == REP_TAGGED ? value_number(node->value) : node->rep == REP_INT ? (int32_t)node->aux : node->number;
+    *number = node->rep == REP_TAGGED ? value_number(node->value)
+              : node->rep == REP_INT  ? (int32_t)node->aux
+                                      : node->number;
     return true;
 }
 
@@ -24,7 +26,8 @@ static bool is_small_natural(const Node *node)
     if (node->op == N_INT_SHIFT && node->aux == SHIFT_SHR)
         return is_small_int_constant(node->inputs.items[1], 2, 31);
     if (node->op == N_LOAD_TYPED)
-        return node->aux == KIND_UINT8_ARRAY || node->aux == KIND_UINT8_CLAMPED_ARRAY || node->aux == KIND_UINT16_ARRAY;
+        return node->aux == KIND_UINT8_ARRAY || node->aux == KIND_UINT8_CLAMPED_ARRAY ||
+               node->aux == KIND_UINT16_ARRAY;
     return node->op == N_STRING_UNIT || is_small_int_constant(node, 0, SMI_MAX);
 }
 
@@ -33,7 +36,10 @@ Type tagged_type(const Node *node)
     if (node->rep == REP_DOUBLE)
         return T_NUMBER;
     bool was_smi = node->op == N_TO_INT && node->inputs.items[0]->rep == REP_TAGGED && !node->aux;
-    return VALUE_IS_64_BIT || was_smi || is_small_natural(node) || is_small_int_constant(node, SMI_MIN, SMI_MAX) ? T_SMI : T_NUMBER;
+    return VALUE_IS_64_BIT || was_smi || is_small_natural(node) ||
+                   is_small_int_constant(node, SMI_MIN, SMI_MAX)
+               ? T_SMI
+               : T_NUMBER;
 }
 
 static Node *convert(Builder *b, Op op, Rep rep, intptr_t aux, Node *node, bool *is_new)
@@ -41,7 +47,7 @@ static Node *convert(Builder *b, Op op, Rep rep, intptr_t aux, Node *node, bool 
     Node *result = recall(b, op, aux, node, NULL);
     *is_new = !result;
     if (!result)
-        remember(b, op, aux, node, NULL, result = emit(b, op, rep, aux, node, NULL), 0);
+        remember(b, op, aux, node, NULL, result = add_node(b, op, rep, aux, node, NULL), 0);
     return result;
 }
 
@@ -53,10 +59,12 @@ Node *to_tagged(Builder *b, Node *node)
         return node;
     if (is_constant_number(node, &number))
         return constant(b, value_from_double(b->vm, number));
-    if ((node->op == N_TO_INT && !node->aux && node->inputs.items[0]->rep == REP_TAGGED) || (node->op == N_TO_DOUBLE && !node->aux))
+    if ((node->op == N_TO_INT && !node->aux && node->inputs.items[0]->rep == REP_TAGGED) ||
+        (node->op == N_TO_DOUBLE && !node->aux))
         return to_tagged(b, node->inputs.items[0]);
-    Node *tagged = node->rep == REP_INT ? convert(b, N_TAG, REP_TAGGED, 0, node, &is_new)
-                                        : convert(b, N_BOX, REP_TAGGED, !node->is_fractional, node, &is_new);
+    Node *tagged = node->rep == REP_INT
+                       ? convert(b, N_TAG, REP_TAGGED, 0, node, &is_new)
+                       : convert(b, N_BOX, REP_TAGGED, !node->is_fractional, node, &is_new);
     tagged->type = tagged_type(node);
     return tagged;
 }
@@ -66,7 +74,9 @@ static Node *untagged(Node *node)
 {
     if (node->op == N_TAG || node->op == N_BOX)
         node = node->inputs.items[0];
-    return node->op == N_TO_DOUBLE && !node->aux && node->inputs.items[0]->rep == REP_INT ? node->inputs.items[0] : node;
+    return node->op == N_TO_DOUBLE && !node->aux && node->inputs.items[0]->rep == REP_INT
+               ? node->inputs.items[0]
+               : node;
 }
 
 static Node *convert_checked(Builder *b, Op op, Rep rep, intptr_t aux, Node *node, Type accepted)
@@ -89,11 +99,13 @@ Node *to_int(Builder *b, Node *node, unsigned leniency)
     node = untagged(node);
     if (node->rep == REP_INT)
         return node;
-    if (is_constant_number(node, &number) && number == double_to_int32(number) && (number || !signbit(number)))
+    if (is_constant_number(node, &number) && number == double_to_int32(number) &&
+        (number || !signbit(number)))
         return int_constant(b, (int32_t)number);
     if (has_type(b, node, T_SMI))
         leniency = 0;
-    return convert_checked(b, N_TO_INT, REP_INT, leniency, node, leniency & INT_FROM_DOUBLE ? T_NUMBER : T_SMI);
+    return convert_checked(b, N_TO_INT, REP_INT, leniency, node,
+                           leniency & INT_FROM_DOUBLE ? T_NUMBER : T_SMI);
 }
 
 Node *to_float(Builder *b, Node *node)
@@ -111,17 +123,24 @@ Node *to_float(Builder *b, Node *node)
 
 Node *to_rep(Builder *b, Node *node, Rep rep)
 {
-    return rep == REP_INT ? to_int(b, node, 0) : rep == REP_DOUBLE ? to_float(b, node) : to_tagged(b, node);
+    return rep == REP_INT      ? to_int(b, node, 0)
+           : rep == REP_DOUBLE ? to_float(b, node)
+                               : to_tagged(b, node);
 }
 
 static int32_t fold(AluOp op, uint32_t left, uint32_t right)
 {
     switch (op) {
-    case ALU_ADD: return (int32_t)(left + right);
-    case ALU_SUB: return (int32_t)(left - right);
-    case ALU_AND: return (int32_t)(left & right);
-    case ALU_OR: return (int32_t)(left | right);
-    default: return (int32_t)(left ^ right);
+    case ALU_ADD:
+        return (int32_t)(left + right);
+    case ALU_SUB:
+        return (int32_t)(left - right);
+    case ALU_AND:
+        return (int32_t)(left & right);
+    case ALU_OR:
+        return (int32_t)(left | right);
+    default:
+        return (int32_t)(left ^ right);
     }
 }
 
@@ -134,7 +153,7 @@ static Node *int_op(Builder *b, AluOp op, Node *left, Node *right)
         return int_op(b, op, right, left);
     if (is_int_constant(right) && right->aux == (op == ALU_AND ? -1 : 0))
         return left;
-    return emit(b, N_INT_OP, REP_INT, op, left, right);
+    return add_node(b, N_INT_OP, REP_INT, op, left, right);
 }
 
 Node *int_add(Builder *b, Node *left, int32_t right)
@@ -150,7 +169,8 @@ static bool is_exact_sum(const Node *node, int depth)
     if (node->op == N_TO_DOUBLE)
         return node->inputs.items[0]->rep == REP_INT;
     return depth && node->op == N_DOUBLE_OP && (node->aux == SSE_ADD || node->aux == SSE_SUB) &&
-           is_exact_sum(node->inputs.items[0], depth - 1) && is_exact_sum(node->inputs.items[1], depth - 1);
+           is_exact_sum(node->inputs.items[0], depth - 1) &&
+           is_exact_sum(node->inputs.items[1], depth - 1);
 }
 
 Node *to_truncated(Builder *b, Node *node)
@@ -165,28 +185,31 @@ Node *to_truncated(Builder *b, Node *node)
     if (node->op == N_TO_DOUBLE)
         return node->aux ? node->inputs.items[0] : to_truncated(b, node->inputs.items[0]);
     if (node->rep == REP_DOUBLE && is_exact_sum(node, SUM_DEPTH_MAX))
-        return int_op(b, node->aux == SSE_ADD ? ALU_ADD : ALU_SUB, to_truncated(b, node->inputs.items[0]), to_truncated(b, node->inputs.items[1]));
+        return int_op(b, node->aux == SSE_ADD ? ALU_ADD : ALU_SUB,
+                      to_truncated(b, node->inputs.items[0]),
+                      to_truncated(b, node->inputs.items[1]));
     return convert_checked(b, N_TRUNCATE, REP_INT, 0, node, T_NUMBER);
 }
 
 Node *double_op(Builder *b, SseOp op, Node *left, Node *right)
 {
-    Node *node = emit(b, N_DOUBLE_OP, REP_DOUBLE, op, left, right);
+    Node *node = add_node(b, N_DOUBLE_OP, REP_DOUBLE, op, left, right);
     node->is_fractional = op == SSE_SQRT || left->is_fractional || (right && right->is_fractional);
     return node;
 }
 
 Node *call_math(Builder *b, const void *function, Node *first, Node *second)
 {
-    return emit(b, N_CALL_MATH, REP_DOUBLE, (intptr_t)function, first, second);
+    return add_node(b, N_CALL_MATH, REP_DOUBLE, (intptr_t)function, first, second);
 }
 
 Node *unsigned_result(Builder *b, Node *bits, bool may_be_large)
 {
-    if (is_small_natural(bits) || (bits->op == N_INT_SHIFT && bits->aux == SHIFT_SHR && is_small_int_constant(bits->inputs.items[1], 1, 31)))
+    if (is_small_natural(bits) || (bits->op == N_INT_SHIFT && bits->aux == SHIFT_SHR &&
+                                   is_small_int_constant(bits->inputs.items[1], 1, 31)))
         return bits;
     if (may_be_large)
-        return emit(b, N_TO_DOUBLE, REP_DOUBLE, true, bits, NULL);
+        return add_node(b, N_TO_DOUBLE, REP_DOUBLE, true, bits, NULL);
     check(b, INTS(GREATER_EQUAL, bits, int_constant(b, 0)), true, DEOPT_OVERFLOW);
     return bits;
 }
@@ -203,7 +226,7 @@ static Node *operand(Builder *b, int index, unsigned seen)
     branch(b, IS_SAME(value, constant(b, VALUE_FALSE)), true, &done, int_constant(b, 0));
     branch(b, IS_SAME(value, constant(b, VALUE_NULL)), true, &done, int_constant(b, 0));
     check(b, IS_SAME(value, constant(b, VALUE_UNDEFINED)), true, DEOPT_NOT_NUMBER);
-    return bind(b, &done, double_constant(b, NAN), NULL);
+    return join(b, &done, double_constant(b, NAN), NULL);
 }
 
 /* The site's feedback, corrected by what is known of its operands. */
@@ -222,7 +245,9 @@ static unsigned seen_with(Builder *b, Node *left, Node *right)
         if (node->rep == REP_DOUBLE || has_type(b, node, T_DOUBLE))
             seen |= SEEN_NUMBER;
         else if (!(type_of(b, node) & T_NUMBER))
-            seen |= has_type(b, node, T_ODDBALL) ? SEEN_ODDBALL : has_type(b, node, T_STRING) ? SEEN_STRING : SEEN_OBJECT;
+            seen |= has_type(b, node, T_ODDBALL)  ? SEEN_ODDBALL
+                    : has_type(b, node, T_STRING) ? SEEN_STRING
+                                                  : SEEN_OBJECT;
     }
     return seen;
 }
@@ -242,12 +267,20 @@ static Node *build_bitwise(Builder *b, Opcode opcode, Node *left, Node *right, u
     left = has_only_integers(seen) ? to_int(b, left, 0) : to_truncated(b, left);
     right = has_only_integers(seen) ? to_int(b, right, 0) : to_truncated(b, right);
     if (opcode <= OP_BitXor)
-        return int_op(b, opcode == OP_BitAnd ? ALU_AND : opcode == OP_BitOr ? ALU_OR : ALU_XOR, left, right);
+        return int_op(b,
+                      opcode == OP_BitAnd  ? ALU_AND
+                      : opcode == OP_BitOr ? ALU_OR
+                                           : ALU_XOR,
+                      left, right);
     right = is_int_constant(right) ? int_constant(b, right->aux & 31) : right;
-    ShiftOp op = opcode == OP_ShiftLeft ? SHIFT_SHL : opcode == OP_ShiftRight ? SHIFT_SAR : SHIFT_SHR;
+    ShiftOp op = opcode == OP_ShiftLeft    ? SHIFT_SHL
+                 : opcode == OP_ShiftRight ? SHIFT_SAR
+                                           : SHIFT_SHR;
     if (is_int_constant(left) && is_int_constant(right) && op == SHIFT_SHL)
         return int_constant(b, (int32_t)((uint32_t)left->aux << right->aux));
-    Node *result = is_small_int_constant(right, 0, 0) ? left : emit(b, N_INT_SHIFT, REP_INT, op, left, right);
+    Node *result = is_small_int_constant(right, 0, 0)
+                       ? left
+                       : add_node(b, N_INT_SHIFT, REP_INT, op, left, right);
     return op == SHIFT_SHR ? unsigned_result(b, result, seen & SEEN_OVERFLOW) : result;
 }
 
@@ -255,22 +288,32 @@ static Node *build_integer_arithmetic(Builder *b, Opcode opcode, Node *left, Nod
 {
     if (opcode == OP_Add || opcode == OP_Subtract) {
         AluOp op = opcode == OP_Add ? ALU_ADD : ALU_SUB;
-        if (is_small_natural(left) && is_small_natural(right) && (!VALUE_IS_64_BIT || op == ALU_SUB))
+        if (is_small_natural(left) && is_small_natural(right) &&
+            (!VALUE_IS_64_BIT || op == ALU_SUB))
             return int_op(b, op, left, right);
-        if (is_small_int_constant(left, -(1 << 29), 1 << 29) && is_small_int_constant(right, -(1 << 29), 1 << 29))
+        if (is_small_int_constant(left, -(1 << 29), 1 << 29) &&
+            is_small_int_constant(right, -(1 << 29), 1 << 29))
             return int_op(b, op, left, right);
         bool swaps = op == ALU_ADD && is_int_constant(left);
-        return guard(b, emit(b, N_INT_OP, REP_INT, op, swaps ? right : left, swaps ? left : right), DEOPT_OVERFLOW);
+        return guard(b,
+                     add_node(b, N_INT_OP, REP_INT, op, swaps ? right : left, swaps ? left : right),
+                     DEOPT_OVERFLOW);
     }
     if (opcode != OP_Multiply)
-        return guard(b, emit(b, opcode == OP_Divide ? N_INT_DIVIDE : N_INT_REMAINDER, REP_INT, 0, left, right), DEOPT_OVERFLOW);
+        return guard(b,
+                     add_node(b, opcode == OP_Divide ? N_INT_DIVIDE : N_INT_REMAINDER, REP_INT, 0,
+                              left, right),
+                     DEOPT_OVERFLOW);
     if (is_int_constant(left) && !is_int_constant(right))
         return build_integer_arithmetic(b, opcode, right, left);
-    bool is_never_negative_zero = is_small_int_constant(right, 1, INT32_MAX) || left == right || (is_small_natural(left) && is_small_natural(right));
-    return guard(b, emit(b, N_INT_MULTIPLY, REP_INT, !is_never_negative_zero, left, right), DEOPT_OVERFLOW);
+    bool is_never_negative_zero = is_small_int_constant(right, 1, INT32_MAX) || left == right ||
+                                  (is_small_natural(left) && is_small_natural(right));
+    return guard(b, add_node(b, N_INT_MULTIPLY, REP_INT, !is_never_negative_zero, left, right),
+                 DEOPT_OVERFLOW);
 }
 
-static Node *build_double_arithmetic(Builder *b, Opcode opcode, Node *left, Node *right, unsigned seen)
+static Node *build_double_arithmetic(Builder *b, Opcode opcode, Node *left, Node *right,
+                                     unsigned seen)
 {
     static const uint16_t ops[] = { SSE_ADD, SSE_SUB, SSE_MUL, SSE_DIV };
     left = to_float(b, left);
@@ -281,7 +324,8 @@ static Node *build_double_arithmetic(Builder *b, Opcode opcode, Node *left, Node
         return call_math(b, opcode == OP_Power ? number_power : number_remainder, left, right);
     Node *result = double_op(b, ops[opcode - OP_Add], left, right);
     /* On ia32 a large integer counts as a number too, but boxing it is no cheaper for knowing. */
-    result->is_fractional |= (seen & SEEN_NUMBER) && (seen & SEEN_OVERFLOW) && (VALUE_IS_64_BIT || opcode >= OP_Multiply);
+    result->is_fractional |= (seen & SEEN_NUMBER) && (seen & SEEN_OVERFLOW) &&
+                             (VALUE_IS_64_BIT || opcode >= OP_Multiply);
     return result;
 }
 
@@ -317,9 +361,12 @@ Node *build_arithmetic(Builder *b, Opcode opcode)
         return opcode == OP_Add ? build_concatenation(b, seen) : NULL;
     int32_t implied;
     opcode = as_binary(opcode, &implied);
-    Node *left = operand(b, 2, seen), *right = is_unary ? int_constant(b, implied) : operand(b, 3, seen);
+    Node *left = operand(b, 2, seen),
+         *right = is_unary ? int_constant(b, implied) : operand(b, 3, seen);
     if (opcode >= OP_ToNumber)
-        return has_only_integers(seen) ? to_int(b, left, 0) : has_type(b, left, T_NUMBER) ? left : to_float(b, left);
+        return has_only_integers(seen)       ? to_int(b, left, 0)
+               : has_type(b, left, T_NUMBER) ? left
+                                             : to_float(b, left);
     if (opcode >= OP_BitAnd)
         return build_bitwise(b, opcode, left, right, seen);
     if (has_only_integers(seen) && !(seen & SEEN_OVERFLOW) && opcode != OP_Power)
@@ -342,10 +389,10 @@ static void build_loose_identity(Builder *b, Node *left, Node *right, bool sense
     check(b, IS_TYPE(ANY_OBJECT, right), true, DEOPT_WRONG_TYPE);
     branch(b, IS_SAME(left, right), sense, target, NULL);
     jump(b, &other, NULL);
-    bind(b, &left_nullish, NULL, NULL);
+    join(b, &left_nullish, NULL, NULL);
     branch(b, IS(NULLISH, right), true, equal, NULL);
     jump(b, different, NULL);
-    bind(b, &other, NULL, NULL);
+    join(b, &other, NULL, NULL);
 }
 
 /* False if `==` cannot be taken for `===` here. */
@@ -369,12 +416,16 @@ void build_comparison(Builder *b, Opcode opcode, bool sense, Merge *target)
     if (is_numeric(seen) && !(is_equality && (seen & SEEN_ODDBALL))) {
         left = operand(b, 1, seen);
         right = operand(b, 2, seen);
-        bool are_ints = natural_rep(b, untagged(left)) == REP_INT && natural_rep(b, untagged(right)) == REP_INT;
-        Question question = has_only_integers(seen) || are_ints
-            ? (Question){ TEST_INT, masm_integer_condition(opcode), to_int(b, left, 0), to_int(b, right, 0) }
-            : (Question){ TEST_DOUBLE, opcode, to_float(b, left), to_float(b, right) };
+        bool are_ints =
+            natural_rep(b, untagged(left)) == REP_INT && natural_rep(b, untagged(right)) == REP_INT;
+        Question question =
+            has_only_integers(seen) || are_ints
+                ? (Question){ TEST_INT, masm_integer_condition(opcode), to_int(b, left, 0),
+                              to_int(b, right, 0) }
+                : (Question){ TEST_DOUBLE, opcode, to_float(b, left), to_float(b, right) };
         branch(b, question, sense, target, NULL);
-    } else if (opcode == OP_BranchStrictEqual || (is_equality && may_speculate(b) && check_same_type(b, left, right, seen))) {
+    } else if (opcode == OP_BranchStrictEqual ||
+               (is_equality && may_speculate(b) && check_same_type(b, left, right, seen))) {
         if (seen == SEEN_OBJECT && may_speculate(b) && !has_type(b, right, T_OBJECT))
             check(b, IS_TYPE(ANY_OBJECT, left), true, DEOPT_WRONG_TYPE);
         branch(b, (Question){ TEST_STRICT_EQUAL, 0, left, right }, sense, target, NULL);

@@ -29,11 +29,14 @@ static bool add_plan(Builder *b, Access *access, uint32_t id)
 {
     PropertyCache *plan = &access->plans[access->count++];
     FeedbackKind kind = feedback_kind(current_site(b));
-    if (id == SHAPE_ID_NUMBER || id == SHAPE_ID_BOOLEAN || (access->value && id < SHAPE_ID_FIRST_OBJECT))
+    if (id == SHAPE_ID_NUMBER || id == SHAPE_ID_BOOLEAN ||
+        (access->value && id < SHAPE_ID_FIRST_OBJECT))
         return false;
     if (!access->value)
         return property_cache_plan_load(b->vm, b->realm, id, access->key, plan);
-    return property_cache_plan_store(b->vm, id, access->key, kind == FEEDBACK_DEFINE_NAMED || kind == FEEDBACK_DEFINE_KEYED, plan) &&
+    return property_cache_plan_store(b->vm, id, access->key,
+                                     kind == FEEDBACK_DEFINE_NAMED || kind == FEEDBACK_DEFINE_KEYED,
+                                     plan) &&
            plan->cell.flags != CACHE_OWN_ACCESSOR;
 }
 
@@ -69,23 +72,31 @@ static Node *load_slots(Builder *b, Node *object)
 static Node *load_slot(Builder *b, Node *object, const Shape *shape, uint32_t slot, Key key)
 {
     bool is_inline = slot < shape->inline_capacity;
-    size_t offset = is_inline ? sizeof(Object) + slot * sizeof(Value) : sizeof(ValueArray) + (slot - shape->inline_capacity) * sizeof(Value);
-    return load(b, is_inline ? object : load_slots(b, object), offset, REP_TAGGED, T_VALUE | T_INTERNAL, field_effect(key));
+    size_t offset = is_inline
+                        ? sizeof(Object) + slot * sizeof(Value)
+                        : sizeof(ValueArray) + (slot - shape->inline_capacity) * sizeof(Value);
+    return load(b, is_inline ? object : load_slots(b, object), offset, REP_TAGGED,
+                T_VALUE | T_INTERNAL, field_effect(key));
 }
 
 static Node *call_accessor(Builder *b, Node *function, Access *access)
 {
-    return build_call(b, (Call){ .callee = function, .receiver = access->receiver, .arguments = &access->value,
-                                 .count = access->value != NULL, .frequency = b->unit->frequency });
+    return build_call(b, (Call){ .callee = function,
+                                 .receiver = access->receiver,
+                                 .arguments = &access->value,
+                                 .count = access->value != NULL,
+                                 .frequency = b->unit->frequency });
 }
 
 static Node *build_own_getter(Builder *b, Access *access, const PropertyCache *plan)
 {
     Merge done = { 0 };
-    Node *accessor = load_slot(b, access->holder, b->vm->shapes.by_id[plan->cell.shape_id], plan->offset, access->key);
-    Node *getter = load(b, accessor, offsetof(Accessor, getter), REP_TAGGED, T_OBJECT | T_UNDEFINED, 0);
+    Node *accessor = load_slot(b, access->holder, b->vm->shapes.by_id[plan->cell.shape_id],
+                               plan->offset, access->key);
+    Node *getter =
+        load(b, accessor, offsetof(Accessor, getter), REP_TAGGED, T_OBJECT | T_UNDEFINED, 0);
     branch(b, IS(NULLISH, getter), true, &done, getter);
-    return bind(b, &done, call_accessor(b, getter, access), NULL);
+    return join(b, &done, call_accessor(b, getter, access), NULL);
 }
 
 static Node *build_load(Builder *b, Access *access, const PropertyCache *plan)
@@ -104,7 +115,8 @@ static Node *build_load(Builder *b, Access *access, const PropertyCache *plan)
     case CACHE_STRING_LENGTH:
         return load_string_length(b, holder);
     case CACHE_HOLDER_SLOT:
-        return load_slot(b, constant(b, plan->value), object_shape(b->vm, AS(Object, plan->value)), plan->offset, access->key);
+        return load_slot(b, constant(b, plan->value), object_shape(b->vm, AS(Object, plan->value)),
+                         plan->offset, access->key);
     case CACHE_OWN_ACCESSOR:
         return build_own_getter(b, access, plan);
     default:
@@ -117,9 +129,9 @@ static Node *grow_slots(Builder *b, Node *object, uint32_t offset)
     Merge done = { 0 };
     Node *index = int_constant(b, (int32_t)((offset - sizeof(ValueArray)) / sizeof(Value)));
     branch(b, INTS(ABOVE, load_capacity(b, load_slots(b, object)), index), true, &done, NULL);
-    emit(b, N_PRESERVING, REP_NONE, STUB_GROW_SLOTS, object, index);
+    add_node(b, N_PRESERVING, REP_NONE, STUB_GROW_SLOTS, object, index);
     forget(b, EFFECT_STORAGE);
-    bind(b, &done, NULL, NULL);
+    join(b, &done, NULL, NULL);
     return load_slots(b, object);
 }
 
@@ -127,11 +139,14 @@ static Node *build_addition(Builder *b, Access *access, const PropertyCache *pla
 {
     Node *object = access->holder, *value = access->value;
     to_tagged(b, value);
-    Node *owner = plan->cell.flags == CACHE_ADD_OUTER ? grow_slots(b, object, plan->offset) : object;
+    Node *owner =
+        plan->cell.flags == CACHE_ADD_OUTER ? grow_slots(b, object, plan->offset) : object;
     initialize(b, owner, plan->offset, value, field_effect(access->key));
     /* No node that the loop found on entry can be an object that it allocates. */
-    forget_shape(b, plan->cell.shape_id, object->op == N_ALLOCATE && object->block && object->block->loop == b->loop);
-    initialize(b, object, offsetof(Cell, shape_id), int_constant(b, (int32_t)plan->new_shape_id), EFFECT_SHAPES);
+    forget_shape(b, plan->cell.shape_id,
+                 object->op == N_ALLOCATE && object->block && object->block->loop == b->loop);
+    initialize(b, object, offsetof(Cell, shape_id), int_constant(b, (int32_t)plan->new_shape_id),
+               EFFECT_SHAPES);
     keep_alive(b, b->vm->shapes.by_id[plan->new_shape_id]);
     learn_shape(b, object, plan->new_shape_id);
     return value;
@@ -145,14 +160,16 @@ static Node *build_store(Builder *b, Access *access, const PropertyCache *plan)
     if (action == CACHE_ACCESSOR)
         call_accessor(b, constant(b, plan->value), access);
     else
-        store(b, action == CACHE_OUTER_SLOT ? load_slots(b, access->holder) : access->holder, plan->offset, access->value, field_effect(access->key));
+        store(b, action == CACHE_OUTER_SLOT ? load_slots(b, access->holder) : access->holder,
+              plan->offset, access->value, field_effect(access->key));
     return access->value;
 }
 
 static bool act_alike(const PropertyCache *first, const PropertyCache *second)
 {
-    return first->cell.flags == second->cell.flags && first->offset == second->offset && first->value == second->value &&
-           !first->new_shape_id && !second->new_shape_id && first->cell.flags != CACHE_OWN_ACCESSOR;
+    return first->cell.flags == second->cell.flags && first->offset == second->offset &&
+           first->value == second->value && !first->new_shape_id && !second->new_shape_id &&
+           first->cell.flags != CACHE_OWN_ACCESSOR;
 }
 
 /* Moves the plans that act like the one at `first` next to it, and returns their end. */
@@ -189,20 +206,23 @@ static Node *build_access(Builder *b, Access *access)
             else
                 branch(b, has_shape, i + 1 < end, i + 1 < end ? &matched : &other, NULL);
         }
-        bind(b, &matched, NULL, NULL);
-        Node *result = b->block ? (access->value ? build_store : build_load)(b, access, &access->plans[first]) : access->holder;
+        join(b, &matched, NULL, NULL);
+        Node *result =
+            b->block ? (access->value ? build_store : build_load)(b, access, &access->plans[first])
+                     : access->holder;
         if (end == access->count)
-            return bind(b, &done, result, NULL);
+            return join(b, &done, result, NULL);
         jump(b, &done, result);
-        bind(b, &other, NULL, NULL);
+        join(b, &other, NULL, NULL);
     }
     UNREACHABLE();
 }
 
-/* Constructors, prototypes and the likes of Math seldom change, so they are watched, not checked. */
+/* Constructors, prototypes and the likes of Math seldom change, so they are watched, not checked.
+ */
 static Node *fold_constant_load(Builder *b, Access *access)
 {
-    Value holder = constant_value(access->holder);
+    Value holder = node_value(access->holder);
     if (!value_is_object(holder) || key_is_private(access->key))
         return NULL;
     Object *object = AS(Object, holder);
@@ -216,7 +236,8 @@ static Node *fold_constant_load(Builder *b, Access *access)
         /* Its shape may have just changed, so the site's feedback is out of date. */
         shape = object_shape(b->vm, object);
         slot = shape_find(shape, access->key);
-        if (slot < 0 || !(shape_property(shape, (uint32_t)slot)->flags & PROPERTY_VOLATILE) || (shape->cell.flags & SHAPE_WATCHED))
+        if (slot < 0 || !(shape_property(shape, (uint32_t)slot)->flags & PROPERTY_VOLATILE) ||
+            (shape->cell.flags & SHAPE_WATCHED))
             return NULL;
         assume(b, prototype_chain_validity(b->vm, object));
         return load_slot(b, access->holder, shape, (uint32_t)slot, access->key);
@@ -236,7 +257,8 @@ Node *build_get_named(Builder *b, Node *holder, Key key, Node *receiver)
 
 Node *build_set_named(Builder *b, Node *object, Key key, Node *value)
 {
-    return build_access(b, &(Access){ .holder = object, .receiver = object, .key = key, .value = value });
+    return build_access(
+        b, &(Access){ .holder = object, .receiver = object, .key = key, .value = value });
 }
 
 static Effects binding_effect(const Binding *binding)
@@ -250,7 +272,8 @@ Node *build_get_binding(Builder *b, Node *node)
         return load(b, node, offsetof(Binding, value), REP_TAGGED, T_ANY, EFFECT_UNKNOWN);
     Binding *binding = AS(Binding, node->value);
     if (!binding->value || (binding->cell.flags & BINDING_VOLATILE))
-        return load(b, node, offsetof(Binding, value), REP_TAGGED, T_VALUE | T_HOLE, binding_effect(binding));
+        return load(b, node, offsetof(Binding, value), REP_TAGGED, T_VALUE | T_HOLE,
+                    binding_effect(binding));
     if (!validity_holds(binding->constancy))
         HEAP_SET(b->vm, binding, constancy, validity_new(b->vm));
     assume(b, binding->constancy);
@@ -287,7 +310,8 @@ Node *build_set_global(Builder *b)
     Binding *binding = global_binding(b, 1);
     if (!binding || binding->cell.flags != BINDING_VOLATILE)
         return NULL;
-    store(b, constant(b, VALUE(binding)), offsetof(Binding, value), source(b, 2), binding_effect(binding));
+    store(b, constant(b, VALUE(binding)), offsetof(Binding, value), source(b, 2),
+          binding_effect(binding));
     return source(b, 2);
 }
 
@@ -297,8 +321,11 @@ Node *build_instance_of(Builder *b)
     Node *value = source(b, 2), *node = source(b, 3);
     if (!site->count && prune(b))
         return value;
-    Value constructor = node->op == N_CONSTANT || site->state != CACHE_MONOMORPHIC ? constant_value(node) : VALUE(site->target);
-    if (!may_speculate(b) || !value_is_callable(constructor) || AS(Cell, constructor)->kind == KIND_BOUND_FUNCTION)
+    Value constructor = node->op == N_CONSTANT || site->state != CACHE_MONOMORPHIC
+                            ? node_value(node)
+                            : VALUE(site->target);
+    if (!may_speculate(b) || !value_is_callable(constructor) ||
+        AS(Cell, constructor)->kind == KIND_BOUND_FUNCTION)
         return NULL;
     Value method = watch_property(b, AS(Object, constructor), SYMBOL(b->vm, hasInstance));
     Value prototype = watch_property(b, AS(Object, constructor), KEY(b->vm, prototype));
@@ -307,9 +334,12 @@ Node *build_instance_of(Builder *b)
     check(b, IS_SAME(node, constant(b, constructor)), true, DEOPT_WRONG_TARGET);
     uint32_t id = known_shape(b, value);
     if (id >= SHAPE_ID_FIRST_OBJECT && b->vm->shapes.by_id[id]->object_kind != KIND_PROXY &&
-        !(b->vm->shapes.by_id[id]->cell.flags & SHAPE_DICTIONARY) && VALUE(b->vm->shapes.by_id[id]->prototype) == prototype)
+        !(b->vm->shapes.by_id[id]->cell.flags & SHAPE_DICTIONARY) &&
+        VALUE(b->vm->shapes.by_id[id]->prototype) == prototype)
         return constant(b, VALUE_TRUE);
-    Node *answer = guard(b, emit(b, N_INHERITS, REP_TAGGED, 0, to_tagged(b, value), constant(b, prototype)), DEOPT_WRONG_TYPE);
+    Node *answer = guard(
+        b, add_node(b, N_INHERITS, REP_TAGGED, 0, to_tagged(b, value), constant(b, prototype)),
+        DEOPT_WRONG_TYPE);
     answer->type = T_BOOLEAN;
     return answer;
 }

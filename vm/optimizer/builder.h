@@ -114,7 +114,7 @@ typedef struct Builder {
     Node **registers;
     Facts facts;
     uint32_t entry_offset; /* of the loop at which the frame enters, until it is reached */
-    uint32_t path; /* tells apart the copies of one loop */
+    uint32_t path;         /* tells apart the copies of one loop */
     uint32_t inlined_length, node_count;
 } Builder;
 
@@ -139,7 +139,7 @@ Node *append(Builder *b, Node *node);
 void add_input(Builder *b, Node *node, Node *input);
 
 /* Makes and appends a node of up to two inputs. */
-Node *emit(Builder *b, Op op, Rep rep, intptr_t aux, Node *first, Node *second);
+Node *add_node(Builder *b, Op op, Rep rep, intptr_t aux, Node *first, Node *second);
 
 /* Lets the node deoptimize to just before the current instruction. */
 Node *guard(Builder *b, Node *node, DeoptReason reason);
@@ -150,7 +150,7 @@ Node *double_constant(Builder *b, double number);
 Node *floating(Builder *b, Op op, intptr_t aux);
 
 /* The node's value if it is a tagged constant; else VALUE_EXCEPTION. */
-Value constant_value(const Node *node);
+Value node_value(const Node *node);
 bool is_int_constant(const Node *node);
 
 void keep_alive(Builder *b, const void *cell);
@@ -172,7 +172,8 @@ Node *allocate_object(Builder *b, const Shape *shape, size_t size, unsigned flag
 /* facts.c */
 
 Node *recall(Builder *b, Op op, intptr_t aux, Node *first, Node *second);
-void remember(Builder *b, Op op, intptr_t aux, Node *first, Node *second, Node *result, Effects effects);
+void remember(Builder *b, Op op, intptr_t aux, Node *first, Node *second, Node *result,
+              Effects effects);
 void forget(Builder *b, Effects effects);
 Type type_of(Builder *b, Node *node);
 bool has_type(Builder *b, Node *node, Type type);
@@ -196,13 +197,13 @@ void link_jump(Builder *b, Block *from, Block *to);
 void check(Builder *b, Question question, bool sense, DeoptReason reason);
 void deoptimize(Builder *b, DeoptReason reason);
 
-/* Each may carry a value, which `bind` gives back merged. */
+/* Each may carry a value, which `join` gives back merged. */
 void jump(Builder *b, Merge *merge, Node *value);
 void branch(Builder *b, Question question, bool sense, Merge *merge, Node *value);
 
 /* Continues where the paths meet, the current one included with `value`. Registers that are not
  * in `live` are dropped, unless that is NULL. */
-Node *bind(Builder *b, Merge *merge, Node *value, const uint64_t *live);
+Node *join(Builder *b, Merge *merge, Node *value, const uint64_t *live);
 
 /* The best representation that the value can take without a check. */
 Rep natural_rep(Builder *b, Node *node);
@@ -223,7 +224,8 @@ bool may_speculate(const Builder *b);
 bool prune(Builder *b);
 
 /* Calls a stub that may throw, with tagged arguments. */
-Node *call_stub(Builder *b, const void *stub, Node **arguments, uint32_t count, Type type, Effects effects);
+Node *call_stub(Builder *b, const void *stub, Node **arguments, uint32_t count, Type type,
+                Effects effects);
 
 /* Runs the current instruction by its stub. */
 Node *build_generic(Builder *b);
@@ -272,7 +274,7 @@ void store_element(Builder *b, Node *elements, Node *index, Node *value);
 
 /* The object's elements, grown if need be to reach `index`. */
 Node *reach_element(Builder *b, Node *object, Node *index);
-Node *build_array(Builder *b, Node **values, uint32_t count);
+Node *build_array_of(Builder *b, Node **values, uint32_t count);
 void check_plain_array(Builder *b, Node *value);
 
 /* build_calls.c and build_intrinsics.c */

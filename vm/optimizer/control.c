@@ -46,11 +46,13 @@ static Question simplify(Builder *b, Question question, bool *sense)
         return INTS(NOT_EQUAL, to_int(b, first, 0), int_constant(b, 0));
     if (question.test == TEST_TRUTHY && has_type(b, first, T_BOOLEAN | T_NULLISH))
         return IS_SAME(first, constant(b, VALUE_TRUE));
-    if (question.test == TEST_TRUTHY && first->rep == REP_TAGGED && has_type(b, first, T_OBJECT | T_NULLISH)) {
+    if (question.test == TEST_TRUTHY && first->rep == REP_TAGGED &&
+        has_type(b, first, T_OBJECT | T_NULLISH)) {
         *sense = !*sense;
         return IS(NULLISH, first);
     }
-    if (question.test == TEST_STRICT_EQUAL && (has_type(b, first, (Type) ~(T_NUMBER | T_STRING | T_BIGINT)) ||
+    if (question.test == TEST_STRICT_EQUAL &&
+        (has_type(b, first, (Type) ~(T_NUMBER | T_STRING | T_BIGINT)) ||
          has_type(b, question.second, (Type) ~(T_NUMBER | T_STRING | T_BIGINT))))
         question.test = TEST_SAME;
     return question;
@@ -58,7 +60,8 @@ static Question simplify(Builder *b, Question question, bool *sense)
 
 static Node *test_node(Builder *b, Op op, Question question, bool sense)
 {
-    bool takes_any = question.test == TEST_INT || question.test == TEST_DOUBLE || question.test == TEST_TRUTHY;
+    bool takes_any =
+        question.test == TEST_INT || question.test == TEST_DOUBLE || question.test == TEST_TRUTHY;
     Node *node = node_new(b, op, REP_NONE, 0);
     node->detail = question.test;
     node->aux = question.aux;
@@ -87,7 +90,8 @@ void jump(Builder *b, Merge *merge, Node *value)
     if (!b->block)
         return;
     uint32_t count = b->unit->info->bytecode->register_count;
-    Node **registers = memcpy(arena_alloc_raw(b->arena, count * sizeof(Node *)), b->registers, count * sizeof(Node *));
+    Node **registers = memcpy(arena_alloc_raw(b->arena, count * sizeof(Node *)), b->registers,
+                              count * sizeof(Node *));
     b->facts.is_shared = true;
     ARENA_PUSH(b->arena, merge, (Edge){ b->block, registers, b->facts, value });
     b->block = NULL;
@@ -155,7 +159,8 @@ static Node *merge_values(Builder *b, Merge *merge, Block *block, uint32_t index
         has_constant |= (*value)->op == N_CONSTANT;
         is_fractional |= (*value)->is_fractional;
     }
-    Node *phi = node_new(b, N_PHI, has_untagged || (has_constant && rep == REP_INT) ? rep : REP_TAGGED, type);
+    Node *phi = node_new(b, N_PHI,
+                         has_untagged || (has_constant && rep == REP_INT) ? rep : REP_TAGGED, type);
     phi->is_fractional = is_fractional;
     VEC_FOR_EACH (edge, merge) {
         visit_edge(b, edge);
@@ -166,7 +171,7 @@ static Node *merge_values(Builder *b, Merge *merge, Block *block, uint32_t index
     return phi;
 }
 
-Node *bind(Builder *b, Merge *merge, Node *value, const uint64_t *live)
+Node *join(Builder *b, Merge *merge, Node *value, const uint64_t *live)
 {
     if (!merge->count)
         return value ? value : constant(b, VALUE_UNDEFINED);
@@ -175,7 +180,8 @@ Node *bind(Builder *b, Merge *merge, Node *value, const uint64_t *live)
     uint32_t count = b->unit->info->bytecode->register_count;
     value = merge_values(b, merge, block, count, count);
     for (uint32_t i = 0; i < count; i++)
-        b->registers[i] = !live || set_has(live, i) ? merge_values(b, merge, block, i, count) : NULL;
+        b->registers[i] =
+            !live || set_has(live, i) ? merge_values(b, merge, block, i, count) : NULL;
     b->block = block;
     b->facts = merge->items[0].facts;
     VEC_FOR_EACH (edge, merge) {

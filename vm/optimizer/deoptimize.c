@@ -29,7 +29,10 @@ static int compare_pc(const void *pc, const void *safepoint)
 const Safepoint *optimized_safepoint_at(const Code *code, uint32_t pc)
 {
     const OptimizedTables *tables = code->tables;
-    return tables->safepoints.count ? bsearch(&pc, tables->safepoints.items, tables->safepoints.count, sizeof(Safepoint), compare_pc) : NULL;
+    return tables->safepoints.count
+               ? bsearch(&pc, tables->safepoints.items, tables->safepoints.count, sizeof(Safepoint),
+                         compare_pc)
+               : NULL;
 }
 
 static const FrameLayout *layout_at(const Code *code, int32_t index)
@@ -88,7 +91,8 @@ uint32_t jit_optimized_frame_size(const FrameIterator *it)
 SafepointView machine_safepoint(const FrameIterator *it)
 {
     const OptimizedTables *tables = it->code->tables;
-    return (SafepointView){ it->safepoint->pc, tables->frame_words, tables->bitmaps.items + it->safepoint->tagged_slots };
+    return (SafepointView){ it->safepoint->pc, tables->frame_words,
+                            tables->bitmaps.items + it->safepoint->tagged_slots };
 }
 
 void jit_trace_optimized_frame(const FrameIterator *it, Tracer *tracer)
@@ -127,12 +131,15 @@ static Value read_location(const Reader *reader, Location location)
     default:
         break;
     }
-    const void *place = index >= LOCATION_FIRST_SLOT ? (const void *)frame_register(frame, (int32_t)(index - LOCATION_FIRST_SLOT))
-                        : kind == AT_DOUBLE          ? (const void *)&reader->registers->sse[index]
-                                                     : (const void *)&reader->registers->general[index];
+    const void *place =
+        index >= LOCATION_FIRST_SLOT
+            ? (const void *)frame_register(frame, (int32_t)(index - LOCATION_FIRST_SLOT))
+        : kind == AT_DOUBLE ? (const void *)&reader->registers->sse[index]
+                            : (const void *)&reader->registers->general[index];
     if (kind == AT_TAGGED)
         return *(const Value *)place;
-    return kind == AT_INT ? value_from_int64(vm, *(const int32_t *)place) : value_from_double(vm, *(const double *)place);
+    return kind == AT_INT ? value_from_int64(vm, *(const int32_t *)place)
+                          : value_from_double(vm, *(const double *)place);
 }
 
 /* All are made before any is filled, since they may refer to each other. */
@@ -144,9 +151,11 @@ static void make_objects(Reader *reader)
     for (int fills = false; fills <= true; fills++) {
         const uint16_t *object = words + 1;
         for (uint32_t i = 0; i < words[0]; i++) {
-            const uint16_t *field = object + OBJECT_HEADER_WORDS, *end = field + 2 * object[OBJECT_FIELD_COUNT];
+            const uint16_t *field = object + OBJECT_HEADER_WORDS,
+                           *end = field + 2 * object[OBJECT_FIELD_COUNT];
             if (!fills)
-                value_array_set(vm, reader->objects, i, VALUE(heap_alloc(vm, object[OBJECT_KIND], object[OBJECT_SIZE])));
+                value_array_set(vm, reader->objects, i,
+                                VALUE(heap_alloc(vm, object[OBJECT_KIND], object[OBJECT_SIZE])));
             char *cell = AS(char, reader->objects->values[i]);
             ((Cell *)cell)->flags = object[OBJECT_FLAGS];
             for (; fills && field < end; field += 2) {
@@ -214,7 +223,8 @@ static uint32_t index_of_part(const FrameLayout *layout, int32_t part)
 {
     if (part >= 0)
         return layout->header_count + (uint32_t)part;
-    return part <= PART_FIRST_ARGUMENT ? INLINED_ARGUMENTS + (uint32_t)(PART_FIRST_ARGUMENT - part) : (uint32_t)(PART_CALLEE - part);
+    return part <= PART_FIRST_ARGUMENT ? INLINED_ARGUMENTS + (uint32_t)(PART_FIRST_ARGUMENT - part)
+                                       : (uint32_t)(PART_CALLEE - part);
 }
 
 /* A virtual object must keep its identity from now on, so reading one marks the frame. */
@@ -234,11 +244,13 @@ Value jit_read_optimized(const FrameIterator *it, int32_t part)
 void jit_write_optimized(const FrameIterator *it, int32_t index, Value value)
 {
     const FrameLayout *layout = layout_of(it, it->inline_depth);
-    value_array_set(it->vm, record_of(it), record_start(it->code, layout) + index_of_part(layout, index), value);
+    value_array_set(it->vm, record_of(it),
+                    record_start(it->code, layout) + index_of_part(layout, index), value);
 }
 
 /* The outermost function keeps the optimized frame's header. */
-static void push_frames(Vm *vm, const Code *code, const FrameLayout *layout, const ValueArray *record)
+static void push_frames(Vm *vm, const Code *code, const FrameLayout *layout,
+                        const ValueArray *record)
 {
     const Value *values = record->values + record_start(code, layout);
     if (layout->caller >= 0) {
@@ -246,7 +258,8 @@ static void push_frames(Vm *vm, const Code *code, const FrameLayout *layout, con
         uint32_t count = layout->header_count - INLINED_ARGUMENTS;
         Frame *place = frame_below(stack_bottom(vm), count);
         if (values[INLINED_NEW_TARGET] != VALUE_UNDEFINED) {
-            place = frame_push_construct(vm, stack_bottom(vm), values[INLINED_CALLEE], values[INLINED_NEW_TARGET], count);
+            place = frame_push_construct(vm, stack_bottom(vm), values[INLINED_CALLEE],
+                                         values[INLINED_NEW_TARGET], count);
             vm->top_frame->receiver = values[INLINED_RECEIVER];
         }
         frame_push(vm, place, values[INLINED_CALLEE], values[INLINED_RECEIVER], count);
@@ -264,7 +277,8 @@ static void push_frames(Vm *vm, const Code *code, const FrameLayout *layout, con
 static void convert(const FrameIterator *it, const SavedRegisters *registers)
 {
     bool has_record = (it->frame->flags & FRAME_MARKED) && it->frame->record;
-    push_frames(it->vm, it->code, layout_at(it->code, it->safepoint->layout), has_record ? it->frame->record : make_record(it, registers));
+    push_frames(it->vm, it->code, layout_at(it->code, it->safepoint->layout),
+                has_record ? it->frame->record : make_record(it, registers));
 }
 
 void jit_convert_for_unwinding(const FrameIterator *it)
@@ -304,7 +318,8 @@ static bool stays_in_use(const FrameIterator *it, DeoptReason reason)
         return reason <= DEOPT_FORCED;
     if (!(it->info->bytecode->instructions[it->offset] & INSTRUCTION_ARMED))
         return false;
-    it->info->feedback->has_hot_breakpoint = ++it->code->tables->breakpoint_exits > BREAKPOINT_EXITS_MAX;
+    it->info->feedback->has_hot_breakpoint =
+        ++it->code->tables->breakpoint_exits > BREAKPOINT_EXITS_MAX;
     return !it->info->feedback->has_hot_breakpoint;
 }
 

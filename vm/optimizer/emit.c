@@ -37,7 +37,8 @@ void call_preserving(Generator *g, Stub stub, Register result, Safepoint safepoi
     x86_lea(ASM, WORD, RSP, mem(RSP, 2 * WORD));
 }
 
-static void call_preserving_here(Generator *g, Stub stub, Register result, Operand first, Operand second)
+static void call_preserving_here(Generator *g, Stub stub, Register result, Operand first,
+                                 Operand second)
 {
     x86_push(&g->masm.assembler, second);
     x86_push(&g->masm.assembler, first);
@@ -61,17 +62,20 @@ TestOperands prepare_test(Generator *g, const Node *node)
     return (TestOperands){ first, takes_memory ? use_any(g, INPUT(1)) : reg(use(g, INPUT(1))) };
 }
 
-static void emit_strict_equality(Generator *g, const Node *node, TestOperands operands, bool sense, Label *label)
+static void emit_strict_equality(Generator *g, const Node *node, TestOperands operands, bool sense,
+                                 Label *label)
 {
     Masm *m = MASM;
     Label done = { 0 }, *equal = sense ? label : &done, *different = sense ? &done : label;
     Register left = operands.first.base;
-    if (INPUT(1)->op == N_CONSTANT && value_is_string(INPUT(1)->value) && (AS(Cell, INPUT(1)->value)->flags & STRING_INTERNED)) {
+    if (INPUT(1)->op == N_CONSTANT && value_is_string(INPUT(1)->value) &&
+        (AS(Cell, INPUT(1)->value)->flags & STRING_INTERNED)) {
         masm_branch(m, WORD, operands.first, IF_EQUAL, operands.second, equal);
         if (node->type != T_STRING)
             masm_branch_type(m, left, TYPE_STRING, false, different);
         masm_branch_bits(m, W8, FIELD(left, Cell, flags), STRING_INTERNED, true, different);
-        masm_branch_imm(m, W32, FIELD(left, String, length), IF_NOT_EQUAL, (int32_t)AS(String, INPUT(1)->value)->length, different);
+        masm_branch_imm(m, W32, FIELD(left, String, length), IF_NOT_EQUAL,
+                        (int32_t)AS(String, INPUT(1)->value)->length, different);
     } else {
         masm_try_strict_equality(m, left, operands.second.base, equal, different);
     }
@@ -89,9 +93,11 @@ void emit_test(Generator *g, const Node *node, TestOperands operands, bool sense
     switch ((Test)node->detail) {
     case TEST_INT:
         if (compares_with_constant(node))
-            masm_branch_imm(m, W32, operands.first, condition_if((Condition)node->aux, sense), (int32_t)INPUT(1)->aux, label);
+            masm_branch_imm(m, W32, operands.first, condition_if((Condition)node->aux, sense),
+                            (int32_t)INPUT(1)->aux, label);
         else
-            masm_branch(m, W32, operands.first, condition_if((Condition)node->aux, sense), operands.second, label);
+            masm_branch(m, W32, operands.first, condition_if((Condition)node->aux, sense),
+                        operands.second, label);
         break;
     case TEST_DOUBLE:
         masm_branch_doubles(m, (Opcode)node->aux, value, operands.second.base, sense, label);
@@ -118,7 +124,8 @@ void emit_test(Generator *g, const Node *node, TestOperands operands, bool sense
         masm_branch_nullish(m, value, sense, label);
         break;
     case TEST_TRUTHY:
-        (INPUT(0)->rep == REP_DOUBLE ? (void)masm_branch_double_truthy(m, value, sense, label) : masm_branch_truthy(m, value, sense, label));
+        (INPUT(0)->rep == REP_DOUBLE ? (void)masm_branch_double_truthy(m, value, sense, label)
+                                     : masm_branch_truthy(m, value, sense, label));
         break;
     case TEST_SHAPE:
         masm_branch_imm(m, W32, FIELD(value, Cell, shape_id), equal, (int32_t)node->aux, label);
@@ -156,7 +163,8 @@ static Operand element_operand(Generator *g, const Node *node)
 
 static void emit_load(Generator *g, Node *node)
 {
-    Operand field = node->op == N_LOAD ? mem(use(g, INPUT(0)), (int32_t)node->aux) : element_operand(g, node);
+    Operand field =
+        node->op == N_LOAD ? mem(use(g, INPUT(0)), (int32_t)node->aux) : element_operand(g, node);
     Register to = define_over(g, VEC_LAST(&node->inputs));
     x86_mov(&g->masm.assembler, node->rep == REP_INT ? W32 : WORD, reg(to), field);
 }
@@ -170,7 +178,8 @@ static void emit_barrier(Generator *g, Deferred *deferred)
 static void emit_store(Generator *g, Node *node)
 {
     Masm *m = MASM;
-    Operand field = node->op == N_STORE ? mem(use(g, INPUT(0)), (int32_t)node->aux) : element_operand(g, node);
+    Operand field =
+        node->op == N_STORE ? mem(use(g, INPUT(0)), (int32_t)node->aux) : element_operand(g, node);
     Node *value = VEC_LAST(&node->inputs);
     if (is_immediate(value)) {
         x86_mov_imm(ASM, W32, field, (int32_t)value->aux);
@@ -193,12 +202,14 @@ static void emit_store(Generator *g, Node *node)
 static void emit_load_typed(Generator *g, Node *node)
 {
     Register data = use(g, INPUT(0)), index = use(g, INPUT(1));
-    masm_load_typed(MASM, (CellKind)node->aux, node->rep == REP_INT ? define_over(g, INPUT(1)) : define(g), data, index);
+    masm_load_typed(MASM, (CellKind)node->aux,
+                    node->rep == REP_INT ? define_over(g, INPUT(1)) : define(g), data, index);
 }
 
 static void emit_store_typed(Generator *g, Node *node)
 {
-    int value = node->aux <= KIND_UINT8_CLAMPED_ARRAY ? use_among(g, INPUT(2), BYTE_REGISTERS) : use(g, INPUT(2));
+    int value = node->aux <= KIND_UINT8_CLAMPED_ARRAY ? use_among(g, INPUT(2), BYTE_REGISTERS)
+                                                      : use(g, INPUT(2));
     Register data = use(g, INPUT(0)), index = use(g, INPUT(1));
     masm_store_typed(MASM, (CellKind)node->aux, data, index, value);
 }
@@ -214,14 +225,16 @@ static void emit_flatten(Generator *g, Deferred *deferred)
 
 static void emit_wide_unit(Generator *g, Deferred *deferred)
 {
-    x86_movzx(&g->masm.assembler, W16, deferred->first, mem_index(deferred->first, deferred->second, 1, 0));
+    x86_movzx(&g->masm.assembler, W16, deferred->first,
+              mem_index(deferred->first, deferred->second, 1, 0));
 }
 
 static void emit_string_unit(Generator *g, Node *node)
 {
     Masm *m = MASM;
     Register string = use(g, INPUT(0)), index = use(g, INPUT(1)), to = define(g);
-    Deferred *rope = defer_call(g, emit_flatten, to, string), *wide = defer(g, emit_wide_unit, to, index);
+    Deferred *rope = defer_call(g, emit_flatten, to, string),
+             *wide = defer(g, emit_wide_unit, to, index);
     masm_load(m, to, FIELD(string, String, chars));
     masm_branch_word(m, reg(to), IF_EQUAL, 0, &rope->entry);
     masm_bind(m, &rope->back);
@@ -305,7 +318,8 @@ static void emit_frame_value(Generator *g, Node *node)
         x86_mov(ASM, W32, reg(define(g)), FIELD(R_FRAME, Frame, argument_count));
     } else if (node->op == N_ARGUMENT) {
         Register index = use(g, INPUT(0));
-        masm_load(m, define_over(g, INPUT(0)), mem_index(R_FRAME, index, WORD_SHIFT, offsetof(Frame, arguments)));
+        masm_load(m, define_over(g, INPUT(0)),
+                  mem_index(R_FRAME, index, WORD_SHIFT, offsetof(Frame, arguments)));
     } else {
         node->is_spilled = true;
         node->slot = (int32_t)node->aux;
@@ -375,8 +389,10 @@ static void emit_call(Generator *g, Node *node)
     g->outgoing_words = MAX(g->outgoing_words, count + 2 * sizeof(Frame) / WORD);
     for (int in_registers = true; in_registers >= 0; in_registers--) {
         for (uint32_t i = 1; i < node->inputs.count; i++) {
-            Operand to = mem(R_FRAME, i > count + 1 ? above + (int32_t)offsetof(Frame, new_target)
-                                                    : frame + (int32_t)(offsetof(Frame, receiver) + (i - 1) * WORD));
+            Operand to =
+                mem(R_FRAME, i > count + 1
+                                 ? above + (int32_t)offsetof(Frame, new_target)
+                                 : frame + (int32_t)(offsetof(Frame, receiver) + (i - 1) * WORD));
             if (in_registers != (INPUT(i)->reg >= 0))
                 continue;
             if (INPUT(i)->op == N_CONSTANT && !in_registers) {
@@ -421,12 +437,25 @@ static void emit_forward(Generator *g, Node *node)
 void emit_node(Generator *g, Node *node)
 {
     static void (*const emitters[])(Generator *, Node *) = {
-        [N_ENTRY_VALUE ... N_ARGUMENT] = emit_frame_value, [N_LOAD] = emit_load, [N_LOAD_ELEMENT] = emit_load,
-        [N_LOAD_TYPED] = emit_load_typed, [N_STRING_UNIT] = emit_string_unit, [N_UNIT_STRING] = emit_unit_string,
-        [N_INHERITS] = emit_inherits, [N_ALLOCATE] = emit_allocate, [N_TAG ... N_CALL_MATH] = emit_number_node,
-        [N_CHECK] = emit_check, [N_POLL] = emit_poll, [N_STORE] = emit_store, [N_STORE_ELEMENT] = emit_store,
-        [N_STORE_TYPED] = emit_store_typed, [N_PRESERVING] = emit_preserving, [N_CALL] = emit_call,
-        [N_CONSTRUCT] = emit_call, [N_FORWARD] = emit_forward, [N_STUB] = emit_stub_call,
+        [N_ENTRY_VALUE... N_ARGUMENT] = emit_frame_value,
+        [N_LOAD] = emit_load,
+        [N_LOAD_ELEMENT] = emit_load,
+        [N_LOAD_TYPED] = emit_load_typed,
+        [N_STRING_UNIT] = emit_string_unit,
+        [N_UNIT_STRING] = emit_unit_string,
+        [N_INHERITS] = emit_inherits,
+        [N_ALLOCATE] = emit_allocate,
+        [N_TAG... N_CALL_MATH] = emit_number_node,
+        [N_CHECK] = emit_check,
+        [N_POLL] = emit_poll,
+        [N_STORE] = emit_store,
+        [N_STORE_ELEMENT] = emit_store,
+        [N_STORE_TYPED] = emit_store_typed,
+        [N_PRESERVING] = emit_preserving,
+        [N_CALL] = emit_call,
+        [N_CONSTRUCT] = emit_call,
+        [N_FORWARD] = emit_forward,
+        [N_STUB] = emit_stub_call,
     };
     emitters[node->op](g, node);
 }

@@ -91,7 +91,8 @@ static void truncate_double(Generator *g, Register to, SseRegister from)
 static void emit_to_integer(Generator *g, Node *node)
 {
     Masm *m = MASM;
-    bool is_tagged = INPUT(0)->rep == REP_TAGGED, takes_doubles = node->op == N_TRUNCATE || (node->aux & INT_FROM_DOUBLE);
+    bool is_tagged = INPUT(0)->rep == REP_TAGGED,
+         takes_doubles = node->op == N_TRUNCATE || (node->aux & INT_FROM_DOUBLE);
     int from = use(g, INPUT(0));
     if (is_tagged && !takes_doubles) {
         Register to = define_over(g, INPUT(0));
@@ -164,7 +165,8 @@ static void emit_integer_op(Generator *g, Node *node)
 static void emit_multiply(Generator *g, Node *node)
 {
     Masm *m = MASM;
-    Operand left = use_any(g, INPUT(0)), right = is_immediate(INPUT(1)) && !node->aux ? left : use_any(g, INPUT(1));
+    Operand left = use_any(g, INPUT(0)),
+            right = is_immediate(INPUT(1)) && !node->aux ? left : use_any(g, INPUT(1));
     Register to = define(g);
     if (is_immediate(INPUT(1))) {
         x86_imul_imm(ASM, W32, to, left, (int32_t)INPUT(1)->aux);
@@ -216,7 +218,8 @@ static void emit_shift(Generator *g, Node *node)
 {
     Masm *m = MASM;
     if (is_immediate(INPUT(1))) {
-        x86_shift_imm(ASM, (ShiftOp)node->aux, W32, reg(define_from(g, INPUT(0))), (int)INPUT(1)->aux);
+        x86_shift_imm(ASM, (ShiftOp)node->aux, W32, reg(define_from(g, INPUT(0))),
+                      (int)INPUT(1)->aux);
         return;
     }
     use_among(g, INPUT(1), 1U << RCX);
@@ -255,9 +258,11 @@ static void emit_double_op(Generator *g, Node *node)
             x86_sse(ASM, SSE_FROM_FLOAT, to, reg(to));
         return;
     }
-    bool swaps = (op == SSE_ADD || op == SSE_MUL) && !dies_here(INPUT(0), node) && dies_here(INPUT(1), node);
+    bool swaps =
+        (op == SSE_ADD || op == SSE_MUL) && !dies_here(INPUT(0), node) && dies_here(INPUT(1), node);
     /* The bitwise ones would read 16 aligned bytes of memory. */
-    Operand right = op == SSE_AND || op == SSE_OR ? reg(use(g, INPUT(1))) : use_any(g, INPUT(!swaps));
+    Operand right =
+        op == SSE_AND || op == SSE_OR ? reg(use(g, INPUT(1))) : use_any(g, INPUT(!swaps));
     x86_sse(ASM, op, define_from(g, INPUT(swaps)), right);
 }
 
@@ -275,10 +280,19 @@ static void emit_math_call(Generator *g, Node *node)
 void emit_number_node(Generator *g, Node *node)
 {
     static void (*const emitters[])(Generator *, Node *) = {
-        [N_TAG] = emit_tag, [N_BOX] = emit_box, [N_TO_INT] = emit_to_integer, [N_TRUNCATE] = emit_to_integer,
-        [N_TO_DOUBLE] = emit_to_double, [N_INT_OP] = emit_integer_op, [N_INT_MULTIPLY] = emit_multiply,
-        [N_INT_DIVIDE] = emit_division, [N_INT_REMAINDER] = emit_division, [N_INT_SHIFT] = emit_shift,
-        [N_INT_SELECT] = emit_select, [N_INT_LEADING_ZEROS] = emit_leading_zeros, [N_DOUBLE_OP] = emit_double_op,
+        [N_TAG] = emit_tag,
+        [N_BOX] = emit_box,
+        [N_TO_INT] = emit_to_integer,
+        [N_TRUNCATE] = emit_to_integer,
+        [N_TO_DOUBLE] = emit_to_double,
+        [N_INT_OP] = emit_integer_op,
+        [N_INT_MULTIPLY] = emit_multiply,
+        [N_INT_DIVIDE] = emit_division,
+        [N_INT_REMAINDER] = emit_division,
+        [N_INT_SHIFT] = emit_shift,
+        [N_INT_SELECT] = emit_select,
+        [N_INT_LEADING_ZEROS] = emit_leading_zeros,
+        [N_DOUBLE_OP] = emit_double_op,
         [N_CALL_MATH] = emit_math_call,
     };
     if (node->op == N_DOUBLE_ROUND) {

@@ -13,7 +13,8 @@ Node *virtual_next_field(const Node *allocation, const Node *user, uint32_t *cur
     while (*cursor < stores->count && stores->items[*cursor]->position < user->position) {
         Node *store = stores->items[(*cursor)++];
         bool is_latest = true;
-        for (uint32_t i = *cursor; i < stores->count && stores->items[i]->position < user->position; i++)
+        for (uint32_t i = *cursor; i < stores->count && stores->items[i]->position < user->position;
+             i++)
             is_latest &= stores->items[i]->aux != store->aux;
         if (is_latest)
             return store;

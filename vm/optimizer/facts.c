@@ -14,7 +14,8 @@ static void unshare(Builder *b)
     *facts = (Facts){ items, facts->count, false };
 }
 
-static Fact *find(const Facts *facts, unsigned op, intptr_t aux, const Node *first, const Node *second)
+static Fact *find(const Facts *facts, unsigned op, intptr_t aux, const Node *first,
+                  const Node *second)
 {
     for (uint32_t i = facts->count; i--;) {
         Fact *fact = &facts->items[i];
@@ -43,9 +44,15 @@ Node *recall(Builder *b, Op op, intptr_t aux, Node *first, Node *second)
     return fact ? fact->result : NULL;
 }
 
-void remember(Builder *b, Op op, intptr_t aux, Node *first, Node *second, Node *result, Effects effects)
+void remember(Builder *b, Op op, intptr_t aux, Node *first, Node *second, Node *result,
+              Effects effects)
 {
-    add(b, (Fact){ .op = op, .aux = aux, .first = first, .second = second, .result = result, .effects = effects });
+    add(b, (Fact){ .op = op,
+                   .aux = aux,
+                   .first = first,
+                   .second = second,
+                   .result = result,
+                   .effects = effects });
 }
 
 static void note_effects(const Builder *b, Effects effects)
@@ -85,7 +92,9 @@ void forget_shape(Builder *b, uint32_t id, bool is_new_in_loop)
 
 static const Fact *find_type(const Facts *facts, const Node *node)
 {
-    return node->rep == REP_TAGGED && (node->type & (node->type - 1)) ? find(facts, FACT_TYPE, 0, node, NULL) : NULL;
+    return node->rep == REP_TAGGED && (node->type & (node->type - 1))
+               ? find(facts, FACT_TYPE, 0, node, NULL)
+               : NULL;
 }
 
 Type type_of(Builder *b, Node *node)
@@ -124,7 +133,9 @@ void learn_shape(Builder *b, Node *node, uint32_t id)
 {
     learn_type(b, node, type_with_shape(id));
     if (id >= SHAPE_ID_FIRST_OBJECT)
-        add(b, (Fact){ .op = FACT_SHAPE, .detail = (int32_t)id, .first = node, .effects = EFFECT_SHAPES });
+        add(b,
+            (Fact){
+                .op = FACT_SHAPE, .detail = (int32_t)id, .first = node, .effects = EFFECT_SHAPES });
 }
 
 void facts_intersect(Builder *b, const Facts *other)
@@ -155,11 +166,16 @@ typedef struct Split {
 static Split split_by(Builder *b, Question question)
 {
     static const Split by_type[] = {
-        [TYPE_UNDEFINED] = { T_UNDEFINED, T_UNDEFINED }, [TYPE_OBJECT] = { T_OBJECT | T_NULL, T_NULL },
-        [TYPE_BOOLEAN] = { T_BOOLEAN, T_BOOLEAN }, [TYPE_NUMBER] = { T_NUMBER, T_NUMBER },
-        [TYPE_STRING] = { T_STRING, T_STRING }, [TYPE_SYMBOL] = { T_SYMBOL, T_SYMBOL },
-        [TYPE_BIGINT] = { T_BIGINT, T_BIGINT }, [TYPE_FUNCTION] = { T_OBJECT, 0 },
-        [TYPE_ANY_OBJECT] = { T_OBJECT, T_OBJECT }, [TYPE_SMI] = { T_SMI, T_SMI },
+        [TYPE_UNDEFINED] = { T_UNDEFINED, T_UNDEFINED },
+        [TYPE_OBJECT] = { T_OBJECT | T_NULL, T_NULL },
+        [TYPE_BOOLEAN] = { T_BOOLEAN, T_BOOLEAN },
+        [TYPE_NUMBER] = { T_NUMBER, T_NUMBER },
+        [TYPE_STRING] = { T_STRING, T_STRING },
+        [TYPE_SYMBOL] = { T_SYMBOL, T_SYMBOL },
+        [TYPE_BIGINT] = { T_BIGINT, T_BIGINT },
+        [TYPE_FUNCTION] = { T_OBJECT, 0 },
+        [TYPE_ANY_OBJECT] = { T_OBJECT, T_OBJECT },
+        [TYPE_SMI] = { T_SMI, T_SMI },
     };
     switch (question.test) {
     case TEST_TYPE:
@@ -204,16 +220,20 @@ static bool integers_satisfy(Condition condition, int32_t left, int32_t right)
 
 static int decide_constants(Question question)
 {
-    Value first = constant_value(question.first);
-    if (question.test == TEST_INT && is_int_constant(question.first) && is_int_constant(question.second))
-        return integers_satisfy((Condition)question.aux, (int32_t)question.first->aux, (int32_t)question.second->aux);
-    if (question.test == TEST_SAME && question.first == question.second && question.first->rep == REP_TAGGED)
+    Value first = node_value(question.first);
+    if (question.test == TEST_INT && is_int_constant(question.first) &&
+        is_int_constant(question.second))
+        return integers_satisfy((Condition)question.aux, (int32_t)question.first->aux,
+                                (int32_t)question.second->aux);
+    if (question.test == TEST_SAME && question.first == question.second &&
+        question.first->rep == REP_TAGGED)
         return true;
     if (first == VALUE_EXCEPTION || !first)
         return -1;
     switch (question.test) {
     case TEST_SAME:
-        return constant_value(question.second) == VALUE_EXCEPTION ? -1 : first == question.second->value;
+        return node_value(question.second) == VALUE_EXCEPTION ? -1
+                                                              : first == question.second->value;
     case TEST_TRUTHY:
         return to_boolean(first);
     case TEST_TYPE:
@@ -255,7 +275,8 @@ int decide(Builder *b, Question question)
         answer = decide_by_shape(b, question);
     if (answer >= 0 || question.test == TEST_SHAPE)
         return answer;
-    const Fact *fact = find(&b->facts, N_CHECK, question_key(question), question.first, question.second);
+    const Fact *fact =
+        find(&b->facts, N_CHECK, question_key(question), question.first, question.second);
     return fact ? fact->detail : -1;
 }
 
@@ -266,7 +287,12 @@ void learn(Builder *b, Question question, bool answer)
     if (question.test == TEST_SHAPE) {
         if (answer)
             learn_shape(b, question.first, (uint32_t)question.aux);
-    } else if (question.test != TEST_CELL && split.possible != split.certain && (answer || question.test != TEST_STRICT_EQUAL)) {
-        add(b, (Fact){ .op = N_CHECK, .detail = answer, .aux = question_key(question), .first = question.first, .second = question.second });
+    } else if (question.test != TEST_CELL && split.possible != split.certain &&
+               (answer || question.test != TEST_STRICT_EQUAL)) {
+        add(b, (Fact){ .op = N_CHECK,
+                       .detail = answer,
+                       .aux = question_key(question),
+                       .first = question.first,
+                       .second = question.second });
     }
 }

@@ -7,7 +7,8 @@ enum { LOOP_ALIGNMENT = 16 };
 
 static Block *block_after(const Generator *g, const Block *block)
 {
-    return block->index + 1 < g->graph->blocks.count ? g->graph->blocks.items[block->index + 1] : NULL;
+    return block->index + 1 < g->graph->blocks.count ? g->graph->blocks.items[block->index + 1]
+                                                     : NULL;
 }
 
 static void emit_jump(Generator *g, Block *block)
@@ -43,7 +44,8 @@ static void emit_switch(Generator *g, Node *node)
     const Block *block = node->block;
     Register from = use(g, INPUT(0)), index = take(g), temporary = take(g);
     uint32_t count = block->successors.count - 1;
-    masm_branch_imm(m, W32, reg(from), IF_ABOVE_EQUAL, (int32_t)count, &block->successors.items[count]->label);
+    masm_branch_imm(m, W32, reg(from), IF_ABOVE_EQUAL, (int32_t)count,
+                    &block->successors.items[count]->label);
     x86_mov(ASM, W32, reg(index), reg(from));
     masm_jump_table(m, index, temporary);
     for (uint32_t i = 0; i < count; i++) {
@@ -126,7 +128,8 @@ static void walk(Generator *g)
         reset_nodes(&block->nodes);
         block->label = (Label){ 0 };
         block->has_entry = false;
-        block->entry = block->entry ? block->entry : ARENA_ARRAY(graph->arena, Node *, ALL_REGISTERS);
+        block->entry =
+            block->entry ? block->entry : ARENA_ARRAY(graph->arena, Node *, ALL_REGISTERS);
     }
     memset(g->held, 0, sizeof g->held);
     ASM->size = ASM->relocations.count = 0;
@@ -168,7 +171,9 @@ Code *graph_generate(Graph *graph)
     g->is_final = true;
     number_constants(g);
     walk(g);
-    Code *code = g->is_too_large ? NULL : code_install(graph->vm, &g->masm.assembler, CODE_OPTIMIZED, graph->info, NULL);
+    Code *code = g->is_too_large ? NULL
+                                 : code_install(graph->vm, &g->masm.assembler, CODE_OPTIMIZED,
+                                                graph->info, NULL);
     if (!code) {
         x86_free(&g->masm.assembler);
         optimized_tables_free(tables);

@@ -31,7 +31,7 @@ struct Generator {
     Block *block;
     Node *node;
     Node *held[ALL_REGISTERS];
-    RegisterMask locked; /* for the current node */
+    RegisterMask locked;     /* for the current node */
     uint32_t outgoing_words; /* of the largest call */
     Node **slot_owners;
     const Node *fresh; /* an allocation that no collection can have aged */

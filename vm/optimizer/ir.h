@@ -12,12 +12,22 @@ typedef enum Rep { REP_INT, REP_DOUBLE, REP_TAGGED, REP_RAW, REP_NONE } Rep;
 /* The kinds of value that a node may have. Any REP_INT node counts as a smi. */
 typedef uint16_t Type;
 enum {
-    T_SMI = 1, T_DOUBLE = 2, T_STRING = 4, T_SYMBOL = 8, T_BIGINT = 16, T_OBJECT = 32,
-    T_BOOLEAN = 64, T_UNDEFINED = 128, T_NULL = 256, T_HOLE = 512, T_INTERNAL = 1024,
+    T_SMI = 1,
+    T_DOUBLE = 2,
+    T_STRING = 4,
+    T_SYMBOL = 8,
+    T_BIGINT = 16,
+    T_OBJECT = 32,
+    T_BOOLEAN = 64,
+    T_UNDEFINED = 128,
+    T_NULL = 256,
+    T_HOLE = 512,
+    T_INTERNAL = 1024,
     T_NUMBER = T_SMI | T_DOUBLE,
     T_NULLISH = T_UNDEFINED | T_NULL,
     T_ODDBALL = T_NULLISH | T_BOOLEAN,
-    T_CELL = T_STRING | T_SYMBOL | T_BIGINT | T_OBJECT | T_INTERNAL | (VALUE_IS_64_BIT ? 0 : T_DOUBLE),
+    T_CELL =
+        T_STRING | T_SYMBOL | T_BIGINT | T_OBJECT | T_INTERNAL | (VALUE_IS_64_BIT ? 0 : T_DOUBLE),
     T_VALUE = T_HOLE - 1,
     T_ANY = T_VALUE | T_HOLE | T_INTERNAL,
 };
@@ -42,21 +52,21 @@ typedef enum Op {
     N_INHERITS, /* object, prototype */
     N_ALLOCATE, /* aux: size; detail: kind and flags */
 
-    N_TAG,            /* of an integer */
-    N_BOX,            /* aux: makes a smi when it can */
-    N_TO_INT,         /* of a tagged value or a double; aux: INT_FROM_* */
-    N_TRUNCATE,       /* likewise */
-    N_TO_DOUBLE,      /* of a tagged value or an integer; aux: which is unsigned */
-    N_INT_OP,         /* aux: AluOp; with a state, checks for overflow */
-    N_INT_MULTIPLY,   /* aux: checks for negative zero */
+    N_TAG,          /* of an integer */
+    N_BOX,          /* aux: makes a smi when it can */
+    N_TO_INT,       /* of a tagged value or a double; aux: INT_FROM_* */
+    N_TRUNCATE,     /* likewise */
+    N_TO_DOUBLE,    /* of a tagged value or an integer; aux: which is unsigned */
+    N_INT_OP,       /* aux: AluOp; with a state, checks for overflow */
+    N_INT_MULTIPLY, /* aux: checks for negative zero */
     N_INT_DIVIDE,
     N_INT_REMAINDER,
-    N_INT_SHIFT,      /* aux: ShiftOp */
-    N_INT_SELECT,     /* aux: the Condition under which the first of two is taken */
+    N_INT_SHIFT,  /* aux: ShiftOp */
+    N_INT_SELECT, /* aux: the Condition under which the first of two is taken */
     N_INT_LEADING_ZEROS,
-    N_DOUBLE_OP,      /* aux: SseOp, of one input or two */
-    N_DOUBLE_ROUND,   /* aux: Rounding */
-    N_CALL_MATH,      /* pointer: the C function */
+    N_DOUBLE_OP,    /* aux: SseOp, of one input or two */
+    N_DOUBLE_ROUND, /* aux: Rounding */
+    N_CALL_MATH,    /* pointer: the C function */
 
     /* From here on, nodes stay even if nothing uses them. */
     N_CHECK,         /* deoptimizes unless its test gives `sense` */

@@ -25,7 +25,7 @@ Node *append(Builder *b, Node *node)
     return node;
 }
 
-Node *emit(Builder *b, Op op, Rep rep, intptr_t aux, Node *first, Node *second)
+Node *add_node(Builder *b, Op op, Rep rep, intptr_t aux, Node *first, Node *second)
 {
     Node *node = node_new(b, op, rep, T_VALUE);
     node->aux = aux;
@@ -74,11 +74,17 @@ static Type type_of_value(Value value)
     if (value_is_number(value))
         return value_is_smi(value) ? T_SMI : T_DOUBLE;
     if (!value_is_cell(value))
-        return !value ? T_HOLE : value_is_bool(value) ? T_BOOLEAN : value == VALUE_NULL ? T_NULL : T_UNDEFINED;
+        return !value                 ? T_HOLE
+               : value_is_bool(value) ? T_BOOLEAN
+               : value == VALUE_NULL  ? T_NULL
+                                      : T_UNDEFINED;
     CellKind kind = AS(Cell, value)->kind;
     if (kind >= KIND_OBJECT)
         return T_OBJECT;
-    return kind == KIND_STRING ? T_STRING : kind == KIND_SYMBOL ? T_SYMBOL : kind == KIND_BIGINT ? T_BIGINT : T_INTERNAL;
+    return kind == KIND_STRING   ? T_STRING
+           : kind == KIND_SYMBOL ? T_SYMBOL
+           : kind == KIND_BIGINT ? T_BIGINT
+                                 : T_INTERNAL;
 }
 
 /* It is made old, so that storing it needs no barrier. */
@@ -94,7 +100,7 @@ Node *floating(Builder *b, Op op, intptr_t aux)
     return intern(b, op, REP_TAGGED, T_VALUE, (uintptr_t)aux);
 }
 
-Value constant_value(const Node *node)
+Value node_value(const Node *node)
 {
     return node->op == N_CONSTANT && node->rep == REP_TAGGED ? node->value : VALUE_EXCEPTION;
 }
@@ -158,12 +164,13 @@ Node *load(Builder *b, Node *base, size_t offset, Rep rep, Type type, Effects ef
     /* On a path that cannot be taken, a cell may have been read as another kind. */
     if (node && (rep == REP_TAGGED ? node->rep != REP_RAW : node->rep == rep))
         return node;
-    Value cell = constant_value(base);
+    Value cell = node_value(base);
     if (!effects && value_is_cell(cell)) {
         const void *field = AS(char, cell) + offset;
-        return rep == REP_INT ? int_constant(b, *(const int32_t *)field) : constant(b, *(const Value *)field);
+        return rep == REP_INT ? int_constant(b, *(const int32_t *)field)
+                              : constant(b, *(const Value *)field);
     }
-    node = emit(b, N_LOAD, rep, (intptr_t)offset, base, NULL);
+    node = add_node(b, N_LOAD, rep, (intptr_t)offset, base, NULL);
     node->type = rep == REP_TAGGED ? type : node->type;
     remember(b, N_LOAD, (intptr_t)offset, base, NULL, node, effects);
     return node;
@@ -182,9 +189,10 @@ bool needs_barrier(Builder *b, Node *stored)
 void initialize(Builder *b, Node *base, size_t offset, Node *value, Effects effects)
 {
     Node *stored = is_integer_field(effects) ? value : to_tagged(b, value);
-    Node *node = emit(b, N_STORE, REP_NONE, (intptr_t)offset, base, stored);
+    Node *node = add_node(b, N_STORE, REP_NONE, (intptr_t)offset, base, stored);
     node->sense = needs_barrier(b, stored);
-    if (effects != EFFECT_SHAPES && !(value->op == N_CONSTANT && value->value == VALUE(b->vm->empty_array)))
+    if (effects != EFFECT_SHAPES &&
+        !(value->op == N_CONSTANT && value->value == VALUE(b->vm->empty_array)))
         remember(b, N_LOAD, (intptr_t)offset, base, NULL, value, effects);
 }
 
@@ -196,19 +204,22 @@ void store(Builder *b, Node *base, size_t offset, Node *value, Effects effects)
 
 Node *allocate(Builder *b, CellKind kind, size_t size, uint32_t shape_id_or_size, unsigned flags)
 {
-    Node *cell = emit(b, N_ALLOCATE, REP_TAGGED, (intptr_t)size, NULL, NULL);
+    Node *cell = add_node(b, N_ALLOCATE, REP_TAGGED, (intptr_t)size, NULL, NULL);
     cell->type = kind >= KIND_OBJECT ? T_OBJECT : T_INTERNAL;
     cell->detail = (int32_t)(kind | flags << 16);
-    initialize(b, cell, offsetof(Cell, shape_id), int_constant(b, (int32_t)shape_id_or_size), EFFECT_SHAPES);
+    initialize(b, cell, offsetof(Cell, shape_id), int_constant(b, (int32_t)shape_id_or_size),
+               EFFECT_SHAPES);
     if (kind == KIND_VALUE_ARRAY)
-        remember(b, N_LOAD, offsetof(Cell, size), cell, NULL, int_constant(b, (int32_t)shape_id_or_size), 0);
+        remember(b, N_LOAD, offsetof(Cell, size), cell, NULL,
+                 int_constant(b, (int32_t)shape_id_or_size), 0);
     return cell;
 }
 
 Node *allocate_object(Builder *b, const Shape *shape, size_t size, unsigned flags, Node *elements)
 {
     Node *empty = constant(b, VALUE(b->vm->empty_array));
-    Node *object = allocate(b, shape->object_kind, size + shape->inline_capacity * sizeof(Value), shape->id, flags);
+    Node *object = allocate(b, shape->object_kind, size + shape->inline_capacity * sizeof(Value),
+                            shape->id, flags);
     initialize(b, object, offsetof(Object, slots), empty, EFFECT_STORAGE);
     initialize(b, object, offsetof(Object, elements), elements ? elements : empty, EFFECT_STORAGE);
     keep_alive(b, shape);

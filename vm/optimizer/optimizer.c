@@ -25,7 +25,8 @@ static void add_loop_entry(Vm *vm, FeedbackVector *feedback, Code *code)
 {
     if (!feedback->loop_entries)
         HEAP_SET(vm, feedback, loop_entries, value_array_new(vm, LOOP_ENTRIES_MAX));
-    value_array_copy(vm, feedback->loop_entries, 1, feedback->loop_entries->values, LOOP_ENTRIES_MAX - 1);
+    value_array_copy(vm, feedback->loop_entries, 1, feedback->loop_entries->values,
+                     LOOP_ENTRIES_MAX - 1);
     value_array_set(vm, feedback->loop_entries, 0, VALUE(code));
 }
 
@@ -47,7 +48,9 @@ static void install(Vm *vm, const Graph *graph, Code *code)
 /* A function that is being stepped through has every location armed. */
 bool optimizer_is_held_by_debugger(const FeedbackVector *feedback)
 {
-    return feedback->armed_count && (feedback->has_hot_breakpoint || feedback->armed_count * 2 > feedback->info->bytecode->location_count);
+    return feedback->armed_count &&
+           (feedback->has_hot_breakpoint ||
+            feedback->armed_count * 2 > feedback->info->bytecode->location_count);
 }
 
 bool optimizer_compile(Vm *vm, FeedbackVector *feedback, uint32_t offset)
@@ -57,7 +60,10 @@ bool optimizer_compile(Vm *vm, FeedbackVector *feedback, uint32_t offset)
     if (optimizer_is_held_by_debugger(feedback) || native_stack_exhausted(vm))
         return false;
     Arena arena = { 0 };
-    Graph graph = { .vm = vm, .arena = &arena, .info = feedback->info, .entry_offset = offset,
+    Graph graph = { .vm = vm,
+                    .arena = &arena,
+                    .info = feedback->info,
+                    .entry_offset = offset,
                     .is_specialized = feedback->info->closure_count < 2 };
     Code *code = NULL;
     heap_defer_collection(vm);
@@ -78,8 +84,10 @@ bool optimizer_compile(Vm *vm, FeedbackVector *feedback, uint32_t offset)
 bool jit_continue_in_optimized(Vm *vm, Frame *frame)
 {
     const FeedbackVector *feedback = frame->feedback;
-    const Code *code = loop_entry(feedback, (uint32_t)(frame->pc - feedback->info->bytecode->instructions));
-    if (!code || atomic_load(&vm->interrupts) || !stack_has_room(vm, frame, code->tables->frame_words))
+    const Code *code =
+        loop_entry(feedback, (uint32_t)(frame->pc - feedback->info->bytecode->instructions));
+    if (!code || atomic_load(&vm->interrupts) ||
+        !stack_has_room(vm, frame, code->tables->frame_words))
         return false;
     jit_continue_at(vm, frame, code->start);
     return true;
@@ -100,7 +108,8 @@ static void add_to_log(Vm *vm, FeedbackVector *feedback, Deoptimization record)
     heap_allow_collection(vm);
 }
 
-void optimizer_retire(Vm *vm, Code *code, DeoptReason reason, const FunctionInfo *where, uint32_t offset)
+void optimizer_retire(Vm *vm, Code *code, DeoptReason reason, const FunctionInfo *where,
+                      uint32_t offset)
 {
     static const char *const reasons[] = {
 #define X(NAME, text) text,
@@ -122,8 +131,9 @@ void optimizer_retire(Vm *vm, Code *code, DeoptReason reason, const FunctionInfo
     if (reason != DEOPT_DEBUGGER && reason != DEOPT_BREAKPOINT)
         feedback->cannot_optimize |= ++feedback->optimization_count >= OPTIMIZATIONS_MAX;
     jit_refill_budget(vm, feedback);
-    add_to_log(vm, feedback, (Deoptimization){ reasons[reason], where->script ? where->script->id : 0, function_position_at(where, offset) });
-    if (vm->jit->perf_map && getenv("VT")) { Buffer n = {0}; if (code->info->name) string_append_utf8(vm, code->info->name, &n); buffer_append_text(&n, " in "); if (where->name) string_append_utf8(vm, where->name, &n); LineColumn lc = script_locate(vm, where->script, function_position_at(where, offset)); fprintf(stderr, "deopt#%d %s %d:%d %s %s\n", feedback->optimization_count, buffer_text(&n), lc.line + 1, lc.column + 1, opcode_table[instruction_opcode(where->bytecode->instructions + offset)].name, reasons[reason]); buffer_free(&n); } /*TRACE*/
+    add_to_log(vm, feedback,
+               (Deoptimization){ reasons[reason], where->script ? where->script->id : 0,
+                                 function_position_at(where, offset) });
 }
 
 static void discard(Vm *vm, Code *code, DeoptReason reason)
@@ -156,7 +166,8 @@ static void discard_matching(Vm *vm, const FunctionInfo *info, DeoptReason reaso
         Code *code = vm->jit->map.items[i];
         if (code_kind(code) != CODE_OPTIMIZED)
             continue;
-        if (reason == DEOPT_ASSUMPTION ? code->info == info && code->tables->is_specialized : !info || contains(code, info))
+        if (reason == DEOPT_ASSUMPTION ? code->info == info && code->tables->is_specialized
+                                       : !info || contains(code, info))
             discard(vm, code, reason);
     }
 }

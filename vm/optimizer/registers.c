@@ -183,7 +183,8 @@ int define(Generator *g)
 
 int define_over(Generator *g, Node *input)
 {
-    return input->reg >= 0 && input->last_use == g->node->position ? define_from(g, input) : define(g);
+    return input->reg >= 0 && input->last_use == g->node->position ? define_from(g, input)
+                                                                   : define(g);
 }
 
 int define_from(Generator *g, Node *input)
@@ -265,7 +266,8 @@ void pass_registers(Generator *g, Block *successor)
 
 static bool is_live_into(const Node *node, const Block *block)
 {
-    return node->last_use >= block->start && (node_is_floating(node) || block_dominates(node->block, block));
+    return node->last_use >= block->start &&
+           (node_is_floating(node) || block_dominates(node->block, block));
 }
 
 static bool is_invariant(const Loop *loop, const Node *node)
@@ -309,10 +311,13 @@ static void place_invariants(Block *header)
             bool is_placed = false;
             for (int number = 0; number < ALL_REGISTERS; number++)
                 is_placed |= header->entry[number] == node;
-            if (is_placed || node->uses.count - node->next_use <= least_uses || (node->op == N_CONSTANT && node->rep != REP_DOUBLE) ||
+            if (is_placed || node->uses.count - node->next_use <= least_uses ||
+                (node->op == N_CONSTANT && node->rep != REP_DOUBLE) ||
                 count_free(header->entry, class_of(node)) <= WORKING_REGISTERS)
                 continue;
-            header->entry[node->reg >= 0 && !header->entry[node->reg] ? node->reg : first_free(header->entry, class_of(node))] = node;
+            header->entry[node->reg >= 0 && !header->entry[node->reg]
+                              ? node->reg
+                              : first_free(header->entry, class_of(node))] = node;
         }
     }
 }
@@ -324,7 +329,9 @@ static void decide_entry(Generator *g, Block *block, const Block *from)
     bool is_header = block_is_loop_header(block);
     for (int number = 0; number < ALL_REGISTERS; number++) {
         Node *node = g->held[number];
-        bool stays = node && !is_header && is_live_into(node, block) && (node->op != N_CONSTANT || block->predecessors.count == 1 || (block->loop && is_invariant(block->loop, node)));
+        bool stays = node && !is_header && is_live_into(node, block) &&
+                     (node->op != N_CONSTANT || block->predecessors.count == 1 ||
+                      (block->loop && is_invariant(block->loop, node)));
         /* With phis to place, a value that only frame states want makes way. */
         if (stays && block->phis.count && next_use(node, from->end->position) == UINT32_MAX)
             stays = false;
@@ -378,7 +385,8 @@ static bool overwrites_source(const Move *move, const Move *reader)
 {
     if (reader->is_parked || move == reader)
         return false;
-    return move->reg >= 0 ? move->reg == reader->from_reg : reader->from_reg < 0 && reader->from == move->to;
+    return move->reg >= 0 ? move->reg == reader->from_reg
+                          : reader->from_reg < 0 && reader->from == move->to;
 }
 
 static void copy_memory(Masm *m, const Node *node, Operand to, Operand from)
@@ -480,7 +488,8 @@ static void assign_slot(Graph *graph, SlotEnds *ends, uint32_t base, Node *node)
 uint32_t assign_slots(Graph *graph)
 {
     SlotEnds ends = { 0 };
-    uint32_t base = graph->entry_offset == AT_FUNCTION_START ? 0 : graph->info->bytecode->register_count;
+    uint32_t base =
+        graph->entry_offset == AT_FUNCTION_START ? 0 : graph->info->bytecode->register_count;
     VEC_FOR_EACH (block, &graph->blocks) {
         VEC_FOR_EACH (phi, &(*block)->phis)
             assign_slot(graph, &ends, base, *phi);

@@ -1,4 +1,5 @@
-/* Writes the tables: the tagged slots at each safepoint, and where each frame state's values are. */
+/* Writes the tables: the tagged slots at each safepoint, and where each frame state's values are.
+ */
 #include "vm/optimizer/generator.h"
 
 typedef struct Encoder {
@@ -18,7 +19,10 @@ void number_constants(Generator *g)
             continue;
         node->slot = (int32_t)graph->references.count;
         ARENA_PUSH(graph->arena, &graph->references,
-                   node->rep == REP_TAGGED ? node->value : value_from_double(graph->vm, node->rep == REP_INT ? (int32_t)node->aux : node->number));
+                   node->rep == REP_TAGGED
+                       ? node->value
+                       : value_from_double(graph->vm, node->rep == REP_INT ? (int32_t)node->aux
+                                                                           : node->number));
     }
     VEC_FOR_EACH (other, &others)
         ARENA_PUSH(graph->arena, &graph->references, *other);
@@ -35,7 +39,8 @@ static Location locate(Encoder *e, Node *node)
     if (!node || node->op == N_CONSTANT)
         return location(e, AT_CONSTANT, node ? (uint32_t)node->slot : 0);
     if (node_is_floating(node))
-        return location(e, node->op == N_PARAMETER ? AT_PARAMETER : AT_FRAME_FIELD, (uint32_t)node->aux);
+        return location(e, node->op == N_PARAMETER ? AT_PARAMETER : AT_FRAME_FIELD,
+                        (uint32_t)node->aux);
     if (node->is_virtual) {
         uint32_t index = 0;
         while (index < e->objects.count && e->objects.items[index] != node)
@@ -45,7 +50,9 @@ static Location locate(Encoder *e, Node *node)
         return location(e, AT_OBJECT, index);
     }
     assert(node->is_spilled || node->reg >= 0);
-    return location(e, AT_INT + node->rep, node->is_spilled ? LOCATION_FIRST_SLOT + (uint32_t)node->slot : (uint32_t)node->reg % REGISTER_COUNT);
+    return location(e, AT_INT + node->rep,
+                    node->is_spilled ? LOCATION_FIRST_SLOT + (uint32_t)node->slot
+                                     : (uint32_t)node->reg % REGISTER_COUNT);
 }
 
 /* Reuses the state's latest layout if nothing has moved since. */
@@ -54,13 +61,22 @@ static int32_t encode_frame(Encoder *e, FrameState *state)
     if (!state)
         return -1;
     OptimizedTables *tables = e->g->tables;
-    FrameLayout layout = { state->info, state->offset, encode_frame(e, state->caller), tables->words.count,
-                           (uint16_t)state->header_count, (uint16_t)state->value_count };
+    FrameLayout layout = { state->info,
+                           state->offset,
+                           encode_frame(e, state->caller),
+                           tables->words.count,
+                           (uint16_t)state->header_count,
+                           (uint16_t)state->value_count };
     for (uint32_t i = 0; i < state->value_count; i++)
         VEC_PUSH(&tables->words, locate(e, state->values[i]));
-    const FrameLayout *latest = tables->layouts.count ? &tables->layouts.items[state->encoding ? state->encoding - 1 : (int32_t)tables->layouts.count - 1] : NULL;
+    const FrameLayout *latest =
+        tables->layouts.count
+            ? &tables->layouts.items[state->encoding ? state->encoding - 1
+                                                     : (int32_t)tables->layouts.count - 1]
+            : NULL;
     if (latest && latest->value_count == layout.value_count &&
-        !memcmp(tables->words.items + latest->locations, tables->words.items + layout.locations, layout.value_count * sizeof(Location))) {
+        !memcmp(tables->words.items + latest->locations, tables->words.items + layout.locations,
+                layout.value_count * sizeof(Location))) {
         tables->words.count = layout.locations;
         layout.locations = latest->locations;
         if (state->encoding && latest->caller == layout.caller)
@@ -87,7 +103,9 @@ static uint32_t encode_objects(Encoder *e)
         VEC_PUSH(&tables->words, 0);
         Node *store;
         for (uint32_t cursor = 0; (store = virtual_next_field(object, e->g->node, &cursor));) {
-            VEC_PUSH(&tables->words, (uint16_t)(store->aux | (store->inputs.items[1]->rep == REP_INT ? FIELD_IS_INTEGER : 0)));
+            VEC_PUSH(&tables->words,
+                     (uint16_t)(store->aux |
+                                (store->inputs.items[1]->rep == REP_INT ? FIELD_IS_INTEGER : 0)));
             VEC_PUSH(&tables->words, locate(e, virtual_field_value(store)));
             tables->words.items[header + OBJECT_FIELD_COUNT]++;
         }
@@ -105,7 +123,8 @@ static uint32_t encode_tagged_slots(Generator *g)
     uint8_t *bitmap = memset(tables->bitmaps.items + start, 0, size);
     for (uint32_t slot = 0; slot < tables->frame_words; slot++) {
         const Node *owner = g->slot_owners[slot];
-        if (owner && owner->rep == REP_TAGGED && owner->last_use >= g->node->position && block_dominates(owner->block, g->block))
+        if (owner && owner->rep == REP_TAGGED && owner->last_use >= g->node->position &&
+            block_dominates(owner->block, g->block))
             bitmap[slot / 8] |= (uint8_t)(1 << slot % 8);
     }
     if (start >= size && !memcmp(bitmap - size, bitmap, size))

@@ -20,7 +20,8 @@ void graph_find_dominators(Graph *graph)
         Block *block = blocks[i];
         block->index = i;
         block->tree_size = 1;
-        for (uint32_t j = 0; j < (block_is_loop_header(block) ? 1 : block->predecessors.count); j++) {
+        for (uint32_t j = 0; j < (block_is_loop_header(block) ? 1 : block->predecessors.count);
+             j++) {
             Block *predecessor = block->predecessors.items[j];
             block->dominator = j ? common_dominator(block->dominator, predecessor) : predecessor;
         }
@@ -36,7 +37,8 @@ void graph_find_dominators(Graph *graph)
     }
 }
 
-static void visit_value(Graph *graph, Node *value, const Node *user, StateVisitor *visit, void *data)
+static void visit_value(Graph *graph, Node *value, const Node *user, StateVisitor *visit,
+                        void *data)
 {
     if (!value->is_virtual) {
         visit(value, user, data);
@@ -144,9 +146,11 @@ static void add_use(Graph *graph, Node *value, const Block *block, uint32_t posi
     value->last_use = MAX(value->last_use, position);
     if (is_real)
         ARENA_PUSH(graph->arena, &value->uses, position);
-    for (Loop *loop = block->loop; loop && value->position < loop->header->start; loop = loop->outer) {
+    for (Loop *loop = block->loop; loop && value->position < loop->header->start;
+         loop = loop->outer) {
         value->last_use = MAX(value->last_use, loop_end(loop) + 1);
-        bool is_first = value->uses.count < 2 || value->uses.items[value->uses.count - 2] < loop->header->start;
+        bool is_first =
+            value->uses.count < 2 || value->uses.items[value->uses.count - 2] < loop->header->start;
         if (is_real && is_first)
             ARENA_PUSH(graph->arena, &loop->invariants, value);
     }
@@ -160,7 +164,8 @@ static void add_state_use(Node *value, const Node *user, void *graph)
 /* The array behind raw data is an input only so that it stays alive. */
 static bool is_real_input(const Node *node, uint32_t index)
 {
-    return !((node->op == N_LOAD_TYPED || node->op == N_STORE_TYPED) && index + 1 == node->inputs.count);
+    return !((node->op == N_LOAD_TYPED || node->op == N_STORE_TYPED) &&
+             index + 1 == node->inputs.count);
 }
 
 static void add_uses(Graph *graph, const Node *node)
@@ -179,7 +184,8 @@ static void add_block_uses(Graph *graph, const Block *block)
     add_uses(graph, block->end);
     if (block->end->op == N_JUMP) {
         VEC_FOR_EACH (phi, &block->successors.items[0]->phis)
-            add_use(graph, (*phi)->inputs.items[block->edge_index], block, block->end->position, (*phi)->has_real_use);
+            add_use(graph, (*phi)->inputs.items[block->edge_index], block, block->end->position,
+                    (*phi)->has_real_use);
     }
     for (const Loop *loop = block->loop; loop && loop->last == block; loop = loop->outer) {
         VEC_FOR_EACH (value, &loop->invariants)

@@ -18,7 +18,11 @@ typedef enum LocationKind {
     AT_TAGGED,
 } LocationKind;
 
-enum { LOCATION_KIND_BITS = 3, LOCATION_INDEX_MAX = UINT16_MAX >> LOCATION_KIND_BITS, LOCATION_FIRST_SLOT = 32 };
+enum {
+    LOCATION_KIND_BITS = 3,
+    LOCATION_INDEX_MAX = UINT16_MAX >> LOCATION_KIND_BITS,
+    LOCATION_FIRST_SLOT = 32
+};
 
 /* One function's part of a frame. Its locations are in the order of a FrameState's values. */
 typedef struct FrameLayout {
@@ -36,11 +40,11 @@ enum { OBJECT_SIZE, OBJECT_KIND, OBJECT_FLAGS, OBJECT_FIELD_COUNT, OBJECT_HEADER
 enum { FIELD_IS_INTEGER = 1 };
 
 typedef struct Safepoint {
-    uint32_t pc;      /* of the return address */
-    int32_t layout;   /* of the innermost function; -1 if only the collector can look */
-    uint32_t objects; /* in `words`; 0 for none */
+    uint32_t pc;           /* of the return address */
+    int32_t layout;        /* of the innermost function; -1 if only the collector can look */
+    uint32_t objects;      /* in `words`; 0 for none */
     uint32_t tagged_slots; /* in `bitmaps` */
-    uint8_t reason;   /* DeoptReason */
+    uint8_t reason;        /* DeoptReason */
 } Safepoint;
 
 typedef struct OptimizedTables {
@@ -56,4 +60,5 @@ typedef struct OptimizedTables {
 } OptimizedTables;
 
 /* Takes the code out of use, and logs why and where. Frames that are in it go on. */
-void optimizer_retire(Vm *vm, Code *code, DeoptReason reason, const FunctionInfo *where, uint32_t offset);
+void optimizer_retire(Vm *vm, Code *code, DeoptReason reason, const FunctionInfo *where,
+                      uint32_t offset);

@@ -239,7 +239,8 @@ void x86_mov_word(Assembler *a, Register to, uintptr_t value)
 
 void x86_movzx(Assembler *a, Width from_width, Register to, Operand from)
 {
-    encode(a, 0, W32, from_width == W8 ? BYTE_OPERAND : 0, ESCAPE + 0xb6 + (from_width != W8), to, from);
+    encode(a, 0, W32, from_width == W8 ? BYTE_OPERAND : 0, ESCAPE + 0xb6 + (from_width != W8), to,
+           from);
 }
 
 void x86_movsx(Assembler *a, Width from_width, Register to, Operand from)
@@ -247,7 +248,8 @@ void x86_movsx(Assembler *a, Width from_width, Register to, Operand from)
     if (from_width == W32)
         plain(a, WORD, WORD == W64 ? 0x63 : 0x8b, to, from);
     else
-        encode(a, 0, W32, from_width == W8 ? BYTE_OPERAND : 0, ESCAPE + 0xbe + (from_width != W8), to, from);
+        encode(a, 0, W32, from_width == W8 ? BYTE_OPERAND : 0, ESCAPE + 0xbe + (from_width != W8),
+               to, from);
 }
 
 void x86_lea(Assembler *a, Width width, Register to, Operand address)

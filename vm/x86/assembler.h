@@ -5,7 +5,22 @@
 /* The 64-bit names serve both CPUs. SSE registers are numbered from 0 as well. */
 typedef enum Register {
     NO_REGISTER = -1,
-    RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, R12, R13, R14, R15,
+    RAX,
+    RCX,
+    RDX,
+    RBX,
+    RSP,
+    RBP,
+    RSI,
+    RDI,
+    R8,
+    R9,
+    R10,
+    R11,
+    R12,
+    R13,
+    R14,
+    R15,
 } Register;
 
 typedef int SseRegister;
@@ -41,9 +56,23 @@ static inline Operand mem(Register base, int32_t displacement)
 
 /* Flipping the low bit negates a condition. */
 typedef enum Condition {
-    IF_OVERFLOW, IF_NO_OVERFLOW, IF_BELOW, IF_ABOVE_EQUAL, IF_EQUAL, IF_NOT_EQUAL, IF_BELOW_EQUAL,
-    IF_ABOVE, IF_SIGN, IF_NO_SIGN, IF_PARITY, IF_NO_PARITY, IF_LESS, IF_GREATER_EQUAL,
-    IF_LESS_EQUAL, IF_GREATER, ALWAYS,
+    IF_OVERFLOW,
+    IF_NO_OVERFLOW,
+    IF_BELOW,
+    IF_ABOVE_EQUAL,
+    IF_EQUAL,
+    IF_NOT_EQUAL,
+    IF_BELOW_EQUAL,
+    IF_ABOVE,
+    IF_SIGN,
+    IF_NO_SIGN,
+    IF_PARITY,
+    IF_NO_PARITY,
+    IF_LESS,
+    IF_GREATER_EQUAL,
+    IF_LESS_EQUAL,
+    IF_GREATER,
+    ALWAYS,
     IF_ZERO = IF_EQUAL,
     IF_NOT_ZERO = IF_NOT_EQUAL,
 } Condition;
@@ -73,17 +102,42 @@ typedef struct Assembler {
 
 typedef enum AluOp { ALU_ADD, ALU_OR, ALU_ADC, ALU_SBB, ALU_AND, ALU_SUB, ALU_XOR, ALU_CMP } AluOp;
 typedef enum ShiftOp { SHIFT_ROR = 1, SHIFT_RCR = 3, SHIFT_SHL, SHIFT_SHR, SHIFT_SAR = 7 } ShiftOp;
-typedef enum UnaryOp { UNARY_NOT = 2, UNARY_NEG, UNARY_MUL, UNARY_IMUL, UNARY_DIV, UNARY_IDIV } UnaryOp;
+typedef enum UnaryOp {
+    UNARY_NOT = 2,
+    UNARY_NEG,
+    UNARY_MUL,
+    UNARY_IMUL,
+    UNARY_DIV,
+    UNARY_IDIV
+} UnaryOp;
 
 /* The mandatory prefix in the high byte, then the opcode after 0F. */
 typedef enum SseOp {
-    SSE_MOVSD_LOAD = 0xf210, SSE_MOVSD_STORE = 0xf211, SSE_MOVSS_LOAD = 0xf310,
-    SSE_MOVSS_STORE = 0xf311, SSE_MOVAPS = 0x0028, SSE_ADD = 0xf258, SSE_MUL = 0xf259,
-    SSE_SUB = 0xf25c, SSE_MIN = 0xf25d, SSE_DIV = 0xf25e, SSE_MAX = 0xf25f, SSE_SQRT = 0xf251,
-    SSE_AND = 0x6654, SSE_OR = 0x6656, SSE_XOR = 0x0057, SSE_COMPARE = 0x662e,
-    SSE_FROM_INTEGER = 0xf22a, SSE_TRUNCATE = 0xf22c, SSE_TO_FLOAT = 0xf25a,
-    SSE_FROM_FLOAT = 0xf35a, SSE_FROM_BITS = 0x666e, SSE_TO_BITS = 0x667e, SSE_SIGNS = 0x6650,
-    SSE_INTERLEAVE = 0x6662, SSE_EQUAL_WORDS = 0x6676,
+    SSE_MOVSD_LOAD = 0xf210,
+    SSE_MOVSD_STORE = 0xf211,
+    SSE_MOVSS_LOAD = 0xf310,
+    SSE_MOVSS_STORE = 0xf311,
+    SSE_MOVAPS = 0x0028,
+    SSE_ADD = 0xf258,
+    SSE_MUL = 0xf259,
+    SSE_SUB = 0xf25c,
+    SSE_MIN = 0xf25d,
+    SSE_DIV = 0xf25e,
+    SSE_MAX = 0xf25f,
+    SSE_SQRT = 0xf251,
+    SSE_AND = 0x6654,
+    SSE_OR = 0x6656,
+    SSE_XOR = 0x0057,
+    SSE_COMPARE = 0x662e,
+    SSE_FROM_INTEGER = 0xf22a,
+    SSE_TRUNCATE = 0xf22c,
+    SSE_TO_FLOAT = 0xf25a,
+    SSE_FROM_FLOAT = 0xf35a,
+    SSE_FROM_BITS = 0x666e,
+    SSE_TO_BITS = 0x667e,
+    SSE_SIGNS = 0x6650,
+    SSE_INTERLEAVE = 0x6662,
+    SSE_EQUAL_WORDS = 0x6676,
 } SseOp;
 
 typedef enum Rounding { ROUND_NEAREST = 8, ROUND_DOWN, ROUND_UP, ROUND_TO_ZERO } Rounding;
@@ -148,7 +202,7 @@ void x86_label_distance(Assembler *a, Label *label);
 /* `first` is the instruction's register field; `width` is that of an integer operand. */
 void x86_sse(Assembler *a, SseOp op, int first, Operand second);
 void x86_sse_integer(Assembler *a, SseOp op, Width width, int first, Operand second);
-void x86_sse_shift(Assembler *a, ShiftOp op, SseRegister target, int count); /* 64-bit lanes */
+void x86_sse_shift(Assembler *a, ShiftOp op, SseRegister target, int count);   /* 64-bit lanes */
 void x86_sse_round(Assembler *a, Rounding mode, SseRegister to, Operand from); /* SSE4.1 */
 
 /* Stores the top of the x87 stack as a double, and pops it. */
