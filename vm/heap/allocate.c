@@ -104,16 +104,17 @@ void heap_destroy(Vm *vm)
 
 static void add_chunk(HeapState *heap)
 {
-    char *mapping = mmap(NULL, CHUNK_SIZE + BLOCK_SIZE, PROT_READ | PROT_WRITE,
+    char *mapping = mmap(NULL, (size_t)2 * CHUNK_SIZE, PROT_READ | PROT_WRITE,
                          MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapping == MAP_FAILED)
         mem_fail();
-    char *chunk = (char *)block_of(mapping + BLOCK_SIZE);
-    munmap(mapping, (size_t)(chunk - mapping));
-    if (chunk != mapping + BLOCK_SIZE)
-        munmap(chunk + CHUNK_SIZE, (size_t)(mapping + BLOCK_SIZE - chunk));
-    /* A heap that has outgrown one chunk will use this one too: one call beats 256 faults. */
-    if (heap->chunks.count > 1)
+    char *chunk = (char *)ALIGN_UP((uintptr_t)mapping, CHUNK_SIZE);
+    if (chunk != mapping)
+        munmap(mapping, (size_t)(chunk - mapping));
+    munmap(chunk + CHUNK_SIZE, (size_t)(mapping + CHUNK_SIZE - chunk));
+    /* A heap that has outgrown its first chunk will fill this one too. */
+    madvise(chunk, CHUNK_SIZE, heap->chunks.count ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+    if (heap->chunks.count)
         madvise(chunk, CHUNK_SIZE, MADV_POPULATE_WRITE);
     VEC_PUSH(&heap->chunks, chunk);
     uint32_t index = heap->chunks.count - 1;
@@ -372,7 +373,7 @@ static void set_full_threshold(Vm *vm)
 {
     HeapState *heap = vm->heap.state;
     size_t live = heap->old_bytes + heap->external_bytes, limit = heap->options.limit;
-    size_t growth = MAX(live, MIN((size_t)64 * MEGABYTE, 3 * live + (size_t)8 * MEGABYTE));
+    size_t growth = MAX(live, MIN((size_t)128 * MEGABYTE, 2 * live + (size_t)8 * MEGABYTE));
     heap->full_threshold = MIN(live + growth, limit);
     /* A script that catches the error and goes on growing is stopped. */
     if (live > limit)

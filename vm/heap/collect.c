@@ -153,7 +153,7 @@ static ALWAYS_INLINE void trace_cell(Tracer *tracer, Cell *cell, TraceMode mode)
 
 static ALWAYS_INLINE void drain_as(Tracer *tracer, TraceMode mode)
 {
-    enum { QUEUE_SIZE = 8 };
+    enum { QUEUE_SIZE = 32 };
     HeapState *heap = tracer->heap;
     Cell *queue[QUEUE_SIZE];
     size_t head = 0, tail = 0, marked_bytes = 0;
@@ -161,6 +161,7 @@ static ALWAYS_INLINE void drain_as(Tracer *tracer, TraceMode mode)
         while (tail - head < QUEUE_SIZE && heap->gray.count) {
             Cell *next = queue[tail++ % QUEUE_SIZE] = VEC_POP(&heap->gray);
             __builtin_prefetch(next, 1);
+            __builtin_prefetch((char *)next + 56);
         }
         if (head == tail)
             break;

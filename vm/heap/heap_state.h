@@ -4,7 +4,7 @@
 
 enum {
     BLOCK_SIZE = 32 * 1024,
-    CHUNK_SIZE = 1024 * 1024,
+    CHUNK_SIZE = 2 * 1024 * 1024, /* a huge page */
     SMALL_CELL_MAX = 8192,
     MARK_WORD_BITS = sizeof(uintptr_t) * 8,
     MARK_WORDS = BLOCK_SIZE / HEAP_GRANULE / MARK_WORD_BITS,

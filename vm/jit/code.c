@@ -59,18 +59,17 @@ static FILE *open_perf_map(void)
 bool code_region_open(Vm *vm)
 {
     size_t size = vm->options.code_size ? vm->options.code_size : CODE_REGION_DEFAULT;
-    int file = memfd_create("vitro-code", MFD_CLOEXEC);
-    if (file < 0)
+    uint8_t *executable =
+        mmap(NULL, size, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (executable == MAP_FAILED)
         return false;
-    uint8_t *writable = MAP_FAILED, *executable = MAP_FAILED;
-    if (!ftruncate(file, (off_t)size))
-        executable = mmap(NULL, size, PROT_READ | PROT_EXEC, MAP_SHARED, file, 0);
-    if (executable != MAP_FAILED)
-        writable = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    close(file);
-    if (writable == MAP_FAILED) {
-        if (executable != MAP_FAILED)
-            munmap(executable, size);
+    /* Growing none of a shared mapping maps its pages again. Unlike a memfd, this is memory that
+     * `perf` looks up in a perf map. */
+    uint8_t *writable = mremap(executable, 0, size, MREMAP_MAYMOVE);
+    if (writable == MAP_FAILED || mprotect(writable, size, PROT_READ | PROT_WRITE)) {
+        if (writable != MAP_FAILED)
+            munmap(writable, size);
+        munmap(executable, size);
         return false;
     }
     Jit *jit = vm->jit = MEM_NEW(Jit);

@@ -125,8 +125,8 @@ static void add_to_table(Vm *vm, Object *object, Key key, Value value, unsigned 
     uint32_t slot = shape->count;
     if (slot >= shape->inline_capacity + object->slots->cell.size)
         storage_grow_slots(vm, object, slot - shape->inline_capacity);
-    if ((shape->cell.flags & SHAPE_DICTIONARY) || slot >= SHARED_PROPERTIES_MAX ||
-        value_is_smi(key))
+    if ((shape->cell.flags & SHAPE_DICTIONARY) || value_is_smi(key) ||
+        (slot >= SHARED_PROPERTIES_MAX && !shape_find_transition(shape, key, flags)))
         shape_append(vm, begin_change(vm, object, SHAPE_CACHED_ABSENCE), key, flags);
     else
         object->cell.shape_id = shape_add(vm, shape, key, flags)->id;

@@ -4,8 +4,8 @@
 
 enum { SLOT_ELEMENT = -1, SLOT_ARRAY_LENGTH = -2 };
 
-/* An object with more becomes a dictionary. */
-enum { SHARED_PROPERTIES_MAX = 128 };
+/* An object with more becomes a dictionary. Properties that the source names may go further. */
+enum { SHARED_PROPERTIES_MAX = 128, NAMED_PROPERTIES_MAX = 1024 };
 
 typedef struct OwnProperty {
     Value value; /* an Accessor with PROPERTY_ACCESSOR; never a Binding */

@@ -12,7 +12,8 @@ enum { KEYED_PROPERTIES_MAX = 24 };
 static bool is_exotic_for(const Shape *shape, Key key)
 {
     const ExoticMethods *exotic = cell_classes[shape->object_kind]->exotic;
-    return exotic && !key_is_private(key) && (!exotic->only_numeric_keys || key_may_be_numeric(key));
+    return exotic && !key_is_private(key) &&
+           (!exotic->only_numeric_keys || key_may_be_numeric(key));
 }
 
 static bool is_cacheable(const Vm *vm, const Shape *shape, Key key)
@@ -151,7 +152,7 @@ bool property_cache_plan_store(Vm *vm, uint32_t shape_id, Key key, bool defines,
             return false;
     }
     if ((shape->cell.flags & (SHAPE_DICTIONARY | SHAPE_NOT_EXTENSIBLE | SHAPE_LAZY_FUNCTION)) ||
-        shape->count >= SHARED_PROPERTIES_MAX)
+        shape->count >= NAMED_PROPERTIES_MAX)
         return false;
     out->new_shape_id = shape_add(vm, shape, key, PROPERTY_DEFAULT)->id;
     plan_slot(shape, shape->count, CACHE_ADD_INLINE, out);
@@ -170,13 +171,15 @@ static bool is_named(const FeedbackSlot *slot)
 
 /* The shared table's entry for a site that uses it. A primitive's prototype depends on the
  * realm, and defining differs from setting, so neither goes there. */
-static PropertyCache *megamorphic_entry(Vm *vm, const FeedbackSlot *slot, uint32_t shape_id, Key key)
+static PropertyCache *megamorphic_entry(Vm *vm, const FeedbackSlot *slot, uint32_t shape_id,
+                                        Key key)
 {
     FeedbackKind kind = feedback_kind(slot);
     if (slot->state != CACHE_MEGAMORPHIC || shape_id < SHAPE_ID_FIRST_OBJECT ||
         (kind != FEEDBACK_GET_NAMED && kind != FEEDBACK_SET_NAMED))
         return NULL;
-    PropertyCache *table = kind == FEEDBACK_GET_NAMED ? vm->megamorphic_loads : vm->megamorphic_stores;
+    PropertyCache *table =
+        kind == FEEDBACK_GET_NAMED ? vm->megamorphic_loads : vm->megamorphic_stores;
     return &table[megamorphic_index(shape_id, key)];
 }
 
@@ -195,7 +198,8 @@ static uint32_t drop_stale_caches(const Vm *vm, FeedbackSlot *slot)
     uint32_t count = 0;
     for (PropertyCache **link = (PropertyCache **)&slot->target, *cache; (cache = *link);) {
         uint32_t id = cache->cell.shape_id;
-        if (validity_holds(cache->validity) && (id < SHAPE_ID_FIRST_OBJECT || shape_with_id(vm, id))) {
+        if (validity_holds(cache->validity) &&
+            (id < SHAPE_ID_FIRST_OBJECT || shape_with_id(vm, id))) {
             link = &cache->next;
             count++;
         } else {
@@ -313,7 +317,8 @@ static NOINLINE Value load_and_learn(Vm *vm, FeedbackSlot *slot, Value holder, K
     else
         note_uncacheable(vm, slot);
     heap_allow_collection(vm);
-    return planned ? run_load(vm, &plan, holder, receiver) : load_uncached(vm, holder, key, receiver);
+    return planned ? run_load(vm, &plan, holder, receiver)
+                   : load_uncached(vm, holder, key, receiver);
 }
 
 Value property_cache_load(Vm *vm, FeedbackSlot *slot, Value holder, Key key, Value receiver)
@@ -361,7 +366,8 @@ static void make_table_if_due(Vm *vm, Object *object, Key key)
         object_make_dictionary(vm, object, shape->count);
 }
 
-static NOINLINE int store_and_learn(Vm *vm, FeedbackSlot *slot, Object *object, Key key, Value value)
+static NOINLINE int store_and_learn(Vm *vm, FeedbackSlot *slot, Object *object, Key key,
+                                    Value value)
 {
     if (!is_named(slot))
         make_table_if_due(vm, object, key);
@@ -385,7 +391,8 @@ static NOINLINE int store_and_learn(Vm *vm, FeedbackSlot *slot, Object *object, 
 int property_cache_store(Vm *vm, FeedbackSlot *slot, Object *object, Key key, Value value)
 {
     const PropertyCache *cache = find_cache(vm, slot, object->cell.shape_id, key);
-    return cache ? run_store(vm, cache, object, value) : store_and_learn(vm, slot, object, key, value);
+    return cache ? run_store(vm, cache, object, value)
+                 : store_and_learn(vm, slot, object, key, value);
 }
 
 static void clear_megamorphic(Vm *vm, void *unused)
