@@ -91,7 +91,7 @@ process.on('exit', () => temporaryFolder && rmSync(temporaryFolder, { recursive:
  * @returns {any} the parsed line, or undefined
  */
 export function runScript(engine, script) {
-  const run = spawnSync(`${engine.command} ${quote(script)}`, { shell: true, encoding: 'utf8' });
+  const run = spawnSync(`${engine.command} ${quote(script)}`, { shell: true, encoding: 'utf8', maxBuffer: 1 << 28 });
   if (run.status === 0) return JSON.parse(run.stdout.trimEnd().split('\n').at(-1));
   const reason = run.signal ?? `status ${run.status}`;
   console.error(`${engine.name} failed on ${basename(script)} (${reason}): ${run.stderr.slice(0, 500)}`);
