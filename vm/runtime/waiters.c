@@ -1,7 +1,6 @@
 #include "vm/runtime/waiters.h"
 
-#include <time.h>
-
+#include "vm/base/clock.h"
 #include "vm/runtime/promise.h"
 
 /* How long, in milliseconds, a VM goes without looking for interrupts or others' notifications. */
@@ -20,13 +19,6 @@ typedef struct Waiter {
     Root promise;
 } Waiter;
 
-static double monotonic_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
 static Value outcome(Vm *vm, const Waiter *waiter)
 {
     return VALUE(intern_text(vm, waiter->is_notified ? "ok" : "timed-out"));
@@ -37,7 +29,7 @@ static Value try_enqueue(Vm *vm, const WaitRequest *request, Waiter *waiter)
 {
     SharedBlock *block = waiter->block = request->block;
     waiter->offset = request->offset;
-    waiter->deadline = monotonic_now() + request->timeout;
+    waiter->deadline = monotonic_ms() + request->timeout;
     const void *word = block->data + request->offset;
     pthread_mutex_lock(&block->lock);
     bool is_equal = request->size == 4
@@ -62,7 +54,7 @@ static void withdraw(Waiter *waiter)
 
 static void sleep_until(Waiter *waiter, double time)
 {
-    struct timespec end = { (time_t)(time / 1e3), (long)(fmod(time, 1e3) * 1e6) };
+    struct timespec end = timespec_from_ms(time);
     pthread_mutex_lock(&waiter->block->lock);
     if (!waiter->is_notified)
         pthread_cond_clockwait(waiter->wake, &waiter->block->lock, CLOCK_MONOTONIC, &end);
@@ -78,7 +70,7 @@ Value waiters_wait(Vm *vm, const WaitRequest *request)
         return immediate;
     bool may_go_on = true;
     for (double now;
-         may_go_on && !waiter.is_notified && (now = monotonic_now()) < waiter.deadline;) {
+         may_go_on && !waiter.is_notified && (now = monotonic_ms()) < waiter.deadline;) {
         sleep_until(&waiter, MIN(waiter.deadline, now + POLL_INTERVAL));
         may_go_on = vm_poll(vm);
     }
@@ -148,7 +140,7 @@ double waiters_settle(Vm *vm)
 {
     if (TAILQ_EMPTY(&vm->waiters))
         return -1;
-    double now = monotonic_now(), delay = INFINITY;
+    double now = monotonic_ms(), delay = INFINITY;
     for (Waiter *waiter = TAILQ_FIRST(&vm->waiters), *next; waiter; waiter = next) {
         next = TAILQ_NEXT(waiter, in_vm);
         double remaining = waiter->is_notified ? 0 : MAX(waiter->deadline - now, 0);
