@@ -140,13 +140,14 @@ static void add_scope_registers(const FunctionInfo *info, const ScopeInfo *scope
 static void add_visible_variables(Analyzer *a, RegisterSet visible)
 {
     const FunctionInfo *info = a->result->info;
-    const ScopeInfo *previous = NULL;
+    uint32_t change = 0;
     memset(visible, 0, a->words * sizeof(uint64_t));
     VEC_FOR_EACH (offset, &a->offsets) {
-        const ScopeInfo *scope = function_scope_at(info, *offset);
-        if (scope != previous) {
+        for (; change < a->bytecode->scope_change_count &&
+               a->bytecode->scope_changes[change].offset <= *offset;
+             change++) {
             memset(visible, 0, a->words * sizeof(uint64_t));
-            add_scope_registers(info, previous = scope, visible);
+            add_scope_registers(info, function_scope_at(info, *offset), visible);
         }
         set_merge(a, a->result->at[*offset]->live_before, visible);
         set_merge(a, a->result->at[*offset]->live_during, visible);
@@ -159,7 +160,8 @@ static void find_liveness(Analyzer *a)
     for (bool changed = true; changed;) {
         changed = false;
         for (uint32_t i = a->offsets.count; i--;)
-            changed |= update_liveness(a, a->offsets.items[i], scratch);
+            changed |= update_liveness(a, a->offsets.items[i], scratch) &&
+                       (a->result->at[a->offsets.items[i]]->loop || a->bytecode->handler_count);
     }
     if (a->result->info->cell.flags & FUNCTION_BUILTIN)
         return;

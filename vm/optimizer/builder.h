@@ -39,12 +39,12 @@ typedef struct Fact {
     Effects effects;
 } Fact;
 
-enum { FACT_TYPE = N_JUMP, FACT_SHAPE, FACTS_MAX = 80 };
+enum { FACT_TYPE = N_JUMP, FACT_SHAPE, FACTS_MAX = 56 };
 
 /* Shared between paths until one of them changes it. */
 typedef struct Facts {
     Fact *items;
-    uint32_t count;
+    uint32_t count, capacity;
     bool is_shared;
 } Facts;
 
@@ -95,6 +95,8 @@ typedef struct Unit {
     double frequency; /* calls for each call of the outermost */
 } Unit;
 
+enum { INTERNED_BUCKETS = 256 };
+
 typedef struct Builder {
     Graph *graph;
     Vm *vm;
@@ -116,6 +118,7 @@ typedef struct Builder {
     uint32_t entry_offset; /* of the loop at which the frame enters, until it is reached */
     uint32_t path;         /* tells apart the copies of one loop */
     uint32_t inlined_length, node_count;
+    Node *interned[INTERNED_BUCKETS];
 } Builder;
 
 /* A test, before it becomes a check or a branch. */

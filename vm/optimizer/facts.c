@@ -3,15 +3,17 @@
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/operations.h"
 
+/* Leaves room for at least one more. */
 static void unshare(Builder *b)
 {
+    enum { SPARE = 8 };
     Facts *facts = &b->facts;
-    if (facts->items && !facts->is_shared)
+    if (facts->count < facts->capacity && !facts->is_shared)
         return;
-    Fact *items = arena_alloc_raw(b->arena, FACTS_MAX * sizeof(Fact));
+    Fact *items = arena_alloc_raw(b->arena, (facts->count + SPARE) * sizeof(Fact));
     if (facts->count)
         memcpy(items, facts->items, facts->count * sizeof(Fact));
-    *facts = (Facts){ items, facts->count, false };
+    *facts = (Facts){ items, facts->count, facts->count + SPARE, false };
 }
 
 static Fact *find(const Facts *facts, unsigned op, intptr_t aux, const Node *first,
@@ -146,7 +148,7 @@ void facts_intersect(Builder *b, const Facts *other)
     uint32_t kept = 0;
     for (uint32_t i = 0; i < b->facts.count; i++) {
         Fact fact = b->facts.items[i];
-        Facts same_place = { other->items + MIN(i, other->count), i < other->count, true };
+        Facts same_place = { other->items + MIN(i, other->count), i < other->count, 0, true };
         const Fact *match = find(&same_place, fact.op, fact.aux, fact.first, fact.second);
         match = match ? match : find(other, fact.op, fact.aux, fact.first, fact.second);
         if (match && match->result == fact.result && match->detail == fact.detail) {

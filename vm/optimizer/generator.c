@@ -128,10 +128,11 @@ static void walk(Generator *g)
         reset_nodes(&block->nodes);
         block->label = (Label){ 0 };
         block->has_entry = false;
-        block->entry =
-            block->entry ? block->entry : ARENA_ARRAY(graph->arena, Node *, ALL_REGISTERS);
+        block->entry_mask = 0;
+        block->entry = block->entry ? block->entry : arena_alloc_raw(graph->arena, sizeof g->held);
     }
     memset(g->held, 0, sizeof g->held);
+    g->in_use = 0;
     ASM->size = ASM->relocations.count = 0;
     if (graph->entry_offset == AT_FUNCTION_START) {
         masm_build_frame(m, FRAME_OPTIMIZED);

@@ -31,6 +31,7 @@ struct Generator {
     Block *block;
     Node *node;
     Node *held[ALL_REGISTERS];
+    RegisterMask in_use;
     RegisterMask locked;     /* for the current node */
     uint32_t outgoing_words; /* of the largest call */
     Node **slot_owners;

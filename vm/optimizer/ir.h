@@ -142,7 +142,10 @@ struct Node {
     FrameState *state;
     FeedbackSlot *site;
     FunctionInfo *closure_of; /* of an allocation that is a closure */
-    Block *block;
+    union {
+        Block *block;
+        Node *next_interned; /* of a floating node */
+    };
 
     /* For scheduling and code generation. */
     bool is_live, has_real_use, is_spilled;
@@ -178,6 +181,7 @@ struct Block {
     uint32_t tree_start, tree_size; /* its range in a preorder walk of the dominator tree */
     Label label;
     bool has_entry;
+    uint32_t entry_mask;
     Node **entry; /* what each register holds on entry */
 };
 

@@ -44,15 +44,15 @@ Node *guard(Builder *b, Node *node, DeoptReason reason)
 
 static Node *intern(Builder *b, Op op, Rep rep, Type type, uint64_t bits)
 {
-    enum { SEARCH_MAX = 256 };
-    const NodeVec *known = &b->graph->floating;
-    for (uint32_t i = known->count; i-- && known->count - i < SEARCH_MAX;) {
-        Node *node = known->items[i];
+    Node **bucket = &b->interned[(uint32_t)(bits * 0x9e3779b97f4a7c15U >> 32) % INTERNED_BUCKETS];
+    for (Node *node = *bucket; node; node = node->next_interned) {
         if (node->bits == bits && node->op == op && node->rep == rep)
             return node;
     }
     Node *node = node_new(b, op, rep, type);
     node->bits = bits;
+    node->next_interned = *bucket;
+    *bucket = node;
     ARENA_PUSH(b->arena, &b->graph->floating, node);
     return node;
 }

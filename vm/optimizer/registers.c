@@ -6,6 +6,10 @@ enum { NOWHERE = -1, SLOT_STRIDE = sizeof(double) / sizeof(Value) };
 /* A loop's invariants leave this many registers for its work. */
 enum { WORKING_REGISTERS = VALUE_IS_64_BIT ? 3 : 2 };
 
+#define FOR_EACH_REGISTER(number, mask)       \
+    for (RegisterMask rest_ = (mask), number; \
+         rest_ && (number = (RegisterMask)__builtin_ctz(rest_), true); rest_ &= rest_ - 1)
+
 static RegisterMask class_of(const Node *node)
 {
     return node->rep == REP_DOUBLE ? SSE_REGISTERS : ALLOCATABLE_REGISTERS;
@@ -31,6 +35,7 @@ static uint32_t next_use(Node *node, uint32_t position)
 static void hold(Generator *g, int number, Node *node)
 {
     g->held[number] = node;
+    g->in_use |= 1U << number;
     node->reg = (int8_t)number;
 }
 
@@ -39,6 +44,7 @@ static void release(Generator *g, int number)
     if (g->held[number])
         g->held[number]->reg = NOWHERE;
     g->held[number] = NULL;
+    g->in_use &= ~(1U << number);
 }
 
 static void require_slot(Node *node)
@@ -46,13 +52,9 @@ static void require_slot(Node *node)
     node->is_spilled |= !node_is_floating(node);
 }
 
-static int first_free(Node *const *held, RegisterMask allowed)
+static int first_free(RegisterMask in_use, RegisterMask allowed)
 {
-    for (; allowed; allowed &= allowed - 1) {
-        if (!held[__builtin_ctz(allowed)])
-            return __builtin_ctz(allowed);
-    }
-    return NOWHERE;
+    return allowed & ~in_use ? __builtin_ctz(allowed & ~in_use) : NOWHERE;
 }
 
 static void copy_register(Masm *m, int to, int from)
@@ -68,7 +70,7 @@ static int pick(Generator *g, RegisterMask allowed)
 {
     allowed &= ~g->locked;
     assert(allowed);
-    int best = first_free(g->held, allowed);
+    int best = first_free(g->in_use, allowed);
     for (uint32_t latest = 0, rest = best < 0 ? allowed : 0; rest; rest &= rest - 1) {
         Node *node = g->held[__builtin_ctz(rest)];
         uint32_t position = node->op == N_CONSTANT ? UINT32_MAX : next_use(node, g->node->position);
@@ -80,7 +82,7 @@ static int pick(Generator *g, RegisterMask allowed)
     g->locked |= 1U << best;
     Node *evicted = g->held[best];
     if (evicted) {
-        int refuge = first_free(g->held, class_of(evicted) & ~g->locked);
+        int refuge = first_free(g->in_use, class_of(evicted) & ~g->locked);
         release(g, best);
         if (refuge >= 0) {
             copy_register(MASM, refuge, best);
@@ -209,9 +211,7 @@ int define_from(Generator *g, Node *input)
 
 void spill_registers(Generator *g, RegisterMask mask)
 {
-    for (int number = 0; number < ALL_REGISTERS; number++) {
-        if (!g->held[number] || !(mask >> number & 1))
-            continue;
+    FOR_EACH_REGISTER (number, mask & g->in_use) {
         if (g->held[number]->last_use > g->node->position)
             require_slot(g->held[number]);
         release(g, number);
@@ -229,8 +229,8 @@ static void store_if_spilled(Generator *g, Node *node)
 
 static void release_dead(Generator *g, uint32_t position)
 {
-    for (int number = 0; number < ALL_REGISTERS; number++) {
-        if (g->held[number] && g->held[number]->last_use < position)
+    FOR_EACH_REGISTER (number, g->in_use) {
+        if (g->held[number]->last_use < position)
             release(g, number);
     }
 }
@@ -244,12 +244,10 @@ void finish_node(Generator *g)
 
 void begin_block(Generator *g, Block *block)
 {
-    for (int number = 0; number < ALL_REGISTERS; number++)
+    FOR_EACH_REGISTER (number, g->in_use)
         release(g, number);
-    for (int number = 0; block->has_entry && number < ALL_REGISTERS; number++) {
-        if (block->entry[number])
-            hold(g, number, block->entry[number]);
-    }
+    FOR_EACH_REGISTER (number, block->entry_mask)
+        hold(g, number, block->entry[number]);
     VEC_FOR_EACH (phi, &block->phis)
         store_if_spilled(g, *phi);
     release_dead(g, block->start);
@@ -258,10 +256,22 @@ void begin_block(Generator *g, Block *block)
     g->locked = 0;
 }
 
+static void place(Block *block, int number, Node *node)
+{
+    block->entry[number] = node;
+    block->entry_mask |= 1U << number;
+}
+
+static bool is_vacant(const Block *block, int number)
+{
+    return number >= 0 && !(block->entry_mask >> number & 1);
+}
+
 void pass_registers(Generator *g, Block *successor)
 {
     successor->has_entry = true;
-    memcpy(successor->entry, g->held, sizeof g->held);
+    FOR_EACH_REGISTER (number, g->in_use)
+        place(successor, number, g->held[number]);
 }
 
 static bool is_live_into(const Node *node, const Block *block)
@@ -279,23 +289,15 @@ static bool is_invariant(const Loop *loop, const Node *node)
     return false;
 }
 
-static int count_free(Node *const *held, RegisterMask allowed)
-{
-    int count = 0;
-    for (; allowed; allowed &= allowed - 1)
-        count += !held[__builtin_ctz(allowed)];
-    return count;
-}
-
 static void place_phis(Block *block, const Block *from)
 {
     VEC_FOR_EACH (entry, &block->phis) {
         Node *phi = *entry;
         int number = phi->inputs.items[from->edge_index]->reg;
-        if (number < 0 || block->entry[number])
-            number = first_free(block->entry, class_of(phi));
+        if (!is_vacant(block, number))
+            number = first_free(block->entry_mask, class_of(phi));
         if (phi->has_real_use && number >= 0)
-            block->entry[number] = phi;
+            place(block, number, phi);
         else
             require_slot(phi);
     }
@@ -309,15 +311,16 @@ static void place_invariants(Block *header)
         VEC_FOR_EACH (entry, &loop->invariants) {
             Node *node = *entry;
             bool is_placed = false;
-            for (int number = 0; number < ALL_REGISTERS; number++)
+            FOR_EACH_REGISTER (number, header->entry_mask)
                 is_placed |= header->entry[number] == node;
             if (is_placed || node->uses.count - node->next_use <= least_uses ||
                 (node->op == N_CONSTANT && node->rep != REP_DOUBLE) ||
-                count_free(header->entry, class_of(node)) <= WORKING_REGISTERS)
+                __builtin_popcount(class_of(node) & ~header->entry_mask) <= WORKING_REGISTERS)
                 continue;
-            header->entry[node->reg >= 0 && !header->entry[node->reg]
-                              ? node->reg
-                              : first_free(header->entry, class_of(node))] = node;
+            place(header,
+                  is_vacant(header, node->reg) ? node->reg
+                                               : first_free(header->entry_mask, class_of(node)),
+                  node);
         }
     }
 }
@@ -327,15 +330,16 @@ static void decide_entry(Generator *g, Block *block, const Block *from)
 {
     block->has_entry = true;
     bool is_header = block_is_loop_header(block);
-    for (int number = 0; number < ALL_REGISTERS; number++) {
+    FOR_EACH_REGISTER (number, is_header ? 0 : g->in_use) {
         Node *node = g->held[number];
-        bool stays = node && !is_header && is_live_into(node, block) &&
+        bool stays = is_live_into(node, block) &&
                      (node->op != N_CONSTANT || block->predecessors.count == 1 ||
                       (block->loop && is_invariant(block->loop, node)));
         /* With phis to place, a value that only frame states want makes way. */
         if (stays && block->phis.count && next_use(node, from->end->position) == UINT32_MAX)
             stays = false;
-        block->entry[number] = stays ? node : NULL;
+        if (stays)
+            place(block, number, node);
     }
     place_phis(block, from);
     if (is_header && !block->loop->has_call)
@@ -358,24 +362,23 @@ Moves plan_edge(Generator *g, Block *from)
     RegisterMask kept = 0;
     VEC_FOR_EACH (phi, &block->phis)
         (*phi)->mark = 0;
-    for (int number = 0; number < ALL_REGISTERS; number++) {
+    FOR_EACH_REGISTER (number, block->entry_mask) {
         Node *wanted = block->entry[number];
-        if (wanted && wanted->op == N_PHI && wanted->block == block) {
+        if (wanted->op == N_PHI && wanted->block == block) {
             wanted->mark = 1;
             wanted = wanted->inputs.items[from->edge_index];
-        } else if (wanted && wanted->reg >= 0) {
+        } else if (wanted->reg >= 0) {
             kept |= 1U << wanted->reg;
         }
-        if (wanted)
-            add_move(g, &moves, number, NULL, wanted);
+        add_move(g, &moves, number, NULL, wanted);
     }
     VEC_FOR_EACH (phi, &block->phis) {
         if (!(*phi)->mark)
             add_move(g, &moves, NOWHERE, *phi, (*phi)->inputs.items[from->edge_index]);
     }
-    for (int number = 0; number < ALL_REGISTERS; number++) {
+    FOR_EACH_REGISTER (number, g->in_use & ~kept) {
         Node *node = g->held[number];
-        if (node && !(kept >> number & 1) && node->block != block && is_live_into(node, block))
+        if (node->block != block && is_live_into(node, block))
             require_slot(node);
     }
     return moves;
