@@ -134,11 +134,11 @@ export class Debuggee {
   }
 }
 
-/** One test a tier, each given the program paused at its start. */
+/** One test a tier, or for `options.tiers`, where 'default' passes no flag. Each is given the program paused at its start. */
 export function debugTest(name, source, body, options = {}) {
   for (const tier of options.tiers ?? Object.keys(tiers))
     test(`${name} (${tier})`, async (t) => {
-      const flags = [...tiers[tier], ...(options.flags ?? [])];
+      const flags = [...(tier === 'default' ? [] : tiers[tier]), ...(options.flags ?? [])];
       await body(await Debuggee.start(t, source, { ...options, flags }), tier);
     });
 }
