@@ -117,7 +117,8 @@ static void start_editing(LineEditor *editor)
     EDIT(el_set)(edit, EL_PROMPT, current_prompt);
     EDIT(el_set)(edit, EL_GETCFN, read_character);
     EDIT(el_set)(edit, EL_HIST, EDIT(history), editor->history);
-    EDIT(el_set)(edit, EL_ADDFN, "complete", "Complete a name", complete_word);
+    EDIT(el_wset)
+    (edit, EL_ADDFN, L"complete", L"Complete a name", complete_word); /* el_set leaks */
     EDIT(el_set)(edit, EL_BIND, "^I", "complete", NULL);
     EDIT(el_set)(edit, EL_BIND, "^R", "em-inc-search-prev", NULL);
     EDIT(el_source)(edit, NULL);
