@@ -1,5 +1,7 @@
 #include "vm/base/chars.h"
 
+#include <endian.h>
+
 #include "vm/base/memory.h"
 
 #ifdef __SSE2__
@@ -47,15 +49,32 @@ void chars_convert(void *to, Chars from)
         widen(to, from.data, from.length);
 }
 
+/* Four to eight bytes as a number that orders them; the two halves may overlap. */
+static uint64_t short_rank(const uint8_t *bytes, uint32_t count)
+{
+    uint32_t head, tail;
+    memcpy(&head, bytes, sizeof head);
+    memcpy(&tail, bytes + count - sizeof tail, sizeof tail);
+    return (uint64_t)be32toh(head) << 32 | be32toh(tail);
+}
+
+static int compare_bytes(const uint8_t *a, const uint8_t *b, uint32_t count)
+{
+    uint64_t left = short_rank(a, MIN(count, 8)), right = short_rank(b, MIN(count, 8));
+    if (left == right && count > 8)
+        return memcmp(a, b, count);
+    return (left > right) - (left < right);
+}
+
 int chars_compare(Chars a, Chars b)
 {
     uint32_t shared = MIN(a.length, b.length);
-    int order = shared ? chars_at(a, 0) - chars_at(b, 0) : 0;
-    if (!order && !a.wide && !b.wide && shared > 4) {
-        order = memcmp(a.data, b.data, shared);
+    int order = 0;
+    if (!a.wide && !b.wide && shared >= 4) {
+        order = compare_bytes(a.data, b.data, shared);
     } else {
-        uint32_t i = 1;
-        while (!order && a.wide && b.wide && i + BLOCK < shared &&
+        uint32_t i = 0;
+        while (a.wide && b.wide && i + BLOCK < shared &&
                !memcmp((const uint16_t *)a.data + i, (const uint16_t *)b.data + i,
                        BLOCK * sizeof(uint16_t)))
             i += BLOCK;

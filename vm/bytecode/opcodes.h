@@ -249,7 +249,8 @@ static inline bool opcode_needs_frame(Opcode opcode)
 
 static inline bool opcode_always_throws(Opcode opcode)
 {
-    return opcode == OP_Throw || opcode == OP_Rethrow || opcode == OP_ThrowError || opcode == OP_ThrowClassCall ||
+    return opcode == OP_Throw || opcode == OP_ThrowBadResult || opcode == OP_Rethrow ||
+           opcode == OP_ThrowError || opcode == OP_ThrowClassCall ||
            opcode == OP_ThrowNotDestructurable || opcode == OP_ThrowNotIteratorResult;
 }
 

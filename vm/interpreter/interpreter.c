@@ -134,6 +134,7 @@ static NOINLINE bool report_break(Vm *vm, const Frame *frame, Value *result)
         int64_t a = value_smi(left), b = value_smi(right);                                        \
         if (!value_is_smi(left) || !value_is_smi(right) || !(condition) || !fits_smi(expression)) \
             goto do_##name;                                                                       \
+        SLOT->seen |= SEEN_SMI;                                                                   \
         TARGET = value_from_smi((int32_t)(expression));                                           \
         NEXT(4);                                                                                  \
     }
@@ -144,6 +145,7 @@ static NOINLINE bool report_break(Vm *vm, const Frame *frame, Value *result)
         value = SOURCE(2);                                                         \
         if (!value_is_smi(value) || !fits_smi((int64_t)value_smi(value) + (step))) \
             goto do_##name;                                                        \
+        SLOT->seen |= SEEN_SMI;                                                    \
         TARGET = value_from_smi(value_smi(value) + (step));                        \
         NEXT(3);                                                                   \
     }
@@ -152,17 +154,20 @@ static NOINLINE bool report_break(Vm *vm, const Frame *frame, Value *result)
     do_##name:                                                               \
     {                                                                        \
         Value left = SOURCE(1), right = SOURCE(2);                           \
-        if (value_is_smi(left) && value_is_smi(right))                       \
+        if (value_is_smi(left) && value_is_smi(right)) {                     \
+            SLOT->seen |= SEEN_SMI;                                          \
             BRANCH(value_smi(left) operator value_smi(right), 5);            \
+        }                                                                    \
         CHECK(op_compare(vm, SLOT, left, right, value_from_smi(OP_##name))); \
         BRANCH(value == VALUE_TRUE, 5);                                      \
     }
 
-#define FAST_PATHS(X)                                                                        \
-    X(Add)                                                                                   \
-    X(Subtract) X(Multiply) X(BitAnd) X(BitOr) X(BitXor) X(ShiftLeft) X(ShiftRight)          \
-        X(ShiftRightUnsigned) X(Increment) X(Decrement) X(ToNumeric) X(GetNamed) X(SetNamed) \
-            X(GetKeyed) X(GetGlobal) X(CheckInitialized)
+#define FAST_PATHS(X)                                                                           \
+    X(Add)                                                                                      \
+    X(Subtract)                                                                                 \
+    X(Multiply) X(BitAnd) X(BitOr) X(BitXor) X(ShiftLeft) X(ShiftRight) X(ShiftRightUnsigned)   \
+        X(Increment) X(Decrement) X(ToNumeric) X(GetNamed) X(SetNamed) X(GetKeyed) X(GetGlobal) \
+            X(CheckInitialized)
 
 #pragma GCC diagnostic ignored "-Woverride-init"
 

@@ -145,6 +145,12 @@ static void apply_integer(Compiler *c, AluOp op, int operand, Label *not_smi)
     x86_alu(ASM, op, W32, reg(RAX), reg(RCX));
 }
 
+static void note_smis(Compiler *c)
+{
+    x86_alu_imm(&c->masm.assembler, ALU_OR, W8, site_field(c, offsetof(FeedbackSlot, seen)),
+                SEEN_SMI);
+}
+
 static void emit_shift(Compiler *c, ShiftOp op, Label *slow)
 {
     Masm *m = MASM;
@@ -246,6 +252,9 @@ static bool emit_fast_path(Compiler *c, const FeedbackVector *feedback, Label *s
 {
     Masm *m = MASM;
     Opcode opcode = instruction_opcode(c->pc);
+    /* What the site has recorded by now, its code need not record. */
+    unsigned seen =
+        opcode_table[opcode].feedback ? feedback->slots[instruction_slot(c->pc)].seen : SEEN_SMI;
     switch (opcode) {
     case OP_Add:
     case OP_Subtract:
@@ -259,9 +268,11 @@ static bool emit_fast_path(Compiler *c, const FeedbackVector *feedback, Label *s
     case OP_BitNot:
     case OP_Increment:
     case OP_Decrement:
-        if (feedback->slots[instruction_slot(c->pc)].seen & SEEN_STRING)
+        if (seen & SEEN_STRING)
             return false;
         emit_smi_arithmetic(c, opcode, slow);
+        if (!(seen & SEEN_SMI))
+            note_smis(c);
         return true;
     case OP_BranchStrictEqual:
     case OP_BranchEqual:
@@ -272,6 +283,10 @@ static bool emit_fast_path(Compiler *c, const FeedbackVector *feedback, Label *s
         if (value_is_cell(constant(c, 2)))
             return false;
         load_integer(c, RAX, 1, slow);
+        if (!(seen & SEEN_SMI)) {
+            load_integer(c, RCX, 2, slow);
+            note_smis(c);
+        }
         apply_integer(c, ALU_CMP, 2, slow);
         x86_jump(ASM, condition_if(masm_integer_condition(opcode), branch_sense(c)),
                  branch_target(c));
@@ -281,6 +296,8 @@ static bool emit_fast_path(Compiler *c, const FeedbackVector *feedback, Label *s
     case OP_ToKey:
         load(c, R_RESULT, 2);
         masm_branch_smi(m, R_RESULT, false, slow);
+        if (!(seen & SEEN_SMI))
+            note_smis(c);
         return true;
     case OP_ToObject:
     case OP_ToSloppyThis:

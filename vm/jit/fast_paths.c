@@ -273,6 +273,7 @@ static void emit_remainder(Masm *m, Label *miss)
     masm_load(m, RAX, reg(RDI));
     x86_mov_word(ASM, RDX, 0);
     x86_unary(ASM, UNARY_DIV, W32, reg(RCX));
+    note(m, SEEN_SMI);
     masm_tag_smi(m, R_RESULT, RDX);
     x86_ret(ASM);
 }

@@ -356,6 +356,8 @@ static Opcode as_binary(Opcode opcode, int32_t *right)
 Node *build_arithmetic(Builder *b, Opcode opcode)
 {
     bool is_unary = opcode >= OP_Negate;
+    if (!current_site(b)->seen && prune(b))
+        return source(b, 2);
     unsigned seen = seen_with(b, source(b, 2), source(b, is_unary ? 2 : 3));
     if (!is_numeric(seen))
         return opcode == OP_Add ? build_concatenation(b, seen) : NULL;
@@ -411,6 +413,8 @@ static bool check_same_type(Builder *b, Node *left, Node *right, unsigned seen)
 void build_comparison(Builder *b, Opcode opcode, bool sense, Merge *target)
 {
     Node *left = source(b, 1), *right = source(b, 2);
+    if (!current_site(b)->seen && prune(b))
+        return;
     unsigned seen = seen_with(b, left, right);
     bool is_equality = opcode == OP_BranchStrictEqual || opcode == OP_BranchEqual;
     if (is_numeric(seen) && !(is_equality && (seen & SEEN_ODDBALL))) {

@@ -16,8 +16,7 @@ enum { CALL_TARGETS_MAX = 4, PROPERTY_CACHES_MAX = 6 };
 /* The shape id of a property site that has cached none. */
 #define NO_CACHED_SHAPE UINT32_MAX
 
-/* `seen` of an arithmetic or compare site: its operands, and whether a result left the smis.
- * The fast paths for smis and for plain elements record nothing. */
+/* `seen` of an arithmetic or compare site: its operands, and whether a result left the smis. */
 enum {
     SEEN_SMI = 1,
     SEEN_NUMBER = 2,
@@ -92,10 +91,10 @@ typedef enum CacheAction {
     CACHE_OUTER_SLOT,  /* at `offset` bytes into its slots */
     CACHE_ARRAY_LENGTH,
     CACHE_STRING_LENGTH,
-    CACHE_HOLDER_SLOT, /* slot number `offset` of the prototype in `value` */
-    CACHE_ACCESSOR,    /* call `value` */
+    CACHE_HOLDER_SLOT,  /* slot number `offset` of the prototype in `value` */
+    CACHE_ACCESSOR,     /* call `value` */
     CACHE_OWN_ACCESSOR, /* call the Accessor in slot number `offset` */
-    CACHE_ADD_INLINE,  /* store, then take `new_shape_id` */
+    CACHE_ADD_INLINE,   /* store, then take `new_shape_id` */
     CACHE_ADD_OUTER,
 } CacheAction;
 
