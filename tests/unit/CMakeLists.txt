@@ -1,9 +1,17 @@
-# One cmocka program for each NAME_test.c.
+# One cmocka program for each NAME_test.c. Those in jit/ need a CPU that has generated code.
 file(GLOB unit_tests CONFIGURE_DEPENDS *_test.c)
-foreach(source ${unit_tests})
+if(VITRO_JIT)
+  file(GLOB jit_tests CONFIGURE_DEPENDS jit/*_test.c)
+endif()
+foreach(source ${unit_tests} ${jit_tests})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE vitro_vm PkgConfig::CMOCKA)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_test(NAME unit/${name} COMMAND ${name})
 endforeach()
+
+if(VITRO_JIT)
+  find_package(zydis CONFIG REQUIRED)
+  target_link_libraries(assembler_test PRIVATE Zydis::Zydis)
+endif()

@@ -1,23 +1,5 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
-#include "vm/bytecode/compile.h"
-#include "vm/runtime/call.h"
+#include "tests/unit/support.h"
 #include "vm/runtime/promise.h"
-#include "vm/runtime/realm.h"
-
-static Value run(Vm *vm, const char *source)
-{
-    Function *body = compile_script(vm, string_from_text(vm, source), ATOM(vm, empty));
-    assert_non_null(body);
-    Value result = CALL(vm, VALUE(body), VALUE(vm->realm->global));
-    assert_true(result != VALUE_EXCEPTION && jobs_run(vm));
-    return result;
-}
 
 /* The prediction for `p` must be `expected`, and must come true when `p` is rejected. */
 static void check(const char *source, bool expected)

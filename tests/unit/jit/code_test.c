@@ -1,0 +1,191 @@
+/* The code region, the map from an address to its code, and the cache in front of the map. */
+#include "tests/unit/support.h"
+#include "vm/jit/code.h"
+
+enum { SMALL_REGION = 256 * 1024, PIECES = 300 };
+
+static int create_vm(void **state)
+{
+    VmOptions options = { .tier = TIER_OPTIMIZED, .jit_eager = true, .code_size = SMALL_REGION };
+    *state = vm_new(&options);
+    return jit_start(*state) ? 0 : -1;
+}
+
+static int destroy_vm(void **state)
+{
+    vm_free(*state);
+    return 0;
+}
+
+static Code *install(Vm *vm, uint32_t size)
+{
+    Assembler a = { 0 };
+    x86_nop(&a, size);
+    return code_install(vm, &a, CODE_REGEXP, NULL, "padding");
+}
+
+static Code *code_at(Vm *vm, const uint8_t *address)
+{
+    return code_cache_lookup(vm, address)->code;
+}
+
+static void check_extent(Vm *vm, const Code *code)
+{
+    assert_null(code_at(vm, code->start - 1));
+    assert_ptr_equal(code_at(vm, code->start), code);
+    assert_ptr_equal(code_at(vm, code->start + code->size / 2), code);
+    assert_ptr_equal(code_at(vm, code->start + code->size - 1), code);
+    assert_null(code_at(vm, code->start + code->size));
+}
+
+/* The sizes cover each remainder of the alignment, and there are more bytes than cache entries. */
+static void every_byte_finds_its_own_code(void **state)
+{
+    Vm *vm = *state;
+    Code *pieces[PIECES];
+    for (uint32_t i = 0; i < PIECES; i++)
+        pieces[i] = install(vm, i + 1);
+    for (uint32_t i = 0; i < PIECES; i++) {
+        for (uint32_t byte = 0; byte <= i; byte++)
+            assert_ptr_equal(code_at(vm, pieces[i]->start + byte), pieces[i]);
+    }
+    VEC_FOR_EACH (code, &vm->jit->map)
+        check_extent(vm, *code);
+}
+
+static void foreign_addresses_find_nothing(void **state)
+{
+    Vm *vm = *state;
+    const Jit *jit = vm->jit;
+    assert_null(code_at(vm, NULL));
+    assert_null(code_at(vm, (uint8_t *)UINTPTR_MAX));
+    assert_null(code_at(vm, jit->executable + jit->region_size - 1));
+    assert_null(code_at(vm, jit->executable + jit->region_size));
+    assert_null(code_at(vm, jit->writable));
+}
+
+static void a_hit_keeps_its_description(void **state)
+{
+    const uint8_t *address = install(*state, 10)->start + 5;
+    code_cache_lookup(*state, address)->is_described = true;
+    assert_true(code_cache_lookup(*state, address)->is_described);
+    for (int i = 1; i <= 8 * CODE_CACHE_SIZE; i++)
+        assert_false(code_cache_lookup(*state, address + i)->is_described);
+    assert_false(code_cache_lookup(*state, address)->is_described);
+}
+
+static void dead_code_leaves_the_cache_and_its_place_is_reused(void **state)
+{
+    Vm *vm = *state;
+    Root before, after;
+    root_hold(vm, &before, VALUE(install(vm, 100)));
+    Code *doomed = install(vm, 100);
+    root_hold(vm, &after, VALUE(install(vm, 100)));
+    const uint8_t *start = doomed->start;
+    check_extent(vm, doomed);
+    code_cache_lookup(vm, start)->is_described = true;
+
+    collect_precisely(vm, COLLECT_MINOR);
+    assert_ptr_equal(code_at(vm, start), doomed);
+    collect_precisely(vm, COLLECT_FULL);
+    assert_null(code_at(vm, start));
+    assert_null(code_at(vm, start + 99));
+
+    Code *successor = install(vm, 40);
+    assert_ptr_equal(successor->start, start);
+    assert_false(code_cache_lookup(vm, start)->is_described);
+    assert_null(code_at(vm, start + 99));
+    assert_true(install(vm, 100)->start > AS(Code, after.value)->start);
+    VEC_FOR_EACH (code, &vm->jit->map)
+        check_extent(vm, *code);
+    root_release(&before);
+    root_release(&after);
+}
+
+static void stubs_outlive_collections(void **state)
+{
+    Vm *vm = *state;
+    collect_precisely(vm, COLLECT_FULL);
+    for (int i = 0; i < STUB_COUNT; i++)
+        assert_int_equal(code_kind(code_at(vm, vm->jit->stubs[i])), CODE_STUB);
+}
+
+static void a_patch_changes_what_runs(void **state)
+{
+    Assembler a = { 0 };
+    x86_mov_word(&a, RAX, 7);
+    x86_ret(&a);
+    Code *code = code_install(*state, &a, CODE_REGEXP, NULL, "constant");
+    int (*function)(void) = (int (*)(void))code->start;
+    assert_int_equal(function(), 7);
+    code_patch(*state, code, 1, &(uint8_t){ 42 }, 1);
+    assert_int_equal(function(), 42);
+}
+
+/* Runs a new hot function, checks its result, and tells whether it got native code. */
+static bool hot_function_is_compiled(Vm *vm)
+{
+    Value function = run(vm, "var sum = 0, add = n => { sum += /b+/.exec('abbc')[0].length * n };"
+                             "for (let i = 0; i < 2000; i++) add(i); add");
+    assert_true(run(vm, "sum === 1999 * 2000") == VALUE_TRUE);
+    return AS(Function, function)->info->feedback->baseline != NULL;
+}
+
+static void a_full_region_leaves_functions_interpreted(void **state)
+{
+    Vm *vm = *state;
+    heap_defer_collection(vm);
+    for (uint32_t size = SMALL_REGION; size; size /= 2) {
+        while (install(vm, size))
+            vm->jit->rover = 0;
+    }
+    assert_false(hot_function_is_compiled(vm));
+    heap_allow_collection(vm);
+    collect_precisely(vm, COLLECT_FULL);
+    assert_true(hot_function_is_compiled(vm));
+}
+
+static void a_region_too_small_for_the_stubs_is_given_up(void **state)
+{
+    (void)state;
+    Vm *vm = vm_new(&(VmOptions){ .tier = TIER_OPTIMIZED, .code_size = 4096 });
+    assert_false(hot_function_is_compiled(vm));
+    assert_null(vm->jit);
+    collect_precisely(vm, COLLECT_FULL);
+    assert_false(hot_function_is_compiled(vm));
+    vm_free(vm);
+}
+
+static void no_mapping_is_writable_and_executable(void **state)
+{
+    Vm *vm = *state;
+    assert_true(hot_function_is_compiled(vm));
+    FILE *maps = fopen("/proc/self/maps", "re");
+    char access[5];
+    size_t start, views = 0;
+    while (fscanf(maps, "%zx-%*x %4s%*[^\n]", &start, access) == 2) {
+        assert_false(access[1] == 'w' && access[2] == 'x');
+        views += start == (size_t)vm->jit->executable && !strcmp(access, "r-xs");
+        views += start == (size_t)vm->jit->writable && !strcmp(access, "rw-s");
+    }
+    fclose(maps);
+    assert_int_equal(views, 2);
+}
+
+#define TEST(name) cmocka_unit_test_setup_teardown(name, create_vm, destroy_vm)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(every_byte_finds_its_own_code),
+        TEST(foreign_addresses_find_nothing),
+        TEST(a_hit_keeps_its_description),
+        TEST(dead_code_leaves_the_cache_and_its_place_is_reused),
+        TEST(stubs_outlive_collections),
+        TEST(a_patch_changes_what_runs),
+        TEST(a_full_region_leaves_functions_interpreted),
+        cmocka_unit_test(a_region_too_small_for_the_stubs_is_given_up),
+        TEST(no_mapping_is_writable_and_executable),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
