@@ -58,12 +58,25 @@ static bool prepare(Session *session, const Command *command)
            (!(command->flags & NEEDS_FRAME) || (motion_pause(session) && target_require(session)));
 }
 
+/* A command that was typed is on the terminal already, and `echo` speaks for itself. */
+static void echo_command(Session *session, const Statement *statement, const Command *command)
+{
+    if (!session->options->echo || !statement->file || text_equals(command->name, "echo"))
+        return;
+    Record record = record_begin(&session->output, "notice");
+    say_styled(&record, STYLE_FAINT, "(vitro-dbg) ");
+    say_styled(&record, STYLE_STRONG, "%s", statement->text);
+    say(&record, "\n");
+    record_end(&record);
+}
+
 static bool run_command(Session *session, Statement *statement)
 {
     Call call = { .session = session, .statement = statement };
     call.command = command_find(statement->text, &call.arguments);
     if (!call.command)
         return command_fail_unknown(session, statement->text);
+    echo_command(session, statement, call.command);
     if (!check_arguments(session, call.command, call.arguments) || !prepare(session, call.command))
         return false;
     Record result = record_begin_answer(&session->output, "result");
@@ -82,7 +95,7 @@ static bool run_command(Session *session, Statement *statement)
     return true;
 }
 
-bool interpreter_run(Session *session, Statement *statement)
+bool interpreter_run_statement(Session *session, Statement *statement)
 {
     bool ok = ++session->nesting <= DEEPEST_NESTING
                   ? interpreter_check_interrupt(session) && run_command(session, statement)
@@ -96,7 +109,7 @@ bool interpreter_run(Session *session, Statement *statement)
 bool interpreter_run_block(Session *session, const Block *block)
 {
     VEC_FOR_EACH (statement, block) {
-        if (!session->is_leaving && !interpreter_run(session, *statement))
+        if (!session->is_leaving && !interpreter_run_statement(session, *statement))
             return false;
     }
     return true;
@@ -107,7 +120,7 @@ bool interpreter_run_reader(Reader *reader)
     Session *session = reader->session;
     session_clear_failure(session);
     for (Statement *statement; !session->is_leaving && (statement = statement_read(reader));) {
-        bool ok = interpreter_run(session, statement);
+        bool ok = interpreter_run_statement(session, statement);
         statement_release(statement);
         if (!ok)
             return false;

@@ -3,7 +3,7 @@
 #pragma once
 #include "clients/cli/statements.h"
 
-bool interpreter_run(Session *session, Statement *statement);
+bool interpreter_run_statement(Session *session, Statement *statement);
 bool interpreter_run_block(Session *session, const Block *block);
 
 /* Run statements until the end or the first failure, which is left for the caller to report. */

@@ -290,16 +290,22 @@ static Breakpoint *trap_returns(Session *session, const Frame *frame)
     return trap;
 }
 
-static bool replace_result(Session *session, const cJSON *value)
+/* A Runtime.RemoteObject as a Runtime.CallArgument. */
+static void write_argument(Buffer *params, const char *key, const cJSON *value)
 {
     static const char *const forms[] = { "objectId", "unserializableValue", "value" };
-    AUTO_BUFFER(params);
-    json_begin_object(&params, "newValue");
+    json_begin_object(params, key);
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         if (json_get(value, forms[i]))
-            json_tree(&params, forms[i], json_get(value, forms[i]));
+            json_tree(params, forms[i], json_get(value, forms[i]));
     }
-    json_end_object(&params);
+    json_end_object(params);
+}
+
+static bool replace_result(Session *session, const cJSON *value)
+{
+    AUTO_BUFFER(params);
+    write_argument(&params, "newValue", value);
     return request_done(session, "Debugger.setReturnValue", buffer_text(&params));
 }
 
@@ -319,6 +325,13 @@ static bool run_to_return(Session *session, const cJSON *replacement, Stop *stop
     return ok;
 }
 
+static void say_returned(Session *session, Record *result, const cJSON *value)
+{
+    say(result, "Value returned = ");
+    value_show(session, result, "value", value, DETAIL_FULL);
+    say(result, "\n");
+}
+
 bool motion_finish(Session *session, const cJSON *replacement, Record *result)
 {
     AUTO_STOP(stop);
@@ -327,12 +340,30 @@ bool motion_finish(Session *session, const cJSON *replacement, Record *result)
         return false;
     if (!is_at_return || !is_paused(session))
         return conclude(session, &stop);
-    const cJSON *value = replacement ?: json_get(top_frame(session)->json, "returnValue");
-    say(result, "Value returned = ");
-    value_show(session, result, "value", value, DETAIL_FULL);
-    say(result, "\n");
+    say_returned(session, result, replacement ?: json_get(top_frame(session)->json, "returnValue"));
     return leave_frame(session, stack_depth(session), NULL, &stop, NULL) &&
            conclude(session, &stop);
+}
+
+bool motion_return(Session *session, const cJSON *value, Record *result)
+{
+    AUTO_STOP(stop);
+    AUTO_BUFFER(params);
+    json_text(&params, "callFrameId", member_text(target_frame(session)->json, "callFrameId"));
+    write_argument(&params, "value", value);
+    if (resume(session, "Machine.returnFromFrame", buffer_text(&params))) {
+        if (!await_stop(session, &stop))
+            return false;
+        if (is_paused(session))
+            say_returned(session, result, value);
+        return conclude(session, &stop);
+    }
+    if (!session->failure.is_unknown_method)
+        return false;
+    session_clear_failure(session);
+    output_notice(&session->output,
+                  "This target cannot return early: the rest of the function runs.");
+    return motion_finish(session, value, result);
 }
 
 bool motion_restart_frame(Session *session)

@@ -16,9 +16,12 @@ bool motion_step(Session *session, bool enters_calls, int count);
 /* To a later line of the selected frame, or to `location` in it; or until it returns. */
 bool motion_until(Session *session, const char *location);
 
-/* Runs until the selected frame has returned. `replacement`, a Runtime.RemoteObject or NULL, becomes
- * its result. If it did return, `result` says the value. */
+/* Runs until the selected frame has returned. `replacement`, a Runtime.RemoteObject or NULL,
+ * becomes its result. If it did return, `result` says the value. */
 bool motion_finish(Session *session, const cJSON *replacement, Record *result);
+
+/* Drops the selected frame with `value` as its result. A target that cannot, finishes it. */
+bool motion_return(Session *session, const cJSON *value, Record *result);
 bool motion_restart_frame(Session *session);
 
 /* Reports a pause or an end that came while no command waited for it. */

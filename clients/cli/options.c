@@ -6,17 +6,18 @@
 enum { LONGEST_TIMEOUT = 1000000 };
 
 /*    id          spelling        value      help */
-#define OPTIONS(X)                                                                              \
-    X(FILE_, "-x", "FILE", "run the commands in FILE (- for standard input)")                   \
-    X(COMMAND, "-ex", "COMMAND", "run one command")                                             \
-    X(SCRIPT, "--script", "FILE", "run a JavaScript session, then leave")                       \
-    X(BATCH, "--batch", NULL, "leave when those end, or at the first failure")                  \
-    X(JSON, "--json", NULL, "write one JSON object a line, and nothing else")                   \
-    X(TIMEOUT, "--timeout", "SECONDS", "bound every wait for the target")                       \
-    X(ENGINE, "--engine", "PROGRAM", "what `run` starts, such as node (default: vitro)")        \
-    X(ENGINE_ARG, "--engine-arg", "ARG", "an option for the engine; may be repeated")           \
-    X(CA_FILE, "--ca-file", "FILE", "for wss://, trust these certificates, not the system's")   \
-    X(HELP, "--help", NULL, "show this text")                                                   \
+#define OPTIONS(X)                                                                            \
+    X(FILE_, "-x", "FILE", "run the commands in FILE (- for standard input)")                 \
+    X(COMMAND, "-ex", "COMMAND", "run one command")                                           \
+    X(SCRIPT, "--script", "FILE", "run a JavaScript session, then leave")                     \
+    X(BATCH, "--batch", NULL, "leave when those end, or at the first failure")                \
+    X(ECHO, "--echo", NULL, "show each command before it runs")                               \
+    X(JSON, "--json", NULL, "write one JSON object a line, and nothing else")                 \
+    X(TIMEOUT, "--timeout", "SECONDS", "bound every wait for the target")                     \
+    X(ENGINE, "--engine", "PROGRAM", "what `run` starts, such as node (default: vitro)")      \
+    X(ENGINE_ARG, "--engine-arg", "ARG", "an option for the engine; may be repeated")         \
+    X(CA_FILE, "--ca-file", "FILE", "for wss://, trust these certificates, not the system's") \
+    X(HELP, "--help", NULL, "show this text")                                                 \
     X(VERSION, "--version", NULL, "show the version")
 
 #define X(id, spelling, value, help) OPTION_##id,
@@ -69,6 +70,9 @@ static char *apply(Options *options, OptionId id, char *value)
         break;
     case OPTION_BATCH:
         options->batch = true;
+        break;
+    case OPTION_ECHO:
+        options->echo = true;
         break;
     case OPTION_JSON:
         options->json = true;

@@ -10,15 +10,16 @@ typedef struct Input {
 } Input;
 
 typedef struct Options {
-    const char *address;     /* for attach */
-    const char *file;        /* for run */
-    char **file_arguments;   /* ends with NULL */
-    const char *engine;      /* NULL for vitro */
+    const char *address;   /* for attach */
+    const char *file;      /* for run */
+    char **file_arguments; /* ends with NULL */
+    const char *engine;    /* NULL for vitro */
     VEC(char *) engine_arguments;
     const char *ca_file;
     VEC(Input) inputs;
     double timeout; /* seconds; 0 for none */
     bool batch;
+    bool echo;
     bool json;
     bool wants_help;
     bool wants_version;

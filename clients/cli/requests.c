@@ -16,7 +16,7 @@ static bool handle_next_message(Session *session)
     cJSON *message = json_parse(buffer_text(&text), text.size, SIZE_MAX, &error);
     if (!message) {
         fail_with(session, STATUS_CONNECTION, "The target sent a bad message: %s", error);
-        connection_close(session->connection);
+        connection_hang_up(session->connection);
     } else if (json_get_int(message, "id", -1) == session->last_request) {
         cJSON_Delete(session->reply);
         session->reply = message;

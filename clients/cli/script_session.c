@@ -49,7 +49,7 @@ static VitroValue execute(VitroVm *vm, const VitroCall *call)
     if (strlen(line) != size)
         return vitro_throw_error(vm, VITRO_TYPE_ERROR, "A command cannot hold a NUL character");
     Statement *statement = statement_create(text_trimmed(line, line + size), NULL, 0);
-    if (!interpreter_run(script->session, statement))
+    if (!interpreter_run_statement(script->session, statement))
         pass_failure(script->session);
     statement_release(statement);
     return take_records(script);

@@ -203,7 +203,8 @@ static void print_stop(Session *session, const Stop *stop)
         show_labelled(session, &record, is_uncaught ? "Uncaught exception" : "Exception",
                       "exception", data);
     } else if (stop->reason == STOP_WATCHPOINT) {
-        const cJSON *new_value = json_get(data, "newValue");
+        const cJSON *new_value =
+            text_equals(json_get_text(data, "access"), "read") ? NULL : json_get(data, "newValue");
         show_labelled(session, &record, new_value ? "Old value" : "Value", "oldValue",
                       json_get(data, "oldValue"));
         show_labelled(session, &record, "New value", "newValue", new_value);

@@ -222,7 +222,7 @@ static void disconnect(Session *session)
     session->target.state = TARGET_GONE;
     session->target.pause_is_new = false;
     if (session->connection)
-        connection_close(session->connection);
+        connection_hang_up(session->connection);
 }
 
 static void report_exit(Session *session, int code)

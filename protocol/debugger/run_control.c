@@ -16,6 +16,7 @@ static void write_watch_data(CdpSession *session, Buffer *out, const Pause *paus
     RemoteOptions options = { .group = PAUSE_GROUP, .preview = true };
     json_begin_object(out, "data");
     json_int_text(out, "watchpointId", pause->watchpoint->id);
+    json_text(out, "access", pause->is_read ? "read" : "write");
     remote_write(session, out, "oldValue", pause->old_value, options);
     remote_write(session, out, "newValue", pause->value, options);
     json_end_object(out);
@@ -187,14 +188,32 @@ bool debugger_continue_to_location(CdpRequest *request)
     return true;
 }
 
+static const char *find_obstacle(const Debugger *engine, const DebugFrame *frame)
+{
+    return debug_restart_obstacle(engine, (uint32_t)(frame - engine->pause->frames.items));
+}
+
+bool debugger_return_from_frame(CdpRequest *request)
+{
+    Value value;
+    NEED_OR(remote_read_argument(request, json_get(request->params, "value"), &value), false);
+    const DebugFrame *frame = NEED_OR(debugger_read_frame(request), false);
+    const char *obstacle =
+        find_obstacle(request->vm->debugger, frame) ?: debug_result_obstacle(frame->it.info, value);
+    if (obstacle)
+        return cdp_fail(request, "%s", obstacle);
+    Pause *pause = end_pause(request);
+    pause->restarted = frame;
+    pause->forced_result = value;
+    return true;
+}
+
 bool debugger_restart_frame(CdpRequest *request)
 {
-    Debugger *engine = request->vm->debugger;
     const DebugFrame *frame = NEED_OR(debugger_read_frame(request), false);
     if (!json_get_text(request->params, "mode"))
         return cdp_fail(request, "Restarting frame without 'mode' not supported");
-    const char *obstacle =
-        debug_restart_obstacle(engine, (uint32_t)(frame - engine->pause->frames.items));
+    const char *obstacle = find_obstacle(request->vm->debugger, frame);
     if (obstacle)
         return cdp_fail(request, "Restarting frame failed: %s", obstacle);
     end_pause(request)->restarted = frame;

@@ -131,7 +131,8 @@ void debugger_on_pause(void *inspector, Pause *pause);
 void debugger_announce_pause(CdpSession *session);
 void debugger_drop_goal(DebuggerState *state);
 CdpHandler debugger_pause, debugger_resume, debugger_step_into, debugger_step_over,
-    debugger_step_out, debugger_continue_to_location, debugger_restart_frame;
+    debugger_step_out, debugger_continue_to_location, debugger_restart_frame,
+    debugger_return_from_frame;
 
 /* async_traces.c */
 

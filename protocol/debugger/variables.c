@@ -4,6 +4,7 @@
 #include "protocol/debugger/state.h"
 #include "protocol/evaluate.h"
 #include "protocol/remote_object.h"
+#include "vm/debug/pause.h"
 
 /* Reads a number that ends in `terminator`, and moves past that. UINT64_MAX if there is none. */
 static uint64_t take_number(const char **text, char terminator)
@@ -128,10 +129,9 @@ bool debugger_set_return_value(CdpRequest *request)
         return cdp_fail(request, "Could not update return value at non-return position");
     Value value;
     NEED_OR(remote_read_argument(request, json_get(request->params, "newValue"), &value), false);
-    if (site->info->cell.flags & FUNCTION_DERIVED && !value_is_object(value))
-        return cdp_fail(request, "A derived constructor must return an object");
-    if (site->info->cell.flags & FUNCTION_ASYNC && !(site->info->cell.flags & FUNCTION_GENERATOR))
-        return cdp_fail(request, "An async function has resolved its promise already");
+    const char *obstacle = debug_result_obstacle(site->info, value);
+    if (obstacle)
+        return cdp_fail(request, "%s", obstacle);
     *site->return_value = value;
     return true;
 }

@@ -11,6 +11,8 @@ static const CdpMethod methods[] = {
     { "getRegisters", machine_get_registers, CDP_WHEN_PAUSED, NULL },
     { "removeWatchpoint", debugger_remove_watchpoint, CDP_ALWAYS,
       CDP_PARAMS(CDP_REQUIRED("watchpointId", CDP_STRING)) },
+    { "returnFromFrame", debugger_return_from_frame, CDP_WHEN_PAUSED,
+      CDP_PARAMS(CDP_REQUIRED("callFrameId", CDP_STRING), CDP_REQUIRED("value", CDP_OBJECT)) },
     { "setWatchpoint", debugger_set_watchpoint, CDP_ALWAYS,
       CDP_PARAMS(CDP_REQUIRED("objectId", CDP_STRING), CDP_REQUIRED("property", CDP_ANY),
                  CDP_OPTIONAL("access", CDP_STRING, .choices = "write|read|any"),

@@ -32,7 +32,7 @@ async function serve(t, server, path) {
 const relayTo = (port) => (client) => {
   const upstream = net.connect(port, '127.0.0.1');
   for (const [from, to] of [[client, upstream], [upstream, client]])
-    from.on('error', () => {}).on('close', () => to.destroy()).pipe(to);
+    from.on('error', () => to.destroy()).pipe(to);
 };
 
 function certificate(t, names) {
@@ -41,7 +41,7 @@ function certificate(t, names) {
   const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test';
   const files = ['-keyout', key, '-out', cert];
   execFileSync('openssl', [...request.split(' '), '-addext', `subjectAltName=${names}`, ...files], { stdio: 'ignore' });
-  return { path: cert, key: readFileSync(key), cert: readFileSync(cert) };
+  return { path: cert, keyPath: key, key: readFileSync(key), cert: readFileSync(cert) };
 }
 
 function assertRefused({ status, stdout, stderr }, reason) {
@@ -138,6 +138,21 @@ for (const [engine, { command }] of Object.entries(engines))
       assertRefused(await attach(t, await front(other), ['--ca-file', other.path]), /cert/);
     });
   });
+
+test("vitro's own Unix socket", async (t) => {
+  const path = join(makeFolder(t), 'é debug.sock');
+  const { url } = await launch(t, TICKER, { inspect: `--inspect=unix:${path}` });
+  await assertAttaches(t, `unix:${path}`);
+  await assertAttaches(t, url);
+});
+
+test("vitro's own TLS", async (t) => {
+  const { path, keyPath } = certificate(t, 'IP:127.0.0.1');
+  const { url, port } = await launch(t, TICKER, { flags: [`--inspect-cert=${path}`, `--inspect-key=${keyPath}`] });
+  await assertAttaches(t, url, ['--ca-file', path]);
+  await assertAttaches(t, `wss://127.0.0.1:${port}`, ['--ca-file', path]);
+  assertRefused(await attach(t, url), /cert/);
+});
 
 test('a closed port', async (t) => {
   const server = net.createServer();

@@ -20,6 +20,7 @@ typedef struct Pause {
     const struct DebugWatchpoint *watchpoint;
     Value value;     /* thrown, rejected with, read, or about to be written */
     Value old_value; /* at a watchpoint */
+    bool is_read;    /* likewise */
     bool is_uncaught;
 
     ValueList handles; /* of evaluations that may have made closures */
@@ -27,6 +28,7 @@ typedef struct Pause {
     /* For the delegate to fill in. */
     StepRequest step;
     const DebugFrame *restarted;
+    Value forced_result; /* unless VALUE_HOLE, `restarted` returns it instead of running again */
     bool terminates;
 } Pause;
 

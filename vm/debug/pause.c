@@ -39,11 +39,13 @@ static void capture_frames(Debugger *debugger, Pause *pause, const BreakLocation
                                               : location->position;
 }
 
-static void restart(Debugger *debugger, const DebugFrame *frame)
+static void restart(Debugger *debugger, const DebugFrame *frame, Value result)
 {
-    if (debugger->clients.count)
+    if (debugger->clients.count && result == VALUE_HOLE)
         step_into_restart(debugger, &frame->it);
-    frame_restart(&frame->it);
+    else if (debugger->clients.count)
+        step_out_of(debugger, &frame->it);
+    frame_restart(&frame->it, result);
 }
 
 static void go_on(Debugger *debugger, Pause *pause, const BreakLocation *location)
@@ -52,7 +54,7 @@ static void go_on(Debugger *debugger, Pause *pause, const BreakLocation *locatio
         step_cancel(debugger);
         vm_terminate(debugger->vm);
     } else if (pause->restarted) {
-        restart(debugger, pause->restarted);
+        restart(debugger, pause->restarted, pause->forced_result);
     } else if (pause->step.action && debugger->clients.count) {
         step_begin(debugger, pause->step, location);
         return;
@@ -121,8 +123,17 @@ const char *debug_restart_obstacle(const Debugger *debugger, uint32_t index)
 {
     const char *obstacle;
     if (debugger->pause->frames.items[index].it.info->cell.flags & FUNCTION_TOP_LEVEL)
-        return "The top level of a script cannot be restarted";
+        return "The top level of a script cannot be restarted or dropped";
     return index < debug_restartable_depth(debugger, &obstacle) ? NULL : obstacle;
+}
+
+const char *debug_result_obstacle(const FunctionInfo *info, Value result)
+{
+    if (info->cell.flags & FUNCTION_DERIVED && !value_is_object(result))
+        return "A derived constructor must return an object";
+    if (info->cell.flags & FUNCTION_ASYNC && !(info->cell.flags & FUNCTION_GENERATOR))
+        return "An async function has resolved its promise already";
+    return NULL;
 }
 
 static bool wants_breakpoints(const DebugClient *client)

@@ -15,6 +15,9 @@ void debug_pause(Debugger *debugger, Pause *pause);
 /* Why frames[index] cannot be restarted, or NULL. */
 const char *debug_restart_obstacle(const Debugger *debugger, uint32_t index);
 
+/* Why the function may not be made to return `result`, or NULL. */
+const char *debug_result_obstacle(const FunctionInfo *info, Value result);
+
 /* How many of the innermost frames nothing above stands in the way of restarting. */
 uint32_t debug_restartable_depth(const Debugger *debugger, const char **obstacle);
 

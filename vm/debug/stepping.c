@@ -174,6 +174,13 @@ void step_into_restart(Debugger *debugger, const FrameIterator *restarted)
     debug_drain_floods(debugger);
 }
 
+void step_out_of(Debugger *debugger, const FrameIterator *dropped)
+{
+    reset(debugger, (StepRequest){ .action = STEP_OVER }, PAUSE_STEP);
+    leave_frame(debugger, *dropped);
+    debug_drain_floods(debugger);
+}
+
 void debug_request_pause(Debugger *debugger, PauseReason reason)
 {
     if (debugger->pause || !debugger->clients.count)

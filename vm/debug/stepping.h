@@ -66,6 +66,7 @@ typedef struct Stepper {
  * one that the top frame is at, or NULL. */
 void step_begin(Debugger *debugger, StepRequest request, const BreakLocation *location);
 void step_into_restart(Debugger *debugger, const FrameIterator *restarted);
+void step_out_of(Debugger *debugger, const FrameIterator *dropped);
 void step_cancel(Debugger *debugger);
 
 /* For PAUSE_REQUEST and PAUSE_START. Does nothing in a pause or with no client. */

@@ -99,6 +99,7 @@ static void report(Debugger *debugger, Object *object, Key key, WatchAccess acce
         if (debugger->removals == removals)
             debug_pause(debugger, &(Pause){ .reason = PAUSE_WATCHPOINT,
                                             .watchpoint = watchpoint,
+                                            .is_read = access == WATCH_READ,
                                             .old_value = values[0],
                                             .value = values[1] });
         return;

@@ -114,8 +114,9 @@ const Handler *handler_covering(const Bytecode *bytecode, uint32_t offset, const
     return NULL;
 }
 
-void frame_restart(const FrameIterator *it)
+void frame_restart(const FrameIterator *it, Value result)
 {
+    it->vm->exception = result;
     it->vm->unwinding = UNWIND_RESTART;
     it->vm->restart_frame = it->frame;
     it->vm->restart_inline_depth = it->inline_depth;

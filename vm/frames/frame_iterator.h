@@ -46,9 +46,10 @@ void frame_leave_optimized_code(const FrameIterator *it);
 /* The innermost handler that covers an instruction after `previous`, which may be NULL. */
 const Handler *handler_covering(const Bytecode *bytecode, uint32_t offset, const Handler *previous);
 
-/* Starts to unwind to a JavaScript frame, which then runs again from its first instruction. The
- * hook that was called returns as usual. Not for generators and async functions. */
-void frame_restart(const FrameIterator *it);
+/* Starts to unwind to a JavaScript frame, which then runs again from its first instruction. Given
+ * a `result` other than VALUE_HOLE, it returns that instead. The hook that was called returns as
+ * usual. Not for generators and async functions. */
+void frame_restart(const FrameIterator *it, Value result);
 
 /* The lowest address that the top frame uses. */
 void *stack_bottom(Vm *vm);

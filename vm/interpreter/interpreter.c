@@ -200,12 +200,15 @@ perform:
     case TASK_RESUME: goto resume;
     case TASK_SWITCH: goto switch_tier;
     case TASK_RETURN: goto receive;
+    case TASK_LEAVE: goto leave;
     case TASK_UNWIND: break;
     }
-unwind:
-    task = interpreter_unwind(vm);
-    value = VALUE_EXCEPTION;
+unwind: {
+    Value outcome;
+    task = interpreter_unwind(vm, &outcome);
+    value = outcome;
     goto perform;
+}
 
 call:
     if (frame->callee->object.cell.kind != KIND_FUNCTION) {

@@ -10,6 +10,7 @@ typedef enum InterpreterTask {
     TASK_RESUME, /* continue the interpreted top frame at its pc */
     TASK_SWITCH, /* the same, in baseline code if it has some */
     TASK_RETURN, /* `value` is the result of the call that the top frame made */
+    TASK_LEAVE,  /* the top frame returns `value` */
     TASK_UNWIND, /* find the handler for the pending exception */
 } InterpreterTask;
 
@@ -18,8 +19,8 @@ typedef enum InterpreterTask {
 Value interpreter_run(Vm *vm, InterpreterTask task, Value value);
 
 /* Pops frames down to the one that stops the unwinding, and makes it interpreted at the place
- * where it goes on. Answers TASK_RETURN at an ENTRY frame. */
-InterpreterTask interpreter_unwind(Vm *vm);
+ * where it goes on. Answers TASK_RETURN at an ENTRY frame. Sets the task's `value`. */
+InterpreterTask interpreter_unwind(Vm *vm, Value *value);
 
 /* Gives a function its bytecode and its feedback vector. */
 bool function_prepare(Vm *vm, FunctionInfo *info);
@@ -45,8 +46,8 @@ static inline bool stack_has_room(const Vm *vm, const void *bottom, uint32_t wor
 }
 
 /* Pushes a CONSTRUCT frame below `bottom`, and returns the address for the constructor's. */
-static inline Frame *frame_push_construct(Vm *vm, const void *bottom, Value callee, Value new_target,
-                                          uint32_t count)
+static inline Frame *frame_push_construct(Vm *vm, const void *bottom, Value callee,
+                                          Value new_target, uint32_t count)
 {
     Frame *construct = frame_push(vm, frame_below(bottom, 0), callee, VALUE_UNDEFINED, 0);
     construct->type = FRAME_CONSTRUCT;

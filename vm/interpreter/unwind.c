@@ -22,8 +22,9 @@ static void convert_optimized(const FrameIterator *it)
     vm->restart_inline_depth = 0;
 }
 
-InterpreterTask interpreter_unwind(Vm *vm)
+InterpreterTask interpreter_unwind(Vm *vm, Value *value)
 {
+    *value = VALUE_EXCEPTION;
     for (FrameIterator it = frames_begin(vm);; frames_next(&it)) {
         if (it.type == FRAME_ENTRY) {
             vm->top_frame = it.frame;
@@ -36,14 +37,16 @@ InterpreterTask interpreter_unwind(Vm *vm)
             continue;
         if (it.type == FRAME_OPTIMIZED) {
             convert_optimized(&it);
-            return interpreter_unwind(vm);
+            return interpreter_unwind(vm, value);
         }
         vm->top_frame = it.frame;
         if (!handler) {
             vm->unwinding = UNWIND_NONE;
             it.frame->type = FRAME_INTERNAL;
             it.frame->saved_count = 0;
-            return TASK_ENTER;
+            *value = vm->exception;
+            vm->exception = VALUE_UNDEFINED;
+            return *value == VALUE_HOLE ? TASK_ENTER : TASK_LEAVE;
         }
         it.frame->type = FRAME_INTERPRETED;
         it.frame->pc = it.info->bytecode->instructions + handler->target;

@@ -43,7 +43,7 @@ bool command_return(Call *call)
 {
     const char *expression = *call->arguments ? call->arguments : "void 0";
     AUTO_JSON *value = evaluate(call->session, expression, EVALUATE_TO_KEEP);
-    return value && motion_finish(call->session, value, call->result);
+    return value && motion_return(call->session, value, call->result);
 }
 
 bool command_restart(Call *call)

@@ -20,6 +20,11 @@ static cJSON *ask(Call *call, const char *method, bool about_frame)
     return reply;
 }
 
+static uint64_t read_address(const cJSON *object, const char *key)
+{
+    return strtoull(member_text(object, key), NULL, 16);
+}
+
 static Place place_in(Session *session, const cJSON *item)
 {
     return place_of(session, location_read(session, json_get(item, "location")));
@@ -34,28 +39,6 @@ static void say_place(Call *call, const cJSON *item)
     say(call->result, ":%d:%d", place.position.line + 1, place.position.column + 1);
 }
 
-/* A name, or an object's members as "key value". */
-static void say_item(Call *call, const cJSON *item)
-{
-    AUTO_BUFFER(text);
-    const cJSON *member;
-    if (cJSON_IsString(item)) {
-        say(call->result, "%s", *item->valuestring ? item->valuestring : "(anonymous)");
-    } else if (!cJSON_IsObject(item)) {
-        json_tree(&text, NULL, item);
-        say(call->result, "%s", buffer_text(&text));
-    } else {
-        cJSON_ArrayForEach (member, item) {
-            bool is_location = text_equals(member->string, "location");
-            say(call->result, "%s%s ", member == item->child ? "" : ", ", is_location ? "at" : member->string);
-            if (is_location)
-                say_place(call, item);
-            else
-                say_item(call, member);
-        }
-    }
-}
-
 bool command_info_frames(Call *call)
 {
     Record *result = call->result;
@@ -64,17 +47,21 @@ bool command_info_frames(Call *call)
     say_styled(result, STYLE_FAINT, "%s stack, innermost first\n", member_text(reply, "arch"));
     cJSON_ArrayForEach (frame, json_get(reply, "frames")) {
         const char *name = json_get_text(frame, "functionName");
-        bool is_selected = text_equals(json_get_text(frame, "callFrameId"), selected_id(call->session));
+        bool is_selected =
+            text_equals(json_get_text(frame, "callFrameId"), selected_id(call->session));
         say(result, "%c %-11s ", is_selected ? '>' : ' ', member_text(frame, "type"));
-        say_styled(result, STYLE_FAINT, "fp %s  pc %s", member_text(frame, "fp"), member_text(frame, "pc"));
+        say_styled(result, STYLE_FAINT, "fp %s", member_text(frame, "fp"));
+        if (read_address(frame, "pc"))
+            say_styled(result, STYLE_FAINT, "  pc %s", member_text(frame, "pc"));
         if (name)
             say_styled(result, STYLE_FUNCTION, "  %s", *name ? name : "(anonymous)");
         if (json_get(frame, "argumentCount"))
             say(result, "  argc %d", json_get_int(frame, "argumentCount", 0));
         say(result, "\n");
         cJSON_ArrayForEach (handler, json_get(frame, "handlers")) {
-            say(result, "      handler: ");
-            say_item(call, handler);
+            say(result, "      %s handler%s", member_text(handler, "kind"),
+                json_get(handler, "location") ? " at " : "");
+            say_place(call, handler);
             say(result, "\n");
         }
     }
@@ -89,7 +76,8 @@ bool command_info_registers(Call *call)
     if (cJSON_GetArraySize(registers))
         say_styled(result, STYLE_FAINT, "At a %s site\n", member_text(reply, "site"));
     else
-        say(result, "No register is live here (site: %s). Try a call or a return.\n", member_text(reply, "site"));
+        say(result, "No register is live here (site: %s). Try a call or a return.\n",
+            member_text(reply, "site"));
     cJSON_ArrayForEach (item, registers) {
         AUTO_BUFFER(value);
         if (json_get(item, "value"))
@@ -104,12 +92,13 @@ bool command_info_registers(Call *call)
 static void say_slot(Call *call, const cJSON *slot)
 {
     const cJSON *target, *targets = json_get(slot, "targets");
-    say(call->result, "%3d  %-10s %-14s ", json_get_int(slot, "index", 0), member_text(slot, "kind"),
-        member_text(slot, "state"));
+    say(call->result, "%3d  %-10s %-14s ", json_get_int(slot, "index", 0),
+        member_text(slot, "kind"), member_text(slot, "state"));
     say_place(call, slot);
     cJSON_ArrayForEach (target, targets) {
-        say(call->result, "%s", target == targets->child ? "  " : " | ");
-        say_item(call, target);
+        const char *name = cJSON_GetStringValue(target);
+        say(call->result, "%s%s", target == targets->child ? "  " : " | ",
+            name && *name ? name : "(anonymous)");
     }
     say(call->result, "\n");
 }
@@ -128,16 +117,12 @@ bool command_info_feedback(Call *call)
     if (!call->result->text.size)
         say(call->result, "No feedback slots.\n");
     cJSON_ArrayForEach (item, json_get(reply, "deoptimizations")) {
-        say(call->result, "Deoptimized: %s%s", member_text(item, "reason"), json_get(item, "location") ? ", at " : "");
+        say(call->result, "Deoptimized: %s%s", member_text(item, "reason"),
+            json_get(item, "location") ? ", at " : "");
         say_place(call, item);
         say(call->result, "\n");
     }
     return reply != NULL;
-}
-
-static uint64_t read_address(const cJSON *object, const char *key)
-{
-    return strtoull(member_text(object, key), NULL, 16);
 }
 
 static uint64_t selected_pc(Session *session)
@@ -151,14 +136,31 @@ static uint64_t selected_pc(Session *session)
     return 0;
 }
 
-static void say_instruction(Record *record, const cJSON *instruction, bool is_current)
+/* Names the stub or function that a direct call or jump goes to, unless it is `start`'s own. */
+static void say_destination(Call *call, const char *text, uint64_t start)
 {
+    const char *operand = text + strcspn(text, " ");
+    if (!(text_starts_with(text, "call") || *text == 'j') || !text_starts_with(operand, " 0x"))
+        return;
+    AUTO_JSON *reply = request_with(call->session, "Machine.findCode", "address", operand + 1);
+    const cJSON *code = json_get(reply, "code");
+    const char *name = json_get_text(code, "name") ?: json_get_text(code, "functionName");
+    if (name && *name && read_address(code, "start") != start)
+        say_styled(call->result, STYLE_FUNCTION, " <%s>", name);
+}
+
+static void say_instruction(Call *call, const cJSON *instruction, uint64_t start, bool is_current)
+{
+    Record *record = call->result;
     const cJSON *site = json_get(instruction, "breakSite");
     bool is_armed = json_get_bool(instruction, "armed");
     say_styled(record, STYLE_STRONG, "%s", is_current ? "=>" : "  ");
     say_styled(record, STYLE_ERROR, "%s", is_armed ? "*" : " ");
-    say_styled(record, STYLE_FAINT, " %s  %-20s  ", member_text(instruction, "address"), member_text(instruction, "bytes"));
-    say_styled(record, is_current ? STYLE_STRONG : STYLE_PLAIN, "%s", member_text(instruction, "text"));
+    say_styled(record, STYLE_FAINT, " %s  %-20s  ", member_text(instruction, "address"),
+               member_text(instruction, "bytes"));
+    say_styled(record, is_current ? STYLE_STRONG : STYLE_PLAIN, "%s",
+               member_text(instruction, "text"));
+    say_destination(call, member_text(instruction, "text"), start);
     if (cJSON_IsString(site) || cJSON_IsTrue(site)) {
         say_styled(record, STYLE_FAINT, "  ; %s site%s", cJSON_GetStringValue(site) ?: "break",
                    is_armed ? ", armed" : "");
@@ -169,20 +171,30 @@ static void say_instruction(Record *record, const cJSON *instruction, bool is_cu
 bool command_disassemble(Call *call)
 {
     Session *session = call->session;
+    int line = 0;
+    if (!read_optional_number(call, &line))
+        return false;
     AUTO_JSON *reply = ask(call, "Machine.disassemble", true);
     if (!reply)
         return false;
-    uint64_t pc = selected_pc(session);
-    uint64_t end = read_address(reply, "start") + json_get_int(reply, "size", 0);
+    /* A native pc is a return address: the instruction under way is the one before it. */
+    uint64_t pc = selected_pc(session) - !text_equals(json_get_text(reply, "kind"), "bytecode");
+    uint64_t start = read_address(reply, "start"), end = start + json_get_int(reply, "size", 0);
     const cJSON *instruction;
     Place shown = { 0 };
     cJSON_ArrayForEach (instruction, json_get(reply, "instructions")) {
         Place place = json_get(instruction, "location") ? place_in(session, instruction) : shown;
-        if (place.file != shown.file || place.position.line != shown.position.line)
-            place_say_lines(session, call->result, place, place.position.line, place.position.line, NULL);
+        bool is_wanted = !line || (place.file && place.position.line == line - 1);
+        if (is_wanted && (place.file != shown.file || place.position.line != shown.position.line))
+            place_say_lines(session, call->result, place, place.position.line, place.position.line,
+                            NULL);
         shown = place;
         uint64_t next = instruction->next ? read_address(instruction->next, "address") : end;
-        say_instruction(call->result, instruction, read_address(instruction, "address") <= pc && pc < next);
+        if (is_wanted)
+            say_instruction(call, instruction, start,
+                            read_address(instruction, "address") <= pc && pc < next);
     }
+    if (!call->result->text.size)
+        say(call->result, "This function has no code at line %d.\n", line);
     return true;
 }

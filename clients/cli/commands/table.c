@@ -23,8 +23,8 @@ const Command commands[] = {
       "Run to a later line or to LOCATION, in the selected frame\n"
       "Stops early if the frame returns. Without LOCATION it leaves a loop." },
     { execution, "return", "", "[EXPRESSION]", command_return, NEEDS_FRAME, COMPLETE_EXPRESSION,
-      "Finish the selected frame, with EXPRESSION as its result\n"
-      "EXPRESSION is evaluated at once. The rest of the function still runs." },
+      "Return from the selected frame now, with EXPRESSION as its result\n"
+      "No finally block runs. Node cannot return early, and runs the rest of the function." },
     { execution, "restart", "", "", command_restart, NEEDS_FRAME, COMPLETE_NOTHING,
       "Start the selected frame's function again\n"
       "What it has changed outside its own variables stays changed." },
@@ -116,8 +116,8 @@ const Command commands[] = {
       "Show the registers saved at this break site, with their roles" },
     { machine, "info feedback", "", "[LINE]", command_info_feedback, NEEDS_FRAME, COMPLETE_NOTHING,
       "Show the selected function's feedback vector, or one line's slots" },
-    { machine, "disassemble", "disas", "", command_disassemble, NEEDS_FRAME, COMPLETE_NOTHING,
-      "Show the selected frame's code among its source\n"
+    { machine, "disassemble", "disas", "[LINE]", command_disassemble, NEEDS_FRAME, COMPLETE_NOTHING,
+      "Show the selected frame's code among its source, or one line's\n"
       "=> marks the pc, and * an armed break site." },
 
     { control, "expect", "", "CONDITION", command_expect, ANY_TIME, COMPLETE_EXPRESSION,

@@ -178,7 +178,7 @@ Connection *connection_create(uv_loop_t *loop, bool is_secure, const char *ca_fi
 
 void connection_destroy(Connection *connection)
 {
-    connection_close(connection);
+    connection_hang_up(connection);
     /* On a foreign loop the first call closes the context's handles and the second frees it. */
     for (int i = 0; i < 2 && connection->context; i++) {
         lws_context_destroy(connection->context);
@@ -210,7 +210,7 @@ static void start(Connection *connection, const Endpoint *endpoint, const char *
         .pwsi = &connection->socket,
         .retry_and_idle_policy = &never_ping,
     };
-    connection_close(connection);
+    connection_hang_up(connection);
     free(connection->error);
     connection->error = NULL;
     connection->state = CONNECTION_OPENING;
@@ -232,7 +232,7 @@ void connection_open(Connection *connection, const Endpoint *endpoint)
     start(connection, endpoint, NULL, endpoint->path);
 }
 
-void connection_close(Connection *connection)
+void connection_hang_up(Connection *connection)
 {
     struct lws *socket = connection->socket;
     if (socket) {

@@ -24,7 +24,7 @@ void connection_fetch(Connection *connection, const Endpoint *endpoint, const ch
 void connection_open(Connection *connection, const Endpoint *endpoint);
 
 /* Also drops the messages not yet taken. */
-void connection_close(Connection *connection);
+void connection_hang_up(Connection *connection);
 
 ConnectionState connection_state(const Connection *connection);
 
