@@ -258,3 +258,21 @@ second.next();`, async (d) => {
   await (await d.go()).set('value', 2, 1);
   same(await d.finish(), '2\n1');
 });
+
+debugTest('scopes that have made no closure yet', `
+function outer(shared) {
+  return function scan(limit) {
+    let found;
+    for (let i = 0; i < limit; i++) {
+      const twice = i * 2;
+      if (i === 2) found = () => { debugger; };
+    }
+    return shared && found;
+  };
+}
+outer('kept')(4)();`, async (d) => {
+  await d.breakAt('if (i === 2)', 'shared === "kept" && twice !== 4');
+  for (const expected of ['kept 0 4', 'kept 2 4', 'kept 6 4', 'kept 4 4'])
+    same(await (await d.go()).value('`${shared} ${twice} ${limit}`'), expected);
+  same(await d.value('i'), 2);
+});

@@ -75,7 +75,8 @@ Value debug_evaluate(Debugger *debugger, const DebugFrame *frame, String *source
     if (may_last || (info->script->source_url && !vm->checks_side_effects))
         debug_add_script(debugger, info->script);
     Value handle = may_last ? TRY(lasting_handle(debugger, frame)) : passing_handle(debugger);
-    return run(debugger, handle, &innermost, function_new(vm, info, innermost.context), 0, NULL);
+    return run(debugger, handle, &innermost,
+               function_new(vm, info, scope_complete_contexts(&innermost)), 0, NULL);
 }
 
 void condition_init(Vm *vm, Condition *condition, const DebugClient *client, String *source)
@@ -93,6 +94,14 @@ void condition_free(Condition *condition)
     root_release(&condition->closure);
 }
 
+static Value close_over(Condition *condition, FunctionInfo *info, const ScopeLink *at)
+{
+    condition->closure.value =
+        VALUE(function_new(at->frame->it.vm, info, scope_complete_contexts(at)));
+    condition->context = at->context;
+    return condition->closure.value;
+}
+
 static NOINLINE Value compile_condition(Debugger *debugger, Condition *condition,
                                         const ScopeLink *at)
 {
@@ -102,7 +111,7 @@ static NOINLINE Value compile_condition(Debugger *debugger, Condition *condition
     FunctionInfo *info =
         NEED(compile_frame_evaluation(vm, AS(String, condition->source.value), at->info));
     debug_add_script(debugger, info->script);
-    return condition->closure.value = VALUE(function_new(vm, info, at->context));
+    return close_over(condition, info, at);
 }
 
 static inline Value run_condition(Debugger *debugger, Condition *condition, const DebugFrame *frame,
@@ -117,10 +126,8 @@ static inline Value run_condition(Debugger *debugger, Condition *condition, cons
     if (UNLIKELY(condition->closure.value == VALUE_UNDEFINED))
         return VALUE_FALSE;
     Function *closure = AS(Function, condition->closure.value);
-    if (closure->context != at.context) {
-        closure = function_new(debugger->vm, closure->info, at.context);
-        condition->closure.value = VALUE(closure);
-    }
+    if (condition->context != at.context)
+        closure = AS(Function, close_over(condition, closure->info, &at));
     return run(debugger, passing_handle(debugger), &at, closure, argument_count, arguments);
 }
 

@@ -9,7 +9,8 @@ Value debug_evaluate(Debugger *debugger, const DebugFrame *frame, String *source
 typedef struct Condition {
     const DebugClient *client;
     Root source;  /* the hole if there is no condition */
-    Root closure; /* over the context of the last run; undefined if the text did not compile */
+    Root closure; /* over `context`; undefined if the text did not compile */
+    const Context *context;
     ScopeInfo *scope;
     bool is_at_one_place; /* so the scope need not be looked up again */
 } Condition;

@@ -15,6 +15,8 @@ static void retain_frame(const FrameIterator *it)
         return;
     DebugFrame frame = debug_frame_at(it);
     for (ScopeLink link = scope_chain_begin(&frame); link.is_own; scope_chain_next(&link)) {
+        if (!scope_link_has_context(&link))
+            continue;
         for (uint32_t i = 0; i < link.info->cell.size; i++) {
             uint16_t copy = link.info->variables[i].copy;
             if (copy)

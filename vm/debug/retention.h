@@ -2,9 +2,10 @@
  * enclosing frame has gone.
  *
  * In code compiled while the VM has a debugger, a scope that contains a function has a context with
- * a spare slot for each of its registers. While debugger->retains_scopes is true, that code fills
- * the slots as it leaves the scope, and this module does for a frame that throws or is suspended.
- * Only a debugger reads them, so they may be emptied at any time. */
+ * a spare slot for each of its registers; if it has no other slots, it is deferred until a closure
+ * needs it. While debugger->retains_scopes is true, that code fills the slots as it leaves the
+ * scope, and this module does for a frame that throws or is suspended. Only a debugger reads them,
+ * so they may be emptied at any time. */
 #pragma once
 #include "vm/debug/debugger.h"
 

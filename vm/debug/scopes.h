@@ -52,6 +52,15 @@ static inline ScopeLink scope_chain_begin(const DebugFrame *frame)
 
 void scope_chain_next(ScopeLink *link);
 
+/* False too for a scope of a running frame whose context is deferred: see retention.h. */
+static inline bool scope_link_has_context(const ScopeLink *link)
+{
+    return link->context && link->context->scope == link->info;
+}
+
+/* The context for code compiled at this place, with empty stand-ins for any that are deferred. */
+Context *scope_complete_contexts(const ScopeLink *innermost);
+
 /* In place of the value of an enclosing function's variable that has neither frame nor copy. */
 #define VALUE_NOT_RETAINED VALUE_FORWARD
 

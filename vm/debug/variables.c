@@ -12,19 +12,41 @@ static bool has_context(const ScopeInfo *scope)
 
 Context *scope_context(const FrameIterator *it, const ScopeInfo *scope)
 {
-    while (scope != it->info->outer_scope && !has_context(scope))
-        scope = scope->parent;
-    return scope == it->info->outer_scope || scope->kind == SCOPE_MODULE
-               ? frame_function(it)->context
-               : AS(Context, frame_read_register(it, (int32_t)scope->context_register));
+    for (; scope != it->info->outer_scope && scope->kind != SCOPE_MODULE; scope = scope->parent) {
+        Value context = has_context(scope)
+                            ? frame_read_register(it, (int32_t)scope->context_register)
+                            : VALUE_UNDEFINED;
+        if (context != VALUE_UNDEFINED)
+            return AS(Context, context);
+    }
+    return frame_function(it)->context;
 }
 
 void scope_chain_next(ScopeLink *link)
 {
-    if (has_context(link->info))
+    if (scope_link_has_context(link))
         link->context = link->context->parent;
     link->info = link->info->parent;
     link->is_own &= link->info != link->frame->it.info->outer_scope;
+}
+
+Context *scope_complete_contexts(const ScopeLink *innermost)
+{
+    Vm *vm = innermost->frame->it.vm;
+    Context *first = innermost->context, *last = NULL;
+    for (ScopeLink link = *innermost; link.is_own && !scope_link_has_context(&link);
+         scope_chain_next(&link)) {
+        if (!has_context(link.info))
+            continue;
+        /* A deferred context has a slot for each variable, and at most one more. */
+        Context *stand_in = context_new(vm, link.context, link.info, link.info->cell.size + 1);
+        if (last)
+            HEAP_SET(vm, last, parent, stand_in);
+        else
+            first = stand_in;
+        last = stand_in;
+    }
+    return first;
 }
 
 static bool runs_scope(const DebugFrame *frame, const ScopeLink *wanted)

@@ -265,9 +265,13 @@ void scope_begin(Generator *g, Scope *scope);
 void scope_declare_functions(Generator *g, Scope *scope);
 ScopeEntry scope_enter(Generator *g, Scope *scope);
 void scope_leave(Generator *g, ScopeEntry entry);
-Operand current_context(const Generator *g);
+/* The innermost one, for a closure or another context to hold. May emit code. */
+Operand current_context(Generator *g);
 
 /* retention.c */
+/* A context that holds only copies is made when first needed; its register is undefined until then.
+ */
+bool scope_defers_context(const Scope *scope);
 uint32_t retention_count_slots(Generator *g, const Scope *scope);
 void retention_describe(const Scope *scope);
 /* For the function's scopes inside `kept`, which are being left from a source position. */

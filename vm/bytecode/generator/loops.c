@@ -56,7 +56,10 @@ static void copy_loop_variables(Generator *g, const Loop *loop)
     if (!loop->scope || !loop->scope->has_context || loop->init->op != DECLARE_LET)
         return;
     retain_scopes(g, loop->scope->parent, UINT32_MAX);
-    EMIT(g, CloneContext, loop->scope->context_register, loop->scope->context_register);
+    if (scope_defers_context(loop->scope))
+        move(g, loop->scope->context_register, undefined(g));
+    else
+        EMIT(g, CloneContext, loop->scope->context_register, loop->scope->context_register);
 }
 
 static void gen_for(Generator *g, const Node *node)

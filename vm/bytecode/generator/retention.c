@@ -15,6 +15,12 @@ static bool copies_receiver(const Scope *scope)
            !scope_find_word(scope, TOKEN_THIS);
 }
 
+bool scope_defers_context(const Scope *scope)
+{
+    return scope->copy_count && scope->copy_count == scope->slot_count &&
+           scope->kind != SCOPE_MODULE;
+}
+
 uint32_t retention_count_slots(Generator *g, const Scope *scope)
 {
     if (!g->vm->debugger || !scope->contains_function || g->unit->is_frame_evaluation ||
@@ -63,6 +69,8 @@ void retain_scopes(Generator *g, const Scope *kept, uint32_t position)
             continue;
         Operand scratch = temporary(g);
         JumpLabel done = { 0 };
+        if (scope_defers_context(scope))
+            BRANCH(g, &done, Same, scope->context_register, undefined(g), true);
         EMIT(g, GetBinding, scratch, constant(g, VALUE(g->vm->debugger->retains_scopes)));
         BRANCH(g, &done, Same, scratch, boolean(g, true), false);
         copy_registers(g, scope, position, scratch);

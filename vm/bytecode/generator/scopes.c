@@ -1,10 +1,39 @@
 /* scopes.c: gives variables their registers and slots, and writes the scope tables. */
 #include "vm/bytecode/generator/generator.h"
 
-Operand current_context(const Generator *g)
+static bool is_own(const Generator *g, const Scope *scope)
 {
-    return g->scope && g->scope->function == g->function ? g->scope->context_register
-                                                         : g->function_context;
+    return scope && scope->function == g->function;
+}
+
+static Operand context_register_at(const Generator *g, const Scope *scope)
+{
+    return is_own(g, scope) ? scope->context_register : g->function_context;
+}
+
+static void emit_new_context(Generator *g, const Scope *scope, Operand parent)
+{
+    EMIT(g, NewContext, scope->context_register, parent, constant(g, VALUE(scope->info)),
+         integer(g, (int32_t)scope->slot_count));
+}
+
+/* Makes the contexts that were put off, from `scope` outward. */
+static Operand require_context(Generator *g, const Scope *scope)
+{
+    while (is_own(g, scope) && !scope->has_context)
+        scope = scope->parent;
+    if (is_own(g, scope) && scope_defers_context(scope) && can_descend(g)) {
+        JumpLabel exists = { 0 };
+        BRANCH(g, &exists, Same, scope->context_register, undefined(g), false);
+        emit_new_context(g, scope, require_context(g, scope->parent));
+        bind(g, &exists);
+    }
+    return context_register_at(g, scope);
+}
+
+Operand current_context(Generator *g)
+{
+    return require_context(g, g->scope);
 }
 
 static bool is_final(const Variable *variable)
@@ -84,7 +113,7 @@ void scope_describe(Generator *g, Scope *scope)
 {
     scope_attach(scope, g->scope);
     if (!scope->has_context)
-        scope->context_register = current_context(g);
+        scope->context_register = context_register_at(g, g->scope);
     ScopeInfo *outer = g->scope ? g->scope->info : NULL;
     if (!scope->variables && scope != g->function->scope && scope->kind != SCOPE_CLASS) {
         scope->info = outer;
@@ -153,9 +182,10 @@ static void initialize_variables(Generator *g, const Scope *scope)
 void scope_begin(Generator *g, Scope *scope)
 {
     scope_describe(g, scope);
-    if (scope->has_context && scope->kind != SCOPE_MODULE)
-        EMIT(g, NewContext, scope->context_register, current_context(g),
-             constant(g, VALUE(scope->info)), integer(g, (int32_t)scope->slot_count));
+    if (scope_defers_context(scope))
+        move(g, scope->context_register, undefined(g));
+    else if (scope->has_context && scope->kind != SCOPE_MODULE)
+        emit_new_context(g, scope, current_context(g));
     if (!g->scope || scope->info != g->scope->info) {
         g->scope_index = g->scope_infos.count;
         VEC_PUSH(&g->scope_infos, VALUE(scope->info));
