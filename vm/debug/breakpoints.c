@@ -52,3 +52,12 @@ void debug_remove_breakpoint(Debugger *debugger, DebugBreakpoint *breakpoint)
     debugger->removals++;
     free(breakpoint);
 }
+
+FunctionInfo *debug_sole_condition(Vm *vm, FunctionInfo *info, uint32_t location)
+{
+    const FunctionSites *sites = info->bytecode->sites;
+    const Trap *trap = sites && !sites->flood ? sites->traps[location] : NULL;
+    if (!trap || trap->next || !value_is_object(trap->condition.closure.value))
+        return NULL;
+    return AS(Function, trap->condition.closure.value)->info;
+}

@@ -34,3 +34,6 @@ DebugBreakpoint *debug_set_breakpoint(Debugger *debugger, SourceSite site,
 /* Restores its locations, and leaves it to be removed. */
 void debug_disarm_breakpoint(Debugger *debugger, DebugBreakpoint *breakpoint);
 void debug_remove_breakpoint(Debugger *debugger, DebugBreakpoint *breakpoint);
+
+/* See DebugHooks. */
+FunctionInfo *debug_sole_condition(Vm *vm, FunctionInfo *info, uint32_t location);

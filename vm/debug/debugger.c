@@ -1,6 +1,7 @@
 #include "vm/debug/debugger.h"
 
 #include "vm/debug/async_stack.h"
+#include "vm/debug/breakpoints.h"
 #include "vm/debug/evaluate.h"
 #include "vm/debug/pause.h"
 #include "vm/debug/retention.h"
@@ -57,6 +58,7 @@ static const DebugHooks hooks = {
     .on_watched_write = debug_on_watched_write,
     .allows_instruction = side_effects_allow_instruction,
     .allows_builtin = side_effects_allow_builtin,
+    .sole_condition = debug_sole_condition,
     .read_variable = debug_read_for_evaluation,
     .write_variable = debug_write_for_evaluation,
 };

@@ -103,8 +103,8 @@ void jit_update_break(Vm *vm, FunctionInfo *info, uint32_t location, bool armed)
     if (!info->feedback->baseline)
         return;
     site_patch(vm, info->feedback->baseline, location, armed);
-    if (armed)
-        optimizer_discard_containing(vm, info);
+    info->feedback->breakpoint_retirements = 0;
+    optimizer_discard_containing(vm, info);
 }
 
 void jit_continue_at(Vm *vm, Frame *frame, const void *address)

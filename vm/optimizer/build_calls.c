@@ -46,7 +46,7 @@ static bool should_inline(Builder *b, FunctionInfo *info, const Call *call)
     return recursions <= (length <= 2 * TINY_LENGTH) && analysis_of(b, info)->can_inline;
 }
 
-static Node *inline_call(Builder *b, FunctionInfo *info, const Call *call, Node *receiver)
+Node *inline_call(Builder *b, FunctionInfo *info, const Call *call, Node *receiver)
 {
     const Bytecode *bytecode = info->bytecode;
     Node **caller_registers = b->registers, *undefined = constant(b, VALUE_UNDEFINED);
@@ -326,16 +326,19 @@ Node *build_frame_access(Builder *b, Opcode opcode)
     }
 }
 
+Node *allocate_closure(Builder *b, FunctionInfo *info, Node *context)
+{
+    Node *closure = allocate_object(b, function_initial_shape(b->vm, info), sizeof(Function),
+                                    function_object_flags(info), NULL);
+    initialize(b, closure, offsetof(Function, info), constant(b, VALUE(info)), 0);
+    initialize(b, closure, offsetof(Function, context), context, 0);
+    closure->closure_of = info;
+    return closure;
+}
+
 /* The first two closures of a function are made by C, which counts them. */
 Node *build_closure(Builder *b)
 {
     FunctionInfo *info = AS(FunctionInfo, source(b, 2)->value);
-    if (info->closure_count < 2)
-        return NULL;
-    Node *closure = allocate_object(b, function_initial_shape(b->vm, info), sizeof(Function),
-                                    function_object_flags(info), NULL);
-    initialize(b, closure, offsetof(Function, info), source(b, 2), 0);
-    initialize(b, closure, offsetof(Function, context), source(b, 3), 0);
-    closure->closure_of = info;
-    return closure;
+    return info->closure_count < 2 ? NULL : allocate_closure(b, info, source(b, 3));
 }

@@ -349,6 +349,8 @@ static Node *build_operation(Builder *b, Opcode opcode)
         return allocate_object(
             b, literal_shape(b->vm, current_site(b), (uint32_t)value_smi(source(b, 2)->value)),
             sizeof(Object), 0, NULL);
+    case OP_GetFrameVariable:
+        return build_frame_variable(b);
     case OP_StepBuiltin:
         return current_site(b)->state == CACHE_UNINITIALIZED && prune(b) ? source(b, 2) : NULL;
     case OP_IsFastIterable:
@@ -376,9 +378,11 @@ static void build_instruction(Builder *b)
     Opcode opcode = instruction_opcode(pc);
     if (b->vm->options.deopt_interval)
         guard(b, add_node(b, N_POLL, REP_NONE, 0, NULL, NULL), DEOPT_FORCED);
-    if (*pc & INSTRUCTION_ARMED) {
-        deoptimize(b, DEOPT_BREAKPOINT);
-    } else if (opcode == OP_Jump) {
+    if (*pc & INSTRUCTION_ARMED)
+        build_breakpoint(b);
+    if (!b->block)
+        return;
+    if (opcode == OP_Jump) {
         jump(b, merge_at(b, pc[1]), NULL);
     } else if (opcode == OP_LoopHeader) {
         if (b->unit->loop && b->unit->loop->header)

@@ -95,6 +95,14 @@ typedef struct Unit {
     double frequency; /* calls for each call of the outermost */
 } Unit;
 
+/* The place of a breakpoint, while its condition is being built. */
+typedef struct InlinedCondition {
+    const Unit *unit;
+    Node **registers;
+    FrameState *state;
+    uint32_t position;
+} InlinedCondition;
+
 enum { INTERNED_BUCKETS = 256 };
 
 typedef struct Builder {
@@ -111,6 +119,7 @@ typedef struct Builder {
 
     bool must_rebuild;
     Unit *unit;
+    const InlinedCondition *condition;
     Block *block; /* NULL where no path reaches */
     Loop *loop;
     Node **registers;
@@ -298,3 +307,10 @@ Node *build_call(Builder *b, Call call);
 Node *build_intrinsic(Builder *b, const Call *call, const Function *callee);
 Node *build_frame_access(Builder *b, Opcode opcode);
 Node *build_closure(Builder *b);
+Node *allocate_closure(Builder *b, FunctionInfo *info, Node *context);
+Node *inline_call(Builder *b, FunctionInfo *info, const Call *call, Node *receiver);
+
+/* build_breakpoints.c */
+
+void build_breakpoint(Builder *b);
+Node *build_frame_variable(Builder *b);

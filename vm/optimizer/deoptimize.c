@@ -6,8 +6,8 @@
 #include "vm/optimizer/optimizer.h"
 #include "vm/optimizer/tables.h"
 
-/* Past this many exits at a breakpoint, the function is faster left unoptimized. */
-enum { BREAKPOINT_EXITS_MAX = 64 };
+/* After this many exits at breakpoints, their conditions have new feedback to compile with. */
+enum { BREAKPOINT_EXITS_MAX = 16 };
 
 void optimized_tables_free(OptimizedTables *tables)
 {
@@ -316,11 +316,10 @@ static bool stays_in_use(const FrameIterator *it, DeoptReason reason)
         it->vm->jit->deopt_countdown = it->vm->options.deopt_interval;
     if (reason != DEOPT_BREAKPOINT)
         return reason <= DEOPT_FORCED;
-    if (!(it->info->bytecode->instructions[it->offset] & INSTRUCTION_ARMED))
-        return false;
-    it->info->feedback->has_hot_breakpoint =
-        ++it->code->tables->breakpoint_exits > BREAKPOINT_EXITS_MAX;
-    return !it->info->feedback->has_hot_breakpoint;
+    if (++it->code->tables->breakpoint_exits != BREAKPOINT_EXITS_MAX)
+        return true;
+    it->info->feedback->breakpoint_retirements++;
+    return false;
 }
 
 void deoptimize_eagerly(Vm *vm, const SavedRegisters *registers)

@@ -130,6 +130,7 @@ struct Node {
     bool sense;
     Type type;
     bool is_fractional; /* a double that is not expected to be whole */
+    bool is_in_condition;
     int32_t detail;
     union {
         intptr_t aux;

@@ -17,8 +17,18 @@ void add_input(Builder *b, Node *node, Node *input)
         ARENA_PUSH(b->arena, &node->inputs, input);
 }
 
+static bool has_outside_effect(const Node *node)
+{
+    return node->op == N_STORE
+               ? node->inputs.items[0]->op != N_ALLOCATE || !node->inputs.items[0]->is_in_condition
+               : node->op > N_STORE;
+}
+
 Node *append(Builder *b, Node *node)
 {
+    node->is_in_condition = b->condition;
+    if (b->condition && has_outside_effect(node))
+        deoptimize(b, DEOPT_BREAKPOINT);
     node->block = b->block;
     if (b->block)
         ARENA_PUSH(b->arena, &b->block->nodes, node);
@@ -36,8 +46,8 @@ Node *add_node(Builder *b, Op op, Rep rep, intptr_t aux, Node *first, Node *seco
 
 Node *guard(Builder *b, Node *node, DeoptReason reason)
 {
-    node->state = state_before(b);
-    node->reason = reason;
+    node->state = b->condition ? b->condition->state : state_before(b);
+    node->reason = b->condition && reason > DEOPT_FORCED ? DEOPT_BREAKPOINT : reason;
     node->site = current_site(b);
     return node;
 }

@@ -8,7 +8,7 @@
 #include "vm/optimizer/tables.h"
 #include "vm/runtime/debug_hooks.h"
 
-enum { OPTIMIZATIONS_MAX = 16, LOG_MAX = 32, LOOP_ENTRIES_MAX = 8 };
+enum { OPTIMIZATIONS_MAX = 16, BREAKPOINT_RETIREMENTS_MAX = 4, LOG_MAX = 32, LOOP_ENTRIES_MAX = 8 };
 
 static Code *loop_entry(const FeedbackVector *feedback, uint32_t offset)
 {
@@ -49,8 +49,9 @@ static void install(Vm *vm, const Graph *graph, Code *code)
 bool optimizer_is_held_by_debugger(const FeedbackVector *feedback)
 {
     return feedback->armed_count &&
-           (feedback->has_hot_breakpoint ||
-            feedback->armed_count * 2 > feedback->info->bytecode->location_count);
+           (feedback->breakpoint_retirements >= BREAKPOINT_RETIREMENTS_MAX ||
+            (feedback->armed_count > 2 &&
+             feedback->armed_count * 2 > feedback->info->bytecode->location_count));
 }
 
 bool optimizer_compile(Vm *vm, FeedbackVector *feedback, uint32_t offset)

@@ -28,10 +28,11 @@ bool function_prepare_for_debugging(Vm *vm, FunctionInfo *info)
 void function_arm_location(Vm *vm, FunctionInfo *info, uint32_t location, bool armed)
 {
     Instruction *head = &info->bytecode->instructions[info->bytecode->locations[location].offset];
-    if (armed == !!(*head & INSTRUCTION_ARMED))
+    bool was_armed = *head & INSTRUCTION_ARMED;
+    if (!armed && !was_armed)
         return;
     function_prepare_for_debugging(vm, info);
-    *head ^= INSTRUCTION_ARMED;
-    info->feedback->armed_count += armed ? 1 : -1;
+    *head = (*head & ~INSTRUCTION_ARMED) | (armed ? INSTRUCTION_ARMED : 0);
+    info->feedback->armed_count += armed - was_armed;
     jit_update_break(vm, info, location, armed);
 }

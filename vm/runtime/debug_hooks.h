@@ -26,6 +26,8 @@ typedef struct DebugHooks {
     void (*on_script)(Vm *vm, Script *script);
     /* An armed location was reached, by the innermost JavaScript frame. */
     void (*on_break)(Vm *vm, BreakSite *site);
+    /* The compiled condition, if all that an armed location does is to test that one; else NULL. */
+    FunctionInfo *(*sole_condition)(Vm *vm, FunctionInfo *info, uint32_t location);
     void (*on_debugger_statement)(Vm *vm);
     /* Under INTERRUPT_STEP_IN: the top frame is about to start, or to resume as a coroutine. */
     void (*on_function_entry)(Vm *vm, FunctionInfo *info);
@@ -57,7 +59,8 @@ typedef struct DebugHooks {
 
 /* Patches or restores one break location of a compiled function, in its bytecode and its baseline
  * code. Where there is a JIT the function runs as baseline code from then on, and its
- * interpreted frames move there when they reach an armed location. */
+ * interpreted frames move there when they reach an armed location. Call it too when an armed
+ * location's purpose changes. */
 void function_arm_location(Vm *vm, FunctionInfo *info, uint32_t location, bool armed);
 
 /* Makes the feedback vector, and baseline code where there is a JIT. */

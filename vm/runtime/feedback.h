@@ -78,7 +78,8 @@ struct FeedbackVector {
     uint8_t optimization_count;
     bool cannot_optimize, cannot_inline;
     bool is_in_optimized_code;
-    bool has_primitive_receiver, has_hot_breakpoint;
+    bool has_primitive_receiver;
+    uint8_t breakpoint_retirements; /* since its breakpoints last changed */
     /* The site of the latest deoptimization, and its feedback then. */
     FeedbackSlot *suspect;
     uintptr_t suspect_fingerprint;
