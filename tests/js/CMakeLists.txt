@@ -1,9 +1,10 @@
 # Every AREA/NAME.js or .mjs in each mode; README.md explains the directives.
-set(modes interpreter baseline optimized gc-stress)
+set(modes interpreter baseline optimized deopt-stress gc-stress)
 set(interpreter_options --tier=interpreter)
 set(baseline_options --tier=baseline --jit-eager)
 set(optimized_options --jit-eager)
-set(gc-stress_options --gc-stress)
+set(deopt-stress_options --jit-eager --deopt-stress=7)
+set(gc-stress_options --jit-eager --gc-stress)
 
 # The words after "// NAME:" in the script.
 function(read_directive script name result)

@@ -36,14 +36,12 @@ function run(program, ...values) {
 }
 `;
 
-class Writer {
+/** Seeded choices. */
+export class Chooser {
   #state;
-  #labels = 0;
-  /** What the code being written may use. */
-  #allows = {};
 
   constructor(seed) {
-    this.#state = seed;
+    this.#state = Math.imul(seed, 0x9e3779b1) >>> 0;
   }
 
   below(limit) {
@@ -61,6 +59,12 @@ class Writer {
   several(limit, write, separator = ', ') {
     return Array.from({ length: this.below(limit + 1) }, write).join(separator);
   }
+}
+
+class Writer extends Chooser {
+  #labels = 0;
+  /** What the code being written may use. */
+  #allows = {};
 
   within(changes, write) {
     const outer = this.#allows;
@@ -218,4 +222,4 @@ ${body}
 }
 
 /** The text of a function expression to give to `run`. */
-export const randomProgram = (seed) => new Writer(Math.imul(seed, 0x9e3779b1) >>> 0).program();
+export const randomProgram = (seed) => new Writer(seed).program();
