@@ -48,6 +48,20 @@ static const void *pc_of(const FrameIterator *it)
     return it->pc;
 }
 
+static void write_safepoint(Buffer *out, SafepointView view)
+{
+    json_begin_object(out, "safepoint");
+    json_int(out, "pcOffset", view.pc_offset);
+    json_int(out, "slotCount", view.slot_count);
+    json_begin_array(out, "taggedSlots");
+    for (uint32_t slot = 0; slot < view.slot_count; slot++) {
+        if (safepoint_slot_is_tagged(view, slot))
+            json_int(out, NULL, slot);
+    }
+    json_end_array(out);
+    json_end_object(out);
+}
+
 static void write_frame(Buffer *out, const FrameIterator *it)
 {
     bool is_builtin = it->info && !function_is_debuggable(it->info);
@@ -60,6 +74,8 @@ static void write_frame(Buffer *out, const FrameIterator *it)
     }
     if (it->inline_depth)
         json_bool(out, "inlined", true);
+    else if (it->type == FRAME_OPTIMIZED)
+        write_safepoint(out, machine_safepoint(it));
     write_handlers(out, it);
 }
 

@@ -1,6 +1,9 @@
 // Pauses that find optimized and inlined frames on the stack.
 import assert from 'node:assert/strict';
-import { debugTest } from './support/debuggee.mjs';
+import { test } from 'node:test';
+import { debug, ex } from './cli/support.mjs';
+import { debugTest, plain } from './support/debuggee.mjs';
+import { makeFolder } from './support/target.mjs';
 
 const same = assert.deepEqual;
 
@@ -107,3 +110,165 @@ stops = true;
 last();`, async (d) => {
   same(await (await d.go()).value('`${n} ${square}`'), '99 9801');
 }, options);
+
+const framesOf = async (d) => (await d.send('Machine.getFrames')).frames;
+const frameOf = async (d, name) => (await framesOf(d)).find(({ functionName }) => functionName === name);
+
+debugTest('an optimized frame has a safepoint, which its inlined functions share', hot, async (d) => {
+  const frames = (await framesOf(await reachProbe(d))).filter(({ type }) => type === 'OPTIMIZED').slice(0, 2);
+  const { fp, pc, safepoint, callFrameId } = frames.at(-1);
+  same(frames.map((frame) => [frame.functionName, frame.inlined, frame.fp, frame.pc, frame.argumentCount]),
+    [['inner', true, fp, pc, 1], ['middle', undefined, fp, pc, 1]]);
+  const { start, size, instructions } = await d.send('Machine.disassemble', { callFrameId });
+  same(await d.send('Machine.findCode', { address: pc }), { code: { kind: 'optimized', start, size, functionName: 'middle' } });
+  same(BigInt(start) + BigInt(safepoint.pcOffset), BigInt(pc));
+  assert.ok(safepoint.taggedSlots.length < safepoint.slotCount, 'the integers are not tagged');
+  assert.ok(instructions.every(({ text }) => text !== '(bad)'));
+  const call = instructions[instructions.findIndex(({ address }) => address === pc) - 1];
+  assert.match(call.text, /^call/);
+  same(call.location, d.frame(INNER).location);
+}, options);
+
+// `probe` is a number until `run` is hot, and the builtin hides its change from optimized code.
+const members = `
+class Base { constructor(x, ...rest) { const sum = x + rest.length; JSON.stringify(probe); this.sum = sum; } }
+class Derived extends Base { constructor(x) { const twice = x * 2; super(twice, 1, 2); this.twice = twice; } }
+class Maker {
+  get made() { const scale = 0.5, box = { inner: { scale } }, read = () => box; return new Derived(this.x).sum * box.inner.scale; }
+  set x(value) { this.given = value; }
+  get x() { return this.given; }
+}
+function run(x) {
+  const maker = new Maker(), kept = [x];
+  try { maker.x = x; return maker.made + kept[0]; } catch (error) { return error + kept; }
+}
+var probe = 0;
+for (let i = 0; i < 1e5; i++) probe = i;
+for (let i = 0; i < 1e5; i++) run.apply(null, [i].slice());
+probe = { toJSON() { debugger; if (fails) throw 'failed'; } };
+var fails = false;
+console.log(run(4));`;
+
+async function reachMembers(d) {
+  await d.go();
+  same(d.stack, ['toJSON', 'Base', 'Derived', 'get made', 'run', '']);
+  same((await frameOf(d, 'Base')).type, 'OPTIMIZED');
+  same((await frameOf(d, 'Base')).inlined, true);
+  return d;
+}
+
+debugTest('inlined constructors and accessors have their receivers and new.target', members, async (d) => {
+  await reachMembers(d);
+  same(d.paused.callFrames.slice(1, 4).map((frame) => frame.this.className), ['Derived', undefined, 'Maker']);
+  same(await d.value('`${new.target.name} ${x} ${rest} ${sum}`', 1), 'Derived 8 1,2 10');
+  await d.value('globalThis.seen = this', 3);
+  await d.send('HeapProfiler.collectGarbage');
+  same(await d.value('maker === seen && maker.given', 4), 4);
+  await d.value('box.inner.scale = 3, read().inner === box.inner', 3);
+  await d.value('kept[0] = 0.5', 4);
+  same(await d.finish(), '30.5');
+}, options);
+
+debugTest('an exception leaves inlined frames with what was written', members, async (d) => {
+  await (await reachMembers(d)).value('fails = true, kept.push(5)', 4);
+  await d.send('setPauseOnExceptions', { state: 'all' });
+  same([(await d.go()).paused.data.uncaught, await d.value('kept.length', 4)], [false, 2]);
+  same(await d.finish(), 'failed4,5');
+}, options);
+
+for (const [index, name] of [[1, 'Base'], [2, 'Derived'], [3, 'get made'], [4, 'run']])
+  debugTest(`${name} restarts from optimized code`, members, async (d) => {
+    await (await reachMembers(d)).value('probe = 0');
+    await d.go('restartFrame', { callFrameId: d.frame(index).callFrameId, mode: 'StepInto' });
+    same(d.stack[0], name);
+    same(await d.finish(), '9');
+  }, options);
+
+const spinning = `
+const limits = { stop: false }, shared = { value: 0 };
+const step = (sum, i) => {
+  if (i === rare) return -1;
+  return (sum + i) % 1000.5;
+};
+var rare = -1;
+function spin(increment) {
+  let sum = 0, count = 0;
+  const point = { x: 0 };
+  while (!limits.stop) {
+    sum = step(sum, count & 1023);
+    point.x = count += increment;
+    shared.value = sum;
+    if (count % 1e5 === 0) JSON.stringify(report);
+  }
+  return [sum, point.x - count];
+}
+let reports = 0;
+const report = { toJSON() { if (++reports % 5 === 0) reached(); } };
+let reached = () => { debugger; };
+console.log(spin(1).join());`;
+
+async function reachSpin(d) {
+  await d.go();
+  same((await frameOf(d, 'spin')).type, 'OPTIMIZED');
+  return d;
+}
+
+debugTest('a hot loop is paused, and goes on with what was written', spinning, async (d) => {
+  await (await reachSpin(d)).value('reached = () => {}');
+  await d.send('resume');
+  await d.go('pause');
+  await d.runTo('shared.value');
+  same(await d.value('point.x === count && count >= 5e5'), true);
+  await d.value('sum = "written", point.x += 2, limits.stop = true');
+  same(await d.finish(), 'written,2');
+}, options);
+
+debugTest('a function with a breakpoint is optimized again, and the breakpoint still stops it', spinning, async (d) => {
+  await (await reachSpin(d)).breakAt('return -1');
+  await reachSpin(d);
+  await d.value('rare = 7');
+  same([(await d.go()).stack, await d.value('i'), await d.value('count & 1023', 1)], [['step', 'spin', ''], 7, 7]);
+}, options);
+
+debugTest('a condition in a hot inlined function is asked each time', spinning, async (d) => {
+  await (await reachSpin(d)).value('globalThis.asked = 0, reached = () => {}');
+  await d.breakAt('return (sum', '++asked === 20000');
+  same([(await d.go()).stack[0], await d.value('count', 1)], ['step', 5e5 + 19999]);
+}, options);
+
+debugTest('a watchpoint stays exact while its loop is optimized again', spinning, async (d) => {
+  await (await reachSpin(d)).value('globalThis.writes = 0, reached = () => {}');
+  const { objectId } = await d.remote('shared');
+  await d.send('Machine.setWatchpoint', { objectId, property: 'value', access: 'write', condition: '++writes === 20000' });
+  const { newValue } = (await d.go()).paused.data;
+  same([await d.value('count'), await d.value('sum')], [5e5 + 20000, plain(newValue)]);
+}, options);
+
+debugTest('a constant that optimized code has folded can be written', `
+function make(scale) {
+  return function run(x) { JSON.stringify(probe); return x * scale; };
+}
+const run = make(3);
+var probe = 0;
+for (let i = 0; i < 1e5; i++) run(probe = i);
+probe = { toJSON() { debugger; } };
+const first = run(1);
+probe = 0;
+console.log(first, run(2));`, async (d) => {
+  same((await frameOf(await d.go(), 'run')).type, 'OPTIMIZED');
+  await d.set('scale', 5, 1, 1);
+  same(await d.finish(), '5 10');
+}, options);
+
+test('vitro-dbg shows optimized frames, and says why a function was deoptimized', async (t) => {
+  const cwd = makeFolder(t, { 'hot.js': hot, 'shape.js': `function area(box) {
+  const size = box.width * 2;
+  return size;
+}
+for (let i = 0; i < 1e5; i++) area.apply(null, [{ width: i }].slice());
+area({ height: 1, get width() { debugger; } });` });
+  const run = async (file, ...commands) => (await debug(t, ['run', file, '--batch', ...ex('continue', ...commands)], { cwd })).stdout;
+  assert.match(await run('hot.js', 'info frames'),
+    /OPTIMIZED .* inner {2}argc 1 {2}inlined\n {2}OPTIMIZED .* middle {2}argc 1\n +safepoint at \+\d+, spill slots \d+, tagged \w/);
+  assert.match(await run('shape.js', 'up', 'info feedback'), /^Deoptimized: wrong shape, at shape.js:2:\d+$/m);
+});

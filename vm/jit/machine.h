@@ -41,6 +41,11 @@ typedef struct SafepointView {
     const uint8_t *tagged_slots; /* a bit for each spill slot */
 } SafepointView;
 
+static inline bool safepoint_slot_is_tagged(SafepointView view, uint32_t slot)
+{
+    return view.tagged_slots[slot / 8] >> slot % 8 & 1;
+}
+
 /* For an OPTIMIZED frame. */
 SafepointView machine_safepoint(const FrameIterator *it);
 

@@ -376,7 +376,8 @@ static void build_instruction(Builder *b)
 {
     const Instruction *pc = b->unit->pc;
     Opcode opcode = instruction_opcode(pc);
-    if (b->vm->options.deopt_interval)
+    /* Leaving at a loop's header would only enter this code again. */
+    if (b->vm->options.deopt_interval && opcode != OP_LoopHeader)
         guard(b, add_node(b, N_POLL, REP_NONE, 0, NULL, NULL), DEOPT_FORCED);
     if (*pc & INSTRUCTION_ARMED)
         build_breakpoint(b);

@@ -18,17 +18,24 @@ static bool is_small_int_constant(const Node *node, int32_t low, int32_t high)
     return is_int_constant(node) && node->aux >= low && node->aux <= high;
 }
 
-/* Is the integer known to be a smi, and not negative? */
-static bool is_small_natural(const Node *node)
+static bool is_made_small(const Node *node, int depth)
 {
     if (node->op == N_INT_OP && node->aux == ALU_AND)
-        return is_small_natural(node->inputs.items[0]) || is_small_natural(node->inputs.items[1]);
+        return depth && (is_made_small(node->inputs.items[1], depth - 1) ||
+                         is_made_small(node->inputs.items[0], depth - 1));
     if (node->op == N_INT_SHIFT && node->aux == SHIFT_SHR)
         return is_small_int_constant(node->inputs.items[1], 2, 31);
     if (node->op == N_LOAD_TYPED)
         return node->aux == KIND_UINT8_ARRAY || node->aux == KIND_UINT8_CLAMPED_ARRAY ||
                node->aux == KIND_UINT16_ARRAY;
     return node->op == N_STRING_UNIT || is_small_int_constant(node, 0, SMI_MAX);
+}
+
+/* Is the integer known to be a smi, and not negative? */
+static bool is_small_natural(const Node *node)
+{
+    enum { MASK_DEPTH_MAX = 4 };
+    return is_made_small(node, MASK_DEPTH_MAX);
 }
 
 Type tagged_type(const Node *node)

@@ -102,7 +102,7 @@ void jit_trace_optimized_frame(const FrameIterator *it, Tracer *tracer)
     if (it->frame->flags & FRAME_MARKED)
         tracer_visit(tracer, VALUE(it->frame->record));
     for (uint32_t slot = 0; slot < view.slot_count; slot++) {
-        if (view.tagged_slots[slot / 8] >> slot % 8 & 1)
+        if (safepoint_slot_is_tagged(view, slot))
             tracer_visit(tracer, *frame_register(it->frame, (int32_t)slot));
     }
 }

@@ -175,7 +175,8 @@ Node *load(Builder *b, Node *base, size_t offset, Rep rep, Type type, Effects ef
     if (node && (rep == REP_TAGGED ? node->rep != REP_RAW : node->rep == rep))
         return node;
     Value cell = node_value(base);
-    if (!effects && value_is_cell(cell)) {
+    /* Where no path reaches, the cell may not have the field. */
+    if (!effects && b->block && value_is_cell(cell)) {
         const void *field = AS(char, cell) + offset;
         return rep == REP_INT ? int_constant(b, *(const int32_t *)field)
                               : constant(b, *(const Value *)field);

@@ -83,12 +83,14 @@ static void mark_state_value(Node *value, const Node *user, void *marker)
     mark(marker, value, false);
 }
 
-/* A conversion that can fail stays, since what follows relies on its check. */
+/* A conversion that can fail stays, since what follows relies on its check. So does a walk up
+ * the prototypes, which a proxy can see. */
 static bool is_root(const Node *node)
 {
     if (node->op == N_STORE)
         return !node->inputs.items[0]->is_virtual;
-    return node->op >= N_CHECK || (node->state && node->op >= N_TO_INT && node->op <= N_TO_DOUBLE);
+    return node->op >= N_CHECK || node->op == N_INHERITS ||
+           (node->state && node->op >= N_TO_INT && node->op <= N_TO_DOUBLE);
 }
 
 static uint32_t number_nodes(NodeVec *nodes, uint32_t position, uint32_t step)

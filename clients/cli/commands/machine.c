@@ -39,6 +39,17 @@ static void say_place(Call *call, const cJSON *item)
     say(call->result, ":%d:%d", place.position.line + 1, place.position.column + 1);
 }
 
+static void say_safepoint(Record *result, const cJSON *safepoint)
+{
+    const cJSON *slot, *tagged = json_get(safepoint, "taggedSlots");
+    say(result, "      safepoint at +%d, spill slots %d, tagged%s",
+        json_get_int(safepoint, "pcOffset", 0), json_get_int(safepoint, "slotCount", 0),
+        cJSON_GetArraySize(tagged) ? "" : " none");
+    cJSON_ArrayForEach (slot, tagged)
+        say(result, " %d", slot->valueint);
+    say(result, "\n");
+}
+
 bool command_info_frames(Call *call)
 {
     Record *result = call->result;
@@ -57,7 +68,9 @@ bool command_info_frames(Call *call)
             say_styled(result, STYLE_FUNCTION, "  %s", *name ? name : "(anonymous)");
         if (json_get(frame, "argumentCount"))
             say(result, "  argc %d", json_get_int(frame, "argumentCount", 0));
-        say(result, "\n");
+        say(result, "%s\n", json_get(frame, "inlined") ? "  inlined" : "");
+        if (json_get(frame, "safepoint"))
+            say_safepoint(result, json_get(frame, "safepoint"));
         cJSON_ArrayForEach (handler, json_get(frame, "handlers")) {
             say(result, "      %s handler%s", member_text(handler, "kind"),
                 json_get(handler, "location") ? " at " : "");

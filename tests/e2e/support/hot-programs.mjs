@@ -41,7 +41,7 @@ function run(seed, call, state, changes) {
     }
     const seen = record;
     record = [];
-    console.log(seed, round, seen.slice(-150).map((value) => show(value, 1)).join(' '), show(state(), 2));
+    console.log(seed, round, seen.map((value) => show(value, 1)).join(' '), show(state(), 2));
   });
 }
 `;
