@@ -287,3 +287,11 @@ list.pop();`, async (d) => {
   for (const length of [2, 6, 5]) same(plain((await d.go()).paused.data.newValue), length);
   await d.finish();
 });
+
+debugTest("a line's breakpoint comes before every call in its statement", `
+let calls = 0;
+const count = () => ++calls;
+while (Math.abs(count()) < 2);`, async (d) => {
+  await d.runTo('while');
+  same(await d.value('calls'), 0);
+});

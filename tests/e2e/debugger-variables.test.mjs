@@ -276,3 +276,11 @@ outer('kept')(4)();`, async (d) => {
     same(await (await d.go()).value('`${shared} ${twice} ${limit}`'), expected);
   same(await d.value('i'), 2);
 });
+
+debugTest("a method lists the `arguments` that it reads, and no scope for its class's unused name", `
+class Counter { count() { debugger; return arguments.length; } }
+new Counter().count(1, 2);`, async (d) => {
+  await d.go();
+  same(await d.scopes(), [['local', { arguments: 'Arguments(2)' }], ['script', { Counter: d.lines[1] }]]);
+  same(await d.value('Counter.name'), 'Counter');
+});

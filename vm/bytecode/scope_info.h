@@ -61,8 +61,9 @@ enum {
      * variables that sloppy direct evals have added. */
     SCOPE_HAS_OBJECT = 4,
     SCOPE_IS_SWITCH = 8,
-    SCOPE_IS_FRAME_EVALUATION = 16, /* its variable ".frame" is the debugger's handle */
-    SCOPE_HAS_BODY = 32,            /* a function's, whose body has a scope of its own */
+    SCOPE_IS_FRAME_EVALUATION = 16,   /* its variable ".frame" is the debugger's handle */
+    SCOPE_HAS_BODY = 32,              /* a function's, whose body has a scope of its own */
+    SCOPE_HAS_VIRTUAL_ARGUMENTS = 64, /* a function's, which reads `arguments` from its frame */
 };
 
 struct ScopeInfo {

@@ -149,11 +149,25 @@ static void find_nearest(Debugger *debugger, FunctionInfo *info, uint32_t positi
     find_nearest(debugger, inner_function(info, inner->index), position, best);
 }
 
+/* A call may be written before its statement's location, as in `while (f(g()) > 0)`. */
+static SourceSite enclosing_statement(SourceSite site)
+{
+    const BreakLocation *locations = site.info->bytecode->locations;
+    uint32_t statement = locations[site.location].statement_position;
+    if (statement <= site.position)
+        return site;
+    for (uint32_t i = site.location; i-- && locations[i].statement_position == statement;) {
+        if (locations[i].position == statement)
+            return (SourceSite){ site.info, statement, i };
+    }
+    return site;
+}
+
 SourceSite debug_nearest_site(Debugger *debugger, Script *script, uint32_t position)
 {
     SourceSite best = { .position = UINT32_MAX };
     find_nearest(debugger, script->top_level, position, &best);
-    return best;
+    return best.info && best.position != position ? enclosing_statement(best) : best;
 }
 
 SourceSite debug_entry_site(Debugger *debugger, FunctionInfo *info)

@@ -14,7 +14,7 @@ typedef struct SourceSite {
 
 typedef VEC(SourceSite) SourceSites;
 
-/* The first at or after `position`. */
+/* The one at `position`, or else the first after it; but a statement comes before its calls. */
 SourceSite debug_nearest_site(Debugger *debugger, Script *script, uint32_t position);
 
 /* The first that a call of the function reaches. */

@@ -10,10 +10,13 @@ static Realm *realm_of(const DebugScope *scope)
     return scope->first.frame->it.info->realm;
 }
 
+/* A class's scope is worth showing only if the class uses its own name. */
 static bool has_variables(const ScopeInfo *info)
 {
     for (uint32_t i = 0; i < info->cell.size; i++) {
-        if (variable_is_visible(&info->variables[i]))
+        const VariableInfo *variable = &info->variables[i];
+        if (variable_is_visible(variable) &&
+            (info->kind != SCOPE_CLASS || variable->flags & VARIABLE_IN_CONTEXT))
             return true;
     }
     return info->cell.flags & SCOPE_HAS_OBJECT;
@@ -122,6 +125,16 @@ static bool is_shadowed(const ScopeLink *links, uint32_t count, const String *na
     return false;
 }
 
+static void visit_arguments(const ScopeLink *link, VariableVisitor *visit, void *data)
+{
+    Vm *vm = link->frame->it.vm;
+    Value value = scope_read(link, IMPLICIT_ARGUMENTS);
+    if (value == VALUE_EXCEPTION)
+        vm_catch(vm, &value);
+    else if (value != VALUE_NOT_RETAINED)
+        visit(data, intern_text(vm, "arguments"), value, false);
+}
+
 void debug_scope_visit(const DebugScope *scope, VariableVisitor *visit, void *data)
 {
     Vm *vm = scope->first.frame->it.vm;
@@ -142,6 +155,8 @@ void debug_scope_visit(const DebugScope *scope, VariableVisitor *visit, void *da
             visit(data, variable->name, value == VALUE_NOT_RETAINED ? VALUE_HOLE : value,
                   variable->kind != VARIABLE_CONST && variable->kind != VARIABLE_IMPORT);
         }
+        if (info->cell.flags & SCOPE_HAS_VIRTUAL_ARGUMENTS)
+            visit_arguments(&links[i], visit, data);
         Object *added = object_of(&links[i]);
         if (added)
             visit_properties(vm, added, visit, data);

@@ -101,11 +101,13 @@ static void describe_variable(Generator *g, ScopeInfo *info, uint32_t i, const V
 static unsigned flags_of(const Generator *g, const Scope *scope)
 {
     bool is_evaluation = g->unit->is_frame_evaluation && scope->kind == SCOPE_EVAL;
+    bool has_virtual_arguments = scope == g->function->scope && g->virtual_arguments;
     bool has_body = scope == g->function->scope && scope != g->function->body_scope;
     return (scope->has_context ? SCOPE_HAS_CONTEXT : 0) |
            (scope == scope->var_scope && scope->keeps_vars ? SCOPE_HOLDS_VARS : 0) |
            (scope->object ? SCOPE_HAS_OBJECT : 0) | (scope->is_switch ? SCOPE_IS_SWITCH : 0) |
-           (is_evaluation ? SCOPE_IS_FRAME_EVALUATION : 0) | (has_body ? SCOPE_HAS_BODY : 0);
+           (is_evaluation ? SCOPE_IS_FRAME_EVALUATION : 0) | (has_body ? SCOPE_HAS_BODY : 0) |
+           (has_virtual_arguments ? SCOPE_HAS_VIRTUAL_ARGUMENTS : 0);
 }
 
 /* Places an allocated scope inside the current one. */
