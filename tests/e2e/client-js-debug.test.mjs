@@ -1,0 +1,105 @@
+// VS Code's debugger, attached with the launch.json of the manual.
+import assert from 'node:assert/strict';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import { after, before, describe, test } from 'node:test';
+import { Editor, isInstalled } from './clients/js-debug.mjs';
+import { area, cart, launchArea, launchCart, skipReason } from './clients/programs.mjs';
+import { tap } from './clients/tap.mjs';
+
+const manual = readFileSync(new URL('../../docs/debugging.md', import.meta.url), 'utf8');
+const [configuration] = JSON.parse(/```json\n([^`]*"configurations"[^`]*)```/.exec(manual)[1]).configurations;
+
+const skip = skipReason(isInstalled, 'js-debug is missing: install micromamba, then run scripts/install-packages clients');
+
+describe('js-debug', { skip }, () => {
+  let editor;
+  before(() => {
+    const storage = mkdtempSync(join(tmpdir(), 'vitro-js-debug-'));
+    process.on('exit', () => rmSync(storage, { recursive: true }));
+    editor = new Editor(storage);
+  });
+  // The extension's timers and worker last as long as its editor. The runner reports first.
+  after(() => setTimeout(() => process.exit(), 200));
+
+  async function attach(t, target, file, breakpoints) {
+    const { port, assertClean } = await tap(target);
+    const setBreakpoints = (session, breakpoints) =>
+      session.ask('setBreakpoints', { source: { path: join(target.folder, file) }, breakpoints });
+    // The time to attach is raised for the sake of a loaded machine.
+    const session = await editor.attach(t, { ...configuration, port, timeout: 60_000 }, target.folder, (s) => setBreakpoints(s, breakpoints));
+    const frameId = (index = 0) => session.frames[index].id;
+    const list = async ({ variablesReference }) => (await session.ask('variables', { variablesReference })).variables;
+    return Object.assign(session, {
+      breakAt: (...breakpoints) => setBreakpoints(session, breakpoints),
+      evaluate: (expression, context) => session.ask('evaluate', { expression, context, frameId: frameId() }),
+      scopes: async (index) => (await session.ask('scopes', { frameId: frameId(index) })).scopes,
+      values: async (parent) => Object.fromEntries((await list(parent)).map(({ name, value }) => [name, value])),
+      /** js-debug leaves by itself when the program ends. */
+      async finish() {
+        await session.ask('continue', { threadId: session.threadId });
+        assert.equal(await target.exit(), 0);
+        assertClean();
+      },
+    });
+  }
+
+  function assertStop({ reason, frames: [{ source, line }] }, expectedReason, text, program = cart) {
+    const file = program === cart ? 'cart.js' : 'area.ts';
+    assert.deepEqual([reason, basename(source.path), source.sourceReference, line], [expectedReason, file, 0, program.line(text)]);
+  }
+
+  test('a whole session', async (t) => {
+    const target = await launchCart(t);
+    const s = await attach(t, target, 'cart.js', [{ line: cart.line('const amount') }]);
+    assertStop(await s.stop(), 'breakpoint', 'const amount');
+    assertStop(await s.go('stepIn'), 'step', 'const net');
+    assertStop(await s.go('next'), 'step', 'return net');
+    assert.deepEqual(s.frames.map(({ name }) => name.replace(/^\w+\./, '')), ['cost', 'add', '<anonymous>']);
+    const [local, script] = await s.scopes();
+    assert.equal(local.name, 'Local: cost');
+    assert.deepEqual(await s.values(local), { item: "{name: 'tea', price: 4, count: 3}", net: '12', this: 'global' });
+    assert.equal((await s.values(script)).TAX, '0.25');
+
+    assert.equal((await s.evaluate('net * 2', 'watch')).result, '24');
+    assert.equal((await s.values(await s.evaluate('items', 'hover')))[2], "{name: 'pot', price: 30, count: 1}");
+    assert.equal((await s.evaluate('item.count = 5', 'repl')).result, '5');
+    const { targets } = await s.ask('completions', { text: 'item.pr', column: 8, frameId: s.frames[0].id });
+    assert.ok(targets.some(({ label }) => label === 'price'));
+
+    const { frames } = await s.go('restartFrame', { frameId: s.frames[0].id });
+    assert.deepEqual([frames.length, frames[0].line], [3, cart.line('const net')]);
+    await s.go('next');
+    assert.equal((await s.evaluate('net', 'watch')).result, '20');
+    assertStop(await s.go('stepOut'), 'step', 'this.#lines.set');
+
+    const { breakpoints } = await s.breakAt(
+      { line: cart.line('return net'), logMessage: 'net is {net}' },
+      { line: cart.line('total += amount'), condition: 'item.name === "pot"' },
+    );
+    assert.deepEqual(breakpoints.map(({ verified }) => verified), [true, true]);
+    assertStop(await s.go('continue'), 'breakpoint', 'total += amount');
+    assert.deepEqual([(await s.printed()).output, (await s.printed()).output], ['net is 24\n', 'net is 30\n']);
+    const { variablesReference } = (await s.scopes()).find(({ name }) => name === 'Local: add');
+    assert.equal((await s.values({ variablesReference })).total, '55');
+    await s.ask('setVariable', { variablesReference, name: 'total', value: '50 * 2' });
+
+    await s.ask('setExceptionBreakpoints', { filters: ['all'] });
+    assertStop(await s.go('continue'), 'exception', 'throw new RangeError');
+    assert.match((await s.ask('exceptionInfo', { threadId: s.threadId })).exceptionId, /^RangeError: 137.5 is over the limit/);
+    await s.finish();
+    assert.match(target.stdout, /refused: 137.5 is over the limit\n$/);
+  });
+
+  for (const mapping of ['sourceMap', 'inlineSourceMap'])
+    test(`TypeScript with ${mapping}`, async (t) => {
+      const target = await launchArea(t, { [mapping]: true });
+      const s = await attach(t, target, 'area.ts', [{ line: area.line('const product') }]);
+      assertStop(await s.stop(), 'breakpoint', 'const product', area);
+      assert.equal(s.frames[1].line, area.line('console.log'));
+      assertStop(await s.go('next'), 'step', 'return product', area);
+      assert.equal((await s.values((await s.scopes())[0])).product, '14');
+      await s.finish();
+    });
+});
