@@ -47,8 +47,7 @@ static bool falls_through(Opcode opcode)
 static void note_limits(Analysis *result, const Instruction *pc)
 {
     Opcode opcode = instruction_opcode(pc);
-    if (opcode == OP_Suspend ||
-        ((opcode == OP_Call || opcode == OP_Construct) && pc[4] > CALL_ARGUMENTS_OPTIMIZED_MAX))
+    if ((opcode == OP_Call || opcode == OP_Construct) && pc[4] > CALL_ARGUMENTS_OPTIMIZED_MAX)
         result->can_optimize = false;
     if (opcode_needs_frame(opcode) && opcode != OP_NewRest && opcode != OP_GetArgument &&
         opcode != OP_NewArguments)
@@ -184,11 +183,11 @@ Analysis *analysis_new(Arena *arena, FunctionInfo *info)
     Analysis *result = ARENA_NEW(arena, Analysis);
     result->info = info;
     if (bytecode->length > LENGTH_MAX || bytecode->register_count > REGISTERS_MAX ||
-        bytecode->parameter_count > PARAMETERS_COMPILED_MAX ||
-        (info->cell.flags & (FUNCTION_GENERATOR | FUNCTION_ASYNC)))
+        bytecode->parameter_count > PARAMETERS_COMPILED_MAX)
         return result;
     result->can_optimize = true;
-    result->can_inline = !(info->cell.flags & (FUNCTION_HAS_EVAL | FUNCTION_TOP_LEVEL));
+    result->can_inline = !(info->cell.flags & (FUNCTION_HAS_EVAL | FUNCTION_TOP_LEVEL |
+                                               FUNCTION_GENERATOR | FUNCTION_ASYNC));
     result->at = ARENA_ARRAY(arena, InstructionFacts *, bytecode->length + 1);
     Analyzer analyzer = { arena, result, bytecode, bytecode->register_count / 64 + 1, { 0 } };
     find_instructions(&analyzer);
@@ -196,4 +195,18 @@ Analysis *analysis_new(Arena *arena, FunctionInfo *info)
     describe_loops(&analyzer);
     find_liveness(&analyzer);
     return result;
+}
+
+bool loop_may_suspend(const Bytecode *bytecode, uint32_t header)
+{
+    bool has_suspended = false;
+    for (const Instruction *pc = bytecode->instructions + header;
+         pc < bytecode->instructions + bytecode->length; pc += instruction_length(pc)) {
+        uint32_t last = instruction_length(pc) - 1;
+        has_suspended |= instruction_opcode(pc) == OP_Suspend;
+        if (has_suspended && last && instruction_operand_type(pc, last) == 'j' &&
+            (uint32_t)pc[last] == header)
+            return true;
+    }
+    return false;
 }

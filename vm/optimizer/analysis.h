@@ -30,3 +30,5 @@ typedef struct Analysis {
 } Analysis;
 
 Analysis *analysis_new(Arena *arena, FunctionInfo *info);
+
+bool loop_may_suspend(const Bytecode *bytecode, uint32_t header);

@@ -392,6 +392,8 @@ static void build_instruction(Builder *b)
         build_branch(b, opcode);
     } else if (opcode == OP_Switch) {
         build_switch(b);
+    } else if (opcode == OP_Suspend) {
+        deoptimize(b, DEOPT_SUSPEND);
     } else if (opcode == OP_Return) {
         build_return(b);
     } else if (opcode != OP_Nop) {

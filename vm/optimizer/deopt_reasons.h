@@ -4,6 +4,7 @@
 #define DEOPT_REASONS(X)                                                      \
     X(NONE, "none")                                                           \
     X(INTERRUPT, "interrupted")                                               \
+    X(SUSPEND, "suspended")                                                   \
     X(FORCED, "forced")                                                       \
     /* Those above leave the code in use, and so does an armed breakpoint. */ \
     X(BREAKPOINT, "reached a breakpoint")                                     \

@@ -4,6 +4,7 @@
 #include "vm/interpreter/interpreter.h"
 #include "vm/jit/jit.h"
 #include "vm/jit/machine.h"
+#include "vm/optimizer/analysis.h"
 #include "vm/optimizer/ir.h"
 #include "vm/optimizer/tables.h"
 #include "vm/runtime/debug_hooks.h"
@@ -60,6 +61,10 @@ bool optimizer_compile(Vm *vm, FeedbackVector *feedback, uint32_t offset)
         return true;
     if (optimizer_is_held_by_debugger(feedback) || native_stack_exhausted(vm))
         return false;
+    /* Optimized code leaves at each suspension, so it pays only in a loop that has none. */
+    if ((feedback->info->cell.flags & (FUNCTION_GENERATOR | FUNCTION_ASYNC)) &&
+        (offset == AT_FUNCTION_START || loop_may_suspend(feedback->info->bytecode, offset)))
+        return feedback->loop_entries;
     Arena arena = { 0 };
     Graph graph = { .vm = vm,
                     .arena = &arena,

@@ -4,7 +4,7 @@
 #include "vm/jit/code.h"
 
 /* Compiles the function of the top frame, for entry at its start or at the loop header at
- * `offset`, and installs the code. True if there is such code now. */
+ * `offset`, and installs the code. True if the function has code that is worth looking for soon. */
 bool optimizer_compile(Vm *vm, FeedbackVector *feedback, uint32_t offset);
 
 /* Would optimized code do little but leave at breakpoints? */
