@@ -51,8 +51,11 @@ async function runNode(steps) {
     const [banner] = await once(createInterface(node.stderr), 'line');
     const client = await connect({ target: /ws:\S+/.exec(banner)[0], local: true });
     const { Debugger, Runtime } = client;
+    // Node forgets this request if it comes before Node has begun to wait.
+    const reminder = setInterval(() => Runtime.runIfWaitingForDebugger(), 10);
     let [pause] = await Promise.all([Debugger.paused(), Debugger.enable(), Runtime.runIfWaitingForDebugger()]);
     const paused = performance.now();
+    clearInterval(reminder);
     for (let i = 0; i < steps; i++) [pause] = await Promise.all([Debugger.paused(), Debugger.stepOver()]);
     const stepping = performance.now() - paused;
     const { result } = await Debugger.evaluateOnCallFrame({ callFrameId: pause.callFrames[0].callFrameId, expression: 'x' });
@@ -80,7 +83,7 @@ async function compare(name, goal, runs, measure) {
 }
 
 printRow('', ['vitro ms', 'Node ms', 'times faster', 'goal']);
-await compare('launch, break, print, exit', 5, 21, async () => {
+await compare('launch, break, print, exit', 5, 11, async () => {
   const vitro = runVitro('break loop.js:3\ncontinue\nprint x\n');
   assert.equal(vitro.last, '0');
   return [vitro.ms, (await runNode(0)).firstPause];

@@ -37,17 +37,29 @@ static bool refill(StreamReader *stream)
     return true;
 }
 
+static const char *find_line_end(const char *start, size_t size)
+{
+    const char *feed = memchr(start, '\n', size);
+    return memchr(start, '\r', feed ? (size_t)(feed - start) : size) ?: feed;
+}
+
 static bool read_line(Reader *reader, int depth, Buffer *line)
 {
     StreamReader *stream = (StreamReader *)reader;
     for (;;) {
         const char *start = buffer_text(&stream->pending) + stream->consumed;
         size_t available = stream->pending.size - stream->consumed;
-        const char *newline = memchr(start, '\n', available);
+        if (available && stream->follows_return) {
+            stream->follows_return = false;
+            stream->consumed += *start == '\n';
+            continue;
+        }
+        const char *newline = find_line_end(start, available);
         if (newline || stream->fd < 0) {
             size_t size = newline ? (size_t)(newline + 1 - start) : available;
             buffer_append(line, start, size);
             stream->consumed += size;
+            stream->follows_return = newline && *newline == '\r';
             return size > 0;
         }
         if (!refill(stream)) {

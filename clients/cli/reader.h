@@ -18,6 +18,7 @@ typedef struct StreamReader {
     int fd;
     Buffer pending;
     size_t consumed;
+    bool follows_return; /* the last line ended with CR, so an LF now is part of that end */
 } StreamReader;
 
 StreamReader stream_reader(Session *session, const char *name, int fd);

@@ -74,6 +74,14 @@ for (const [engine, { flags }] of Object.entries(engines))
       assert.deepEqual(odd, { ...clean, stdout: clean.stdout.replaceAll('d/p.js', 'mes données/café (1).js') });
     });
 
+    test('lines are counted alike whatever ends them', async (t) => {
+      for (const end of ['\n', '\r\n', '\r']) {
+        const { status, stderr } = await batch(t, { 'a.js': '0;', 's.dbg': ['# note', '', 'expect false', ''].join(end) }, '-x', 's.dbg');
+        assert.match(stderr, /^s.dbg:3: Expected false/);
+        assert.equal(status, 1);
+      }
+    });
+
     test('a failure names its file and line, and ends a batch', async (t) => {
       const files = { 'a.js': 'const x = 1;\ndebugger;', 's.dbg': 'continue\n\nexpect x === 2\necho no' };
       const { status, stdout, stderr } = await batch(t, files, '-x', 's.dbg');

@@ -123,10 +123,16 @@ bool command_info_feedback(Call *call)
         return false;
     AUTO_JSON *reply = ask(call, "Machine.getFeedbackVector", true);
     const cJSON *item;
+    int hidden = 0;
     cJSON_ArrayForEach (item, json_get(reply, "slots")) {
-        if (!line || place_in(call->session, item).position.line == line - 1)
+        if (!line && text_equals(json_get_text(item, "state"), "uninitialized"))
+            hidden++;
+        else if (!line || place_in(call->session, item).position.line == line - 1)
             say_slot(call, item);
     }
+    if (hidden)
+        say_styled(call->result, STYLE_FAINT,
+                   "Uninitialized slots: %d. `info feedback LINE` shows them.\n", hidden);
     if (!call->result->text.size)
         say(call->result, "No feedback slots.\n");
     cJSON_ArrayForEach (item, json_get(reply, "deoptimizations")) {
