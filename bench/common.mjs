@@ -1,5 +1,5 @@
 // What the benchmark runners share: the command line, running an engine, and printing tables.
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
@@ -36,11 +36,13 @@ function parseEngine(text) {
 
 /**
  * @param {string} operands how the usage line shows the arguments
- * @returns {{engines: Engine[], runs: number, operands: string[], usage: string}}
+ * @param {string[]} [switches] the runner's own options, which take no value
+ * @returns {{engines: Engine[], runs: number, operands: string[], usage: string, values: Record<string, unknown>}}
  */
-export function readCommandLine(operands) {
+export function readCommandLine(operands, switches = []) {
   const usage = `usage: ${basename(process.argv[1])} [-e [NAME=]COMMAND]... [--runs N] ${operands}`;
   const options = { engine: { type: 'string', short: 'e', multiple: true }, runs: { type: 'string' } };
+  for (const name of switches) options[name] = { type: 'boolean' };
   let parsed;
   try {
     parsed = parseArgs({ options, allowPositionals: true });
@@ -51,7 +53,7 @@ export function readCommandLine(operands) {
   const engines = (parsed.values.engine ?? [`vitro=${quote(vitro)}`]).map(parseEngine);
   const runs = Number(parsed.values.runs ?? 1);
   if (!Number.isInteger(runs) || runs < 1) failUsage('--runs takes a positive integer');
-  return { engines, runs, operands: parsed.positionals, usage };
+  return { engines, runs, operands: parsed.positionals, usage, values: parsed.values };
 }
 
 /**
@@ -85,6 +87,16 @@ let temporaryFolder;
 process.on('exit', () => temporaryFolder && rmSync(temporaryFolder, { recursive: true }));
 
 /**
+ * Node's inspector leaves Nagle's algorithm on, which would cost many round trips a delayed ACK.
+ * @returns {NodeJS.ProcessEnv} an environment that turns it off for a server
+ */
+export function noDelayEnvironment() {
+  const library = temporaryFile('no-delay.so', '');
+  execFileSync('cc', ['-shared', '-fPIC', '-o', library, fileURLToPath(new URL('no_delay.c', import.meta.url))]);
+  return { ...process.env, LD_PRELOAD: library };
+}
+
+/**
  * Runs a script whose last line of output is JSON. A failure is reported and sets the exit status.
  * @param {Engine} engine
  * @param {string} script
@@ -105,6 +117,14 @@ export function runScript(engine, script) {
  */
 export function geometricMean(values) {
   return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+}
+
+/**
+ * @param {number[]} values
+ * @returns {number}
+ */
+export function median(values) {
+  return [...values].sort((a, b) => a - b)[values.length >> 1];
 }
 
 /**

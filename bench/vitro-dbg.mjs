@@ -8,17 +8,13 @@ import { closeSync, openSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import { fileURLToPath } from 'node:url';
-import { formatNumber, printRow, temporaryFile } from './common.mjs';
+import { formatNumber, median, noDelayEnvironment, printRow, temporaryFile } from './common.mjs';
 
 const connect = createRequire(new URL('../tests/', import.meta.url))('chrome-remote-interface');
 const STEPS = 10_000;
 const vitroDbg = join(resolve(process.argv[2] ?? 'build/bin'), 'vitro-dbg');
 const program = temporaryFile('loop.js', 'let x = 0;\nfor (let i = 0; i < 1e9; i++) {\n  x += i;\n}\n');
-
-// Node's inspector leaves Nagle's algorithm on, which would cost each step a delayed ACK.
-const noDelay = temporaryFile('no-delay.so', '');
-execFileSync('cc', ['-shared', '-fPIC', '-o', noDelay, fileURLToPath(new URL('no_delay.c', import.meta.url))]);
+const env = noDelayEnvironment();
 
 /**
  * A whole vitro-dbg process, from its start to its exit.
@@ -44,7 +40,7 @@ function runVitro(commands) {
 async function runNode(steps) {
   const start = performance.now();
   const node = spawn(process.execPath, ['--inspect-brk=127.0.0.1:0', program], {
-    env: { ...process.env, LD_PRELOAD: noDelay },
+    env,
     stdio: ['ignore', 'ignore', 'pipe'],
   });
   try {
@@ -77,7 +73,7 @@ async function runNode(steps) {
 async function compare(name, goal, runs, measure) {
   const pairs = [];
   while (pairs.length < runs) pairs.push(await measure());
-  const [vitro, node] = [0, 1].map((side) => pairs.map((pair) => pair[side]).sort((a, b) => a - b)[runs >> 1]);
+  const [vitro, node] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
   printRow(name, [vitro, node, node / vitro, goal].map((value) => formatNumber(value, 1)));
   if (node / vitro < goal) process.exitCode = 1;
 }
