@@ -220,9 +220,7 @@ static Node *build_string_load(Builder *b, Node *string, Node *index, unsigned s
     Merge missing = { 0 };
     check(b, IS_TYPE(STRING, string), true, DEOPT_WRONG_TYPE);
     check_range(b, index, load_string_length(b, string), seen, &missing);
-    Node *unit = add_node(b, N_UNIT_STRING, REP_TAGGED, 0,
-                          add_node(b, N_STRING_UNIT, REP_INT, 0, string, index), NULL);
-    unit->type = T_STRING;
+    Node *unit = unit_string(b, add_node(b, N_STRING_UNIT, REP_INT, 0, string, index));
     return or_undefined(b, unit, index, &missing);
 }
 

@@ -137,7 +137,7 @@ static Node *build_math(Builder *b, const Call *call, const Builtin *builtin)
     }
 }
 
-static Node *unit_string(Builder *b, Node *unit)
+Node *unit_string(Builder *b, Node *unit)
 {
     Node *string = add_node(b, N_UNIT_STRING, REP_TAGGED, 0, unit, NULL);
     string->type = T_STRING;

@@ -226,6 +226,11 @@ const Analysis *analysis_of(Builder *b, FunctionInfo *info);
 
 /* Walks b->unit's bytecode, from its first instruction. */
 void walk_function(Builder *b);
+
+/* build_operations.c */
+
+/* The instruction's result, or any node if it has none; NULL to leave it to its stub. */
+Node *build_operation(Builder *b, Opcode opcode);
 Node *source(Builder *b, int operand);
 FeedbackSlot *current_site(const Builder *b);
 
@@ -305,6 +310,7 @@ Node *build_call_instruction(Builder *b, Opcode opcode);
 /* Uses what is known of the callee, but not the site's feedback. */
 Node *build_call(Builder *b, Call call);
 Node *build_intrinsic(Builder *b, const Call *call, const Function *callee);
+Node *unit_string(Builder *b, Node *unit);
 Node *build_frame_access(Builder *b, Opcode opcode);
 Node *build_closure(Builder *b);
 Node *allocate_closure(Builder *b, FunctionInfo *info, Node *context);

@@ -124,8 +124,10 @@ void emit_test(Generator *g, const Node *node, TestOperands operands, bool sense
         masm_branch_nullish(m, value, sense, label);
         break;
     case TEST_TRUTHY:
-        (INPUT(0)->rep == REP_DOUBLE ? (void)masm_branch_double_truthy(m, value, sense, label)
-                                     : masm_branch_truthy(m, value, sense, label));
+        if (INPUT(0)->rep == REP_DOUBLE)
+            masm_branch_double_truthy(m, value, sense, label);
+        else
+            masm_branch_truthy(m, value, sense, label);
         break;
     case TEST_SHAPE:
         masm_branch_imm(m, W32, FIELD(value, Cell, shape_id), equal, (int32_t)node->aux, label);
@@ -359,7 +361,7 @@ static void enter_callee(Generator *g, const Node *node, Safepoint safepoint)
 {
     Masm *m = MASM;
     const FunctionInfo *info = node->pointer;
-    Label checked = { 0 }, done = { 0 };
+    Label checked = { 0 };
     if (node->op == N_CONSTRUCT) {
         x86_call_to(ASM, stub_address(m, (Stub)node->aux));
     } else if (info && (info->cell.flags & FUNCTION_NATIVE)) {
@@ -373,7 +375,6 @@ static void enter_callee(Generator *g, const Node *node, Safepoint safepoint)
         add_safepoint(g, safepoint);
         masm_bind(m, &checked);
         masm_call_function(m);
-        masm_bind(m, &done);
     }
     end_call(g, safepoint);
 }
