@@ -9,13 +9,13 @@ const FRACTIONS = ['0.5', '-0.5', '1.5', '2.5', '-0', '0.1', '254.5', 'NaN', 'In
 const STRINGS = ['""', '"a"', '"p"', '"q"', '"1"', '"abc"', '"length"', '"\\u20acuro"'];
 const ODDITIES = ['undefined', 'null', 'true', 'false', '"1"', '"x"', '1n', 'symbol', '[]', 'counter'];
 const TYPED = ['Int8', 'Uint8', 'Uint8Clamped', 'Int16', 'Uint16', 'Int32', 'Uint32', 'Float32', 'Float64'];
-const NUMBERS = ['a', 'b', 'c', 'd', 'e', 'f', 'g'];
+const NUMBERS = [...'abcdefghjklmvw'];
 const FIELDS = ['p', 'p', 'p', 'q', 'q', 'r', 'size'];
 const COMPARISONS = ['<', '<=', '>', '>=', '==', '!=', '===', '!=='];
 
 /** Defines `run`, which prints a line for each round of a program. */
 export const PRELUDE = `
-var record, countdown, pending;
+var record = [], countdown, pending;
 const symbol = Symbol('s');
 const counter = { valueOf() { note('valueOf'); return 3; } };
 Array.prototype.toString = Function.prototype.toString = function () { return '2'; };
@@ -35,7 +35,7 @@ function run(seed, call, state, changes) {
     record = [];
     pending = () => { pending = () => {}; try { action(); } catch (error) { note(error); } };
     countdown = delay;
-    for (let i = 0; i < 8; i++) {
+    for (let i = 0; i < 12; i++) {
       if (i === 2 || !delay) change();
       try { note(call(i)); } catch (error) { note(error); }
     }
@@ -58,8 +58,9 @@ class Writer extends Chooser {
     super(seed);
     this.seed = seed;
     this.globals = [`first${seed}`, `second${seed}`];
-    this.numbers = NUMBERS.slice(0, this.pick([2, 3, 4, 7]));
-    this.literals = this.pick([SMALL, SMALL, [...SMALL, ...EDGES], [...SMALL, ...FRACTIONS], [...SMALL, ...EDGES, ...FRACTIONS]]);
+    this.theme = this.pick(['any', 'any', 'arithmetic', 'memory']);
+    this.numbers = NUMBERS.slice(0, this.pick([2, 3, 4, 7, 14]));
+    this.literals = this.pick([SMALL, SMALL, [...SMALL, ...EDGES], [...SMALL, ...EDGES.slice(0, 5)], [...SMALL, ...FRACTIONS], [...SMALL, ...EDGES, ...FRACTIONS]]);
   }
 
   favour(group, choices) {
@@ -122,7 +123,8 @@ class Writer extends Chooser {
   number(depth) {
     if (depth <= 0) return this.leaf();
     const part = () => this.number(depth - 1 - this.below(2));
-    return this.favour('number', [
+    if (this.theme === 'memory' && this.below(4)) return this.pick([this.place, () => `(${this.place()} ^ ${part()})`]);
+    const arithmetic = [
       () => `(${part()} + +${part()})`,
       () => `(${part()} ${this.pick(['-', '-', '*', '*', '/', '%'])} ${part()})`,
       () => `(${part()} ${this.pick(['&', '|', '^', '<<', '>>', '>>>'])} ${part()})`,
@@ -134,6 +136,13 @@ class Writer extends Chooser {
       () => `(${part()} ${this.pick(['||', '&&', '??'])} ${part()})`,
       () => `Math.${this.pick(['abs', 'floor', 'ceil', 'round', 'trunc', 'sqrt', 'fround', 'clz32', 'sign', 'sin'])}(${part()})`,
       () => `Math.${this.pick(['min', 'max', 'imul', 'pow'])}(${part()}, ${part()}${this.below(5) ? '' : `, ${part()}`})`,
+      () => `(${part()} * 69069 + +${part()} ${this.pick(['| 0', '>>> 0'])})`,
+      () => `((${part()} | 0) ${this.pick(['+', '-'])} (${part()} ${this.pick(['<< 29', '>>> 0', '>>> 2', '& 65535'])}) ${this.pick(['', '| 0'])})`,
+      () => `(typed[${this.index()}] = ${part()}, typed[${this.index()}])`,
+    ];
+    if (this.theme === 'arithmetic' && this.below(12)) return this.favour('arithmetic', arithmetic);
+    return this.favour('number', [
+      ...arithmetic,
       this.place,
       this.place,
       () => `${this.pick([this.list, 'typed'])}[${part()}]`,
@@ -147,6 +156,7 @@ class Writer extends Chooser {
       () => this.call(depth),
       () => `(${this.variable()} = ${part()})`,
       () => `(${this.test(depth - 1)})`,
+      () => this.pick(['this?.p', 'Base.total', 'Derived.count']),
     ]);
   }
 
@@ -185,6 +195,7 @@ class Writer extends Chooser {
       () => `${part()} ${this.pick(COMPARISONS)} ${part()}`,
       () => `${this.any(depth)} ${this.pick(COMPARISONS)} ${this.any(depth)}`,
       () => `${this.string(depth)} ${this.pick(COMPARISONS)} ${this.string(depth)}`,
+      () => `${this.holder()} ${this.pick(['==', '!=', '==='])} ${this.pick([this.holder, 'u.inner', () => `(${this.leaf()} & 1 ? o : null)`])}`,
       () => `!${this.any(depth)}`,
       () => `${this.leaf()} & 1`,
       () => `typeof ${this.any(depth)} === "${this.pick(['number', 'string', 'object', 'undefined', 'function'])}"`,
@@ -207,6 +218,8 @@ class Writer extends Chooser {
       `for (const ${name} of [0, 1, 2, 3]) ${body}`,
       `for (var ${name} = 0; ${name} < 6 && ${name} < list.length; ${name}++) ${body}`,
       `for (const ${name} in [1, 2]) ${body}`,
+      `for (var ${name} = 0; ++${name} < ${limit}; ) ${body}`,
+      `for (var ${name} = 0; ; ) { if (++${name} > ${limit}) break; ${body} }`,
     ]);
   }
 
@@ -215,7 +228,7 @@ class Writer extends Chooser {
     return this.pick([() => `return ${this.number(1)};`, () => `throw ${this.leaf()};`, ...loops]);
   }
 
-  block = (depth) => `{ ${this.statement(depth)} ${this.several(2, () => this.statement(depth), ' ')} }`;
+  block = (depth) => `{ ${this.statement(depth)} ${this.several(depth || this.theme === 'any' ? 2 : 6, () => this.statement(depth), ' ')} }`;
 
   statement(depth) {
     const block = () => this.block(depth - 1);
@@ -230,6 +243,12 @@ class Writer extends Chooser {
         () => `try ${block()} catch (error) { note(error); ${this.statement(depth - 1)} }`,
         () => `try ${block()} finally ${block()}`,
       ]);
+    if (this.theme === 'memory' && this.below(3))
+      return this.pick([() => `${this.place()} = ${this.number(1)};`, () => `${this.variable()} ^= ${this.place()};`,
+        () => `${this.variable()} = ${this.place()};`, () => `${this.pick(['u', 'o'])} = ${this.object(0)};`]);
+    if (this.theme === 'arithmetic' && this.below(3))
+      return this.pick([() => `${this.variable()} = ${this.number(2)};`, () => `note(${this.variable()} = ${this.number(2)});`,
+        () => `${this.variable()} = ${this.number(2)} | 0;`, () => `{ const was = a; a = b; b = ${this.numbers.at(-1)}; ${this.numbers.at(-1)} = was; }`]);
     return this.favour('simple', [
       () => `${this.variable()} = ${this.number(3)};`,
       () => `${this.place()} = ${this.number(2)};`,
@@ -269,6 +288,7 @@ class Writer extends Chooser {
     const object = () => this.pick(['first', 'first', 'second', 'shared', 'Base.prototype', 'Plain.prototype', 'list', 'Base']);
     const descriptor = () => this.pick([`{ value: ${value()}, writable: false }`,
       '{ get() { return note(5); }, set(value) { note(value); }, configurable: true }']);
+    if (this.theme === 'arithmetic' && this.below(4)) return `x = ${number()}; y = ${number()}`;
     return this.favour('change', [
       () => `${this.pick(['x', 'y'])} = ${number()}`,
       () => `${this.pick(['x', 'y', 'captured', ...this.globals])} = ${value()}`,
@@ -279,7 +299,7 @@ class Writer extends Chooser {
       () => `Object.defineProperty(globalThis, "${this.globals[0]}", ${descriptor()})`,
       () => `Object.${this.pick(['freeze', 'seal', 'preventExtensions'])}(${object()})`,
       () => `Object.setPrototypeOf(${object()}, ${this.pick(['shared', 'Plain.prototype', 'inherited', 'spy(inherited)'])})`,
-      () => `${this.pick(['first', 'second'])} = ${this.pick(['second', 'new Derived(1, 2)', '{ q: 1, p: 0.5 }', 'spy(first)', '"text"', 'list', 'target'])}`,
+      () => `${this.pick(['first', 'second'])} = ${this.pick(['second', 'new Derived(1, 2)', '{ q: 1, p: 0.5 }', '{ get p() { return tick(2); }, q: 1 }', 'spy(first)', '"text"', 'list', 'target'])}`,
       () => `list = ${this.pick(['[1.5, 2.5]', '[1, , 3]', '[]', 'new Array(5)', 'new (class extends Array {})(1, 2)', 'spy([1, 2])', 'typed'])}`,
       () => this.pick(['list.length = 1', 'list.length = 9', 'list.shift()', 'Object.defineProperty(list, "length", { writable: false })']),
       () => this.pick([`typed = new ${this.pick(TYPED)}Array(${this.below(9)})`, 'typed.buffer.resize(8)', 'typed.buffer.transfer()']),
@@ -310,6 +330,7 @@ class Writer extends Chooser {
 class Base {
   #hidden = 1;
   static count = 0;
+  static get total() { return this.count + 1; }
   constructor(p, q) { this.p = p; this.q = q; }
   get size() { return this.#hidden - tick(this.p); }
   set size(value) { this.#hidden = value; }
@@ -331,6 +352,7 @@ let first = new ${this.pick(['Base', 'Derived', 'Plain'])}(1, 2), second = new $
 let typed = new ${this.pick(TYPED)}Array(new ArrayBuffer(64, { maxByteLength: 64 })).fill(${this.literal()}), target = makeTarget(1);
 const bound = Plain.prototype.method.bind(shared, 1);
 ${functions.join('\n')}
+try { ${this.several(3, () => this.change(), '; ')} } catch {}
 run(${this.seed}, (i) => main(x, ${this.pick(['y', 'y', 'i', 'y, i'])}), () => [first, second, shared, list, typed, captured, ${this.globals}],
   [${changes.join(',\n')}]);
 })();
