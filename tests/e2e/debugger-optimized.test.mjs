@@ -1,8 +1,10 @@
 // Pauses that find optimized and inlined frames on the stack.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { inspect } from 'node:util';
 import { debug, ex } from './cli/support.mjs';
-import { debugTest, plain } from './support/debuggee.mjs';
+import { Debuggee, debugTest, plain } from './support/debuggee.mjs';
+import { PRELUDE, hotProgram } from './support/hot-programs.mjs';
 import { makeFolder } from './support/target.mjs';
 
 const same = assert.deepEqual;
@@ -236,6 +238,13 @@ debugTest('a condition in a hot inlined function is asked each time', spinning, 
   same([(await d.go()).stack[0], await d.value('count', 1)], ['step', 5e5 + 19999]);
 }, options);
 
+debugTest('a second breakpoint is not hidden by a condition that was compiled in', spinning, async (d) => {
+  await (await reachSpin(d)).breakAt('return (sum', 'i < 0');
+  await reachSpin(await reachSpin(d));
+  await d.breakAt('(sum + i)', 'i === 9');
+  same([(await d.go()).stack[0], await d.value('i')], ['step', 9]);
+}, options);
+
 debugTest('a watchpoint stays exact while its loop is optimized again', spinning, async (d) => {
   await (await reachSpin(d)).value('globalThis.writes = 0, reached = () => {}');
   const { objectId } = await d.remote('shared');
@@ -272,3 +281,26 @@ area({ height: 1, get width() { debugger; } });` });
     /OPTIMIZED .* inner {2}argc 1 {2}inlined\n {2}OPTIMIZED .* middle {2}argc 1\n +safepoint at \+\d+, spill slots \d+, tagged \w/);
   assert.match(await run('shape.js', 'up', 'info feedback'), /^Deoptimized: wrong shape, at shape.js:2:\d+$/m);
 });
+
+/** The stack and the variables of a program's own functions, at each of its first pauses. */
+async function sample(t, seed, flags) {
+  const source = PRELUDE + hotProgram(seed) + 'debugger;';
+  const d = await Debuggee.start(t, source, { flags });
+  await d.breakAt('action();');
+  await d.breakAt('record.push', 'record.length % 11 === 10');
+  await d.breakAt('return this.q * n', 'n & 1');
+  const pauses = [];
+  while (pauses.length < 30 && (await d.go()).text !== 'debugger;') {
+    const own = d.stack.flatMap((name, index) => (/^(main|helper)/.test(name) ? index : []));
+    pauses.push([d.stack, d.paused.callFrames.map(({ location }) => d.textAt(location).length),
+      await Promise.all(own.map((index) => d.scopes(index)))]);
+  }
+  await d.client.close();
+  return inspect(pauses, { depth: null }).replaceAll(d.target.scriptUrl, '');
+}
+
+const firstSeed = Number(process.env.VITRO_PROGRAM_SEED ?? 1);
+for (let seed = firstSeed; seed < firstSeed + Number(process.env.VITRO_PROGRAM_COUNT ?? 8); seed++)
+  test(`random program ${seed} shows the same variables optimized as interpreted`, async (t) => {
+    same(await sample(t, seed, ['--jit-eager']), await sample(t, seed, ['--tier=interpreter']));
+  });

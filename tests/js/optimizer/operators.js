@@ -1,0 +1,36 @@
+// Each operator, optimized for one kind of operand, is then given the edges of every kind.
+// Generators are never optimized, so one computes what is expected.
+// Skip: gc-stress
+
+const kinds = [
+  [3, 2, 7],
+  [2 ** 30, -(2 ** 31), 2 ** 31 - 1, -1, 0],
+  [0.5, -2.5, 1e10],
+  [undefined, true, null, 1],
+];
+const edges = [0, -0, 1, -1, 31, 32, 255.5, 0.5, -0.5, 2 ** 30 - 1, 2 ** 30, -(2 ** 30) - 1, 2 ** 31 - 1, 2 ** 31,
+  -(2 ** 31), 2 ** 32 - 1, 2 ** 53, 1e21, NaN, -Infinity, undefined, null, true, '1'];
+const operands = (name) => [name, `(${name} | 0)`, `(${name} >>> 0)`, `(${name} & 0x3fffffff)`, `(${name} * 0.5)`, '4', '(-1)', '0'];
+const forms = [
+  ...['+', '-', '*', '/', '%', '**', '&', '|', '^', '<<', '>>', '>>>', '<', '>=', '==', '==='].map((operator) => `A ${operator} B`),
+  'A + B | 0', 'A - B >>> 0', 'A * B | 0', 'A / B | 0', '-A', '~A', 'A ? 1 : 2', 'A + B + B | 0',
+  ...['min', 'max', 'imul'].map((name) => `Math.${name}(A, B)`),
+  ...['abs', 'floor', 'ceil', 'round', 'trunc', 'fround', 'clz32'].map((name) => `Math.${name}(A)`),
+  ...['Int8', 'Uint8Clamped', 'Uint32', 'Float32'].map((name) => `(typed.${name}[0] = A, typed.${name}[0])`),
+  '[5, 6][A]', '"ab".charCodeAt(A)', '"ab"[A]',
+];
+globalThis.typed = { Int8: new Int8Array(1), Uint8Clamped: new Uint8ClampedArray(1), Uint32: new Uint32Array(1), Float32: new Float32Array(1) };
+
+const Generator = function* () {}.constructor;
+const random = seededRandom();
+const pick = (choices) => choices[Math.floor(random() * choices.length)];
+for (const form of forms)
+  for (let variant = 0; variant < 8; variant++) {
+    const body = `return ${form.replace(/\bA\b/, pick(operands('a'))).replace(/\bB\b/g, pick(operands('b')))}`;
+    const optimized = Function('a', 'b', body), plain = Generator('a', 'b', body), kind = pick(kinds);
+    for (let call = 0; call < 60; call++) {
+      const values = [pick(call < 8 ? kind : edges), pick(call < 8 ? kind : edges)];
+      const actual = optimized(...values), expected = plain(...values).next().value;
+      if (!Object.is(actual, expected)) assertSame(actual, expected, `${body} of ${values}`);
+    }
+  }
