@@ -79,7 +79,7 @@ async function compare(name, goal, runs, measure) {
 }
 
 printRow('', ['vitro ms', 'Node ms', 'times faster', 'goal']);
-await compare('launch, break, print, exit', 5, 11, async () => {
+await compare('launch, break, print, exit', 5, 21, async () => {
   const vitro = runVitro('break loop.js:3\ncontinue\nprint x\n');
   assert.equal(vitro.last, '0');
   return [vitro.ms, (await runNode(0)).firstPause];

@@ -44,6 +44,7 @@ static void session_close(Session *session)
     variables_free(session);
     interpreter_drop_actions(session);
     session_clear_failure(session);
+    cJSON_Delete(session->reply);
     free(session->folder);
     output_flush();
     uv_close((uv_handle_t *)&session->timer, NULL);

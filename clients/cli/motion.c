@@ -10,7 +10,8 @@
 #include "clients/cli/target.h"
 #include "clients/cli/values.h"
 
-static const double pause_patience = 0.5; /* seconds */
+static const double pause_patience = 0.25; /* seconds */
+enum { MOST_PAUSE_REQUESTS = 3 };
 
 static bool is_paused(const Session *session)
 {
@@ -59,23 +60,24 @@ static void ask_to_pause(Session *session)
     request_later(session, "Debugger.pause", "");
 }
 
-/* The first Ctrl-C asks for a pause; a program that is waiting for events cannot give one yet. */
+/* The first Ctrl-C asks for a pause; a program that is waiting for events cannot give one yet.
+ * The request is repeated, since Node can leave one unanswered while it runs its own code. */
 static bool await_stop(Session *session, Stop *stop)
 {
     double timeout = session->options->timeout;
     uint64_t start = uv_hrtime();
-    bool was_interrupted = false;
+    int pause_requests = 0;
     while (session->target.state == TARGET_RUNNING || session->target.pause_is_new) {
         double left = timeout ? MAX(timeout - (uv_hrtime() - start) / 1e9, 1e-3) : 0;
         WaitResult result =
-            wait_until(session, motion_has_news, was_interrupted ? pause_patience : left);
+            wait_until(session, motion_has_news, pause_requests ? pause_patience : left);
         if (result == WAIT_MET) {
             if (!take_news(session, stop))
                 return false;
-        } else if (was_interrupted) {
+        } else if (pause_requests == MOST_PAUSE_REQUESTS) {
             return fail(session, "The program is idle; it will pause when it next runs JavaScript");
-        } else if (result == WAIT_INTERRUPTED && !session->is_leaving) {
-            was_interrupted = true;
+        } else if ((pause_requests || result == WAIT_INTERRUPTED) && !session->is_leaving) {
+            pause_requests++;
             ask_to_pause(session);
         } else {
             return wait_failed(session, result, "the program to stop");

@@ -133,16 +133,28 @@ static void fail_with_reply(Session *session, const char *method, const cJSON *e
     session->failure.is_unknown_method = is_unknown;
 }
 
+/* Only an evaluation can keep a sound target from answering. For any other request the first Ctrl-C
+ * is kept for the next wait, so that it pauses a program that is just being resumed. */
+static bool await_reply(Session *session, const char *method)
+{
+    bool is_evaluation = strcasestr(method, ".evaluate");
+    WaitResult result = wait_until(session, has_reply, session->options->timeout);
+    if (result == WAIT_INTERRUPTED && !is_evaluation && !session->is_leaving) {
+        result = wait_until(session, has_reply, session->options->timeout);
+        session->is_interrupted = result == WAIT_MET;
+    }
+    if (result != WAIT_MET && is_evaluation)
+        request_later(session, "Runtime.terminateExecution", "");
+    return result == WAIT_MET || wait_failed(session, result, method);
+}
+
 cJSON *request(Session *session, const char *method, const char *members)
 {
     if (session_is_cut_off(session) || !target_require(session))
         return NULL;
     request_later(session, method, members);
-    if (!wait_for(session, has_reply, method)) {
-        if (strcasestr(method, ".evaluate"))
-            request_later(session, "Runtime.terminateExecution", "");
+    if (!await_reply(session, method))
         return NULL;
-    }
     AUTO_JSON *reply = session->reply;
     session->reply = NULL;
     if (!reply) {

@@ -58,12 +58,14 @@ async function assertAttaches(t, address, args = [], options) {
 
 for (const [engine, { command }] of Object.entries(engines))
   describe(`on ${engine}`, () => {
+    // Node can crash when a client comes just as another leaves, so each session has its own target.
     const ticker = (t, options) => launch(t, TICKER, { command, ...options });
 
     test('every form of address', async (t) => {
-      const { url, port } = await ticker(t);
-      for (const address of [url, `${port}`, `127.0.0.1:${port}`, `localhost:${port}`, `http://127.0.0.1:${port}/`])
-        await assertAttaches(t, address);
+      for (const form of ['URL', 'PORT', '127.0.0.1:PORT', 'localhost:PORT', 'http://127.0.0.1:PORT/']) {
+        const { url, port } = await ticker(t);
+        await assertAttaches(t, form.replace('PORT', port).replace('URL', url));
+      }
     });
 
     test('it shows console output, and the program runs on without its breakpoints', async (t) => {
@@ -76,11 +78,11 @@ for (const [engine, { command }] of Object.entries(engines))
     });
 
     test('a logpoint leaves no trace in the program or its output', async (t) => {
-      const target = await ticker(t);
-      const commands = ex('logpoint main.js:3 "seen", [ticks > -1]', 'break main.js:4', 'continue', 'continue');
+      const traces = 'Object.getOwnPropertyNames(globalThis).filter((name) => name.includes("dbg")).length';
+      const target = await launch(t, `${TICKER}setInterval(() => ticks > 1e6 && console.log("traces", ${traces}), 20);`, { command });
+      const commands = ex('logpoint main.js:3 "seen", [ticks > -1]', 'break main.js:4', 'continue', 'continue', 'set ticks = 1e6');
       assert.match((await attach(t, target.url, commands)).stdout, /^seen \[true\]$/m);
-      const names = 'print Object.getOwnPropertyNames(globalThis).filter((name) => name.includes("dbg"))';
-      assert.match((await attach(t, target.url, ex(names))).stdout, /^\[\]$/m);
+      await target.output(/^traces \S*0/m);
       assert.doesNotMatch(target.stdout, /seen/);
     });
 
@@ -119,25 +121,42 @@ for (const [engine, { command }] of Object.entries(engines))
     });
 
     test('a Unix socket', async (t) => {
-      const { url, port } = await ticker(t);
-      const path = join(makeFolder(t), 'é debug.sock');
-      await serve(t, net.createServer(relayTo(port)), path);
-      await assertAttaches(t, `unix:${path}`);
-      await assertAttaches(t, `ws+unix://${path}:${new URL(url).pathname}`);
+      for (const knowsId of [false, true]) {
+        const { url, port } = await ticker(t);
+        const path = join(makeFolder(t), 'é debug.sock');
+        await serve(t, net.createServer(relayTo(port)), path);
+        await assertAttaches(t, knowsId ? `ws+unix://${path}:${new URL(url).pathname}` : `unix:${path}`);
+      }
     });
 
     test('TLS needs a trusted certificate for that host', async (t) => {
       const { url, port } = await ticker(t);
       const [right, other] = [certificate(t, 'IP:127.0.0.1'), certificate(t, 'DNS:other.invalid')];
-      const front = async ({ key, cert }) => `wss://127.0.0.1:${await serve(t, tls.createServer({ key, cert }, relayTo(port)))}`;
+      const front = async ({ key, cert }, to = port) => `wss://127.0.0.1:${await serve(t, tls.createServer({ key, cert }, relayTo(to)))}`;
       const address = await front(right);
       await assertAttaches(t, address + new URL(url).pathname, ['--ca-file', right.path]);
-      await assertAttaches(t, address, ['--ca-file', right.path]);
+      await assertAttaches(t, await front(right, (await ticker(t)).port), ['--ca-file', right.path]);
       assertRefused(await attach(t, address), /cert/);
       assertRefused(await attach(t, address, ['--ca-file', other.path]), /cert/);
       assertRefused(await attach(t, await front(other), ['--ca-file', other.path]), /cert/);
     });
   });
+
+test('a variable with no value says why', async (t) => {
+  const source = `function make() {
+  const secret = 1;
+  return function tick() {
+    debugger;
+    const later = 2;
+  };
+}
+setInterval(make(), 20);
+console.log("made");`;
+  const target = await launch(t, source);
+  await target.output(/made/);
+  const { stdout } = await attach(t, target.url, ex('break main.js:4', 'continue', 'info scopes'));
+  assert.match(stdout, /^ {2}later = <uninitialized>\n[^]*^ {2}secret = <not retained>$/m);
+});
 
 test("vitro's own Unix socket", async (t) => {
   const path = join(makeFolder(t), 'é debug.sock');

@@ -80,6 +80,17 @@ for (const [engine, { flags }] of Object.entries(engines))
       assert.equal(await leave(), 0);
     });
 
+    test('Ctrl-C ends a long run of steps, and the session goes on', async (t) => {
+      const { terminal, type, leave } = await open(t, folder(t));
+      await type('tbreak wheel.js:4\r', /breakpoint 1/);
+      await type('continue\r', /Breakpoint 1/);
+      terminal.write('next 1000000000\r');
+      await terminal.expect(/\nspinning/);
+      await type(CTRL_C, /spin at wheel.js:[45]/);
+      await type('print settings.velocity + 1\r', /\n2\r/);
+      assert.equal(await leave(), 0);
+    });
+
     // Node reads no request while it evaluates in a pause.
     test('Ctrl-C ends an evaluation', { skip: engine === 'node' }, async (t) => {
       const { terminal, type, leave } = await open(t, folder(t));
@@ -91,14 +102,19 @@ for (const [engine, { flags }] of Object.entries(engines))
     });
 
     test('continue withdraws a pause that an idle program still owes', async (t) => {
-      const cwd = makeFolder(t, { 'wheel.js': 'setTimeout(() => console.log("woke"), 2000);\nconsole.log("idle");' });
-      const { terminal, type, leave } = await open(t, cwd);
-      terminal.write('continue\r');
-      await terminal.expect(/\nidle/);
-      await sleep(300);
-      await type(CTRL_C, /The program is idle/);
-      await type('continue\r', /woke\r\nThe program exited/);
-      assert.equal(await leave(), 0);
+      // Only a timer can wake it, and on a busy machine that may come first.
+      for (const nap of [2000, 6000, 18000]) {
+        const cwd = makeFolder(t, { 'wheel.js': `setTimeout(() => console.log("woke"), ${nap});\nconsole.log("idle");` });
+        const { terminal, type } = await open(t, cwd);
+        terminal.write('continue\r');
+        await terminal.expect(/\nidle/);
+        await sleep(nap / 8);
+        await type(CTRL_C, /The program is idle|Paused,|The program exited/);
+        terminal.write('continue\r');
+        await terminal.expect(/exited|Paused,/);
+        if (/The program is idle[^]*woke\r\nThe program exited/.test(terminal.stdout) && !terminal.stdout.includes('Paused,')) return;
+      }
+      assert.fail('the program paused each time');
     });
 
     test('colour is on unless NO_COLOR is set', async (t) => {

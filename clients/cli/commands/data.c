@@ -86,6 +86,19 @@ bool command_undisplay(Call *call)
     return !*call->arguments || fail_usage(call);
 }
 
+/* The protocol only leaves the value out; reading the name tells why. */
+static const char *explain_absence(Session *session, const char *name)
+{
+    AUTO_JSON *value = evaluate(session, name, EVALUATE_PURELY);
+    const char *error = value ? "" : session->failure.message;
+    const char *reason = strstr(error, "before initialization") ? "uninitialized"
+                         : strstr(error, "not retained")        ? "not retained"
+                                                                : "unavailable";
+    if (!session_is_cut_off(session))
+        session_clear_failure(session);
+    return reason;
+}
+
 static void show_variable(Call *call, const char *indent, const char *name, const cJSON *value)
 {
     Record *result = call->result;
@@ -94,10 +107,13 @@ static void show_variable(Call *call, const char *indent, const char *name, cons
     say(result, "%s", indent);
     say_styled(result, STYLE_NAME, "%s", name);
     say(result, " = ");
-    if (value)
+    if (value) {
         value_show(call->session, result, "value", value, DETAIL_BRIEF);
-    else
-        say_styled(result, STYLE_FAINT, "<unavailable>");
+    } else {
+        const char *reason = explain_absence(call->session, name);
+        json_text(&result->json, "absent", reason);
+        say_styled(result, STYLE_FAINT, "<%s>", reason);
+    }
     say(result, "\n");
     json_end_object(&result->json);
 }
