@@ -242,6 +242,12 @@ const sampleFunction = (index) => `library.summarize${index} = function (items, 
   return { total, limit };
 };`;
 
+/**
+ * @param {string} path
+ * @returns {string} the `urlRegex` by which js-debug names that file
+ */
+const patternFor = (path) => [`file://${path}`, path].map((name) => `${name.replace(/[/.]/g, '\\$&')}($|\\?)`).join('|');
+
 /** @returns {Promise<number>} the milliseconds of a round trip to a server that does nothing */
 export function timeEcho() {
   const command = [process.execPath, fileURLToPath(new URL('echo.mjs', import.meta.url))].map(quote).join(' ');
@@ -435,12 +441,12 @@ export const GROUPS = {
       const count = 1000 * scale;
       const source = `debugger;
 globalThis.parts = [];
-for (let i = 0; i < ${count}; i++) parts.push((0, eval)('(function () {\\n  return ' + i + ';\\n})\\n//# sourceURL=part' + i + '.js'));
+for (let i = 0; i < ${count}; i++) parts.push((0, eval)('(function () {\\n  return ' + i + ';\\n})\\n//# sourceURL=file:///project/part' + i + '.js'));
 debugger;
 for (const part of parts) part();
 debugger;`;
       return withProgram(engine, source, async (session) => {
-        const countParts = () => session.take('Debugger.scriptParsed').filter(({ body }) => body.url.startsWith('part')).length;
+        const countParts = () => session.take('Debugger.scriptParsed').filter(({ body }) => body.url.startsWith('file:///project/')).length;
         const timeAll = async (method, requests) => {
           const start = performance.now();
           const replies = await Promise.all(requests.map((params) => session.send(method, params)));
@@ -450,7 +456,7 @@ debugger;`;
         assert.equal(countParts(), count);
         const set = await timeAll(
           'Debugger.setBreakpointByUrl',
-          Array.from({ length: count }, (_, i) => ({ url: `part${i}.js`, lineNumber: 1 })),
+          Array.from({ length: count }, (_, i) => ({ urlRegex: patternFor(`/project/part${i}.js`), lineNumber: 1 })),
         );
         let hits = 0;
         for (const { breakpointId } of set.results) {

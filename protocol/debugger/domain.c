@@ -49,8 +49,7 @@ static bool enable(CdpRequest *request)
         return true;
     session->enabled[CDP_DEBUGGER] = true;
     debug_add_client(engine, &debugger_session(session)->client);
-    for (Script *script = debug_script_after(engine, 0); script;
-         script = debug_script_after(engine, script->id)) {
+    FOR_EACH_SCRIPT (script, engine) {
         debugger_announce_script(session, script);
         if (engine->clients.count == 1)
             debugger_bind_breakpoints(request->inspector, script);

@@ -2,6 +2,7 @@
 
 #include <search.h>
 
+#include "protocol/debugger/url_words.h"
 #include "protocol/stack_trace.h"
 #include "vm/debug/scripts.h"
 
@@ -28,25 +29,131 @@ static Target *add(DebuggerState *state, TargetKind kind, const char *name)
     return target;
 }
 
+static Target *find_or_add(DebuggerState *state, TargetKind kind, const char *name)
+{
+    Target *target = find(state, kind, name);
+    return target ? target : add(state, kind, name);
+}
+
 static void free_target(void *data)
 {
     Target *target = data;
     pattern_free(&target->pattern);
     VEC_FREE(&target->script_ids);
     VEC_FREE(&target->breakpoints);
+    VEC_FREE(&target->filing);
     free((char *)target->name);
     free(target);
 }
 
-static bool matches(Vm *vm, Target *target, Script *script)
+typedef void Visit(Target *target, Script *script);
+
+static void join(Target *target, Script *script, Visit *visit)
 {
-    if (target->kind == TARGET_PATTERN) {
-        String *url = cdp_script_url(script);
-        return url->length && pattern_test(&target->pattern, string_chars(vm, url));
+    if (!target)
+        return;
+    if (target->kind != TARGET_INSTRUMENTATION)
+        VEC_PUSH(&target->script_ids, script->id);
+    if (visit)
+        visit(target, script);
+}
+
+/* Several words may lead from one script to one pattern. */
+static void try_pattern(Vm *vm, Target *target, Script *script, Visit *visit)
+{
+    if (target->last_tried == script->id)
+        return;
+    target->last_tried = script->id;
+    if (pattern_test(&target->pattern, string_chars(vm, cdp_script_url(script))))
+        join(target, script, visit);
+}
+
+static void join_words(Inspector *inspector, Script *script, Visit *visit)
+{
+    String *url = cdp_script_url(script);
+    if (!url->length)
+        return;
+    Buffer words = { 0 };
+    url_words(string_chars(inspector->vm, url), &words);
+    buffer_append_byte(&words, 0);
+    FOR_EACH_WORD (text, &words) {
+        Target *word = find_or_add(debugger_state(inspector), TARGET_WORD, text);
+        join(word, script, NULL);
+        VEC_FOR_EACH (pattern, &word->filing)
+            try_pattern(inspector->vm, *pattern, script, visit);
     }
-    char hash[SCRIPT_HASH_SIZE];
-    debugger_hash_script(vm, script, hash);
-    return *hash && !strcmp(hash, target->name);
+    buffer_free(&words);
+}
+
+/* Of equals the last is taken, since a file's name follows its folders'. */
+static Target *rarest_word(DebuggerState *state, const Buffer *words)
+{
+    const char *rarest = "";
+    uint32_t fewest = UINT32_MAX;
+    FOR_EACH_WORD (text, words) {
+        const Target *word = find(state, TARGET_WORD, text);
+        uint32_t uses = word ? word->script_ids.count + word->filing.count : 0;
+        if (uses <= fewest) {
+            fewest = uses;
+            rarest = text;
+        }
+    }
+    return find_or_add(state, TARGET_WORD, rarest);
+}
+
+static void file_pattern(DebuggerState *state, Target *target)
+{
+    Chars text = chars_utf16(target->pattern.units, target->pattern.length);
+    Buffer words = { 0 };
+    for (uint32_t position = 0; position <= text.length;) {
+        url_words_of_alternative(text, &position, &words);
+        Target *word = rarest_word(state, &words);
+        if (word->filing.count && VEC_LAST(&word->filing) == target)
+            continue;
+        VEC_PUSH(&word->filing, target);
+        VEC_PUSH(&target->filing, word);
+    }
+    buffer_free(&words);
+}
+
+static int compare_ids(const void *left, const void *right)
+{
+    const uint32_t *a = left, *b = right;
+    return (*a > *b) - (*a < *b);
+}
+
+static void find_by_pattern(Inspector *inspector, Target *target)
+{
+    DebuggerState *state = debugger_state(inspector);
+    if (!state->has_words) {
+        state->has_words = true;
+        FOR_EACH_SCRIPT (script, state->engine)
+            join_words(inspector, script, NULL);
+    }
+    file_pattern(state, target);
+    VEC(uint32_t) ids = { 0 };
+    VEC_FOR_EACH (word, &target->filing) {
+        VEC_FOR_EACH (id, &(*word)->script_ids)
+            VEC_PUSH(&ids, *id);
+    }
+    if (ids.count && target->filing.count > 1)
+        qsort(ids.items, ids.count, sizeof *ids.items, compare_ids);
+    VEC_FOR_EACH (id, &ids) {
+        Script *script = debug_find_script(state->engine, *id);
+        if (script)
+            try_pattern(inspector->vm, target, script, NULL);
+    }
+    VEC_FREE(&ids);
+}
+
+static void find_by_hash(Vm *vm, Target *target)
+{
+    FOR_EACH_SCRIPT (script, vm->debugger) {
+        char hash[SCRIPT_HASH_SIZE];
+        debugger_hash_script(vm, script, hash);
+        if (*hash && !strcmp(hash, target->name))
+            join(target, script, NULL);
+    }
 }
 
 Target *script_index_target(CdpRequest *request, TargetKind kind, const char *name)
@@ -60,27 +167,35 @@ Target *script_index_target(CdpRequest *request, TargetKind kind, const char *na
     target = add(state, kind, name);
     target->pattern = pattern;
     if (kind == TARGET_PATTERN)
-        VEC_PUSH(&state->pattern_targets, target);
-    if (kind != TARGET_PATTERN && kind != TARGET_HASH)
-        return target;
-    for (Script *script = debug_script_after(state->engine, 0); script;
-         script = debug_script_after(state->engine, script->id)) {
-        if (matches(request->vm, target, script))
-            VEC_PUSH(&target->script_ids, script->id);
-    }
+        find_by_pattern(request->inspector, target);
+    else if (kind == TARGET_HASH)
+        find_by_hash(request->vm, target);
     return target;
+}
+
+static void delete_target(DebuggerState *state, Target *target)
+{
+    tdelete(target, &state->targets, compare_targets);
+    free_target(target);
+}
+
+static void unfile_pattern(DebuggerState *state, Target *word, const Target *pattern)
+{
+    uint32_t index = 0;
+    while (word->filing.items[index] != pattern)
+        index++;
+    VEC_REMOVE(&word->filing, index);
+    if (!word->filing.count && !word->script_ids.count)
+        delete_target(state, word);
 }
 
 void script_index_release(DebuggerState *state, Target *target)
 {
     if (target->breakpoints.count || (target->kind == TARGET_URL && target->script_ids.count))
         return;
-    for (uint32_t i = 0; target->kind == TARGET_PATTERN && i < state->pattern_targets.count; i++) {
-        if (state->pattern_targets.items[i] == target)
-            VEC_REMOVE(&state->pattern_targets, i);
-    }
-    tdelete(target, &state->targets, compare_targets);
-    free_target(target);
+    VEC_FOR_EACH (word, &target->filing)
+        unfile_pattern(state, *word, target);
+    delete_target(state, target);
 }
 
 static Target *target_by_name(Inspector *inspector, Script *script)
@@ -94,30 +209,17 @@ static Target *target_by_name(Inspector *inspector, Script *script)
     }
     Buffer text = { 0 };
     json_encode_text(&text, string_chars(inspector->vm, url));
-    Target *target = find(state, TARGET_URL, buffer_text(&text));
-    if (!target)
-        target = add(state, TARGET_URL, text.bytes);
+    Target *target = find_or_add(state, TARGET_URL, buffer_text(&text));
     buffer_free(&text);
     return target;
-}
-
-static void join(Target *target, Script *script, void (*visit)(Target *, Script *))
-{
-    if (!target)
-        return;
-    if (target->kind != TARGET_INSTRUMENTATION)
-        VEC_PUSH(&target->script_ids, script->id);
-    visit(target, script);
 }
 
 void script_index_add(Inspector *inspector, Script *script, void (*visit)(Target *, Script *))
 {
     DebuggerState *state = debugger_state(inspector);
     join(target_by_name(inspector, script), script, visit);
-    VEC_FOR_EACH (target, &state->pattern_targets) {
-        if (matches(inspector->vm, *target, script))
-            join(*target, script, visit);
-    }
+    if (state->has_words)
+        join_words(inspector, script, visit);
     join(find(state, TARGET_INSTRUMENTATION, "beforeScriptExecution"), script, visit);
     if (script->source_mapping_url)
         join(find(state, TARGET_INSTRUMENTATION, "beforeScriptWithSourceMapExecution"), script,
@@ -128,5 +230,5 @@ void script_index_clear(DebuggerState *state)
 {
     tdestroy(state->targets, free_target);
     state->targets = NULL;
-    VEC_FREE(&state->pattern_targets);
+    state->has_words = false;
 }

@@ -1,5 +1,6 @@
 /* script_index.h: joins breakpoints to the scripts that they name, whichever comes first. By URL,
- * neither takes time for the others; a pattern is tried once on each URL. It exists while any
+ * neither takes time for the others. A pattern is filed under the rarest word that each of its
+ * alternatives needs, and is tried only on the URLs with that word. The index exists while any
  * session has enabled the domain. */
 #pragma once
 #include "protocol/debugger/state.h"
@@ -8,7 +9,8 @@ typedef enum TargetKind {
     TARGET_URL,
     TARGET_PATTERN,
     TARGET_HASH,
-    TARGET_INSTRUMENTATION
+    TARGET_INSTRUMENTATION,
+    TARGET_WORD /* the scripts with it in their URL; all of them have the empty word */
 } TargetKind;
 
 /* One way to name scripts. */
@@ -18,6 +20,8 @@ typedef struct Target {
     Pattern pattern;
     VEC(uint32_t) script_ids; /* some may have been collected; none for instrumentation */
     VEC(struct CdpBreakpoint *) breakpoints;
+    VEC(struct Target *) filing; /* a pattern's words, or a word's patterns */
+    uint32_t last_tried;         /* a pattern's newest script */
 } Target;
 
 /* Finds or makes it. NULL, after failing the request, for a bad pattern. */

@@ -27,7 +27,7 @@ typedef struct DebuggerState {
 
     /* See script_index.h. */
     void *targets;
-    VEC(struct Target *) pattern_targets;
+    bool has_words; /* from the first pattern on */
 } DebuggerState;
 
 typedef struct IgnoredRanges {

@@ -40,6 +40,46 @@ import('./my lib 😀.mjs').then(({ run }) => run());`, async (d) => {
   same(d.client.take('Debugger.breakpointResolved').map((event) => event.breakpointId), ids);
 }, { name: 'main.mjs', files: { 'my lib 😀.mjs': 'export function run() {\n  let a = 1;\n  a++;\n}' } });
 
+const URLS = ['/src/app.js', '/src/App.js', '/src/myapp.js', '/src/app.json', '/lib/app/app.js', '/src/ap.js', '/é/a-b.js', 'app'];
+
+debugTest('a pattern finds the URLs that it matches, loaded before or after it', `
+const load = () => ${JSON.stringify(URLS)}.map((url) => eval('(() => 1)\\n//# sourceURL=' + url));
+globalThis.before = load();
+debugger;`, async (d) => {
+  const pieces = String.raw`\/ / app app ap src lib js \. \.js . .* ? * + | | ^ $ [aA] [aA]pp [a-z] [^/] [|(] (app|src) (?:\/|\)) ($|\?)
+    (?=app) (?<n>p) \k<n> \1 \x61 \w \b {0} {1,2} é - a p`.split(/\s+/);
+  const patterns = new Set(['', '|', '/app?.js', '/app/?app', '/src/|/lib/', '/lib/|/app/', '/x/|', '(?<n>p)\\k<n>\\.', '/[aA]pp\\.js$', '/ap{1,2}\\.']);
+  let seed = 1;
+  const pick = (count) => (seed = (seed * 48271) % 0x7fffffff) % count;
+  while (patterns.size < 400) {
+    const pattern = Array.from({ length: 1 + pick(3) }, () => `${['/', '', '\\.'][pick(3)]}${pieces[pick(pieces.length)]}`).join('');
+    try {
+      patterns.add(new RegExp(pattern) && pattern);
+    } catch {}
+  }
+  const urls = new Map();
+  const urlsOf = (locations) => {
+    for (const { scriptId, url } of d.client.take('Debugger.scriptParsed')) urls.set(scriptId, url);
+    return locations.map(({ scriptId }) => urls.get(scriptId)).filter((url) => URLS.includes(url));
+  };
+  const expected = (pattern) => URLS.filter((url) => new RegExp(pattern).test(url));
+  await d.go();
+  await d.send('setBreakpointsActive', { active: false });
+  const ids = new Map();
+  for (const urlRegex of patterns) {
+    const { breakpointId, locations } = await d.send('setBreakpointByUrl', { urlRegex, lineNumber: 0 });
+    same(urlsOf(locations), expected(urlRegex), urlRegex);
+    ids.set(urlRegex, breakpointId);
+  }
+  await d.send('evaluateOnCallFrame', { callFrameId: d.frame().callFrameId, expression: 'globalThis.again = load()' });
+  const resolved = d.client.take('Debugger.breakpointResolved');
+  for (const [urlRegex, breakpointId] of ids) {
+    const locations = resolved.filter((event) => event.breakpointId === breakpointId).map((event) => event.location);
+    same(urlsOf(locations), expected(urlRegex), urlRegex);
+    await d.send('removeBreakpoint', { breakpointId });
+  }
+}, once);
+
 debugTest('conditions and logpoints, as clients write them', `
 function visit(i, unused) {
   const twice = i * 2;

@@ -54,8 +54,7 @@ static void keep_script(Debugger *debugger, Script *script)
 void debug_keep_scripts(Debugger *debugger)
 {
     debugger->recent_scripts = value_array_new(debugger->vm, RECENT_SCRIPTS);
-    for (Script *script = debug_script_after(debugger, 0); script;
-         script = debug_script_after(debugger, script->id))
+    FOR_EACH_SCRIPT (script, debugger)
         keep_script(debugger, script);
 }
 
