@@ -231,3 +231,12 @@ show();`, async (d) => {
   same((await d.go()).paused.callFrames.map((frame) => frame.canBeRestarted), [true, false, false]);
   await assert.rejects(d.send('restartFrame', { callFrameId: d.frame(1).callFrameId, mode: 'StepInto' }), /embedder/);
 });
+
+debugTest('a step out before the first await goes to the caller', `
+async function load() { debugger; await null; console.log('loaded'); }
+const pending = load();
+console.log('started');`, async (d) => {
+  await d.go();
+  assert.deepEqual(await d.trail('stepOut', 1), ["console.log('started');"]);
+  assert.equal(await d.finish(), 'started\nloaded');
+});

@@ -6,6 +6,7 @@ import { createRequire } from 'node:module';
 import { describe, test } from 'node:test';
 import { cart } from './clients/programs.mjs';
 import { Ensemble } from './support/ensemble.mjs';
+import { program as tour } from './support/language-tour.mjs';
 import { isSanitized } from './support/target.mjs';
 
 const STEPS = Number(process.env.VITRO_STEPS ?? (isSanitized ? 40 : 120));
@@ -27,8 +28,7 @@ const uses = {
  * It hides what a library would otherwise find only in Node.
  */
 function programFor(name, use) {
-  return `(function () {
-delete globalThis.Buffer;
+  return `delete globalThis.Buffer;
 const module = { exports: {} };
 (function (module, exports, global) {
 ${readFileSync(createRequire(import.meta.url).resolve(name), 'utf8')}
@@ -37,29 +37,51 @@ const use = ${use};
 for (;;) {
   debugger;
   use(module.exports);
+}`;
 }
-})();`;
+
+/**
+ * Steps at random, but inwards from the first `outer` frames, so as not to step over everything.
+ * `detours` gives the places to run to from those where no step is to be taken.
+ */
+async function walk(all, seed, outer, detours = {}) {
+  const visited = new Set();
+  for (let step = 0; step < STEPS && !all.lead.text.startsWith('console.log'); step++) {
+    seed = (seed * 48271) % 2147483647;
+    const detour = detours[all.lead.text];
+    if (detour) await all.runTo(detour);
+    await all.go(all.lead.stack.length <= outer ? 'stepInto' : MOVES[seed % MOVES.length]);
+    visited.add(all.lead.frame().functionLocation.lineNumber);
+  }
+  assert.ok(visited.size > 3, 'the walk went nowhere');
 }
 
 describe('sessions', { concurrency: true }, () => {
-  for (const seed of (process.env.VITRO_SEEDS ?? '1').split(',').map(Number))
+  for (const seed of (process.env.VITRO_SEEDS ?? '1').split(',').map(Number)) {
     for (const [name, use] of Object.entries(uses))
       test(`a walk through ${name} from seed ${seed}`, async (t) => {
         const all = await Ensemble.start(t, programFor(name, use));
         await all.go('resume');
-        let state = seed;
-        const visited = new Set();
-        for (let step = 0; step < STEPS; step++) {
-          state = (state * 48271) % 2147483647;
-          const depth = all.lead.stack.length;
-          await all.go(depth < 4 ? 'stepInto' : MOVES[state % MOVES.length]);
-          visited.add(all.lead.frame().functionLocation.lineNumber);
-        }
-        assert.ok(visited.size > 3, 'the walk went nowhere');
+        await walk(all, seed, 3);
       });
 
+    test(`a walk through classes, generators and awaits from seed ${seed}`, async (t) => {
+      const all = await Ensemble.start(t, tour);
+      await all.runTo('const next', 'round === 1');
+      await walk(all, seed, 1, {
+        // V8 has no stop where a function returns through `finally`, and loses the step.
+        'limit = 0; }': 'total += classify',
+        'n + 0.5;': 'total += [3',
+        // V8 leaves out stops in later passes of a for-in loop.
+        '{ a: 1, b: 2 }) scale += key.length;': 'return scale',
+        // Node 20 crashes on a step out of an async generator.
+        'stream(2)) total += item;': 'round++',
+      });
+    });
+  }
+
   test('conditions, edits, restarts and exceptions', async (t) => {
-    const all = await Ensemble.start(t, `(function () {\n'use strict';\n${cart.text}debugger;\n})();`);
+    const all = await Ensemble.start(t, `'use strict';\n${cart.text}debugger;`);
     await all.runTo('return net', 'item.name === "cup"');
     assert.equal(await all.same((d) => d.value('this.#lines.get("tea") + total', 1)), 30);
     await all.same((d) => d.set('item', null));

@@ -278,7 +278,9 @@ void step_on_suspend(Debugger *debugger, Coroutine *coroutine)
         flood_nearest(debugger, caller);
     if (frame_compare_depth(top, stepper->frame))
         return;
-    if (is_first_yield(coroutine) || (stepper->seeks_return && !coroutine->is_awaiting))
+    bool has_caller = debug_seek_frame(&caller) && debug_guard_covers(stepper->guard, caller.frame);
+    if (is_first_yield(coroutine) ||
+        (stepper->seeks_return && (has_caller || !coroutine->is_awaiting)))
         leave_frame(debugger, top);
     else
         wait_for(debugger, coroutine);

@@ -1,7 +1,7 @@
 // One program under Node and under each of vitro's tiers, moved together and compared at each stop.
 import assert from 'node:assert/strict';
 import { Debuggee, tiers } from './debuggee.mjs';
-import { UNAVAILABLE, isEarlyReturn, isSecondStop, reconcile } from './v8-differences.mjs';
+import { UNAVAILABLE, isNodeBehind, isVitroBehind, reconcile } from './v8-differences.mjs';
 
 /** Large scopes are read at one stop in this many. */
 const FULL_LOOK_PERIOD = 16;
@@ -23,10 +23,10 @@ async function readScope(d, { type, object: { objectId } }) {
   return { type, variables: Object.fromEntries(result.map(({ name, value }) => [name, show(value)])) };
 }
 
-/** What a user would see of a pause. The script's top level is left out, as Node's is a function. */
+/** What a user would see of a pause. Node's own frames and the top level are left out. */
 async function observe(d, isFull) {
   const { reason, callFrames, hitBreakpoints = [] } = d.paused;
-  const frames = callFrames.filter(({ location }) => location.scriptId === d.frame().location.scriptId).slice(0, -1);
+  const frames = callFrames.filter(({ functionLocation: { scriptId, lineNumber } }) => scriptId === d.frame().location.scriptId && lineNumber > 0);
   const readScopes = ({ scopeChain }) => {
     const end = isFull ? scopeChain.findIndex(({ type }) => /script|global/.test(type)) : scopeChain.findIndex(({ type }) => type === 'local') + 1;
     return Promise.all(scopeChain.slice(0, end).map((scope) => readScope(d, scope)));
@@ -45,9 +45,12 @@ export class Ensemble {
   #stops = 0;
   #history = [];
 
+  /** `source` is run as a function's body, since Node would make it one anyway. */
   static async start(t, source) {
     const engines = [{ command: [process.execPath] }, ...Object.values(tiers).map((flags) => ({ flags }))];
-    return new Ensemble(await Promise.all(engines.map((options) => Debuggee.start(t, source, options))));
+    const all = new Ensemble(await Promise.all(engines.map((options) => Debuggee.start(t, `\n(function () {\n${source}\n})();`, options))));
+    await all.same((d) => d.send('setBlackboxPatterns', { patterns: ['^node:'] }));
+    return all;
   }
 
   constructor(members) {
@@ -76,8 +79,11 @@ export class Ensemble {
     const [node, ...vitros] = this.members;
     const from = node.paused;
     await Promise.all(this.members.map(move));
-    while (/^step(Into|Over)$/.test(name) && await isSecondStop(from, node, this.lead)) await move(node);
-    if (isEarlyReturn(node, this.lead)) await Promise.all(vitros.map((d) => d.go('stepOver')));
+    const onward = (d) => d.go(name === 'stepInto' ? name : 'stepOver');
+    if (name.startsWith('step')) {
+      if (isVitroBehind(node, this.lead)) await Promise.all(vitros.map(onward));
+      while (await isNodeBehind(from, node, this.lead)) await onward(node);
+    }
     await this.#compare(isFull);
   }
 

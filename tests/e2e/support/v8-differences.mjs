@@ -4,6 +4,8 @@ export const UNAVAILABLE = '<unavailable>';
 
 const zip = (ours, theirs) => ours.slice(0, theirs.length).map((item, index) => [item, theirs[index]]);
 const scopePairs = (ours, theirs) => zip(ours.scopes, theirs.scopes).flatMap(([a, b]) => zip(a, b));
+const isNodesWrapper = ({ variables }) => '__dirname' in variables;
+const haveSameNames = (a, b) => String(Object.keys(a.variables).sort()) === String(Object.keys(b.variables).sort());
 
 /** Of the break location at this place in the script that `d` is paused in, if there is one. */
 async function kindAt(d, { lineNumber, columnNumber }) {
@@ -38,6 +40,20 @@ const differences = [
     for (const [a, b] of zip(ours.stack, theirs.stack)) if (a.name.includes('.') && b.name.endsWith(`.${a.name}`)) b.name = a.name;
   },
 
+  // V8 shows a block for the head of a for-of loop, with no value in it.
+  function emptyBlocksAreLeftOut(ours, theirs) {
+    const isEmpty = ({ type, variables }) => type === 'block' && Object.values(variables).every((value) => value === 'undefined');
+    for (const [a, b] of zip(ours.scopes, theirs.scopes))
+      for (let i = 0; i < b.length; i++)
+        if (isEmpty(b[i]) && !(a[i]?.type === 'block' && haveSameNames(a[i], b[i]))) b.splice(i--, 1);
+  },
+
+  // V8 has left the blocks around a return statement by the time that it shows the value.
+  function returnsKeepTheirBlocks(ours, theirs) {
+    const [a, b] = [ours.scopes[0], theirs.scopes[0]];
+    while (ours.returnValue && a[0].type !== 'local' && !haveSameNames(a[0], b[0])) a.shift();
+  },
+
   // V8 splits a function with default or destructured parameters into two scopes.
   function oneScopeHoldsParametersAndBody(ours, theirs) {
     for (const [a, b] of zip(ours.scopes, theirs.scopes)) {
@@ -52,7 +68,7 @@ const differences = [
     for (const [a, b] of zip(ours.scopes, theirs.scopes)) {
       const outerOf = (chain) => chain.splice(chain.findIndex(({ type }) => type === 'local') + 1);
       const [kept, shown] = [outerOf(a), outerOf(b)];
-      for (const { variables } of shown) {
+      for (const { variables } of shown.filter((scope) => !isNodesWrapper(scope))) {
         const names = Object.keys(variables);
         while (kept.length && !names.every((name) => name in kept[0].variables)) kept.shift();
         a.push({ variables: Object.fromEntries(names.map((name) => [name, kept[0]?.variables[name]])) });
@@ -82,18 +98,15 @@ export async function reconcile(ours, theirs, vitro, node) {
 }
 
 /**
- * Whether Node's step from the pause `from` has ended at a call that vitro's went past. V8 takes a
- * call that is written before its statement's stop, as in `while (f(x) > 0)`, for part of the
- * statement before, and so stops twice in one statement.
+ * Whether Node, moved from the pause `from`, is at a stop that vitro has gone past.
+ * V8 takes a call that is written before its statement's stop, as in `while (f(x) > 0)`, for part of
+ * the statement before. It also stops in the head of a for-of loop again once `next` has returned.
  */
-export async function isSecondStop(from, node, vitro) {
-  const [a, b] = [vitro.frame().location, node.frame().location];
-  const isApart = a.lineNumber !== b.lineNumber || a.columnNumber !== b.columnNumber;
-  return isApart && node.stack.length === from.callFrames.length && (await kindAt(node, b)) === 'call';
+export async function isNodeBehind(from, node, vitro) {
+  if (node.text === vitro.text) return false;
+  if (node.stack.length < from.callFrames.length) return /^\w+ of /.test(node.text);
+  return node.stack.length === from.callFrames.length && (await kindAt(node, node.frame().location)) === 'call';
 }
 
-/**
- * Whether Node is returning while vitro is at the start of that return statement. V8 has no stop
- * before `return x` if the last statement left x in its accumulator.
- */
-export const isEarlyReturn = (node, vitro) => node.frame().returnValue && /^return \w+;/.test(vitro.text);
+/** V8 has no stop before `return x` if the last statement left x in its accumulator. */
+export const isVitroBehind = (node, vitro) => node.frame().returnValue && /^return \w+;/.test(vitro.text);
