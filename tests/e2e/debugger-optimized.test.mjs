@@ -253,6 +253,20 @@ debugTest('a watchpoint stays exact while its loop is optimized again', spinning
   same([await d.value('count'), await d.value('sum')], [5e5 + 20000, plain(newValue)]);
 }, options);
 
+debugTest('a side effect in optimized code is refused', spinning, async (d) => {
+  await d.runTo('console.log');
+  await d.value('globalThis.bump = (box) => ++box.value; for (let i = 0; i < 1e5; i++) bump(shared)');
+  const ask = async (expression) => (await d.remote(expression, 0, { throwOnSideEffect: true })).description;
+  assert.match(await ask('bump(shared)'), /side-effect/);
+  same([await ask('step(1, 2)'), await d.value('shared.value')], ['3', 1e5]);
+}, options);
+
+debugTest('an endless optimized loop is terminated', spinning, async (d) => {
+  await d.runTo('console.log');
+  await assert.rejects(d.remote('(() => { for (let sum = 0; ; ) sum = step(sum, 1); })()', 0, { timeout: 100 }), /terminated/);
+  same(await d.value('step(1, 2)'), 3);
+}, options);
+
 debugTest('a constant that optimized code has folded can be written', `
 function make(scale) {
   return function run(x) { JSON.stringify(probe); return x * scale; };
