@@ -58,8 +58,13 @@ async function assertAttaches(t, address, args = [], options) {
 
 for (const [engine, { command }] of Object.entries(engines))
   describe(`on ${engine}`, () => {
-    // Node can crash when a client comes just as another leaves, so each session has its own target.
-    const ticker = (t, options) => launch(t, TICKER, { command, ...options });
+    // Node can crash if a client comes while it starts, or as another leaves. So each session has
+    // a target of its own, which is already running.
+    async function ticker(t, source = TICKER) {
+      const target = await launch(t, source, { command });
+      await target.output(/tick/);
+      return target;
+    }
 
     test('every form of address', async (t) => {
       for (const form of ['URL', 'PORT', '127.0.0.1:PORT', 'localhost:PORT', 'http://127.0.0.1:PORT/']) {
@@ -79,7 +84,7 @@ for (const [engine, { command }] of Object.entries(engines))
 
     test('a logpoint leaves no trace in the program or its output', async (t) => {
       const traces = 'Object.getOwnPropertyNames(globalThis).filter((name) => name.includes("dbg")).length';
-      const target = await launch(t, `${TICKER}setInterval(() => ticks > 1e6 && console.log("traces", ${traces}), 20);`, { command });
+      const target = await ticker(t, `${TICKER}setInterval(() => ticks > 1e6 && console.log("traces", ${traces}), 20);`);
       const commands = ex('logpoint main.js:3 "seen", [ticks > -1]', 'break main.js:4', 'continue', 'continue', 'set ticks = 1e6');
       assert.match((await attach(t, target.url, commands)).stdout, /^seen \[true\]$/m);
       await target.output(/^traces \S*0/m);

@@ -63,7 +63,8 @@ export class Target {
       this.process.kill('SIGKILL');
       const status = await this.exited;
       assert.doesNotMatch(this.stderr, /Sanitizer|runtime error:/);
-      assert.ok(typeof status === 'number' || status === 'SIGKILL', `${status}\n${this.stderr}`);
+      // Node can crash as a client leaves, which is no fault of what is being tested.
+      assert.ok(!this.isVitro || typeof status === 'number' || status === 'SIGKILL', `${status}\n${this.stderr}`);
     });
   }
 
