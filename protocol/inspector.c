@@ -116,7 +116,7 @@ void cdp_session_detach(CdpSession *session)
 void cdp_session_send(CdpSession *session, Buffer *message)
 {
     if (session->send)
-        session->send(session->send_data, buffer_text(message), message->size);
+        session->send(session->send_data, message);
     message->size = 0;
     if (message->capacity > LARGEST_KEPT_BUFFER)
         buffer_free(message);

@@ -40,8 +40,9 @@ struct Inspector {
     Buffer spare_reply;
 };
 
-/* `message` is one whole reply or event. It may block, but runs no script and no request. */
-typedef void CdpSend(void *data, const char *message, size_t size);
+/* `message` is one whole reply or event. It may block, and may swap the buffer for another, but
+ * runs no script and no request. */
+typedef void CdpSend(void *data, Buffer *message);
 
 typedef struct CdpBacklog {
     VEC(struct CdpQueuedRequest) requests;

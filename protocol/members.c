@@ -116,9 +116,15 @@ static bool visit_in_order(Vm *vm, Object *object, MemberVisitor *visit, void *d
            visit_shape(vm, object, SYMBOL_KEYS, visit, data);
 }
 
+static bool has_special_properties(const Vm *vm, const Object *object)
+{
+    return object_shape(vm, object)->cell.flags & SHAPE_HAS_SPECIAL_PROPERTIES;
+}
+
 bool members_visit_private(Vm *vm, Object *object, MemberVisitor *visit, void *data)
 {
-    return visit_shape(vm, object, PRIVATE_KEYS, visit, data);
+    return !has_special_properties(vm, object) ||
+           visit_shape(vm, object, PRIVATE_KEYS, visit, data);
 }
 
 static Descriptor private_method(const Context *context, const VariableInfo *variable)
@@ -184,6 +190,15 @@ bool members_visit_named(Vm *vm, Object *object, MemberVisitor *visit, void *dat
 {
     return visit_in_order(vm, object, visit_in_pass, &(NamePass){ visit, data, true }) &&
            visit_in_order(vm, object, visit_in_pass, &(NamePass){ visit, data, false });
+}
+
+void members_visit_for_accessors(Vm *vm, Object *object, bool with_indices, MemberVisitor *visit,
+                                 void *data)
+{
+    if (with_indices && is_sparse(vm, object))
+        visit_sparse(vm, object, true, visit, data);
+    if (has_special_properties(vm, object) || object->cell.kind != KIND_OBJECT)
+        members_visit_named(vm, object, visit, data);
 }
 
 static void add(Slots *slots, const char *name, Value value)

@@ -13,6 +13,10 @@ bool members_visit_indexed(Vm *vm, Object *object, MemberVisitor *visit, void *d
 bool members_visit_named(Vm *vm, Object *object, MemberVisitor *visit, void *data);
 bool members_visit_private(Vm *vm, Object *object, MemberVisitor *visit, void *data);
 
+/* Visits in the same order, but passes over storage that cannot hold an accessor. */
+void members_visit_for_accessors(Vm *vm, Object *object, bool with_indices, MemberVisitor *visit,
+                                 void *data);
+
 /* Private methods and accessors are not stored in the object. They are found through the classes
  * on its prototype chain, and have plain strings as keys. */
 void members_visit_private_methods(Vm *vm, Object *object, MemberVisitor *visit, void *data);

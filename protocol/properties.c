@@ -4,7 +4,6 @@
 #include "protocol/description.h"
 #include "protocol/members.h"
 #include "protocol/remote_object.h"
-#include "vm/objects/typed_array.h"
 
 typedef struct PropertyList {
     CdpSession *session;
@@ -92,8 +91,12 @@ static void write_properties(PropertyList *listing, bool own_only)
     for (listing->holder = listing->object;
          listing->holder && listing->holder->cell.kind != KIND_PROXY;
          listing->holder = own_only ? NULL : object_prototype(vm, listing->holder)) {
-        bool may_have_accessors = !value_is_typed_array(VALUE(listing->holder));
-        if (!listing->skips_indices && (may_have_accessors || !listing->accessors_only))
+        if (listing->accessors_only) {
+            members_visit_for_accessors(vm, listing->holder, !listing->skips_indices,
+                                        write_property, listing);
+            continue;
+        }
+        if (!listing->skips_indices)
             members_visit_indexed(vm, listing->holder, write_property, listing);
         members_visit_named(vm, listing->holder, write_property, listing);
     }

@@ -433,6 +433,33 @@ export const GROUPS = {
       ),
   },
 
+  typescript: {
+    rows: [
+      { label: 'TypeScript compiler: step into', faster: 1 },
+      { label: 'TypeScript compiler: local variables', faster: 1 },
+      { label: 'TypeScript compiler: evaluate on a frame', faster: 1 },
+    ],
+    measure(engine) {
+      const compiler = readFileSync(new URL('../../tests/node_modules/typescript/lib/typescript.js', import.meta.url), 'utf8');
+      const source = `${compiler}\nts.transpileModule('let a: number = 1;', {});\ndebugger;\nts.transpileModule('class A<T> { b?: T }', {});`;
+      return withProgram(engine, source, async (session) => {
+        const visited = new Set();
+        const figures = await medians(61, async () => {
+          const pause = await session.run('Debugger.stepInto');
+          const [{ functionName, scopeChain }] = pause.body.callFrames;
+          visited.add(functionName);
+          const { object } = scopeChain.find(({ type }) => type === 'local') ?? scopeChain.at(-1);
+          const locals = await session.time('Runtime.getProperties', { objectId: object.objectId, generatePreview: true });
+          const version = await evaluateAt(session, pause, 'ts.version');
+          assert.match(version.body.result.value, /^\d+\./);
+          return [pause.ms, locals.ms, version.ms];
+        });
+        assert.ok(visited.has('transpileModule') && visited.size > 3);
+        return figures;
+      });
+    },
+  },
+
   many: {
     rows: ['Load 1,000 scripts', 'Attach to 1,000 scripts', 'Set 1,000 breakpoints', 'Hit 1,000 breakpoints', 'Remove 1,000 breakpoints'].map(
       (label) => ({ label, sized: true }),

@@ -5,16 +5,19 @@ import { createRequire } from 'node:module';
 import { noDelayEnvironment, quote } from '../common.mjs';
 
 /** @typedef {import('../common.mjs').Engine} Engine */
-/** @typedef {{ms: number, bytes: number, body: any}} Timed a result or an event's parameters */
+/** @typedef {{ms: number, body: any}} Timed a result or an event's parameters */
 
 const WebSocket = createRequire(new URL('../../tests/', import.meta.url))('ws');
 const env = noDelayEnvironment();
 const HEAD = /^\{"(?:id":(\d+)|method":"([\w.]+)")/;
 
 export class Message {
-  /** @param {Buffer} data */
-  constructor(data) {
-    this.time = performance.now();
+  /**
+   * @param {Buffer} data
+   * @param {number} time when its last bytes were read
+   */
+  constructor(data, time) {
+    this.time = time;
     this.data = data;
   }
 
@@ -57,7 +60,11 @@ export class Session {
       });
     });
     this.#socket = new WebSocket(url, { perMessageDeflate: false, skipUTF8Validation: true, maxPayload: 0 });
-    this.#socket.on('message', (data) => this.#receive(new Message(data)));
+    let lastRead = 0;
+    this.#socket.on('upgrade', ({ socket }) => {
+      this.#socket.on('open', () => socket.prependListener('data', () => (lastRead = performance.now())));
+    });
+    this.#socket.on('message', (data) => this.#receive(new Message(data, lastRead)));
     await once(this.#socket, 'open');
   }
 
@@ -101,7 +108,7 @@ export class Session {
     const reply = this.send(method, params);
     const message = await (ending ?? reply);
     await reply;
-    return { ms: message.time - start, bytes: message.data.length, body: message.body };
+    return { ms: message.time - start, body: message.body };
   }
 
   /**
@@ -177,7 +184,7 @@ export function withDebugger(engine, script, use) {
   return withServer(`${engine.command} --inspect-brk=127.0.0.1:0 ${quote(script)}`, async (session, start) => {
     const paused = session.next('Debugger.paused');
     for (const method of ['Runtime.enable', 'Debugger.enable', 'Runtime.runIfWaitingForDebugger']) session.send(method);
-    const { time, data, body } = await paused;
-    return use(session, { ms: time - start, bytes: data.length, body });
+    const { time, body } = await paused;
+    return use(session, { ms: time - start, body });
   });
 }

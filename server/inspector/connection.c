@@ -63,16 +63,17 @@ void connection_adopt(VitroServer *server, int fd)
     lws_set_timer_usecs(socket, HANDSHAKE_SECONDS * LWS_USEC_PER_SEC);
 }
 
-/* On the VM's thread. */
-static void on_session_message(void *data, const char *message, size_t size)
+/* These two run on the VM's thread. */
+static void on_session_end(void *data, const char *message, size_t size)
+{
+    release(data);
+}
+
+static void on_session_message(void *data, Buffer *message)
 {
     Connection *connection = data;
-    if (!message) {
-        release(connection);
-        return;
-    }
     const VitroServer *server = connection->server;
-    outbox_push(&connection->outbox, server->loop, server->options.stall_timeout_ms, message, size);
+    outbox_push(&connection->outbox, server->loop, server->options.stall_timeout_ms, message);
 }
 
 static void open_session(Connection *connection)
@@ -80,8 +81,8 @@ static void open_session(Connection *connection)
     server_announce(connection->server, "Debugger attached.");
     connection->state = CONNECTION_OPEN;
     connection->references++;
-    connection->session =
-        mailbox_open_session(&connection->target->mailbox, on_session_message, connection);
+    connection->session = mailbox_open_session(&connection->target->mailbox, on_session_end,
+                                               on_session_message, connection);
 }
 
 static void set_throttled(Connection *connection, bool is_throttled)

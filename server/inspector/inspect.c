@@ -326,5 +326,5 @@ VitroSession *vitro_session_open(VitroInspector *self, VitroReceive *receive, vo
 {
     return self->options.listen_on_signal
                ? NULL
-               : mailbox_open_session(&self->target.mailbox, receive, data);
+               : mailbox_open_session(&self->target.mailbox, receive, NULL, data);
 }

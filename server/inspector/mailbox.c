@@ -20,11 +20,13 @@ static void post(VitroSession *session, MailKind kind, Buffer message)
     pthread_mutex_unlock(&mailbox->lock);
 }
 
-VitroSession *mailbox_open_session(Mailbox *mailbox, VitroReceive *receive, void *data)
+VitroSession *mailbox_open_session(Mailbox *mailbox, VitroReceive *receive, CdpSend *take,
+                                   void *data)
 {
     VitroSession *session = MEM_NEW(VitroSession);
     session->mailbox = mailbox;
     session->receive = receive;
+    session->take = take;
     session->data = data;
     post(session, MAIL_OPEN, (Buffer){ 0 });
     return session;
@@ -59,10 +61,13 @@ static Mail *take(Mailbox *mailbox)
     return mail;
 }
 
-static void forward(void *data, const char *message, size_t size)
+static void forward(void *data, Buffer *message)
 {
     VitroSession *session = data;
-    session->receive(session->data, message, size);
+    if (session->take)
+        session->take(session->data, message);
+    else
+        session->receive(session->data, buffer_text(message), message->size);
 }
 
 static void end_session(VitroSession *session)

@@ -27,13 +27,15 @@ typedef struct Mailbox {
 struct VitroSession {
     Mailbox *mailbox;
     VitroReceive *receive;
+    CdpSend *take; /* if set, gets the messages, and `receive` only the end */
     void *data;
     atomic_size_t queued_bytes; /* posted and not yet delivered */
     CdpSession *protocol;
 };
 
 void mailbox_init(Mailbox *mailbox, void (*notify)(void *data), void *data);
-VitroSession *mailbox_open_session(Mailbox *mailbox, VitroReceive *receive, void *data);
+VitroSession *mailbox_open_session(Mailbox *mailbox, VitroReceive *receive, CdpSend *take,
+                                   void *data);
 
 /* Takes over the buffer and leaves it empty. */
 void mailbox_post_message(VitroSession *session, Buffer *message);

@@ -33,16 +33,33 @@ static void wait_for_room(Outbox *outbox, Loop *loop, int timeout_ms)
     }
 }
 
-void outbox_push(Outbox *outbox, Loop *loop, int timeout_ms, const char *message, size_t size)
+/* A large message stays in its own buffer, which the earlier records join: touching new pages
+ * costs far more than moving bytes within old ones. */
+static void add_record(Buffer *records, Buffer *message)
+{
+    size_t size = message->size, start = records->size;
+    if (size > LARGEST_KEPT_BUFFER && size > start) {
+        Buffer earlier = *records;
+        *records = *message;
+        *message = earlier;
+        buffer_reserve(records, start + HEADER_SIZE);
+        memmove(records->bytes + start + HEADER_SIZE, records->bytes, size);
+        records->size = 0;
+        buffer_append(records, earlier.bytes, start);
+    } else {
+        memcpy(buffer_reserve(records, HEADER_SIZE + size) + HEADER_SIZE, message->bytes, size);
+    }
+    memcpy(records->bytes + start, &size, sizeof size);
+    records->size += HEADER_SIZE + size;
+}
+
+void outbox_push(Outbox *outbox, Loop *loop, int timeout_ms, Buffer *message)
 {
     pthread_mutex_lock(&outbox->lock);
     if (outbox->filling.size > OUTBOX_LIMIT && !outbox->is_shut)
         wait_for_room(outbox, loop, timeout_ms);
     if (!outbox->is_shut) {
-        char *record = buffer_reserve(&outbox->filling, HEADER_SIZE + size);
-        memcpy(record, &size, sizeof size);
-        memcpy(record + HEADER_SIZE, message, size);
-        outbox->filling.size += HEADER_SIZE + size;
+        add_record(&outbox->filling, message);
         outbox->has_news = true;
         loop_wake_soon(loop);
     }

@@ -13,7 +13,7 @@ enum { OUTBOX_LIMIT = 4 << 20 };
 typedef struct Outbox {
     pthread_mutex_t lock;
     pthread_cond_t drained;
-    Buffer filling; /* under `lock` */
+    Buffer filling;       /* under `lock` */
     atomic_bool has_news; /* `filling` or `is_stalled` has changed */
     atomic_bool is_stalled;
     bool is_shut; /* under `lock`; takes no more */
@@ -26,8 +26,8 @@ void outbox_init(Outbox *outbox);
 void outbox_free(Outbox *outbox);
 
 /* The VM's thread, not holding `loop`. While the outbox is full it waits, and sets `is_stalled`
- * after `timeout_ms`. */
-void outbox_push(Outbox *outbox, Loop *loop, int timeout_ms, const char *message, size_t size);
+ * after `timeout_ms`. It may swap the buffer for one of its own. */
+void outbox_push(Outbox *outbox, Loop *loop, int timeout_ms, Buffer *message);
 
 /* The rest are for the loop's holder. What was pushed before outbox_shut is still written. */
 void outbox_shut(Outbox *outbox);

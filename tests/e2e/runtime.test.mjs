@@ -72,6 +72,20 @@ test('own and private properties agree with Node', (t) =>
     return [reply.result, reply.privateProperties];
   }));
 
+test('own accessors agree with Node', (t) => {
+  const objects = [
+    '({ a: 1 })',
+    'Object.defineProperty({ a: 1 }, "a", { get() {} })',
+    '((o) => (delete o.a, o))({ a: 1, get b() {}, c: 2 })',
+    'Object.defineProperty([1, 2], 1, { get() {} })',
+    'Object.defineProperty(new Uint8Array(2), "a", { set(x) {} })',
+  ];
+  return compareWithNode(t, objects, async (client, expression) => {
+    const object = await client.evaluate(expression);
+    return (await properties(client, object, { accessorPropertiesOnly: true })).result;
+  });
+});
+
 test('inherited properties agree with Node', (t) => {
   const parent = '{ __proto__: null, a: 1, b: 2, get c() {}, 0: 3 }';
   const options = [{}, { accessorPropertiesOnly: true }, { nonIndexedPropertiesOnly: true }];
