@@ -144,6 +144,10 @@ test('1,000 connections in turn leave nothing behind', async (t) => {
     }
     await assertHealthy(target);
   }
+  // The nursery grows to its steady size first, so that its growth is not taken for a leak.
+  const first = await target.connect();
+  await first.evaluate('for (let i = 0; i < 20000; i++) globalThis.garbage = new Array(200).fill(i)');
+  await first.close();
   await visit(100);
   const before = { memory: memory(target), descriptors: descriptors(target) };
   await visit(isSanitized ? 200 : 1000);
