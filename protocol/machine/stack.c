@@ -27,6 +27,15 @@ const char *machine_site_name(const FunctionInfo *info, uint32_t location)
     return names[info->bytecode->locations[location].kind];
 }
 
+/* A finally block is entered by code that has no position of its own. */
+static uint32_t handler_start(const Bytecode *bytecode, const Handler *handler)
+{
+    uint32_t first = break_location_at(bytecode, handler->target);
+    return handler->kind == HANDLER_FINALLY && first < bytecode->location_count
+               ? bytecode->locations[first].offset
+               : handler->target;
+}
+
 static void write_handlers(Buffer *out, const FrameIterator *it)
 {
     json_begin_array(out, "handlers");
@@ -34,7 +43,7 @@ static void write_handlers(Buffer *out, const FrameIterator *it)
     while (it->info && (handler = handler_covering(it->info->bytecode, it->offset, handler))) {
         json_begin_object(out, NULL);
         json_text(out, "kind", handler_kind_name(handler->kind));
-        machine_write_location(it->vm, out, it->info, handler->target);
+        machine_write_location(it->vm, out, it->info, handler_start(it->info->bytecode, handler));
         json_end_object(out);
     }
     json_end_array(out);

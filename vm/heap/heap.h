@@ -125,7 +125,7 @@ static inline void heap_store(Vm *vm, const void *owner, const void *field, Valu
     heap_barrier(vm, owner, field, value);
 }
 
-/* HEAP_SET(vm, map, table, new_table) stores to map->table. */
+/* HEAP_SET(vm, map, table, new_table) stores to map->table. `owner` is evaluated twice. */
 #define HEAP_SET(vm, owner, field, value)                       \
     ({                                                          \
         __typeof__((owner)->field) stored_ = (value);           \
