@@ -267,6 +267,29 @@ debugTest('an endless optimized loop is terminated', spinning, async (d) => {
   same(await d.value('step(1, 2)'), 3);
 }, options);
 
+debugTest('a hot loop in an async function has its variables, its callers and its steps', `
+const report = { toJSON() { if (++reports === 5) debugger; } };
+let reports = 0;
+async function work(limit) {
+  let sum = await 0;
+  for (let i = 1; i <= limit; i++) {
+    sum += 0.5;
+    if (i % 1e5 === 0) JSON.stringify(report);
+  }
+  await 0;
+  return sum;
+}
+async function start() { console.log(await work(5e5)); }
+start();`, async (d) => {
+  await d.send('setAsyncCallStackDepth', { maxDepth: 8 });
+  same((await frameOf(await d.go(), 'work')).type, 'OPTIMIZED');
+  same([await d.value('sum', 1), d.paused.asyncStackTrace.callFrames[0].functionName], [2.5e5, 'start']);
+  await d.set('sum', 7, 1, 1);
+  await d.go('stepOut');
+  while (d.text !== 'return sum;') await d.go('stepOver');
+  same(await d.finish(), '7');
+}, options);
+
 debugTest('a constant that optimized code has folded can be written', `
 function make(scale) {
   return function run(x) { JSON.stringify(probe); return x * scale; };

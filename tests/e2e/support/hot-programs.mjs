@@ -22,6 +22,9 @@ Array.prototype.toString = Function.prototype.toString = function () { return '2
 function note(value) { record.push(value); return value; }
 function change() { pending(); }
 function tick(value) { if (--countdown === 0) change(); return value; }
+function drain(generator) {
+  for (let step, sent = 0; ; note(step.value)) if ((step = generator.next(sent++)).done) return step.value;
+}
 function show(value, depth) {
   if (typeof value === 'function') return 'function';
   if (Object(value) !== value) return typeof value === 'string' ? '"' + value : Object.is(value, -0) ? '-0' : String(value);
@@ -41,7 +44,7 @@ function run(seed, call, state, changes) {
     }
     const seen = record;
     record = [];
-    console.log(seed, round, seen.map((value) => show(value, 1)).join(' '), show(state(), 2));
+    console.log(seed, round, seen.length, seen.slice(-300).map((value) => show(value, 1)).join(' '), show(state(), 2));
   });
 }
 `;
@@ -51,6 +54,7 @@ class Writer extends Chooser {
   #counters = [];
   #callable = 0;
   #inClosure = false;
+  #inGenerator = false;
   /** Each program favours a few forms, so that they meet each other often. */
   #weights = new Map();
 
@@ -234,6 +238,8 @@ class Writer extends Chooser {
     const block = () => this.block(depth - 1);
     const cases = () => this.pick([[0, 1, 2, 3, 5], [-2, -1, 0, 1, 2], ['"a"', 1, 0.5]])
       .map((value) => `case ${value}: ${this.statement(0)} ${this.pick(['break;', 'break;', ''])}`).join(' ');
+    if (this.#inGenerator && !this.below(10))
+      return `${this.pick(['', `if (${this.leaf()} & 1) `])}${this.variable()} = yield ${this.number(1)};`;
     if (depth > 0 && !this.below(2))
       return this.favour('compound', [
         () => this.loop(depth),
@@ -268,12 +274,14 @@ class Writer extends Chooser {
   function(name, depth) {
     const locals = this.numbers.slice(2).map((local) => `${local} = ${this.literal()}, `).join('');
     const hasRest = !this.below(3);
-    const body = this.block(depth);
+    this.#inGenerator = name === 'main' && !this.below(4);
+    // A generator is optimized only from a loop that does not yield.
+    const body = this.#inGenerator ? `${this.block(0)} ${this.loop(depth)} ${this.block(depth)}` : this.block(depth);
     const declared = { o: 'first', u: this.pick(['second', '{ p: a, q: b }', 'new Plain(a, b)']), own: '[a, b, 3]',
       text: 'word', ...(hasRest ? {} : { rest: 'list' }) };
     const used = Object.keys(declared).filter((local) => new RegExp(`\\b${local}\\b`).test(body));
     const results = [...this.numbers, ...used.filter(() => !this.below(3))];
-    const text = `function ${name}(a = 1, b = 2${hasRest ? ', ...rest' : ''}) {
+    const text = `function${this.#inGenerator ? '*' : ''} ${name}(a = 1, b = 2${hasRest ? ', ...rest' : ''}) {
   ${this.pick(['var', 'let'])} ${locals}${used.map((local) => `${local} = ${declared[local]}, `).join('')}unused;
   ${body}
   ${name === 'main' ? `return [${results}];` : `return ${this.variable()};`}
@@ -353,7 +361,7 @@ let typed = new ${this.pick(TYPED)}Array(new ArrayBuffer(64, { maxByteLength: 64
 const bound = Plain.prototype.method.bind(shared, 1);
 ${functions.join('\n')}
 try { ${this.several(3, () => this.change(), '; ')} } catch {}
-run(${this.seed}, (i) => main(x, ${this.pick(['y', 'y', 'i', 'y, i'])}), () => [first, second, shared, list, typed, captured, ${this.globals}],
+run(${this.seed}, (i) => ${this.#inGenerator ? 'drain' : ''}(main(x, ${this.pick(['y', 'y', 'i', 'y, i'])})), () => [first, second, shared, list, typed, captured, ${this.globals}],
   [${changes.join(',\n')}]);
 })();
 `;

@@ -68,8 +68,7 @@ function warm(action) {
     }
     return sum;
   }
-  const expected = function* () {}.constructor(nested.toString().replace(/^.*\{|\}$/g, ''))().next().value;
-  warm(() => assertSame(nested(), expected));
+  warm(() => assertSame(nested(), 5160));
 }
 
 {
@@ -141,4 +140,37 @@ function warm(action) {
     const array = new Array(length);
     assertEqual([size(array), push(array), pop(array), pop(array), size(array)], [length, length + 1, 1, undefined, length - 1]);
   }
+}
+
+{
+  // Functions that suspend, after and between loops that are optimized.
+  const holder = {
+    scale: 0.5,
+    *sums(limit) {
+      for (let round = 0; round < 3; round++) {
+        let sum = yield round;
+        const box = { sum };
+        for (let i = 0; i < limit; i++) sum += this.scale + arguments.length;
+        yield sum + box.sum;
+      }
+    },
+    async total(limit, fails) {
+      let sum = await 1;
+      for (let i = 0; i < limit; i++) sum += this.scale;
+      if (fails) throw sum;
+      sum += await sum;
+      for (let i = 0; i < limit; i++) sum++;
+      return sum;
+    },
+  };
+  warm(() => {
+    const sums = holder.sums(100, 0);
+    assertEqual(Array.from({ length: 7 }, (_, i) => sums.next(i).value), [0, 252, 1, 256, 2, 260, undefined]);
+  });
+  asyncTest(async () => {
+    for (let i = 0; i < 12; i++) {
+      assertSame(await holder.total(100), 202);
+      assertSame(await assertRejects(holder.total(100, true)), 51);
+    }
+  });
 }

@@ -1,5 +1,5 @@
 // Each operator, optimized for one kind of operand, is then given the edges of every kind.
-// Generators are never optimized, so one computes what is expected.
+// A generator without a loop is never optimized, so one computes what is expected.
 // Skip: gc-stress
 
 const kinds = [
