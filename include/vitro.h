@@ -70,7 +70,7 @@ typedef struct VitroOptions {
     uint32_t deopt_stress; /* leave optimized code at every nth point where it could be left */
 } VitroOptions;
 
-/* A VM with one realm. `options` may be NULL. NULL if there is no memory for its stack. */
+/* A VM with one realm. `options` may be NULL. NULL if the system refuses it memory. */
 VITRO_API VitroVm *vitro_new(const VitroOptions *options);
 
 /* Frees everything, held values included, and runs the remaining finalizers. NULL is allowed. */

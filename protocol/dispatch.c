@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "vm/vm.h"
+
 enum {
     MAX_REQUEST_VALUES = 4 * 1000 * 1000,
     MAX_BACKLOG_BYTES = 16 << 20,
@@ -152,6 +154,7 @@ static bool handle(CdpRequest *request, const CdpQueuedRequest *queued)
 
 static void serve(CdpSession *session, CdpQueuedRequest queued)
 {
+    USE_RESERVE(&session->vm->memory_reserve);
     CdpRequest request;
     open_request(&request, session, message_id(queued.message));
     handle(&request, &queued);

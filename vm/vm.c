@@ -53,16 +53,17 @@ void vm_adopt_thread(Vm *vm)
         vm->native_stack_top - usable + MIN((size_t)NATIVE_STACK_RESERVE, usable / 4);
 }
 
-Vm *vm_new(const VmOptions *options)
+/* A script that catches the error and goes on growing is stopped. */
+static void on_reserve_spent(void *vm, unsigned parts_left)
 {
-    Vm *vm = MEM_NEW(Vm);
-    vm->options = *options;
-    if (!map_stack(vm)) {
-        free(vm);
-        return NULL;
-    }
+    vm_request_interrupt(vm, INTERRUPT_SYSTEM_MEMORY | (parts_left ? 0 : INTERRUPT_TERMINATE));
+}
+
+static void populate(Vm *vm)
+{
+    USE_RESERVE(&vm->memory_reserve);
     vm_adopt_thread(vm);
-    heap_init(vm, &options->heap);
+    heap_init(vm, &vm->options.heap);
     heap_defer_collection(vm);
     vm->empty_array = heap_alloc_old(vm, KIND_VALUE_ARRAY, sizeof(ValueArray));
     vm->always_valid = validity_new(vm);
@@ -74,7 +75,23 @@ Vm *vm_new(const VmOptions *options)
     jobs_init(vm);
     vm->realm = realm_new(vm);
     heap_allow_collection(vm);
-    return vm;
+}
+
+Vm *vm_new(const VmOptions *options)
+{
+    Vm *vm = NEED_OR(calloc(1, sizeof *vm), NULL);
+    vm->options = *options;
+    vm->memory_reserve = (Reserve){ .on_spent = on_reserve_spent, .data = vm };
+    if (!reserve_fill(&vm->memory_reserve) || !map_stack(vm)) {
+        reserve_free(&vm->memory_reserve);
+        free(vm);
+        return NULL;
+    }
+    populate(vm);
+    if (vm->memory_reserve.count == RESERVE_PARTS)
+        return vm;
+    vm_free(vm);
+    return NULL;
 }
 
 void vm_free(Vm *vm)
@@ -89,6 +106,7 @@ void vm_free(Vm *vm)
     strings_destroy(vm);
     jit_destroy(vm);
     heap_destroy(vm);
+    reserve_free(&vm->memory_reserve);
     uintptr_t base = vm->stack_floor - STACK_RESERVE;
     munmap((void *)base, vm->stack_top - base);
     free(vm);
@@ -129,8 +147,12 @@ bool vm_handle_interrupts(Vm *vm)
         vm->profiler_handler(vm);
     if ((reasons & INTERRUPT_HOST) && vm->interrupt_handler)
         vm->interrupt_handler(vm, vm->interrupt_data);
+    if (reasons & INTERRUPT_SYSTEM_MEMORY)
+        heap_collect_soon(vm);
     if (reasons & INTERRUPT_TERMINATE)
         vm_terminate(vm);
+    else if (reasons & INTERRUPT_SYSTEM_MEMORY)
+        throw_memory_refused(vm);
     else if (reasons & INTERRUPT_HEAP_LIMIT)
         throw_out_of_memory(vm);
     return !vm->unwinding;

@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 #include <sys/queue.h>
 
+#include "vm/base/reserve.h"
 #include "vm/date/time_zone.h"
 #include "vm/heap/heap.h"
 #include "vm/objects/atoms.h"
@@ -41,6 +42,7 @@ enum {
     INTERRUPT_PROFILER = 8,
     /* Stays set until withdrawn: each function entry is reported to the debugger. */
     INTERRUPT_STEP_IN = 16,
+    INTERRUPT_SYSTEM_MEMORY = 32, /* part of `memory_reserve` has been spent */
 };
 
 typedef enum Unwinding {
@@ -80,6 +82,8 @@ struct Vm {
     void *interrupt_data;
     void (*profiler_handler)(Vm *vm); /* for INTERRUPT_PROFILER */
 
+    Reserve memory_reserve;
+
     VmOptions options;
     Realm *realm;    /* current when no frame is on the stack */
     struct Jit *jit; /* NULL until the first compilation */
@@ -116,7 +120,7 @@ struct Vm {
     String *unit_strings[256]; /* the interned strings of one Latin-1 unit; all present */
 };
 
-/* The VM starts with one realm. NULL if its stack cannot be mapped. */
+/* The VM starts with one realm. NULL if the system refuses it memory. */
 Vm *vm_new(const VmOptions *options);
 void vm_free(Vm *vm);
 

@@ -32,10 +32,9 @@ static PRINTF_LIKE(3) CdpBreakpoint *create(CdpSession *session, String *conditi
     CdpBreakpoint *breakpoint = MEM_NEW(CdpBreakpoint);
     *breakpoint = (CdpBreakpoint){ .id = mem_copy_text(buffer_text(&id)), .session = session };
     buffer_free(&id);
-    CdpBreakpoint **entry =
-        tsearch(breakpoint, &debugger_session(session)->breakpoints, compare_ids);
-    if (!entry)
-        mem_fail();
+    CdpBreakpoint **entry;
+    while (!(entry = tsearch(breakpoint, &debugger_session(session)->breakpoints, compare_ids)))
+        reserve_spend(NULL);
     if (*entry != breakpoint) {
         free(breakpoint->id);
         free(breakpoint);

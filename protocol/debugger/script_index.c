@@ -24,8 +24,8 @@ static Target *add(DebuggerState *state, TargetKind kind, const char *name)
     Target *target = MEM_NEW(Target);
     target->kind = kind;
     target->name = mem_copy_text(name);
-    if (!tsearch(target, &state->targets, compare_targets))
-        mem_fail();
+    while (!tsearch(target, &state->targets, compare_targets))
+        reserve_spend(NULL);
     return target;
 }
 

@@ -6,7 +6,7 @@ import test from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { bounded } from './support/client.mjs';
 import { UPGRADE, assertHealthy, openSocket, readUntil, request, requestText } from './support/http.mjs';
-import { IDLE, attach, isSanitized, launch, launchPaused } from './support/target.mjs';
+import { IDLE, Target, attach, isSanitized, launch, launchPaused, vitro } from './support/target.mjs';
 
 const MB = 1 << 20;
 
@@ -294,4 +294,14 @@ test('random well-typed Runtime requests crash nothing, under GC stress', async 
   }
   assert.ok(served > 500);
   await assertHealthy(target);
+});
+
+test('running out of system memory is an error that a script can catch', { skip: isSanitized }, async (t) => {
+  const source = `
+    function fill(make) { for (let list; ; ) list = [list, make()]; }
+    try { fill(() => ({})); } catch (error) { console.log(String(error)); }`;
+  const command = ['sh', '-c', 'ulimit -d 100000 && exec "$@"', 'sh', vitro];
+  const target = new Target(t, source, { command, inspect: null });
+  assert.equal(await target.exit(), 0, target.stderr);
+  assert.equal(target.stdout, 'RangeError: Out of memory: the system has refused more\n');
 });

@@ -38,6 +38,7 @@ VitroVm *vitro_new(const VitroOptions *options)
 {
     VmOptions converted = engine_options(options ? options : &(VitroOptions){ 0 });
     Vm *vm = NEED_OR(vm_new(&converted), NULL);
+    USE_RESERVE(&vm->memory_reserve);
     Api *api = vm->api = MEM_NEW(Api);
     api->roots.next = api->roots.previous = &api->roots;
     heap_add_roots(vm, (RootSet){ .trace = trace_held_values, .data = api });

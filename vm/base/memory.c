@@ -2,35 +2,37 @@
 
 #include <stdio.h>
 
+#include "vm/base/reserve.h"
+
 void mem_fail(void)
 {
     fputs("vitro: the system is out of memory\n", stderr);
     abort();
 }
 
-static void *checked(void *memory)
-{
-    if (UNLIKELY(!memory))
-        mem_fail();
-    return memory;
-}
-
 void *mem_alloc(size_t size)
 {
-    return checked(malloc(MAX(size, 1)));
+    return mem_resize(NULL, size);
 }
 
 void *mem_zeroed(size_t size)
 {
-    return checked(calloc(1, MAX(size, 1)));
+    void *memory;
+    while (UNLIKELY(!(memory = calloc(1, MAX(size, 1)))))
+        reserve_spend(NULL);
+    return memory;
 }
 
 void *mem_resize(void *memory, size_t size)
 {
-    return checked(realloc(memory, MAX(size, 1)));
+    void *resized;
+    while (UNLIKELY(!(resized = realloc(memory, MAX(size, 1)))))
+        reserve_spend(NULL);
+    return resized;
 }
 
 char *mem_copy_text(const char *text)
 {
-    return checked(strdup(text));
+    size_t size = strlen(text) + 1;
+    return memcpy(mem_alloc(size), text, size);
 }

@@ -1,5 +1,6 @@
 /* memory.h: C heap allocation for bookkeeping, whose size a script cannot choose freely.
- * These never return NULL. Memory whose size a script picks uses malloc and reports failure. */
+ * These never return NULL: see reserve.h.
+ * Memory whose size a script picks uses malloc and reports failure. */
 #pragma once
 #include "vm/base/base.h"
 

@@ -95,6 +95,7 @@ void compilation_begin_script(Compilation *c, Vm *vm, ScriptKind kind, String *s
 
 static Function *compile_classic(Vm *vm, String *source, String *url, bool is_repl)
 {
+    USE_RESERVE(&vm->memory_reserve);
     Compilation c;
     compilation_begin_script(&c, vm, SCRIPT_CLASSIC, source, url);
     c.unit.is_repl = is_repl;

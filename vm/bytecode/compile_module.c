@@ -102,6 +102,7 @@ static Context *instantiate(Vm *vm, const Scope *scope)
 
 bool compile_module(Vm *vm, String *source, String *url, Value module, CompiledModule *out)
 {
+    USE_RESERVE(&vm->memory_reserve);
     Compilation c;
     compilation_begin_script(&c, vm, SCRIPT_MODULE, source, url);
     HEAP_SET(vm, c.unit.script, module, module);

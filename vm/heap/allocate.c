@@ -102,12 +102,12 @@ void heap_destroy(Vm *vm)
     free(heap);
 }
 
-static void add_chunk(HeapState *heap)
+static bool add_chunk(HeapState *heap)
 {
     char *mapping = mmap(NULL, (size_t)2 * CHUNK_SIZE, PROT_READ | PROT_WRITE,
                          MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapping == MAP_FAILED)
-        mem_fail();
+        return false;
     char *chunk = (char *)ALIGN_UP((uintptr_t)mapping, CHUNK_SIZE);
     if (chunk != mapping)
         munmap(mapping, (size_t)(chunk - mapping));
@@ -123,6 +123,7 @@ static void add_chunk(HeapState *heap)
     heap->chunks.items[index] = chunk;
     heap->fresh = chunk;
     heap->fresh_end = chunk + CHUNK_SIZE;
+    return true;
 }
 
 static Block *take_empty_block(HeapState *heap, unsigned size_class)
@@ -131,8 +132,8 @@ static Block *take_empty_block(HeapState *heap, unsigned size_class)
     if (block) {
         heap->free_blocks = block->next;
     } else {
-        if (!heap->fresh)
-            add_chunk(heap);
+        if (!heap->fresh && !add_chunk(heap))
+            return NULL;
         block = (Block *)heap->fresh;
         block->serial = ++heap->last_serial;
         heap->fresh += BLOCK_SIZE;
@@ -154,7 +155,7 @@ static Block *take_block(HeapState *heap, unsigned size_class)
     if (block)
         heap->available[size_class] = block->next;
     else
-        block = take_empty_block(heap, size_class);
+        block = NEED_OR(take_empty_block(heap, size_class), NULL);
     block->next = heap->young_blocks;
     heap->young_blocks = block;
     return heap->current[size_class] = block;
@@ -175,12 +176,13 @@ static char *next_marked(Block *block, char *from, char *limit)
     return MIN(cell, limit);
 }
 
-static void refill(HeapState *heap, Allocator *allocator, unsigned size_class)
+/* False if the system refuses a chunk. */
+static bool refill(HeapState *heap, Allocator *allocator, unsigned size_class)
 {
     Block *block = heap->current[size_class];
     char *start;
     for (;; block = NULL) {
-        block = block ? block : take_block(heap, size_class);
+        block = block ? block : NEED_OR(take_block(heap, size_class), false);
         start = block->frontier;
         while (start < block->end && block_has_mark(block, start))
             start += block->cell_size;
@@ -197,6 +199,7 @@ static void refill(HeapState *heap, Allocator *allocator, unsigned size_class)
     block->frontier = end;
     heap->young_bytes += (size_t)(end - start);
     *allocator = (Allocator){ memset(start, 0, (size_t)(end - start)), end };
+    return true;
 }
 
 static bool old_space_is_full(const HeapState *heap)
@@ -238,20 +241,32 @@ static Cell *allocate_large(Vm *vm, CellKind kind, size_t size)
     return large->cell;
 }
 
+/* After the system has refused memory: garbage goes first, and then the reserve. */
+static void find_memory(Vm *vm, int refusals)
+{
+    if (refusals)
+        reserve_spend(&vm->memory_reserve);
+    else
+        heap_collect(vm, COLLECT_FULL);
+}
+
 void *heap_alloc_slow(Vm *vm, CellKind kind, size_t size)
 {
+    USE_RESERVE(&vm->memory_reserve);
+    int refusals = 0;
     if (size > SMALL_CELL_MAX) {
         collect_if_due(vm);
-        Cell *cell = allocate_large(vm, kind, ALIGN_UP(size, HEAP_GRANULE));
-        if (!cell)
-            mem_fail();
+        Cell *cell;
+        while (!(cell = allocate_large(vm, kind, ALIGN_UP(size, HEAP_GRANULE))))
+            find_memory(vm, refusals++);
         return cell;
     }
     unsigned size_class = heap_size_class(size);
     Allocator *allocator = &vm->heap.allocators[size_class];
     if (allocator->cursor == allocator->limit) {
         collect_if_due(vm);
-        refill(vm->heap.state, allocator, size_class);
+        while (!refill(vm->heap.state, allocator, size_class))
+            find_memory(vm, refusals++);
     }
     Cell *cell = (Cell *)allocator->cursor;
     allocator->cursor += size_of_class(size_class);
@@ -289,8 +304,20 @@ void *heap_try_alloc(Vm *vm, CellKind kind, uint64_t size)
         return NULL;
     Cell *cell = allocate_large(vm, kind, ALIGN_UP((size_t)size, HEAP_GRANULE));
     if (!cell)
-        throw_out_of_memory(vm);
+        throw_memory_refused(vm);
     return cell;
+}
+
+Value throw_memory_refused(Vm *vm)
+{
+    return throw_range_error(vm, "Out of memory: the system has refused more");
+}
+
+void heap_collect_soon(Vm *vm)
+{
+    HeapState *heap = vm->heap.state;
+    heap->full_threshold = 0;
+    heap->nursery_size = MIN((size_t)NURSERY_MIN, nursery_max(heap));
 }
 
 Value throw_out_of_memory(Vm *vm)
@@ -369,6 +396,32 @@ static void release_spare_blocks(HeapState *heap)
     }
 }
 
+static bool chunk_is_free(const HeapState *heap, const char *chunk)
+{
+    for (size_t offset = 0; offset < CHUNK_SIZE; offset += BLOCK_SIZE) {
+        if (chunk + offset == heap->fresh || ((const Block *)(chunk + offset))->cell_size)
+            return false;
+    }
+    return true;
+}
+
+/* Once the reserve has been spent, the heap may hold the memory that would fill it again. */
+static void unmap_free_chunks(HeapState *heap)
+{
+    for (Block **link = &heap->free_blocks; *link;) {
+        if (chunk_is_free(heap, (char *)((uintptr_t)*link & ~(uintptr_t)(CHUNK_SIZE - 1))))
+            *link = (*link)->next;
+        else
+            link = &(*link)->next;
+    }
+    for (uint32_t i = heap->chunks.count; i--;) {
+        if (chunk_is_free(heap, heap->chunks.items[i])) {
+            munmap(heap->chunks.items[i], CHUNK_SIZE);
+            VEC_REMOVE(&heap->chunks, i);
+        }
+    }
+}
+
 static void set_full_threshold(Vm *vm)
 {
     HeapState *heap = vm->heap.state;
@@ -409,6 +462,10 @@ void heap_reclaim(Vm *vm)
     keep_marked_large(&heap->young_large, &heap->old_large);
     heap->young_blocks = NULL;
     heap->young_bytes = 0;
+    if (heap->is_full && vm->memory_reserve.count < RESERVE_PARTS) {
+        unmap_free_chunks(heap);
+        reserve_fill(&vm->memory_reserve);
+    }
 }
 
 /* Every survivor is promoted, so a program with many gets longer for its cells to die. */

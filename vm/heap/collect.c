@@ -325,6 +325,7 @@ void heap_collect(Vm *vm, CollectionKind kind)
     HeapState *heap = vm->heap.state;
     if (heap->deferrals)
         return;
+    USE_RESERVE(&vm->memory_reserve);
     heap->is_collecting = true;
     heap->is_full = kind == COLLECT_FULL;
     if (heap->options.verify && !heap->is_full)

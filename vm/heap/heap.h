@@ -94,6 +94,10 @@ void *heap_try_alloc(Vm *vm, CellKind kind, uint64_t size);
 
 bool heap_has_room(const Vm *vm, uint64_t size); /* within the limit, without collecting */
 Value throw_out_of_memory(Vm *vm);
+Value throw_memory_refused(Vm *vm); /* by the system, below the limit */
+
+/* Makes the next collection a full one, and near. */
+void heap_collect_soon(Vm *vm);
 
 /* A cell that is old from the start, so that only a full collection frees it. */
 void *heap_alloc_old(Vm *vm, CellKind kind, size_t size) __attribute__((returns_nonnull));

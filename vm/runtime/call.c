@@ -74,6 +74,7 @@ static inline Frame *begin_entry(Vm *vm, const Function *callee, uint32_t words)
 
 static inline Value finish_entry(Vm *vm, const Frame *entry, InterpreterTask task)
 {
+    USE_RESERVE(&vm->memory_reserve);
     Value value = interpreter_run(vm, task, VALUE_UNDEFINED);
     if (vm->continuation)
         value = jit_run(vm, value);
@@ -84,6 +85,7 @@ static inline Value finish_entry(Vm *vm, const Frame *entry, InterpreterTask tas
 /* The same when generated code is known to run first. */
 static inline Value finish_native_entry(Vm *vm, const Frame *entry)
 {
+    USE_RESERVE(&vm->memory_reserve);
     Value value = jit_run(vm, VALUE_UNDEFINED);
     pop_entry(vm, entry);
     return value;

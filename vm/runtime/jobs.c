@@ -94,6 +94,7 @@ enum { JOBS_BETWEEN_WAITS = 4096 };
 
 bool jobs_run(Vm *vm)
 {
+    USE_RESERVE(&vm->memory_reserve);
     Jobs *jobs = &vm->jobs;
     for (;;) {
         uint32_t count = 0;
