@@ -2,8 +2,11 @@ pkg_check_modules(CLI_LIBRARIES REQUIRED IMPORTED_TARGET libuv libedit)
 include(${PROJECT_SOURCE_DIR}/cmake/websockets.cmake)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS *.c)
-add_executable(vitro-dbg ${cli_sources})
-target_link_libraries(vitro-dbg PRIVATE vitro_host vitro_json PkgConfig::CLI_LIBRARIES Websockets::Websockets)
+list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
+add_library(vitro_cli STATIC ${cli_sources})
+target_link_libraries(vitro_cli PUBLIC vitro_host vitro_json PkgConfig::CLI_LIBRARIES Websockets::Websockets)
+add_executable(vitro-dbg main.c)
+target_link_libraries(vitro-dbg PRIVATE vitro_cli)
 
 set(script_api ${CMAKE_CURRENT_SOURCE_DIR}/script_api.js)
 set_source_files_properties(script_session.c PROPERTIES

@@ -17,6 +17,12 @@ function memory(target, field = 'VmRSS') {
 
 const descriptors = (target) => readdirSync(`/proc/${target.process.pid}/fd`).length;
 
+/** The server closes its end of a connection a little after the client has. */
+async function assertDescriptors(target, most) {
+  for (let waits = 0; descriptors(target) > most && waits < 500; waits++) await sleep(10);
+  assert.ok(descriptors(target) <= most, `${descriptors(target)} descriptors are open, not ${most}`);
+}
+
 function sendText(client, text, id) {
   client.socket.send(text);
   return client.reply(id);
@@ -61,6 +67,32 @@ test('every parameter of every method refuses the wrong types', async (t) => {
             message: new RegExp(`${name}: expected`),
           });
         }
+  await client.close();
+  await assertHealthy(target);
+});
+
+test('stale and made-up ids are refused', async (t) => {
+  const { target, client, paused } = await launchPaused(t, `debugger;\ndebugger;\n${IDLE}`);
+  const [{ callFrameId, scopeChain }] = paused.callFrames;
+  await client.send('Debugger.stepOver');
+  await client.event('Debugger.paused');
+  const refused = (method, params) => assert.rejects(client.send(method, params), { code: -32000 }, method);
+  const madeUp = ['', '-1', '0', '4294967297', '9'.repeat(40), '2.4294967296', '2.', '{}', '1\0'];
+  for (const id of [callFrameId, ...madeUp]) {
+    await refused('Debugger.evaluateOnCallFrame', { callFrameId: id, expression: '1' });
+    await refused('Debugger.restartFrame', { callFrameId: id, mode: 'StepInto' });
+    await refused('Machine.disassemble', { callFrameId: id });
+  }
+  for (const id of [scopeChain[0].object.objectId, ...madeUp]) {
+    await refused('Runtime.getProperties', { objectId: id });
+    await refused('Runtime.awaitPromise', { promiseObjectId: id });
+    await refused('Machine.setWatchpoint', { objectId: id, property: 'x' });
+  }
+  for (const scriptId of madeUp) {
+    await refused('Debugger.getScriptSource', { scriptId });
+    await refused('Debugger.setBreakpoint', { location: { scriptId, lineNumber: 0 } });
+    await refused('Runtime.runScript', { scriptId });
+  }
   await client.close();
   await assertHealthy(target);
 });
@@ -139,6 +171,8 @@ test('1,000 connections in turn leave nothing behind', async (t) => {
       const client = await target.connect();
       await client.send('Runtime.enable');
       await client.send('Runtime.getProperties', { objectId: (await client.evaluate('[{}]')).objectId });
+      // Garbage is not growth, and how much of it the heap keeps varies from run to run.
+      if (count % 50 === 0) await client.send('HeapProfiler.collectGarbage');
       if (count % 2) await client.close();
       else reset(client);
     }
@@ -149,10 +183,16 @@ test('1,000 connections in turn leave nothing behind', async (t) => {
   await first.evaluate('for (let i = 0; i < 20000; i++) globalThis.garbage = new Array(200).fill(i)');
   await first.close();
   await visit(100);
-  const before = { memory: memory(target), descriptors: descriptors(target) };
-  await visit(isSanitized ? 200 : 1000);
-  assert.ok(descriptors(target) <= before.descriptors + 1);
-  if (!isSanitized) assert.ok(memory(target) - before.memory < 4 * MB);
+  const open = descriptors(target);
+  // A leak shows in every round. An allocator that takes a new arena or huge page does so once.
+  const growth = [];
+  do {
+    const before = memory(target);
+    await visit(isSanitized ? 200 : 1000);
+    growth.push(isSanitized ? 0 : memory(target) - before);
+  } while (growth.at(-1) >= MB / 2 && growth.length < 4);
+  assert.ok(growth.at(-1) < MB / 2, `grew by ${growth} bytes`);
+  await assertDescriptors(target, open);
 });
 
 test('clients are served together, up to the limit', async (t) => {
@@ -172,7 +212,7 @@ test('unfinished handshakes do not lock a client out', async (t) => {
   const before = descriptors(target);
   for (let i = 0; i < 400; i++) (await openSocket(target)).write('GET /json HTTP/1.1\r\n');
   await assertHealthy(target);
-  assert.ok(descriptors(target) <= before + 258);
+  await assertDescriptors(target, before + 256);
 });
 
 test('a stalled reader costs bounded memory, is told why it was dropped, and misses nothing before', async (t) => {
