@@ -112,7 +112,8 @@ async function timeIteration(session) {
 }
 
 /** A hit is a call of `visit`. */
-const VISITS = `function visit(i) {
+const VISITS = `globalThis.negatives = new Set([-1]);
+function visit(i) {
   return i >= 0 ? 1 : 0; // hit
 }
 function work(count) {
@@ -124,7 +125,7 @@ ${BATCHES}`;
 
 /**
  * @param {Engine} engine
- * @param {string} condition a client's spelling of `i < 0`
+ * @param {string} condition true of -1, and of no `i` from 0 up
  * @returns {Promise<number[]>}
  */
 const timeCondition = (engine, condition) =>
@@ -337,6 +338,7 @@ export const GROUPS = {
     rows: [
       { label: 'False condition from DevTools, per hit', faster: 1000 },
       { label: 'False condition from js-debug, per hit', faster: 1000 },
+      { label: 'False condition that calls a builtin, per hit', faster: 1000 },
     ],
     measure: async (engine) => [
       ...(await timeCondition(engine, 'i < 0\n\n//# sourceURL=debugger://breakpoint')),
@@ -344,6 +346,7 @@ export const GROUPS = {
         engine,
         '(()=>{try{return !!(i < 0);}catch(e){console.error(`Breakpoint condition error: ${e.message||e}`);return false;}})()',
       )),
+      ...(await timeCondition(engine, 'negatives.has(i)')),
     ],
   },
 
