@@ -428,10 +428,15 @@ static void set_full_threshold(Vm *vm)
     size_t live = heap->old_bytes + heap->external_bytes, limit = heap->options.limit;
     size_t growth = MAX(live, MIN((size_t)128 * MEGABYTE, 2 * live + (size_t)8 * MEGABYTE));
     heap->full_threshold = MIN(live + growth, limit);
+    if (live <= limit) {
+        heap->size_at_error = 0;
+        return;
+    }
     /* A script that catches the error and goes on growing is stopped. */
-    if (live > limit)
-        vm_request_interrupt(vm,
-                             live - limit > limit / 2 ? INTERRUPT_TERMINATE : INTERRUPT_HEAP_LIMIT);
+    if (!heap->size_at_error || (atomic_load(&vm->interrupts) & INTERRUPT_HEAP_LIMIT))
+        heap->size_at_error = live;
+    vm_request_interrupt(vm, live > heap->size_at_error + limit / 2 ? INTERRUPT_TERMINATE
+                                                                    : INTERRUPT_HEAP_LIMIT);
 }
 
 void heap_reclaim(Vm *vm)

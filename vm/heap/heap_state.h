@@ -53,6 +53,7 @@ typedef struct HeapState {
     Root roots; /* the head of a ring */
     VEC(RootSet) root_sets;
 
+    size_t size_at_error; /* when the heap passed its limit; 0 while it is within it */
     size_t young_bytes, nursery_size;
     size_t old_bytes, external_bytes, full_threshold;
     uint32_t last_serial, last_large_serial;
