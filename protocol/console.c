@@ -1,6 +1,7 @@
 #include "protocol/console.h"
 
 #include "protocol/debugger.h"
+#include "protocol/profiler/profiler.h"
 #include "protocol/remote_object.h"
 #include "protocol/runtime.h"
 #include "protocol/stack_trace.h"
@@ -150,6 +151,9 @@ static void publish(Inspector *inspector, ConsoleMessage header, size_t count,
 
 void console_report(Inspector *inspector, const char *type, size_t count, const Value *arguments)
 {
+    if (!strcmp(type, "profile") || !strcmp(type, "profileEnd"))
+        return profiler_on_console(inspector, !strcmp(type, "profile"),
+                                   count ? arguments[0] : VALUE_UNDEFINED);
     if (!strcmp(type, "clear"))
         console_clear_history(&runtime_of(inspector)->console);
     publish(inspector, (ConsoleMessage){ .type = type }, count, arguments);

@@ -80,7 +80,13 @@ struct Vm {
     /* May run JavaScript, pause, or call vm_terminate. */
     void (*interrupt_handler)(Vm *vm, void *data);
     void *interrupt_data;
-    void (*profiler_handler)(Vm *vm); /* for INTERRUPT_PROFILER */
+    /* For INTERRUPT_PROFILER, and before each collection. Allocates no cells. */
+    void (*profiler_handler)(Vm *vm);
+    struct Sampler *sampler; /* while a CPU profile records */
+    /* Told of a cell that begins a run of `size` bytes, or is that large. Allocates no cells. */
+    void (*allocation_handler)(Vm *vm, Cell *cell, size_t size);
+    struct AllocationProfile *allocation_profile;
+    struct Coverage *coverage;
 
     Reserve memory_reserve;
 

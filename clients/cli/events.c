@@ -3,6 +3,7 @@
 #include "clients/cli/breakpoints.h"
 #include "clients/cli/logpoints.h"
 #include "clients/cli/places.h"
+#include "clients/cli/profiles/snapshot.h"
 #include "clients/cli/values.h"
 
 static void on_context_created(Session *session, const cJSON *params)
@@ -101,6 +102,8 @@ static const struct {
     { "Runtime.consoleAPICalled", on_console },
     { "Runtime.exceptionThrown", on_exception },
     { "Runtime.exceptionRevoked", on_exception_revoked },
+    { "HeapProfiler.addHeapSnapshotChunk", snapshot_on_chunk },
+    { "HeapProfiler.reportHeapSnapshotProgress", snapshot_on_progress },
     { "Runtime.bindingCalled", logpoints_on_binding },
 };
 

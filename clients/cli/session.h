@@ -103,6 +103,7 @@ typedef struct Session {
     Connection *connection;
     int last_request;
     cJSON *reply;
+    Buffer *snapshot; /* while one is awaited */
     Target target;
 
     VEC(Breakpoint *) breakpoints;

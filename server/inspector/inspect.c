@@ -10,6 +10,7 @@
 #include "server/inspector/error.h"
 #include "server/inspector/server.h"
 #include "vm/api/convert.h"
+#include "vm/profiler/cpu_profile.h"
 
 /* DevTools sends its saved breakpoints just after it lets the program run. */
 enum { LATE_REQUEST_MS = 10 };
@@ -56,7 +57,9 @@ static void sleep_until_work(VitroInspector *self, double timeout_ms)
 {
     if (self->options.server)
         flush(self);
+    cpu_profile_set_idle(vm_from_api(self->vm), true);
     loop_wait(self->loop, &self->has_work, timeout_ms);
+    cpu_profile_set_idle(vm_from_api(self->vm), false);
 }
 
 static void host_wait(void *data)

@@ -73,6 +73,15 @@ static int run(Program *program)
     return host_exit_status(host);
 }
 
+static int run_with_reports(Program *program)
+{
+    Reports *reports = reports_start(program->vm, &program->options.reports);
+    if (!reports)
+        return EXIT_FAILURE;
+    int status = run(program);
+    return reports_finish(reports) || status ? status : EXIT_FAILURE;
+}
+
 int main(int argc, char **argv)
 {
     Program program = { 0 };
@@ -92,7 +101,7 @@ int main(int argc, char **argv)
                                                         .data = &program });
     int status = EXIT_FAILURE;
     if (start_inspector(&program)) {
-        status = run(&program);
+        status = run_with_reports(&program);
         vitro_inspector_finish(program.inspector);
         vitro_inspector_close(program.inspector);
     }

@@ -31,6 +31,10 @@
     X(ALLOW_HOST, "inspect-allow-host", 0, required, "=LIST", "Also accept these Host names") \
     X(ALLOW_ORIGIN, "inspect-allow-origin", 0, required, "=LIST", "Also accept these Origins") \
     X(STALL, "inspect-stall-timeout", 0, required, "=MS", "Drop a client that stops reading") \
+    X(CPU_PROF, "cpu-prof", 0, optional, "[=FILE]", "Write a CPU profile (vitro.cpuprofile)") \
+    X(CPU_PROF_INTERVAL, "cpu-prof-interval", 0, required, "=US", "Sample this often (1000 microseconds)") \
+    X(HEAP_SNAPSHOT, "heap-snapshot", 0, optional, "[=FILE]", "Write the heap (vitro.heapsnapshot)") \
+    X(COVERAGE, "coverage", 0, optional, "[=FILE]", "Write V8's coverage JSON (vitro-coverage.json)") \
     X(JIT_EAGER, "jit-eager", 0, no, "", "Compile and optimize functions at once") \
     X(GC_STRESS, "gc-stress", 0, optional, "[=N]", "Collect and verify at every Nth allocation") \
     X(DEOPT_STRESS, "deopt-stress", 0, optional, "[=N]", "Leave optimized code at every Nth chance")
@@ -64,6 +68,8 @@ static void print_option(OptionId id, int letter, const char *usage, const char 
 {
     if (id == OPTION_INSPECT)
         puts("\nDebugging (ADDRESS is [HOST:]PORT or unix:PATH; default 127.0.0.1:9229):");
+    else if (id == OPTION_CPU_PROF)
+        puts("\nProfiling (files are written when the program ends):");
     else if (id == OPTION_JIT_EAGER)
         puts("\nTesting the engine:");
     if (letter)
@@ -155,6 +161,10 @@ static void apply_option(Options *options, OptionId id, const char *text)
     case OPTION_ALLOW_HOST: listen->allowed_hosts = text; break;
     case OPTION_ALLOW_ORIGIN: listen->allowed_origins = text; break;
     case OPTION_STALL: listen->stall_timeout_ms = (int)parse_count(name, text); break;
+    case OPTION_CPU_PROF: options->reports.paths[REPORT_CPU] = text ?: "vitro.cpuprofile"; break;
+    case OPTION_CPU_PROF_INTERVAL: options->reports.interval_us = parse_count(name, text); break;
+    case OPTION_HEAP_SNAPSHOT: options->reports.paths[REPORT_HEAP] = text ?: "vitro.heapsnapshot"; break;
+    case OPTION_COVERAGE: options->reports.paths[REPORT_COVERAGE] = text ?: "vitro-coverage.json"; break;
     case OPTION_JIT_EAGER: options->vm.jit_eager = true; break;
     case OPTION_GC_STRESS: options->vm.gc_stress = parse_count(name, text); break;
     case OPTION_DEOPT_STRESS: options->vm.deopt_stress = parse_count(name, text); break;
@@ -177,6 +187,8 @@ void options_parse(Options *options, int argc, char **argv)
     argv[0] = "vitro"; /* for getopt's messages */
     for (int code; (code = getopt_long(argc, argv, "+e:ihv", long_options, NULL)) != -1;)
         apply_option(options, option_with_code(code), optarg);
+    if (options->reports.interval_us && !options->reports.paths[REPORT_CPU])
+        fail("--%s needs --cpu-prof", long_options[OPTION_CPU_PROF_INTERVAL].name);
     if (!options->inspect.id_file)
         options->inspect.id = getenv("VITRO_INSPECT_ID");
 

@@ -2,6 +2,7 @@
 #pragma once
 #include <vitro-server.h>
 
+#include "server/program/reports.h"
 #include "vm/base/vec.h"
 
 enum { EXIT_USAGE = 2 };
@@ -9,6 +10,7 @@ enum { EXIT_USAGE = 2 };
 typedef struct Options {
     VitroOptions vm;
     VitroInspectOptions inspect;
+    ReportOptions reports;
     VEC(const char *) preloads;
     const char *code; /* of -e, or NULL */
     const char *file; /* "-" for the standard input, or NULL */

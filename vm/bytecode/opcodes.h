@@ -129,6 +129,7 @@ typedef enum FeedbackKind {
     /* What a derived constructor returned, or the hole for a `this` that super() never made. */   \
     X(ThrowBadResult,     "s",    NONE,         NONE,         op_throw_bad_result)                 \
     X(Debugger,           "",     NONE,         NONE,         op_debugger)                         \
+    X(Count,              "s",    NONE,         NONE,         op_count) /* for coverage */         \
     X(NewContext,         "dsss", NONE,         NONE,         op_new_context) /* parent, scope, n */ \
     X(CloneContext,       "ds",   NONE,         NONE,         op_clone_context)                    \
     X(NewClosure,         "dss",  NONE,         NONE,         op_new_closure) /* info, context */  \

@@ -238,6 +238,8 @@ static Cell *allocate_large(Vm *vm, CellKind kind, size_t size)
     large->cell->gc = GC_LARGE;
     heap->young_bytes += size;
     VEC_PUSH(&heap->young_large, large);
+    if (vm->allocation_handler)
+        vm->allocation_handler(vm, large->cell, size);
     return large->cell;
 }
 
@@ -267,6 +269,9 @@ void *heap_alloc_slow(Vm *vm, CellKind kind, size_t size)
         collect_if_due(vm);
         while (!refill(vm->heap.state, allocator, size_class))
             find_memory(vm, refusals++);
+        if (vm->allocation_handler)
+            vm->allocation_handler(vm, (Cell *)allocator->cursor,
+                                   (size_t)(allocator->limit - allocator->cursor));
     }
     Cell *cell = (Cell *)allocator->cursor;
     allocator->cursor += size_of_class(size_class);

@@ -326,6 +326,8 @@ void heap_collect(Vm *vm, CollectionKind kind)
     if (heap->deferrals)
         return;
     USE_RESERVE(&vm->memory_reserve);
+    if (vm->profiler_handler)
+        vm->profiler_handler(vm);
     heap->is_collecting = true;
     heap->is_full = kind == COLLECT_FULL;
     if (heap->options.verify && !heap->is_full)
@@ -364,6 +366,11 @@ void heap_keep_leaf(Vm *vm, void *cell)
 bool heap_is_live(Value value)
 {
     return !value_is_cell(value) || cell_is_marked(AS(Cell, value));
+}
+
+bool heap_is_collecting(const Vm *vm)
+{
+    return vm->heap.state->is_collecting;
 }
 
 bool heap_collection_is_full(const Vm *vm)

@@ -191,6 +191,7 @@ void heap_remove_roots(Vm *vm, void *data);
 /* No collection starts between these; they nest. */
 void heap_defer_collection(Vm *vm);
 void heap_allow_collection(Vm *vm);
+bool heap_collection_is_deferred(const Vm *vm);
 
 typedef enum CollectionKind { COLLECT_MINOR, COLLECT_FULL } CollectionKind;
 void heap_collect(Vm *vm, CollectionKind kind);
@@ -204,6 +205,15 @@ void heap_for_each_of_kind(Vm *vm, CellKind kind, size_t size, void (*visit)(Vm 
 /* Reports each strong reference of a cell, or each root if `cell` is NULL, without marking. */
 void heap_for_each_reference(Vm *vm, Cell *cell, void (*visit)(Cell *target, void *data),
                              void *data);
+
+/* The small cell in use that starts at any address, or NULL. Not during a collection. */
+Cell *heap_small_cell_at(const Vm *vm, const void *address);
+
+/* For qsort, on an array of pointers. */
+int compare_addresses(const void *a, const void *b);
+
+/* Safe from a signal handler. */
+bool heap_is_collecting(const Vm *vm);
 
 typedef struct HeapUsage {
     size_t used, reserved, external, limit;

@@ -45,6 +45,11 @@ void heap_allow_collection(Vm *vm)
     vm->heap.state->deferrals--;
 }
 
+bool heap_collection_is_deferred(const Vm *vm)
+{
+    return vm->heap.state->deferrals;
+}
+
 void heap_finalize_later(Vm *vm, void *cell)
 {
     VEC_PUSH(&vm->heap.state->young_finalizable, cell);
@@ -84,6 +89,12 @@ static Cell *cell_at(const HeapState *heap, uintptr_t address)
     return cell < block->frontier || block_has_mark(block, cell) ? (Cell *)cell : NULL;
 }
 
+Cell *heap_small_cell_at(const Vm *vm, const void *address)
+{
+    Cell *cell = cell_at(vm->heap.state, (uintptr_t)address);
+    return cell && cell == address && !(cell->gc & GC_LARGE) ? cell : NULL;
+}
+
 /* A word may point into a cell, or just past its end. */
 __attribute__((no_sanitize("address"))) static void
 scan_words(const HeapState *heap, const uintptr_t *word, const uintptr_t *end, CellVec *found)
@@ -112,7 +123,7 @@ __attribute__((no_sanitize("address"))) static NOINLINE void scan_from_here(Vm *
 #endif
 }
 
-static int compare_addresses(const void *a, const void *b)
+int compare_addresses(const void *a, const void *b)
 {
     uintptr_t left = *(const uintptr_t *)a, right = *(const uintptr_t *)b;
     return (left > right) - (left < right);

@@ -91,6 +91,7 @@ typedef struct Unit {
     OpenLoop *loop;
     const Instruction *pc;
     FrameState *state_before;
+    uint32_t origin; /* the latest, as in a Node */
     uint32_t depth;
     double frequency; /* calls for each call of the outermost */
 } Unit;

@@ -18,6 +18,8 @@ void optimized_tables_free(OptimizedTables *tables)
     VEC_FREE(&tables->words);
     VEC_FREE(&tables->bitmaps);
     VEC_FREE(&tables->functions);
+    VEC_FREE(&tables->origins);
+    VEC_FREE(&tables->origin_runs);
     free(tables);
 }
 

@@ -82,6 +82,17 @@ static void emit_end(Generator *g, Node *node)
     }
 }
 
+static void note_origin(Generator *g, const Node *node)
+{
+    OptimizedTables *tables = g->tables;
+    if (!node->origin || !g->is_final)
+        return;
+    while (tables->origins.count < node->origin)
+        VEC_PUSH(&tables->origins, g->graph->origins.items[tables->origins.count]);
+    if (!tables->origin_runs.count || VEC_LAST(&tables->origin_runs).origin != node->origin)
+        VEC_PUSH(&tables->origin_runs, (OriginRun){ g->masm.assembler.size, node->origin });
+}
+
 static void emit_block(Generator *g, Block *block)
 {
     if (block->index && !block->has_entry)
@@ -91,15 +102,19 @@ static void emit_block(Generator *g, Block *block)
     masm_bind(MASM, &block->label);
     begin_block(g, block);
     VEC_FOR_EACH (node, &block->nodes) {
+        note_origin(g, *node);
         emit_node(g, g->node = *node);
         finish_node(g);
     }
+    note_origin(g, block->end);
     emit_end(g, g->node = block->end);
 }
 
 static void emit_deferred(Generator *g, Deferred *deferred)
 {
     masm_bind(MASM, &deferred->entry);
+    if (deferred->node)
+        note_origin(g, deferred->node);
     if (!deferred->emit) {
         x86_call_to(&g->masm.assembler, stub_address(MASM, STUB_DEOPTIMIZE_EAGER));
         add_safepoint(g, deferred->safepoint);

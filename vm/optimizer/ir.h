@@ -5,7 +5,7 @@
 #include "vm/base/arena.h"
 #include "vm/jit/code.h"
 #include "vm/jit/jit.h"
-#include "vm/optimizer/deopt_reasons.h"
+#include "vm/optimizer/tables.h"
 
 typedef enum Rep { REP_INT, REP_DOUBLE, REP_TAGGED, REP_RAW, REP_NONE } Rep;
 
@@ -132,6 +132,7 @@ struct Node {
     bool is_fractional; /* a double that is not expected to be whole */
     bool is_in_condition;
     int32_t detail;
+    uint32_t origin; /* one more than an index into the graph's origins, or 0 */
     union {
         intptr_t aux;
         Value value;
@@ -195,6 +196,7 @@ typedef struct Graph {
     VEC(Validity *) assumptions;
     VEC(Value) references;
     VEC(FunctionInfo *) functions;
+    VEC(Origin) origins;
     NodeVec floating;
     bool is_specialized; /* for the function's only closure */
     uint32_t last_mark;

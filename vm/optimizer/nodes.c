@@ -1,12 +1,27 @@
 /* Makes nodes: constants, memory accesses, allocations and frame states. */
 #include "vm/optimizer/builder.h"
 
+static uint32_t origin_of(Builder *b, Unit *unit)
+{
+    if (!unit)
+        return 0;
+    uint32_t offset = unit->pc ? (uint32_t)(unit->pc - unit->info->bytecode->instructions) : 0;
+    if (!unit->origin || b->graph->origins.items[unit->origin - 1].offset != offset) {
+        Origin origin = { unit->info, offset, origin_of(b, unit->caller) };
+        ARENA_PUSH(b->arena, &b->graph->origins, origin);
+        unit->origin = b->graph->origins.count;
+    }
+    return unit->origin;
+}
+
 Node *node_new(Builder *b, Op op, Rep rep, Type type)
 {
     Node *node = ARENA_NEW(b->arena, Node);
     node->op = op;
     node->rep = rep;
     node->type = rep == REP_INT ? T_SMI : rep == REP_DOUBLE ? T_NUMBER : type;
+    if (b->vm->sampler)
+        node->origin = origin_of(b, b->unit);
     b->node_count++;
     return node;
 }

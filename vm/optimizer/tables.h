@@ -47,12 +47,26 @@ typedef struct Safepoint {
     uint8_t reason;        /* DeoptReason */
 } Safepoint;
 
+/* An instruction of a function that may be inlined. Recorded only while a CPU profile is. */
+typedef struct Origin {
+    FunctionInfo *info;
+    uint32_t offset;
+    uint32_t caller; /* one more than an index; 0 for the outermost */
+} Origin;
+
+/* The code from `pc` on was made for an origin, given as its `caller` is. */
+typedef struct OriginRun {
+    uint32_t pc, origin;
+} OriginRun;
+
 typedef struct OptimizedTables {
     VEC(Safepoint) safepoints; /* by pc */
     VEC(FrameLayout) layouts;
     VEC(uint16_t) words;
     VEC(uint8_t) bitmaps;
     VEC(FunctionInfo *) functions;
+    VEC(Origin) origins;
+    VEC(OriginRun) origin_runs;
     uint32_t frame_words;
     uint32_t entry_offset;
     uint32_t breakpoint_exits;

@@ -7,6 +7,7 @@ static const char breaks[] = "Breakpoints";
 static const char stack[] = "Stack and source";
 static const char data[] = "Data";
 static const char machine[] = "Machine (needs vitro)";
+static const char profiles[] = "Profiling";
 static const char control[] = "Command files";
 
 const Command commands[] = {
@@ -119,6 +120,18 @@ const Command commands[] = {
     { machine, "disassemble", "disas", "[LINE]", command_disassemble, NEEDS_FRAME, COMPLETE_NOTHING,
       "Show the selected frame's code among its source, or one line's\n"
       "=> marks the pc, and * an armed break site." },
+
+    { profiles, "profile", "", "start | stop [FILE]", command_profile, NEEDS_TARGET,
+      COMPLETE_NOTHING,
+      "Sample the CPU, then show where the time went\n"
+      "FILE gets the profile, or a flame graph if it ends in .svg. Stop before the program ends." },
+    { profiles, "coverage", "", "start | stop [FILE]", command_coverage, NEEDS_TARGET,
+      COMPLETE_NOTHING,
+      "Count what runs, then show the most code that did not\n"
+      "Functions that ran before the start count as a whole. FILE gets V8's coverage JSON." },
+    { profiles, "heap", "", "[FILE]", command_heap, NEEDS_TARGET, COMPLETE_PATH,
+      "Show what fills the heap\n"
+      "FILE gets the snapshot, which DevTools opens if it ends in .heapsnapshot." },
 
     { control, "expect", "", "CONDITION", command_expect, ANY_TIME, COMPLETE_EXPRESSION,
       "Fail with status 1 unless CONDITION holds\n"

@@ -78,8 +78,11 @@ static void branch_on_logical(Generator *g, const Node *node, bool sense, JumpLa
     JumpLabel after = { 0 }, *stop = stops_on == sense ? label : &after;
     const Node *link = thread_left_spine(node);
     gen_branch(g, link->left, stops_on, stop);
-    for (; link != node; link = link->next)
+    for (; link != node; link = link->next) {
+        count_operand(g, link->right);
         gen_branch(g, link->right, stops_on, stop);
+    }
+    count_operand(g, node->right);
     gen_branch(g, node->right, sense, label);
     bind(g, &after);
 }
@@ -143,6 +146,7 @@ Operand gen_logical(Generator *g, const Node *node, Operand hint)
     JumpLabel done = { 0 };
     if (hint == UNUSED && node->op != TOKEN_NULLISH) {
         gen_branch(g, node->left, node->op == TOKEN_OR, &done);
+        count_operand(g, node->right);
         gen_effect(g, node->right);
         bind(g, &done);
         return undefined(g);
@@ -152,6 +156,7 @@ Operand gen_logical(Generator *g, const Node *node, Operand hint)
     gen_into(g, link->left, value);
     for (;; link = link->next) {
         branch_if_short_circuit(g, node->op, value, &done);
+        count_operand(g, link->right);
         gen_into(g, link->right, value);
         if (link == node)
             break;
@@ -175,9 +180,11 @@ Operand gen_conditional(Generator *g, const Node *node, Operand hint)
     for (; node->kind == NODE_CONDITIONAL; node = node->otherwise) {
         JumpLabel otherwise = { 0 };
         gen_branch(g, node->test, false, &otherwise);
+        count_operand(g, node->then);
         gen_arm(g, node->then, value);
         jump(g, &done);
         bind(g, &otherwise);
+        count_operand(g, node->otherwise);
     }
     gen_arm(g, node, value);
     bind(g, &done);

@@ -135,6 +135,7 @@ static void gen_try_catch(Generator *g, const Node *node)
     if (clause->target)
         gen_binding(g, clause->target, exception, NULL, true);
     g->next_temporary = exception;
+    count_block(g, clause->start, clause->end);
     gen_statement(g, clause->body);
     scope_leave(g, entry);
     bind(g, &after);
@@ -154,6 +155,7 @@ void gen_try(Generator *g, const Node *node)
     bool falls_through = finally_begin(g, &control, HANDLER_FINALLY);
     Operand completion = g->completion == ANYWHERE ? ANYWHERE : copy_to_temporary(g, g->completion);
     reset_completion(g);
+    count_block(g, node->finalizer->start, node->finalizer->end);
     gen_statement(g, node->finalizer);
     move(g, g->completion, completion);
     finally_end(g, &control, falls_through);

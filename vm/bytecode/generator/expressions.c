@@ -132,6 +132,7 @@ static Operand gen_await(Generator *g, const Node *node, Operand hint)
     Operand value = workspace(g, hint), awaited = gen(g, node->operand, value);
     locate(g, node->position);
     emit_await(g, value, awaited);
+    count_after(g, node);
     return value;
 }
 

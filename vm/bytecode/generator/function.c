@@ -278,6 +278,7 @@ static void gen_function(Generator *g)
     bool maps_arguments = plan_frame(g);
     bool returns_promise = g->function->is_async && !g->function->is_generator;
     g->out.position = g->out.statement_position = g->function->position;
+    count_calls(g);
     if (returns_promise)
         create_coroutine(g);
     uint32_t start = emitter_offset(&g->out);

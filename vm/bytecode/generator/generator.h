@@ -100,6 +100,7 @@ typedef struct Generator {
     uint32_t scope_index;
     uint32_t outer_context_depth;
     bool retains_scopes;
+    bool counts_blocks;
     Operand function_context;
 
     Operand next_variable, variables_used, variable_count;
@@ -409,3 +410,9 @@ void end_statement(Generator *g, const Node *node);
 
 /* loops.c */
 void gen_loop(Generator *g, const Node *node);
+
+/* counters.c. Each counts the passes through this point, as those through a range of the source. */
+void count_calls(Generator *g);
+void count_block(Generator *g, uint32_t start, uint32_t end);
+void count_after(Generator *g, const Node *node);
+void count_operand(Generator *g, const Node *operand);

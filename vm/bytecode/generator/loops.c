@@ -17,6 +17,7 @@ static void loop_begin(Generator *g, LoopState *loop)
 static void gen_body(Generator *g, LoopState *loop, const Node *body)
 {
     control_push(g, &loop->control);
+    count_block(g, body->start, body->end);
     gen_statement(g, body);
     bind(g, &loop->control.continue_label);
     control_pop(g);

@@ -88,6 +88,7 @@ static void gen_block(Generator *g, const Node *node)
 static void gen_if(Generator *g, const Node *node)
 {
     JumpLabel done = { 0 };
+    uint32_t end = node->end;
     reset_completion(g);
     for (; node && node->kind == NODE_IF; node = node->otherwise) {
         JumpLabel otherwise = { 0 };
@@ -95,10 +96,13 @@ static void gen_if(Generator *g, const Node *node)
             begin_statement(g, node->start, node->test);
         gen_branch(g, node->test, false, &otherwise);
         emitter_flush_statement(&g->out);
+        count_block(g, node->then->start, node->then->end);
         gen_statement(g, node->then);
         if (node->otherwise)
             jump(g, &done);
         bind(g, &otherwise);
+        if (node->otherwise)
+            count_block(g, node->then->end, end);
     }
     if (node)
         gen_statement(g, node);
@@ -190,6 +194,7 @@ static void gen_switch(Generator *g, const Node *node)
     g->next_temporary = mark;
     for (const Node *clause = node->list; clause; clause = clause->next) {
         bind(g, labels++);
+        count_block(g, clause->start, clause->end);
         gen_statements(g, clause->list);
     }
     scope_leave(g, entry);
@@ -271,8 +276,18 @@ void gen_statement(Generator *g, const Node *node)
     g->next_temporary = mark;
 }
 
+static bool may_divert(const Node *node)
+{
+    return node->kind != NODE_EXPRESSION_STATEMENT && node->kind != NODE_FUNCTION_DECLARATION &&
+           node->kind != NODE_DECLARATION && node->kind != NODE_EMPTY &&
+           node->kind != NODE_DEBUGGER;
+}
+
 void gen_statements(Generator *g, const Node *list)
 {
-    for (; list; list = list->next)
+    for (; list; list = list->next) {
         gen_statement(g, list);
+        if (g->counts_blocks && list->next && may_divert(list))
+            count_after(g, list);
+    }
 }

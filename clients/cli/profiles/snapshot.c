@@ -1,0 +1,115 @@
+#include "clients/cli/profiles/snapshot.h"
+
+#include <unistd.h>
+
+static bool shows_progress(const Session *session)
+{
+    return session->snapshot && !session->output.json && isatty(STDERR_FILENO);
+}
+
+static void draw_progress(const Session *session, double share, const char *stage)
+{
+    static const char bar[] = "##############################";
+    int width = (int)strlen(bar);
+    if (shows_progress(session))
+        fprintf(stderr, "\r[%-*.*s] %s\033[K", width, (int)(MAX(MIN(share, 1), 0) * width), bar,
+                stage);
+}
+
+void snapshot_erase_progress(const Session *session)
+{
+    if (shows_progress(session))
+        fputs("\r\033[K", stderr);
+}
+
+void snapshot_on_progress(Session *session, const cJSON *params)
+{
+    draw_progress(session,
+                  json_get_number(params, "done", 0) / MAX(json_get_number(params, "total", 1), 1),
+                  "walking the heap");
+}
+
+void snapshot_on_chunk(Session *session, const cJSON *params)
+{
+    if (!session->snapshot)
+        return;
+    buffer_append_text(session->snapshot, member_text(params, "chunk"));
+    AUTO_TEXT *stage = text_format("received %zu MB", session->snapshot->size >> 20);
+    draw_progress(session, 1, stage);
+}
+
+/* The first array with this key. Only small ones go through the JSON parser: nodes do not. */
+static cJSON *parse_array(const char *text, const char *key)
+{
+    const char *found = strstr(text, key);
+    return found ? cJSON_ParseWithOpts(found + strlen(key), NULL, false) : NULL;
+}
+
+static int index_of(const cJSON *names, const char *name)
+{
+    int index = 0;
+    const cJSON *item;
+    cJSON_ArrayForEach (item, names) {
+        if (text_equals(cJSON_GetStringValue(item), name))
+            return index;
+        index++;
+    }
+    return -1;
+}
+
+enum { FIELDS_MAX = 16 };
+
+static bool read_row(const char **cursor, unsigned long *row, int field_count)
+{
+    for (int i = 0; i < field_count; i++) {
+        char *end;
+        const char *start = *cursor + strspn(*cursor, ", \n");
+        row[i] = strtoul(start, &end, 10);
+        if (end == start)
+            return false;
+        *cursor = end;
+    }
+    return true;
+}
+
+static void rank_totals(Ranking *ranking, const cJSON *names, const RankingEntry *totals,
+                        bool are_types)
+{
+    const cJSON *name;
+    cJSON_ArrayForEach (name, names) {
+        if (totals->count && cJSON_IsString(name))
+            ranking_add(ranking, text_format(are_types ? "(%s)" : "%s", name->valuestring),
+                        totals->amount, totals->count);
+        totals++;
+    }
+}
+
+/* Objects are grouped by their class, and all else by its type. */
+bool snapshot_rank(const char *text, Ranking *ranking)
+{
+    static const char nodes_key[] = "\"nodes\":[";
+    AUTO_JSON *fields = parse_array(text, "\"node_fields\":");
+    AUTO_JSON *types = parse_array(text, "\"node_types\":[");
+    AUTO_JSON *strings = parse_array(text, "\"strings\":");
+    const char *cursor = strstr(text, nodes_key);
+    int field_count = cJSON_GetArraySize(fields), type = index_of(fields, "type");
+    int name = index_of(fields, "name"), size = index_of(fields, "self_size");
+    if (!cursor || !types || !strings || field_count > FIELDS_MAX || type < 0 || name < 0 ||
+        size < 0)
+        return false;
+    unsigned long row[FIELDS_MAX], object = (unsigned long)index_of(types, "object");
+    size_t type_count = (size_t)cJSON_GetArraySize(types),
+           name_count = (size_t)cJSON_GetArraySize(strings);
+    RankingEntry *totals = mem_zeroed((type_count + name_count + 1) * sizeof *totals);
+    for (cursor += strlen(nodes_key); read_row(&cursor, row, field_count);) {
+        if (row[type] >= type_count || row[name] >= name_count)
+            continue;
+        RankingEntry *total = &totals[row[type] == object ? type_count + row[name] : row[type]];
+        total->amount += (double)row[size];
+        total->count++;
+    }
+    rank_totals(ranking, types, totals, true);
+    rank_totals(ranking, strings, totals + type_count, false);
+    free(totals);
+    return true;
+}

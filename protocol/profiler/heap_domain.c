@@ -1,0 +1,173 @@
+/* The HeapProfiler domain. */
+#include "protocol/profiler/profiler.h"
+#include "protocol/remote_object.h"
+#include "vm/runtime/realm.h"
+
+enum { ALLOCATION_INTERVAL_DEFAULT = 32768 };
+enum { SNAPSHOT_CHUNK, SNAPSHOT_PROGRESS };
+
+typedef struct HeapSession {
+    Census *census; /* NULL before the first snapshot */
+    bool is_sampling;
+} HeapSession;
+
+static HeapSession *state_of(const CdpSession *session)
+{
+    return session->state[CDP_HEAP_PROFILER];
+}
+
+static void detach(CdpSession *session)
+{
+    HeapSession *state = state_of(session);
+    if (state->census)
+        census_free(session->vm, state->census);
+    if (state->is_sampling)
+        allocation_profile_stop(session->vm);
+    *state = (HeapSession){ 0 };
+    session->enabled[CDP_HEAP_PROFILER] = false;
+}
+
+static bool enable(CdpRequest *request)
+{
+    return request->session->enabled[CDP_HEAP_PROFILER] = true;
+}
+
+static bool disable(CdpRequest *request)
+{
+    detach(request->session);
+    return true;
+}
+
+static bool collect_garbage(CdpRequest *request)
+{
+    heap_collect(request->vm, COLLECT_FULL);
+    return true;
+}
+
+static void send_chunk(void *session, const char *text, size_t size)
+{
+    json_latin1(cdp_event_begin(session, CDP_HEAP_PROFILER, SNAPSHOT_CHUNK), "chunk",
+                (const uint8_t *)text, size);
+    cdp_event_send(session);
+}
+
+static void send_progress(void *session, uint32_t done, uint32_t total)
+{
+    Buffer *out = cdp_event_begin(session, CDP_HEAP_PROFILER, SNAPSHOT_PROGRESS);
+    json_int(out, "done", done);
+    json_int(out, "total", total);
+    if (done == total)
+        json_bool(out, "finished", true);
+    cdp_event_send(session);
+}
+
+static bool take_snapshot(CdpRequest *request)
+{
+    HeapSession *state = state_of(request->session);
+    if (!state->census)
+        state->census = census_new(request->vm);
+    bool reports = json_get_bool(request->params, "reportProgress");
+    heap_snapshot_write(
+        request->vm, state->census,
+        (SnapshotSink){ send_chunk, reports ? send_progress : NULL, request->session });
+    return true;
+}
+
+/* The engine's own cells must never reach a script. */
+static bool is_script_value(const Vm *vm, const Cell *cell)
+{
+    return cell->kind >= KIND_OBJECT && cell->kind != KIND_EVAL_VARIABLES &&
+           cell != &vm->realm->lexicals->cell;
+}
+
+static bool get_object(CdpRequest *request)
+{
+    const Census *census = state_of(request->session)->census;
+    char *end;
+    unsigned long long id = strtoull(json_get_text(request->params, "objectId"), &end, 10);
+    Cell *cell = census && !*end && id <= UINT32_MAX ? census_find_id(census, (uint32_t)id) : NULL;
+    if (!cell || !is_script_value(request->vm, cell))
+        return cdp_fail(request, "Object is not available");
+    remote_write(request->session, request->result, "result", VALUE(cell),
+                 (RemoteOptions){ .group = json_get_text(request->params, "objectGroup") });
+    return true;
+}
+
+/* The id is 0 for an object that no snapshot has seen. */
+static bool get_object_id(CdpRequest *request)
+{
+    Census *census = state_of(request->session)->census;
+    Value value;
+    if (!remote_find(request, json_get_text(request->params, "objectId"), &value))
+        return false;
+    uint32_t index =
+        census && value_is_cell(value) ? census_index_of(census, AS(Cell, value)) : CENSUS_ABSENT;
+    json_int_text(request->result, "heapSnapshotObjectId",
+                  index == CENSUS_ABSENT ? 0 : census->ids[index]);
+    return true;
+}
+
+static bool start_sampling(CdpRequest *request)
+{
+    const cJSON *params = request->params;
+    AllocationOptions options = {
+        json_get_number(params, "samplingInterval", ALLOCATION_INTERVAL_DEFAULT),
+        json_get_bool(params, "includeObjectsCollectedByMinorGC"),
+        json_get_bool(params, "includeObjectsCollectedByMajorGC"),
+    };
+    if (!(options.interval > 0))
+        return cdp_fail(request, "The interval must be positive");
+    if (request->vm->allocation_profile)
+        return cdp_fail(request, "Allocations are already being sampled");
+    allocation_profile_start(request->vm, options);
+    return state_of(request->session)->is_sampling = true;
+}
+
+static bool get_sampling_profile(CdpRequest *request)
+{
+    if (!state_of(request->session)->is_sampling)
+        return cdp_fail(request, "Allocations are not being sampled");
+    heap_collect(request->vm, COLLECT_FULL);
+    allocation_profile_write(request->vm, request->result, "profile");
+    return true;
+}
+
+static bool stop_sampling(CdpRequest *request)
+{
+    if (!get_sampling_profile(request))
+        return false;
+    allocation_profile_stop(request->vm);
+    state_of(request->session)->is_sampling = false;
+    return true;
+}
+
+/* Boxed numbers and the engine's cells are always in a snapshot, which is what the second and
+ * third of its parameters ask for. */
+static const CdpMethod methods[] = {
+    { "collectGarbage", collect_garbage, CDP_ALWAYS, NULL },
+    { "disable", disable, CDP_ALWAYS, NULL },
+    { "enable", enable, CDP_ALWAYS, NULL },
+    { "getHeapObjectId", get_object_id, CDP_ALWAYS,
+      CDP_PARAMS(CDP_REQUIRED("objectId", CDP_STRING)) },
+    { "getObjectByHeapObjectId", get_object, CDP_ALWAYS,
+      CDP_PARAMS(CDP_REQUIRED("objectId", CDP_STRING), CDP_OPTIONAL("objectGroup", CDP_STRING)) },
+    { "getSamplingProfile", get_sampling_profile, CDP_ALWAYS, NULL },
+    { "startSampling", start_sampling, CDP_ALWAYS,
+      CDP_PARAMS(CDP_OPTIONAL("samplingInterval", CDP_NUMBER),
+                 CDP_OPTIONAL("includeObjectsCollectedByMajorGC", CDP_BOOLEAN),
+                 CDP_OPTIONAL("includeObjectsCollectedByMinorGC", CDP_BOOLEAN)) },
+    { "stopSampling", stop_sampling, CDP_ALWAYS, NULL },
+    { "takeHeapSnapshot", take_snapshot, CDP_ALWAYS,
+      CDP_PARAMS(CDP_OPTIONAL("reportProgress", CDP_BOOLEAN),
+                 CDP_OPTIONAL("captureNumericValue", CDP_BOOLEAN),
+                 CDP_OPTIONAL("exposeInternals", CDP_BOOLEAN)) },
+    { 0 },
+};
+
+static const char *const events[] = { "addHeapSnapshotChunk", "reportHeapSnapshotProgress", NULL };
+
+const CdpDomain cdp_heap_profiler_domain = { .name = "HeapProfiler",
+                                             .methods = methods,
+                                             .events = events,
+                                             .session_state_size = sizeof(HeapSession),
+                                             .detach = detach };

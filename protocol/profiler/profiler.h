@@ -1,0 +1,30 @@
+/* profiler.h: profiles in the protocol's forms, which are also those of their files. */
+#pragma once
+#include "protocol/dispatch.h"
+#include "vm/profiler/allocations.h"
+#include "vm/profiler/census.h"
+#include "vm/profiler/cpu_profile.h"
+
+/* A Profiler.Profile, of a profile that has stopped. */
+void cpu_profile_write(Vm *vm, Buffer *out, const char *key, const CpuProfile *profile);
+
+/* A HeapProfiler.SamplingHeapProfile, of the VM's allocation profile so far. */
+void allocation_profile_write(Vm *vm, Buffer *out, const char *key);
+
+/* The member `result`: the VM's coverage since this was last called. */
+void coverage_write(Vm *vm, Buffer *out);
+
+/* Neither function may run script or allocate cells. */
+typedef struct SnapshotSink {
+    /* ASCII. */
+    void (*write)(void *data, const char *text, size_t size);
+    /* Ends with `done` equal to `total`, before any text. May be NULL. */
+    void (*progress)(void *data, uint32_t done, uint32_t total);
+    void *data;
+} SnapshotSink;
+
+/* Updates the census, and streams the text of a .heapsnapshot file. */
+void heap_snapshot_write(Vm *vm, Census *census, SnapshotSink sink);
+
+/* console.profile, or console.profileEnd. */
+void profiler_on_console(Inspector *inspector, bool starts, Value title);

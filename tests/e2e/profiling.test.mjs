@@ -1,0 +1,203 @@
+// CPU profiles, heap snapshots, allocation sampling and coverage: as files, and over the protocol.
+import assert from 'node:assert/strict';
+import { readFileSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { debug, ex } from './cli/support.mjs';
+import { Target, attach, makeFolder } from './support/target.mjs';
+
+const same = assert.deepEqual;
+const tiers = ['interpreter', 'baseline', 'optimized'];
+
+/** Runs a program to its end, and reads the file that `flag` makes. */
+async function record(t, flag, source, flags = [], status = 0) {
+  const target = new Target(t, source, { inspect: null, flags: [`${flag}=out.json`, ...flags] });
+  same(await target.exit(), status, target.stderr);
+  same(readdirSync(target.folder).sort(), ['main.js', 'out.json']);
+  return JSON.parse(readFileSync(join(target.folder, 'out.json'), 'utf8'));
+}
+
+/** Each node with its `path` of names from the root. */
+function stacksOf({ nodes, samples, timeDeltas }) {
+  same(samples.length, timeDeltas.length);
+  same(nodes.reduce((sum, node) => sum + node.hitCount, 0), samples.length);
+  const byId = new Map(nodes.map((node) => [node.id, node]));
+  const walk = (node, path) => [{ ...node, path }, ...node.children.flatMap((id) =>
+    walk(byId.get(id), `${path}/${byId.get(id).callFrame.functionName}`))];
+  const stacks = walk(nodes[0], '');
+  same(stacks.length, nodes.length);
+  return stacks;
+}
+
+/** Profiles `expression` again and again, until a sample falls in a stack that matches. */
+async function sampleUntil(client, expression, pattern) {
+  await client.send('Profiler.enable');
+  await client.send('Profiler.setSamplingInterval', { interval: 100 });
+  for (let tries = 0; tries < 200; tries++) {
+    await client.send('Profiler.start');
+    await client.evaluate(expression);
+    const { profile } = await client.send('Profiler.stop');
+    const found = stacksOf(profile).find(({ path, hitCount }) => hitCount && pattern.test(path));
+    if (found) return found;
+  }
+  assert.fail(`no sample in ${pattern}`);
+}
+
+const busy = `function leaf(x) {
+  return Math.sqrt(x * x + 1) / (x + 2) / (x + 3);
+}
+function hot(n) { let sum = 0; for (let i = 0; i < n; i++) sum += leaf(i); return sum; }
+function parse(text) { return JSON.parse(text); }`;
+
+for (const tier of tiers)
+  test(`samples find a leaf, a builtin and the collector: ${tier}`, async (t) => {
+    const { client, target } = await attach(t, busy, { flags: [`--tier=${tier}`, '--expose-gc'] });
+    const { callFrame, positionTicks, hitCount } = await sampleUntil(client, 'hot(2e5)', /\/hot\/leaf$/);
+    same([callFrame.url, callFrame.lineNumber], [target.scriptUrl, 0]);
+    same(positionTicks.reduce((sum, { ticks }) => sum + ticks, 0), hitCount);
+    assert.ok(positionTicks.every(({ line }) => line >= 1 && line <= 3));
+    await sampleUntil(client, 'parse(`[${"{},".repeat(2e4)}0]`).length', /\/parse\/parse$/);
+    await sampleUntil(client, 'gc()', /^\/\(garbage collector\)$/);
+  });
+
+test('sampling survives collections and deoptimizations', async (t) => {
+  const source = `${busy}
+    function* items(n) { while (n--) yield { n, text: parse('"a"') + n }; }
+    const down = (n) => (n ? down(n - 1) + 1 : hot(20));
+    for (let i = 0; i < 30; i++) try { [...items(20)].sort((a, b) => down(a.n) - b.n); down(400); null.x; } catch {}`;
+  const flags = ['--cpu-prof-interval=100', '--jit-eager', '--gc-stress=50', '--deopt-stress=7'];
+  same(stacksOf(await record(t, '--cpu-prof', source, flags))[0].callFrame.functionName, '(root)');
+});
+
+test('console.profile nests, by title', async (t) => {
+  const { client } = await attach(t);
+  await client.send('Profiler.enable');
+  await client.evaluate('console.profile("a"); console.profile("é"); console.profileEnd("a"); console.profileEnd()');
+  same(client.take('Profiler.consoleProfileStarted').length, 2);
+  const finished = client.take('Profiler.consoleProfileFinished');
+  same(finished.map(({ title, profile }) => [title, stacksOf(profile)[0].id]), [['a', 1], ['é', 1]]);
+});
+
+test('what has not started cannot stop', async (t) => {
+  const { client } = await attach(t);
+  for (const method of ['Profiler.stop', 'Profiler.takePreciseCoverage', 'HeapProfiler.stopSampling'])
+    await assert.rejects(client.send(method), /being|started/);
+});
+
+/** The nodes of a snapshot, each with its `edges` and `retainers`. */
+function graphOf({ snapshot: { meta, node_count, edge_count }, nodes, edges, strings }) {
+  same([nodes.length, edges.length], [node_count * 5, edge_count * 3]);
+  const graph = Array.from({ length: node_count }, (_, i) => {
+    const [type, name, id, size, count] = nodes.slice(i * 5, i * 5 + 5);
+    return { type: meta.node_types[0][type], name: strings[name], id, size, count, retainers: [] };
+  });
+  let at = 0;
+  for (const from of graph)
+    for (let i = 0; i < from.count; i++, at += 3) {
+      const type = meta.edge_types[0][edges[at]];
+      const name = type === 'element' || type === 'hidden' ? edges[at + 1] : strings[edges[at + 1]];
+      graph[edges[at + 2] / 5].retainers.push({ from, label: `${type} ${name}` });
+    }
+  same(at, edges.length);
+  same(new Set(graph.map(({ id }) => id)).size, node_count);
+  return graph;
+}
+
+const leaky = `class Leak { #secret = 'a "quoted" é\\u{1F600}'; }
+var remember = (() => { const hoard = []; return function remember() { hoard.push(new Leak()); }; })();
+remember();`;
+const leaksIn = (graph) => graph.filter(({ type, name }) => type === 'object' && name === 'Leak');
+const retainer = (node, label) => node.retainers.find((edge) => edge.label === label).from;
+
+test('a snapshot names the retainers of a leak, also after an uncaught error', async (t) => {
+  const graph = graphOf(await record(t, '--heap-snapshot', `${leaky} throw 1;`, [], 1));
+  const leak = retainer(graph.find(({ name }) => name === 'a "quoted" é\u{1F600}' ), 'property #secret');
+  same(leaksIn(graph).map(({ id }) => id), [leak.id]);
+  const closure = retainer(retainer(retainer(leak, 'element 0'), 'context hoard'), 'internal context');
+  same([closure.type, closure.name], ['closure', 'remember']);
+  same(retainer(closure, 'property remember').name, 'global');
+});
+
+test('ids last from one snapshot to the next, and lead to objects', async (t) => {
+  const { client } = await attach(t, leaky);
+  const leakIds = async () => {
+    await client.send('HeapProfiler.takeHeapSnapshot', { reportProgress: true });
+    assert.ok(client.take('HeapProfiler.reportHeapSnapshotProgress').at(-1).finished);
+    const text = client.take('HeapProfiler.addHeapSnapshotChunk').map(({ chunk }) => chunk).join('');
+    return leaksIn(graphOf(JSON.parse(text))).map(({ id }) => id).sort((a, b) => a - b);
+  };
+  const [first] = await leakIds();
+  await client.evaluate('remember()');
+  const ids = await leakIds();
+  same([ids.length, ids[0]], [2, first]);
+  const { result } = await client.send('HeapProfiler.getObjectByHeapObjectId', { objectId: `${first}` });
+  same(result.className, 'Leak');
+  same(await client.send('HeapProfiler.getHeapObjectId', { objectId: result.objectId }), { heapSnapshotObjectId: `${first}` });
+  await assert.rejects(client.send('HeapProfiler.getObjectByHeapObjectId', { objectId: '2' }), /not available/);
+});
+
+test('allocation sampling tells what stays from what is collected', async (t) => {
+  const source = `var kept = [], last;
+    function keep() { for (let i = 0; i < 4e4; i++) kept.push({ i }); }
+    function waste() { for (let i = 0; i < 4e4; i++) last = [i, i, i, i, i, i, i, i, i]; }`;
+  const { client } = await attach(t, source);
+  const bytes = (node, name) => node.children.reduce((sum, child) => sum + bytes(child, name),
+    node.callFrame.functionName === name ? node.selfSize : 0);
+  for (const all of [false, true]) {
+    await client.send('HeapProfiler.startSampling', { includeObjectsCollectedByMajorGC: all, includeObjectsCollectedByMinorGC: all });
+    await client.evaluate('keep(); waste()');
+    const { head } = (await client.send('HeapProfiler.stopSampling')).profile;
+    assert.ok(bytes(head, 'keep') > 4e5);
+    same(bytes(head, 'waste') > 4e5, all);
+  }
+});
+
+const branchy = `function sign(x) { if (x < 0) { return -1; } return x > 1e9 ? 'huge' : x && 1; }
+function never() { return () => 0; }
+for (let i = -10; i < 990; i++) sign(i);`;
+
+for (const tier of tiers)
+  test(`coverage counts calls and blocks: ${tier}`, async (t) => {
+    const { result: [{ functions }] } = await record(t, '--coverage', branchy, [`--tier=${tier}`, '--jit-eager']);
+    const texts = ({ ranges }) => ranges.map((range) => [branchy.slice(range.startOffset, range.endOffset), range.count]);
+    const [sign, never] = branchy.split('\n');
+    same(functions.map(texts), [
+      [[branchy, 1], ['sign(i);', 1000]],
+      [[sign, 1000], ['{ return -1; }', 10], [' return x > 1e9 ', 990], ["? 'huge'", 0], [': x && 1', 990], ['&& 1', 989]],
+      [[never, 0]],
+    ]);
+  });
+
+test('a function that was already optimized has its calls counted since the last take', async (t) => {
+  const { client } = await attach(t, 'function later() {} for (let i = 0; i < 1e5; i++) later();');
+  await client.send('Profiler.enable');
+  await client.send('Profiler.startPreciseCoverage', { callCount: true });
+  for (const calls of [1e5, 2]) {
+    await client.evaluate(`for (let i = 0; i < ${calls}; i++) later();`);
+    const { result } = await client.send('Profiler.takePreciseCoverage');
+    same(result[0].functions.find(({ functionName }) => functionName === 'later').ranges, [{ startOffset: 0, endOffset: 19, count: calls }]);
+  }
+});
+
+test('a file that cannot be written stops the program from starting', async (t) => {
+  const target = new Target(t, 'console.log("ran")', { inspect: null, flags: ['--cpu-prof=no/such/folder'] });
+  same([await target.exit(), target.stdout], [1, '']);
+  assert.match(target.stderr, /cannot write 'no\/such\/folder': No such file/);
+});
+
+test('vitro-dbg shows tables and saves files', async (t) => {
+  const cwd = makeFolder(t, { 'main.js': `function unused() { return 'never'; }
+    class Crowd {}
+    var crowd = Array.from({ length: 5e4 }, () => new Crowd());
+    debugger;` });
+  const commands = ex('profile start', 'coverage start', 'continue', 'profile stop flame.svg', 'coverage stop c.json', 'heap "a b.heapsnapshot"');
+  const { status, stdout, stderr } = await debug(t, ['run', 'main.js', '--batch', ...commands], { cwd });
+  same(status, 0, stderr);
+  assert.match(stdout, /microseconds +samples +function\n/);
+  assert.match(stdout, / 37 +1 {2}unused in main\.js\n/);
+  assert.match(stdout, / 50000 {2}Crowd\n/);
+  const read = (name) => readFileSync(join(cwd, name), 'utf8');
+  assert.match(read('flame.svg'), /^<svg [^]*CPU profile[^]*<\/svg>\n$/);
+  assert.match(JSON.parse(read('c.json')).result[0].url, /main\.js$/);
+  graphOf(JSON.parse(read('a b.heapsnapshot')));
+});
