@@ -40,6 +40,21 @@ import('./my lib 😀.mjs').then(({ run }) => run());`, async (d) => {
   same(d.client.take('Debugger.breakpointResolved').map((event) => event.breakpointId), ids);
 }, { name: 'main.mjs', files: { 'my lib 😀.mjs': 'export function run() {\n  let a = 1;\n  a++;\n}' } });
 
+debugTest('a long script, and a long function in it', `
+(function () {
+  let total = 0;
+  ${'total += 1; '.repeat(25000)}
+  total *= 2;
+})();
+globalThis.done = true;`, async (d) => {
+  await d.breakAt('total *= 2');
+  await d.breakAt('globalThis.done');
+  same(await (await d.go()).value('total'), 25000);
+  same((await d.go()).text, 'globalThis.done = true;');
+  const { scriptId } = d.frame().location;
+  assert.ok((await d.send('getScriptSource', { scriptId })).scriptSource === d.lines.join('\n'));
+}, once);
+
 const URLS = ['/src/app.js', '/src/App.js', '/src/myapp.js', '/src/app.json', '/lib/app/app.js', '/src/ap.js', '/é/a-b.js', 'app'];
 
 debugTest('a pattern finds the URLs that it matches, loaded before or after it', `

@@ -4,6 +4,8 @@
 #include "vm/debug/guard.h"
 #include "vm/debug/sites.h"
 
+enum { LONG_FUNCTION = 256 << 10 }; /* characters */
+
 /* A location at `start`, or an inner function from `start` to `end`. */
 typedef struct Entry {
     uint32_t start, end;
@@ -118,6 +120,17 @@ static const Outline *outline_of(Debugger *debugger, FunctionInfo *info)
         return &empty;
     FunctionSites *sites = debug_sites_of(debugger, info);
     return sites->outline ? sites->outline : (sites->outline = outline_new(info));
+}
+
+void debug_index_if_long(Debugger *debugger, FunctionInfo *info)
+{
+    if (!info || !info->bytecode || info->body_end - info->start < LONG_FUNCTION)
+        return;
+    Entries functions = outline_of(debugger, info)->functions;
+    for (const Entry *inner = functions.begin; inner != functions.end; inner++) {
+        if (inner->end - inner->start >= LONG_FUNCTION)
+            debug_index_if_long(debugger, inner_function(info, inner->index));
+    }
 }
 
 /* Leaves out the first entries, as far as they all end before `position`. */

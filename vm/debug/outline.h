@@ -14,6 +14,10 @@ typedef struct SourceSite {
 
 typedef VEC(SourceSite) SourceSites;
 
+/* Indexes a compiled function and the compiled ones within it, if they are long, so that the
+ * first search costs no more than later ones. `info` may be NULL. */
+void debug_index_if_long(Debugger *debugger, FunctionInfo *info);
+
 /* The one at `position`, or else the first after it; but a statement comes before its calls. */
 SourceSite debug_nearest_site(Debugger *debugger, Script *script, uint32_t position);
 

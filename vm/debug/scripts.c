@@ -1,5 +1,7 @@
 #include "vm/debug/scripts.h"
 
+#include "vm/debug/outline.h"
+
 enum { RECENT_SCRIPTS = 256 };
 
 /* Of the first script whose id is at least this. */
@@ -44,11 +46,13 @@ void debug_keep(Debugger *debugger, const void *cell)
 
 static void keep_script(Debugger *debugger, Script *script)
 {
-    if (script->url->length)
+    if (script->url->length) {
         debug_keep(debugger, script);
-    else
+        debug_index_if_long(debugger, script->top_level);
+    } else {
         value_array_set(debugger->vm, debugger->recent_scripts,
                         debugger->recent_script_count++ % RECENT_SCRIPTS, VALUE(script));
+    }
 }
 
 void debug_keep_scripts(Debugger *debugger)
