@@ -13,7 +13,8 @@
  * vitro_inspector_poll. Unless a function says otherwise, call it on that thread.
  *
  * Process-wide effects: each inspector and each shared server starts one thread. Listening makes
- * libwebsockets ignore SIGPIPE, and sets its log level to none. `listen_on_signal` takes over SIGUSR1. */
+ * libwebsockets ignore SIGPIPE, and sets its log level to none. `listen_on_signal` takes over
+ * SIGUSR1. */
 #pragma once
 #include <vitro.h>
 

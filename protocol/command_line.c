@@ -14,7 +14,9 @@ static CdpSession *session_of(const Args *args)
 {
     const NativeFunction *callee = args_callee(args);
     Inspector *inspector = runtime_from_handle(callee->data[HANDLE]);
-    return inspector ? inspector_find_session(inspector, (uint32_t)value_number(callee->data[SESSION_ID])) : NULL;
+    return inspector
+               ? inspector_find_session(inspector, (uint32_t)value_number(callee->data[SESSION_ID]))
+               : NULL;
 }
 
 static Value list_own(Vm *vm, const Args *args)
@@ -29,7 +31,8 @@ static Value log_to_console(Vm *vm, const Args *args)
 {
     CdpSession *session = session_of(args);
     if (session)
-        console_report(session->inspector, args->callee->builtin->name, args->argument_count, args->arguments);
+        console_report(session->inspector, args->callee->builtin->name, args->argument_count,
+                       args->arguments);
     return VALUE_UNDEFINED;
 }
 
@@ -70,7 +73,8 @@ static Value query_objects(Vm *vm, const Args *args)
 static Value command_debugger(Vm *vm, const Args *args)
 {
     CdpSession *session = session_of(args);
-    return session ? debugger_run_command(session, args->callee->builtin->name, args) : VALUE_UNDEFINED;
+    return session ? debugger_run_command(session, args->callee->builtin->name, args)
+                   : VALUE_UNDEFINED;
 }
 
 static const Builtin functions[] = {
@@ -106,7 +110,8 @@ static bool mentions(Chars source, const char *name)
             continue;
         uint16_t before = start ? chars_at(source, start - 1) : ' ';
         bool is_property = before == '.' && (start < 2 || chars_at(source, start - 2) != '.');
-        if (!is_name_part(before) && !is_property && (end == source.length || !is_name_part(chars_at(source, end))))
+        if (!is_name_part(before) && !is_property &&
+            (end == source.length || !is_name_part(chars_at(source, end))))
             return true;
     }
     return false;
@@ -125,8 +130,9 @@ static void lend(Vm *vm, const char *name, Value value, ValueList *lent)
 {
     Key key = key_from_text(vm, name);
     Descriptor descriptor = data_descriptor(value, PROPERTY_HIDDEN);
-    if (!is_taken(vm, key) && (!value_list_push(vm, lent, key) || !value_list_push(vm, lent, value) ||
-                               object_define_own(vm, vm->realm->global, key, &descriptor, false) < 0))
+    if (!is_taken(vm, key) &&
+        (!value_list_push(vm, lent, key) || !value_list_push(vm, lent, value) ||
+         object_define_own(vm, vm->realm->global, key, &descriptor, false) < 0))
         remote_recover(vm);
 }
 

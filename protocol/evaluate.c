@@ -66,7 +66,8 @@ static Value call_declaration(Vm *vm, String *declaration, void *data)
     call->is_not_function = !value_is_callable(function);
     if (call->is_not_function)
         return VALUE_UNDEFINED;
-    return vm_call(vm, function, call->receiver, call->arguments.count, value_list_values(&call->arguments));
+    return vm_call(vm, function, call->receiver, call->arguments.count,
+                   value_list_values(&call->arguments));
 }
 
 static bool read_arguments(CdpRequest *request, ValueList *arguments)
@@ -87,8 +88,9 @@ bool evaluate_call_function(CdpRequest *request)
     const char *object_id = json_get_text(params, "objectId");
     if (!object_id && !json_is_int(json_get(params, "executionContextId")) &&
         !json_get_text(params, "uniqueContextId"))
-        return cdp_fail_with(request, CDP_INVALID_PARAMS,
-                             "Either objectId or executionContextId or uniqueContextId must be specified");
+        return cdp_fail_with(
+            request, CDP_INVALID_PARAMS,
+            "Either objectId or executionContextId or uniqueContextId must be specified");
     FunctionCall call = { .receiver = VALUE(request->vm->realm->global) };
     NEED_OR(runtime_check_context(request, "executionContextId") &&
                 (!object_id || remote_find(request, object_id, &call.receiver)) &&
@@ -99,7 +101,8 @@ bool evaluate_call_function(CdpRequest *request)
     if (!options.group && object_id)
         options.group = remote_group_of(request->session, object_id);
     NEED_OR(evaluation_run(request, options, call_declaration, declaration, &call), false);
-    return !call.is_not_function || cdp_fail(request, "Given expression does not evaluate to a function");
+    return !call.is_not_function ||
+           cdp_fail(request, "Given expression does not evaluate to a function");
 }
 
 static Value give_value(Vm *vm, String *source, void *cell)
@@ -139,7 +142,8 @@ bool evaluate_compile_script(CdpRequest *request)
     Function *body = compile_script(vm, source, url);
     vm->debug_hooks = hooks;
     if (!body) {
-        cdp_write_exception(request->session, request->result, remote_recover(vm), EXCEPTION_THROWN, NULL);
+        cdp_write_exception(request->session, request->result, remote_recover(vm), EXCEPTION_THROWN,
+                            NULL);
         return true;
     }
     if (!json_get_bool(request->params, "persistScript"))
@@ -148,7 +152,8 @@ bool evaluate_compile_script(CdpRequest *request)
     if (hooks)
         hooks->on_script(vm, script);
     json_int_text(request->result, "scriptId", script->id);
-    return collection_set(vm, kept_scripts(request->session), value_from_int64(vm, script->id), VALUE(body)) ||
+    return collection_set(vm, kept_scripts(request->session), value_from_int64(vm, script->id),
+                          VALUE(body)) ||
            remote_fail_with_exception(request);
 }
 
@@ -163,5 +168,6 @@ bool evaluate_run_script(CdpRequest *request)
     if (!body || *rest)
         return cdp_fail(request, "No script with given id");
     collection_delete(vm, scripts, id);
-    return evaluation_run(request, evaluation_options(request), run_body, body->info->script->source, body);
+    return evaluation_run(request, evaluation_options(request), run_body,
+                          body->info->script->source, body);
 }

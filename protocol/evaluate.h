@@ -5,9 +5,9 @@
 #include "vm/vm.h"
 
 /* What cdp_evaluate reads, for a method's CDP_PARAMS. */
-#define CDP_EVALUATE_PARAMS                                                                    \
-    CDP_REQUIRED("expression", CDP_STRING), CDP_OPTIONAL("objectGroup", CDP_STRING),           \
-        CDP_OPTIONAL("includeCommandLineAPI", CDP_BOOLEAN), CDP_OPTIONAL("silent", CDP_BOOLEAN), \
+#define CDP_EVALUATE_PARAMS                                                                       \
+    CDP_REQUIRED("expression", CDP_STRING), CDP_OPTIONAL("objectGroup", CDP_STRING),              \
+        CDP_OPTIONAL("includeCommandLineAPI", CDP_BOOLEAN), CDP_OPTIONAL("silent", CDP_BOOLEAN),  \
         CDP_OPTIONAL("returnByValue", CDP_BOOLEAN), CDP_OPTIONAL("generatePreview", CDP_BOOLEAN), \
         CDP_OPTIONAL("throwOnSideEffect", CDP_BOOLEAN), CDP_OPTIONAL("timeout", CDP_NUMBER)
 

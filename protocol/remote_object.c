@@ -50,7 +50,8 @@ bool remote_fail_with_exception(CdpRequest *request)
     if (!value_is_object(exception))
         return cdp_fail(request, "Execution was terminated");
     Buffer text = { 0 };
-    string_append_utf8(request->vm, description_of_error_head(request->vm, AS(Object, exception)), &text);
+    string_append_utf8(request->vm, description_of_error_head(request->vm, AS(Object, exception)),
+                       &text);
     cdp_fail(request, "%s", buffer_text(&text));
     buffer_free(&text);
     return false;
@@ -203,12 +204,15 @@ static Value parse_unserializable(Vm *vm, const char *text)
     static const struct {
         const char *text;
         double number;
-    } numbers[] = { { "-0", -0.0 }, { "NaN", NAN }, { "Infinity", INFINITY }, { "-Infinity", -INFINITY } };
+    } numbers[] = {
+        { "-0", -0.0 }, { "NaN", NAN }, { "Infinity", INFINITY }, { "-Infinity", -INFINITY }
+    };
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         if (!strcmp(text, numbers[i].text))
             return value_from_double(vm, numbers[i].number);
     size_t length = strlen(text);
-    return length > 1 && text[length - 1] == 'n' ? bigint_parse(vm, text, length - 1) : VALUE_UNDEFINED;
+    return length > 1 && text[length - 1] == 'n' ? bigint_parse(vm, text, length - 1)
+                                                 : VALUE_UNDEFINED;
 }
 
 bool remote_read_argument(CdpRequest *request, const cJSON *call_argument, Value *value)

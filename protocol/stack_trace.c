@@ -48,8 +48,8 @@ static TraceFrame first_script_frame(const ValueArray *trace)
 void cdp_write_stack_trace(CdpSession *session, Buffer *out, const char *key,
                            const ValueArray *trace, Value async_parent)
 {
-    int limit = session->enabled[CDP_RUNTIME] ? runtime_session(session)->stack_limit
-                                              : DEFAULT_STACK_LIMIT;
+    int limit =
+        session->enabled[CDP_RUNTIME] ? runtime_session(session)->stack_limit : DEFAULT_STACK_LIMIT;
     if (!limit || !first_script_frame(trace).script)
         return;
     json_begin_object(out, key);
@@ -71,7 +71,8 @@ void cdp_write_exception(CdpSession *session, Buffer *out, Value exception, Exce
                          const char *group)
 {
     Vm *vm = session->vm;
-    const ErrorObject *error = value_is_kind(exception, KIND_ERROR) ? AS(ErrorObject, exception) : NULL;
+    const ErrorObject *error =
+        value_is_kind(exception, KIND_ERROR) ? AS(ErrorObject, exception) : NULL;
     TraceFrame place = first_script_frame(error ? error->trace : NULL);
     if (error && error->script)
         place = (TraceFrame){ .script = error->script, .position = error->start };

@@ -42,7 +42,8 @@ static bool fill_entries(Inspector *inspector, Array *list, Object *source)
 {
     Value key, value;
     for (EntryWalk walk = members_walk_entries(source); members_next_entry(&walk, &key, &value);)
-        NEED_OR(array_append(inspector->vm, list, synthetic_new(inspector, SYNTHETIC_ENTRY, value, key)),
+        NEED_OR(array_append(inspector->vm, list,
+                             synthetic_new(inspector, SYNTHETIC_ENTRY, value, key)),
                 false);
     return true;
 }
@@ -77,7 +78,8 @@ Value synthetic_scopes(Inspector *inspector, Function *closure)
     ValueList scopes = { 0 };
     if (!list_scopes(inspector->vm, closure, &scopes))
         remote_recover(inspector->vm);
-    return synthetic_new(inspector, SYNTHETIC_SCOPES, VALUE(closure), value_from_smi((int32_t)scopes.count));
+    return synthetic_new(inspector, SYNTHETIC_SCOPES, VALUE(closure),
+                         value_from_smi((int32_t)scopes.count));
 }
 
 static bool fill_scopes(Inspector *inspector, Array *list, Function *closure)
@@ -85,7 +87,8 @@ static bool fill_scopes(Inspector *inspector, Array *list, Function *closure)
     ValueList scopes = { 0 };
     NEED_OR(list_scopes(inspector->vm, closure, &scopes), false);
     for (uint32_t i = 0; i < scopes.count; i++) {
-        Value scope = synthetic_new(inspector, SYNTHETIC_SCOPE, value_list_get(&scopes, i), VALUE_HOLE);
+        Value scope =
+            synthetic_new(inspector, SYNTHETIC_SCOPE, value_list_get(&scopes, i), VALUE_HOLE);
         NEED_OR(array_append(inspector->vm, list, scope), false);
     }
     return true;
@@ -104,7 +107,9 @@ static bool fill_context(Vm *vm, Object *object, const Context *context)
     for (uint32_t i = 0; i < context->scope->cell.size; i++) {
         const VariableInfo *variable = &context->scope->variables[i];
         if (is_shown(variable))
-            NEED_OR(add_variable(vm, object, VALUE(variable->name), context->slots[variable->index]), false);
+            NEED_OR(
+                add_variable(vm, object, VALUE(variable->name), context->slots[variable->index]),
+                false);
     }
     return true;
 }

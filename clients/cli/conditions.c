@@ -13,14 +13,16 @@ static void describe_state(Session *session, Buffer *found, bool with_column)
     if (target->state == TARGET_PAUSED) {
         Place place = frame_place(session, target->frames.items);
         const char *name = member_text(target->frames.items->json, "functionName");
-        buffer_printf(found, "a stop at %s:%d", file_label(session, place.file), place.position.line + 1);
+        buffer_printf(found, "a stop at %s:%d", file_label(session, place.file),
+                      place.position.line + 1);
         if (with_column)
             buffer_printf(found, ":%d", place.position.column + 1);
         buffer_printf(found, "%s%s", *name ? " in " : "", name);
     } else if (target->has_exited) {
         buffer_printf(found, "that the program exited with code %d", target->exit_code);
     } else {
-        buffer_append_text(found, target->state == TARGET_RUNNING ? "the program running" : "no program");
+        buffer_append_text(found,
+                           target->state == TARGET_RUNNING ? "the program running" : "no program");
     }
 }
 
@@ -28,8 +30,9 @@ static bool place_matches(Place place, const Spec *spec)
 {
     if (spec->file && !source_file_is_named(place.file, spec->file))
         return false;
-    return spec->function || (place.position.line == spec->position.line &&
-                              (!spec->has_column || place.position.column == spec->position.column));
+    return spec->function ||
+           (place.position.line == spec->position.line &&
+            (!spec->has_column || place.position.column == spec->position.column));
 }
 
 static bool is_stopped_at(Session *session, const Spec *spec)
@@ -40,10 +43,12 @@ static bool is_stopped_at(Session *session, const Spec *spec)
     Location location = frame_location(session, frame);
     const char *name = member_text(frame->json, "functionName");
     const char *dot = spec->function ? strrchr(spec->function, '.') : NULL;
-    if (spec->function && !text_equals(name, spec->function) && !(dot && text_equals(name, dot + 1)))
+    if (spec->function && !text_equals(name, spec->function) &&
+        !(dot && text_equals(name, dot + 1)))
         return false;
     return place_matches(place_of(session, location), spec) ||
-           place_matches((Place){ location.script, &location.script->file, location.position }, spec);
+           place_matches((Place){ location.script, &location.script->file, location.position },
+                         spec);
 }
 
 static bool is_any_of(const Tokens *tokens, const char *const *choices)
@@ -53,7 +58,8 @@ static bool is_any_of(const Tokens *tokens, const char *const *choices)
     return *choices != NULL;
 }
 
-/* Adds "OPERAND = VALUE", unless the operand is a literal or evaluating it again could change it. */
+/* Adds "OPERAND = VALUE", unless the operand is a literal or evaluating it again could change it.
+ */
 static void describe_operand(Session *session, const char *start, const char *end, Buffer *found)
 {
     AUTO_TEXT *operand = text_trimmed(start, end);
@@ -70,7 +76,8 @@ static void describe_operand(Session *session, const char *start, const char *en
 
 static void describe_operands(Session *session, const char *expression, Buffer *found)
 {
-    static const char *const joints[] = { "===", "!==", "==", "!=", "<", ">", "<=", ">=", "&&", "||", NULL };
+    static const char *const joints[] = { "===", "!==", "==", "!=", "<", ">",
+                                          "<=",  ">=",  "&&", "||", NULL };
     const char *start = expression;
     for (Tokens tokens = tokens_first(expression);; tokens_skip_group(&tokens)) {
         if (tokens.kind != TOKEN_END && !is_any_of(&tokens, joints))

@@ -28,7 +28,8 @@ static bool is_function_path(const char *text)
     const char *end = text;
     while (is_word_byte(*end) || *end == '.')
         end++;
-    return !*end && *text != '.' && is_identifier(strrchr(text, '.') ? strrchr(text, '.') + 1 : text);
+    return !*end && *text != '.' &&
+           is_identifier(strrchr(text, '.') ? strrchr(text, '.') + 1 : text);
 }
 
 /* A name that starts at a folder means that one file; any other matches the end of a path. */
@@ -106,7 +107,8 @@ static void find_in_scope(Session *session, const char *path, Locations *found)
     if (!text_equals(json_get_text(value, "type"), "function"))
         return;
     AUTO_JSON *properties = properties_of(session, value);
-    const cJSON *property = property_named(properties, "internalProperties", "[[FunctionLocation]]");
+    const cJSON *property =
+        property_named(properties, "internalProperties", "[[FunctionLocation]]");
     Location start = location_read(session, json_get(json_get(property, "value"), "value"));
     if (property && !start.script->is_internal)
         add_first_statement(session, start, found);
@@ -127,7 +129,8 @@ static void find_in_text(Session *session, const Spec *spec, Script *script, Loc
         !find_original(session, script, spec->file))
         return;
     Offsets bodies = { 0 };
-    definitions_find(script_load_text(session, script, &script->file)->text, spec->function, &bodies);
+    definitions_find(script_load_text(session, script, &script->file)->text, spec->function,
+                     &bodies);
     VEC_FOR_EACH (offset, &bodies) {
         Location start = { script, source_file_position(&script->file, *offset) };
         add_first_statement(session, start, found);

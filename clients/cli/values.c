@@ -198,15 +198,18 @@ static void append_value(Session *session, Buffer *out, const cJSON *value, Layo
 
 static Layout inner_layout(Layout layout)
 {
-    return (Layout){ layout.depth - 1, layout.most_items, layout.indent < 0 ? -1 : layout.indent + 2 };
+    return (Layout){ layout.depth - 1, layout.most_items,
+                     layout.indent < 0 ? -1 : layout.indent + 2 };
 }
 
-static void append_property_value(Session *session, Buffer *out, const cJSON *property, Layout layout)
+static void append_property_value(Session *session, Buffer *out, const cJSON *property,
+                                  Layout layout)
 {
     if (json_get(property, "value"))
         append_value(session, out, json_get(property, "value"), inner_layout(layout));
     else
-        buffer_append_text(out, is(json_get(property, "get"), "function") ? "[getter]" : "[setter]");
+        buffer_append_text(out,
+                           is(json_get(property, "get"), "function") ? "[getter]" : "[setter]");
 }
 
 static void push_omitted(TextList *items, long long count, const char *what)
@@ -258,7 +261,8 @@ static bool is_shown(const char *list, const cJSON *property)
     return text_equals(list, "privateProperties") || json_get_bool(property, "enumerable");
 }
 
-static void collect_properties(Session *session, const cJSON *object, Layout layout, TextList *items)
+static void collect_properties(Session *session, const cJSON *object, Layout layout,
+                               TextList *items)
 {
     static const char *const lists[] = { "result", "privateProperties", "internalProperties" };
     AUTO_JSON *properties = properties_of(session, object);
@@ -268,7 +272,8 @@ static void collect_properties(Session *session, const cJSON *object, Layout lay
         cJSON_ArrayForEach (property, json_get(properties, lists[i])) {
             const char *name = member_text(property, "name");
             Buffer item = { 0 };
-            if (!is_shown(lists[i], property) || ((int)items->count >= layout.most_items && ++omitted))
+            if (!is_shown(lists[i], property) ||
+                ((int)items->count >= layout.most_items && ++omitted))
                 continue;
             if (is_list(object) && is_index(name)) {
                 push_omitted(items, atoi(name) - next_index, "empty");
@@ -312,7 +317,8 @@ void value_format(Session *session, const cJSON *value, Detail detail, Buffer *o
         append_value(session, out, value, (Layout){ .depth = 2, .most_items = 100 });
 }
 
-void value_show(Session *session, Record *record, const char *key, const cJSON *value, Detail detail)
+void value_show(Session *session, Record *record, const char *key, const cJSON *value,
+                Detail detail)
 {
     AUTO_BUFFER(text);
     value_format(session, value, detail, &text);

@@ -19,7 +19,8 @@ static bool make_random_id(TargetId *id, VitroInspectError *error)
         return inspect_fail(error, "cannot make a random id: %s", strerror(errno));
     char *cursor = id->text;
     for (size_t i = 0; i < sizeof bytes; i++)
-        cursor += snprintf(cursor, 4, "%s%02x", i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", bytes[i]);
+        cursor +=
+            snprintf(cursor, 4, "%s%02x", i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", bytes[i]);
     return true;
 }
 
@@ -54,7 +55,9 @@ static bool read_id(TargetId *id, const char *path, VitroInspectError *error)
 bool access_make_id(TargetId *id, const char *text, const char *path, VitroInspectError *error)
 {
     *id = (TargetId){ 0 };
-    return text ? parse_id(id, text, error) : path ? read_id(id, path, error) : make_random_id(id, error);
+    return text   ? parse_id(id, text, error)
+           : path ? read_id(id, path, error)
+                  : make_random_id(id, error);
 }
 
 bool access_id_matches(const TargetId *id, const char *candidate)
@@ -163,6 +166,7 @@ bool access_peer_is_trusted(int fd)
         return false;
     /* An IPv4 peer may be using an IPv6 socket. */
     struct in6_addr ip = address_ip(&peer);
-    return (IN6_IS_ADDR_V4MAPPED(&ip) && table_trusts("/proc/thread-self/net/tcp", 3, &peer, &self)) ||
+    return (IN6_IS_ADDR_V4MAPPED(&ip) &&
+            table_trusts("/proc/thread-self/net/tcp", 3, &peer, &self)) ||
            table_trusts("/proc/thread-self/net/tcp6", 0, &peer, &self);
 }

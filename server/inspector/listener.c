@@ -33,7 +33,8 @@ static bool resolve(const char *host, Address *address, VitroInspectError *error
         return true;
     /* The resolver would read "0" or "70000" as an IPv4 address. */
     if (!host[strspn(host, "0123456789.-")])
-        return inspect_fail(error, "'%s' is neither a port from 0 to 65535 nor an IP address", host);
+        return inspect_fail(error, "'%s' is neither a port from 0 to 65535 nor an IP address",
+                            host);
     struct addrinfo *found;
     int status = getaddrinfo(host, NULL, &(struct addrinfo){ .ai_socktype = SOCK_STREAM }, &found);
     if (status)

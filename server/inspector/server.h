@@ -46,7 +46,8 @@ void server_remove_target(VitroServer *server, Target *target);
 Target *server_find_target(VitroServer *server, const char *id);
 
 /* `host` is the client's name for the server, or NULL for the address that it is bound to. */
-void server_format_url(const VitroServer *server, const Target *target, const char *host, Buffer *out);
+void server_format_url(const VitroServer *server, const Target *target, const char *host,
+                       Buffer *out);
 
 /* One line on stderr, unless the server is quiet. */
 void server_announce(const VitroServer *server, const char *format, ...) PRINTF_LIKE(2);

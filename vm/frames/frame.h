@@ -29,9 +29,9 @@ struct Frame {
         Realm *realm; /* ENTRY */
     };
     union {
-        FeedbackVector *feedback;   /* INTERPRETED, JAVA_SCRIPT */
-        Value new_target;           /* CONSTRUCT */
-        ValueArray *record; /* OPTIMIZED, once marked to convert */
+        FeedbackVector *feedback; /* INTERPRETED, JAVA_SCRIPT */
+        Value new_target;         /* CONSTRUCT */
+        ValueArray *record;       /* OPTIMIZED, once marked to convert */
     };
     union {
         const Instruction *pc;   /* INTERPRETED: the instruction under way */

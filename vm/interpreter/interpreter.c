@@ -162,12 +162,13 @@ static NOINLINE bool report_break(Vm *vm, const Frame *frame, Value *result)
         BRANCH(value == VALUE_TRUE, 5);                                      \
     }
 
-#define FAST_PATHS(X)                                                                           \
-    X(Add)                                                                                      \
-    X(Subtract)                                                                                 \
-    X(Multiply) X(BitAnd) X(BitOr) X(BitXor) X(ShiftLeft) X(ShiftRight) X(ShiftRightUnsigned)   \
-        X(Increment) X(Decrement) X(ToNumeric) X(GetNamed) X(SetNamed) X(GetKeyed) X(GetGlobal) \
-            X(CheckInitialized)
+#define FAST_PATHS(X)                                                                             \
+    X(Add)                                                                                        \
+    X(Subtract)                                                                                   \
+    X(Multiply)                                                                                   \
+    X(BitAnd)                                                                                     \
+    X(BitOr) X(BitXor) X(ShiftLeft) X(ShiftRight) X(ShiftRightUnsigned) X(Increment) X(Decrement) \
+        X(ToNumeric) X(GetNamed) X(SetNamed) X(GetKeyed) X(GetGlobal) X(CheckInitialized)
 
 #pragma GCC diagnostic ignored "-Woverride-init"
 

@@ -223,7 +223,7 @@ bool array_is_fast_iterable(Vm *vm, Value value)
     if (!value_is_kind(value, KIND_ARRAY))
         return false;
     const Shape *shape = object_shape(vm, AS(Object, value)), *plain = realm_array_shape(vm);
-    return (shape == plain ||
-            (shape->prototype == plain->prototype && shape_find(shape, SYMBOL(vm, iterator)) < 0)) &&
+    return (shape == plain || (shape->prototype == plain->prototype &&
+                               shape_find(shape, SYMBOL(vm, iterator)) < 0)) &&
            realm_assumes(vm, vm_realm(vm), ASSUME_ARRAY_ITERATION);
 }

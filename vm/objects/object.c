@@ -91,9 +91,8 @@ static Value merge_descriptors(Vm *vm, const Descriptor *current, const Descript
 {
     *flags = ((current->attributes & ~wanted->fields) | (wanted->attributes & wanted->fields)) &
              PROPERTY_ATTRIBUTES;
-    if (!descriptor_is_accessor(descriptor_is_data(wanted) || descriptor_is_accessor(wanted)
-                                    ? wanted
-                                    : current))
+    if (!descriptor_is_accessor(
+            descriptor_is_data(wanted) || descriptor_is_accessor(wanted) ? wanted : current))
         return wanted->fields & HAS_VALUE ? wanted->value : current->value;
     *flags = (*flags & ~(unsigned)PROPERTY_WRITABLE) | PROPERTY_ACCESSOR;
     return VALUE(accessor_new(vm, wanted->fields & HAS_GETTER ? wanted->getter : current->getter,
@@ -362,9 +361,9 @@ int ordinary_prevent_extensions(Vm *vm, Object *object, bool should_throw)
 int object_prevent_extensions(Vm *vm, Object *object, bool should_throw)
 {
     const ExoticMethods *exotic = exotic_of(object);
-    return (exotic && exotic->prevent_extensions ? exotic->prevent_extensions
-                                                 : ordinary_prevent_extensions)(vm, object,
-                                                                                should_throw);
+    return (exotic && exotic->prevent_extensions
+                ? exotic->prevent_extensions
+                : ordinary_prevent_extensions)(vm, object, should_throw);
 }
 
 void ordinary_set_integrity(Vm *vm, Object *object, bool frozen)
@@ -397,8 +396,8 @@ Value value_get(Vm *vm, Value receiver, Key key)
         if (key == KEY(vm, length))
             return value_from_smi((int32_t)string->length);
         if (value_is_smi(key) && (uint32_t)value_smi(key) < string->length)
-            return VALUE(
-                string_from_unit(vm, string_unit(string_flat(vm, string), (uint32_t)value_smi(key))));
+            return VALUE(string_from_unit(
+                vm, string_unit(string_flat(vm, string), (uint32_t)value_smi(key))));
     }
     return object_get_for(vm, primitive_prototype(vm, vm_realm(vm), value_shape_id(receiver)), key,
                           receiver);
@@ -409,7 +408,8 @@ Value value_get_method(Vm *vm, Value receiver, Key key)
     Value method = TRY(value_get(vm, receiver, key));
     if (value_is_nullish(method))
         return VALUE_UNDEFINED;
-    return value_is_callable(method) ? method : throw_type_error(vm, "%V is not a function", method);
+    return value_is_callable(method) ? method
+                                     : throw_type_error(vm, "%V is not a function", method);
 }
 
 Value object_peek(Vm *vm, Object *object, Key key)

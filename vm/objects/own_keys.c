@@ -40,7 +40,8 @@ static bool append_indices(Vm *vm, const Object *object, const Shape *shape, Val
     uint32_t first = keys->count;
     NEED_OR(append_table_keys(vm, shape, KEYS_INDEX, keys), false);
     if (keys->count > first) {
-        qsort((Key *)keys->array->values + first, keys->count - first, sizeof(Key), compare_indices);
+        qsort((Key *)keys->array->values + first, keys->count - first, sizeof(Key),
+              compare_indices);
         heap_barrier_range(vm, keys->array, keys->array->values + first, keys->count - first);
     }
     return true;

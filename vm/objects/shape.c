@@ -104,8 +104,8 @@ static Shape *shape_new(Vm *vm, CellKind kind, Object *prototype, uint32_t inlin
 
 static Shape *shape_clone(Vm *vm, const Shape *original)
 {
-    Shape *shape = shape_new(vm, original->object_kind, original->prototype,
-                             original->inline_capacity);
+    Shape *shape =
+        shape_new(vm, original->object_kind, original->prototype, original->inline_capacity);
     HEAP_INIT(shape, table, original->table);
     shape->cell.flags = original->cell.flags;
     shape->count = original->count;

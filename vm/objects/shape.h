@@ -49,7 +49,8 @@ enum {
     SHAPE_READ_ONLY_LENGTH = 64,
     /* Under a watchpoint: a sparse dictionary that is never cached. */
     SHAPE_WATCHED = 128,
-    /* Of a dictionary's present id: a cache relies on where a property is, or that one is absent. */
+    /* Of a dictionary's present id: a cache relies on where a property is, or that one is absent.
+     */
     SHAPE_CACHED_SLOT = 256,
     SHAPE_CACHED_ABSENCE = 512,
     /* Some property is an accessor, a binding, lazy, private, or not of default attributes. */
@@ -63,9 +64,9 @@ struct Shape {
     HEAP_REF(Shape) parent;
     HEAP_REF(ValueArray) enumeration; /* for-in's keys, valid while `validity` of the chain is */
     HEAP_REF(Validity) enumeration_validity;
-    HEAP_REF(Shape) instance_shape; /* of a prototype: what `new` starts from */
+    HEAP_REF(Shape) instance_shape;    /* of a prototype: what `new` starts from */
     HEAP_REF(Validity) chain_validity; /* of a prototype: it and all above it are unchanged */
-    VEC(Validity *) watchers; /* of a prototype; weak */
+    VEC(Validity *) watchers;          /* of a prototype; weak */
     uint32_t id;
     uint32_t count; /* table entries in use, deleted ones included */
     uint32_t deleted_count;
@@ -73,7 +74,7 @@ struct Shape {
     uint8_t inline_capacity; /* only KIND_OBJECT has inline slots */
     uint8_t slack_countdown; /* constructions left before the inline capacity is trimmed */
     uint8_t id_changes;
-    uint32_t replacements; /* of a prototype's methods */
+    uint32_t replacements;           /* of a prototype's methods */
     struct Transitions *transitions; /* weak */
 };
 
@@ -140,7 +141,8 @@ static inline int32_t shape_find(const Shape *shape, Key key)
         return -1;
     }
     const uint32_t *index = property_table_index(table);
-    for (uint32_t probe = key_hash(key), entry; (entry = index[probe & table->index_mask]); probe++) {
+    for (uint32_t probe = key_hash(key), entry; (entry = index[probe & table->index_mask]);
+         probe++) {
         if (table->entries[entry - 1].key == key)
             return entry <= shape->count ? (int32_t)entry - 1 : -1;
     }

@@ -76,7 +76,8 @@ void build_arguments_shapes(Vm *vm)
 {
     Value thrower = VALUE(INTRINSIC(vm, THROW_TYPE_ERROR));
     realm_set_intrinsic(vm, INTRINSIC_STRICT_CALLEE, accessor_new(vm, thrower, thrower));
-    realm_set_intrinsic(vm, INTRINSIC_STRICT_ARGUMENTS_SHAPE, arguments_shape(vm, PROPERTY_ACCESSOR));
+    realm_set_intrinsic(vm, INTRINSIC_STRICT_ARGUMENTS_SHAPE,
+                        arguments_shape(vm, PROPERTY_ACCESSOR));
     realm_set_intrinsic(vm, INTRINSIC_SLOPPY_ARGUMENTS_SHAPE, arguments_shape(vm, PROPERTY_HIDDEN));
 }
 
@@ -84,11 +85,12 @@ Object *arguments_object_new(Vm *vm, Function *callee, const Value *values, uint
 {
     Realm *realm = callee->info->realm;
     bool is_strict = callee->info->cell.flags & (FUNCTION_STRICT | FUNCTION_COMPLEX_PARAMETERS);
-    Shape *shape = realm_intrinsic(vm, realm, is_strict ? INTRINSIC_STRICT_ARGUMENTS_SHAPE
-                                                        : INTRINSIC_SLOPPY_ARGUMENTS_SHAPE);
+    Shape *shape = realm_intrinsic(
+        vm, realm, is_strict ? INTRINSIC_STRICT_ARGUMENTS_SHAPE : INTRINSIC_SLOPPY_ARGUMENTS_SHAPE);
     Value slots[] = {
         [ARGUMENTS_LENGTH] = value_from_smi((int32_t)count),
-        [ARGUMENTS_CALLEE] = VALUE(is_strict ? realm_intrinsic(vm, realm, INTRINSIC_STRICT_CALLEE) : callee),
+        [ARGUMENTS_CALLEE] =
+            VALUE(is_strict ? realm_intrinsic(vm, realm, INTRINSIC_STRICT_CALLEE) : callee),
         [ARGUMENTS_ITERATOR] = VALUE(realm_intrinsic(vm, realm, INTRINSIC_ARRAY_VALUES)),
     };
     ValueArray *elements = NEED_OR(value_array_try_new(vm, count, values, count), NULL);

@@ -179,7 +179,8 @@ uint32_t feedback_call_targets(const FeedbackSlot *slot, Cell *targets[CALL_TARG
 static uintptr_t fingerprint(const FeedbackSlot *slot)
 {
     uintptr_t print = VALUE(slot->target) + slot->seen + slot->state * 256U + slot->offset * 1024U;
-    for (uint32_t i = 0; holds_calls(slot) && slot->state == CACHE_POLYMORPHIC && i < CALL_TARGETS_MAX; i++)
+    for (uint32_t i = 0;
+         holds_calls(slot) && slot->state == CACHE_POLYMORPHIC && i < CALL_TARGETS_MAX; i++)
         print = print * 31 + VALUE(target_row(slot)[i]);
     return print;
 }

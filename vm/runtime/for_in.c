@@ -3,7 +3,8 @@
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/operations.h"
 
-const CellClass for_in_state_class = { .name = "ForInState", CELL_FIELDS(ForInState, object, shape) };
+const CellClass for_in_state_class = { .name = "ForInState",
+                                       CELL_FIELDS(ForInState, object, shape) };
 
 static bool is_exotic(const Object *object)
 {
@@ -17,7 +18,8 @@ static bool adds_no_keys(const Vm *vm, const Object *object)
         return false;
     for (uint32_t slot = 0; slot < shape->count; slot++) {
         const Property *property = shape_property(shape, slot);
-        if (property->key && (property->flags & PROPERTY_ENUMERABLE) && !value_is_symbol(property->key))
+        if (property->key && (property->flags & PROPERTY_ENUMERABLE) &&
+            !value_is_symbol(property->key))
             return false;
     }
     return true;
@@ -41,7 +43,8 @@ static bool append_keys(Vm *vm, Object *holder, const ValueList *below, ValueLis
         Key key = value_list_get(&own, i);
         Descriptor descriptor;
         if (value_is_symbol(key) || !ASK_OR(object_get_own(vm, holder, key, &descriptor), false) ||
-            !(descriptor.attributes & PROPERTY_ENUMERABLE) || ASK_OR(is_shadowed(vm, below, key), false))
+            !(descriptor.attributes & PROPERTY_ENUMERABLE) ||
+            ASK_OR(is_shadowed(vm, below, key), false))
             continue;
         NEED_OR(value_list_push(vm, keys, key), false);
     }

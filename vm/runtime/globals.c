@@ -6,7 +6,8 @@
 
 Object *global_object_new(Vm *vm, Object *prototype)
 {
-    Object *global = object_new_with_shape(vm, shape_root(vm, KIND_OBJECT, prototype, 0), sizeof(Object));
+    Object *global =
+        object_new_with_shape(vm, shape_root(vm, KIND_OBJECT, prototype, 0), sizeof(Object));
     object_make_dictionary(vm, global, 96);
     object_shape(vm, global)->cell.flags |= SHAPE_GLOBAL | SHAPE_HAS_SPECIAL_PROPERTIES;
     return global;

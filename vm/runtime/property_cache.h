@@ -12,7 +12,8 @@ static inline uint32_t megamorphic_index(uint32_t shape_id, Key key)
 /* Each describes the access for every receiver with this shape, or answers false.
  * The key is not an index. */
 bool property_cache_plan_load(Vm *vm, Realm *realm, uint32_t shape_id, Key key, PropertyCache *out);
-bool property_cache_plan_store(Vm *vm, uint32_t shape_id, Key key, bool defines, PropertyCache *out);
+bool property_cache_plan_store(Vm *vm, uint32_t shape_id, Key key, bool defines,
+                               PropertyCache *out);
 
 /* Looks `key` up from `holder`, which is not nullish, updating the site. */
 Value property_cache_load(Vm *vm, FeedbackSlot *slot, Value holder, Key key, Value receiver);

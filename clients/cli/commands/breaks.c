@@ -27,7 +27,8 @@ static const char *find_if_after_path(const char *text)
 static const char *find_if_after_code(const char *text)
 {
     Tokens tokens = tokens_first(text);
-    while (tokens.kind != TOKEN_END && !(tokens_at(&tokens, "if") && tokens.start > text && tokens.start[-1] != '.'))
+    while (tokens.kind != TOKEN_END &&
+           !(tokens_at(&tokens, "if") && tokens.start > text && tokens.start[-1] != '.'))
         tokens_skip_group(&tokens);
     return tokens.start;
 }
@@ -115,7 +116,8 @@ static bool commit(Call *call, Breakpoint *breakpoint, bool well_formed)
 {
     Session *session = call->session;
     breakpoint->number = session->last_breakpoint + 1;
-    if (!well_formed || !breakpoint_enable(session, breakpoint, true) || !check_reachable(session, breakpoint)) {
+    if (!well_formed || !breakpoint_enable(session, breakpoint, true) ||
+        !check_reachable(session, breakpoint)) {
         breakpoint_delete(session, breakpoint);
         return false;
     }
@@ -136,7 +138,9 @@ static bool add_breakpoint(Call *call, bool is_temporary)
     const char *clause = find_if_after_path(call->arguments);
     Breakpoint *breakpoint = create(call, BREAKPOINT_STOP, clause);
     breakpoint->is_temporary = is_temporary;
-    return commit(call, breakpoint, read_condition(call, breakpoint, clause) && breakpoint_locate(call->session, breakpoint));
+    return commit(call, breakpoint,
+                  read_condition(call, breakpoint, clause) &&
+                      breakpoint_locate(call->session, breakpoint));
 }
 
 bool command_break(Call *call)
@@ -174,7 +178,8 @@ static bool split_member(const char *text, char **object, char **key)
         last = tokens;
     }
     if (is_identifier(text)) {
-        *object = text_format("'%s' in globalThis && globalThis.%s === %s && globalThis", text, text, text);
+        *object = text_format("'%s' in globalThis && globalThis.%s === %s && globalThis", text,
+                              text, text);
         *key = text_format("'%s'", text);
     } else if (last.kind == TOKEN_WORD && tokens_at(&before, ".")) {
         *object = text_trimmed(text, before.start);
@@ -198,7 +203,8 @@ static bool find_watched(Call *call, Breakpoint *breakpoint)
     if (!key)
         return false;
     if (!json_get_text(object, "objectId"))
-        return fail(session, "'%s' is not a property of an object, so it cannot be watched", breakpoint->what);
+        return fail(session, "'%s' is not a property of an object, so it cannot be watched",
+                    breakpoint->what);
     breakpoint->watch.object_id = mem_copy_text(json_get_text(object, "objectId"));
     breakpoint->watch.property = mem_copy_text(member_text(key, "value"));
     return true;
@@ -209,7 +215,8 @@ static bool add_watchpoint(Call *call, const char *access)
     const char *clause = find_if_after_code(call->arguments);
     Breakpoint *breakpoint = create(call, BREAKPOINT_WATCH, clause);
     breakpoint->watch.access = access;
-    return commit(call, breakpoint, read_condition(call, breakpoint, clause) && find_watched(call, breakpoint));
+    return commit(call, breakpoint,
+                  read_condition(call, breakpoint, clause) && find_watched(call, breakpoint));
 }
 
 bool command_watch(Call *call)
@@ -232,7 +239,8 @@ bool command_catch(Call *call)
     const char *what = *call->arguments ? call->arguments : "throw";
     Breakpoint *breakpoint = breakpoint_create(call->session, BREAKPOINT_CATCH, what);
     breakpoint->catches_all = text_equals(what, "throw");
-    return commit(call, breakpoint, breakpoint->catches_all || text_equals(what, "uncaught") || fail_usage(call));
+    return commit(call, breakpoint,
+                  breakpoint->catches_all || text_equals(what, "uncaught") || fail_usage(call));
 }
 
 static Breakpoint *find_numbered(Call *call, int number)
@@ -262,8 +270,8 @@ bool command_condition(Call *call)
         return false;
     show_breakpoint(session, call->result, breakpoint);
     say(call->result, "\n");
-    return !breakpoint->is_enabled ||
-           (breakpoint_enable(session, breakpoint, false) && breakpoint_enable(session, breakpoint, true));
+    return !breakpoint->is_enabled || (breakpoint_enable(session, breakpoint, false) &&
+                                       breakpoint_enable(session, breakpoint, true));
 }
 
 bool command_ignore(Call *call)

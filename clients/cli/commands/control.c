@@ -12,7 +12,8 @@ bool command_expect(Call *call)
     bool holds;
     if (!condition_test(call->session, call->arguments, &holds, &found))
         return false;
-    return holds || fail_with(call->session, STATUS_UNMET, "Expected %s, but found %s", call->arguments, buffer_text(&found));
+    return holds || fail_with(call->session, STATUS_UNMET, "Expected %s, but found %s",
+                              call->arguments, buffer_text(&found));
 }
 
 bool command_if(Call *call)
@@ -27,7 +28,8 @@ bool command_while(Call *call)
 {
     Session *session = call->session;
     for (bool holds; !session->is_leaving; wait_briefly(session)) {
-        if (!interpreter_check_interrupt(session) || !condition_test(session, call->arguments, &holds, NULL))
+        if (!interpreter_check_interrupt(session) ||
+            !condition_test(session, call->arguments, &holds, NULL))
             return false;
         if (!holds)
             break;
@@ -62,7 +64,8 @@ static void list_commands(Record *record, const char *prefix)
         say_styled(record, STYLE_NAME, "  %-17s", command->name);
         say(record, "%.*s\n", (int)strcspn(command->help, "\n"), command->help);
     }
-    say(record, "Type 'help COMMAND' for more. Any unique prefix works, and Enter repeats a step.\n");
+    say(record,
+        "Type 'help COMMAND' for more. Any unique prefix works, and Enter repeats a step.\n");
 }
 
 bool command_help(Call *call)
@@ -77,7 +80,8 @@ bool command_help(Call *call)
     if (!command)
         return command_fail_unknown(call->session, call->arguments);
     int summary_length = strcspn(command->help, "\n");
-    say_styled(call->result, STYLE_STRONG, "%s%s%s", command->name, *command->usage ? " " : "", command->usage);
+    say_styled(call->result, STYLE_STRONG, "%s%s%s", command->name, *command->usage ? " " : "",
+               command->usage);
     say(call->result, "\n%.*s.%s\n", summary_length, command->help, command->help + summary_length);
     if (*command->aliases)
         say(call->result, "Also: %s%s\n", is_info ? "i " : "", command->aliases);

@@ -17,7 +17,8 @@ static size_t word_length(const char *text)
 /* The command's word after `before`, or NULL if it has none there. */
 static const char *word_after(const Command *command, const char *before)
 {
-    const char *word = text_starts_with(command->name, before) ? command->name + strlen(before) : NULL;
+    const char *word =
+        text_starts_with(command->name, before) ? command->name + strlen(before) : NULL;
     return word && !strchr(word, ' ') ? word : NULL;
 }
 
@@ -93,8 +94,10 @@ bool command_fail_unknown(Session *session, const char *line)
     if (choices.size)
         return fail(session, "'%s%s' is ambiguous: %s", before, typed, buffer_text(&choices));
     if (closest)
-        return fail(session, "Unknown command '%s%s'. Did you mean '%s%s'?", before, typed, before, closest);
-    return fail(session, "Unknown command '%s%s'. Try 'help', or 'print' for JavaScript", before, typed);
+        return fail(session, "Unknown command '%s%s'. Did you mean '%s%s'?", before, typed, before,
+                    closest);
+    return fail(session, "Unknown command '%s%s'. Try 'help', or 'print' for JavaScript", before,
+                typed);
 }
 
 bool command_fail_usage(Session *session, const Command *command)

@@ -49,7 +49,8 @@ bool command_backtrace(Call *call)
         show_numbered_frame(session, result, i);
         json_end_object(&result->json);
     }
-    const cJSON *trace = *call->arguments ? NULL : json_get(session->target.pause, "asyncStackTrace");
+    const cJSON *trace =
+        *call->arguments ? NULL : json_get(session->target.pause, "asyncStackTrace");
     for (; trace; trace = json_get(trace, "parent"))
         show_async_frames(session, result, trace);
     json_end_array(&result->json);
@@ -85,7 +86,8 @@ static bool move_frame(Call *call, int direction)
     if (!read_optional_number(call, &count))
         return false;
     if (!room)
-        return fail(call->session, "This is the %s frame", direction > 0 ? "outermost" : "innermost");
+        return fail(call->session, "This is the %s frame",
+                    direction > 0 ? "outermost" : "innermost");
     return select_frame(call, selected + direction * MIN(count, room));
 }
 
@@ -180,7 +182,8 @@ bool command_info_scripts(Call *call)
 {
     json_begin_array(&call->result->json, "scripts");
     VEC_FOR_EACH (script, &call->session->target.scripts) {
-        if (*call->arguments ? strstr((*script)->file.path, call->arguments) != NULL : script_is_listed(*script))
+        if (*call->arguments ? strstr((*script)->file.path, call->arguments) != NULL
+                             : script_is_listed(*script))
             show_script(call->session, call->result, *script);
     }
     json_end_array(&call->result->json);

@@ -35,7 +35,7 @@ struct Command {
     const char *group;
     const char *name;    /* one word, or "info" and a second */
     const char *aliases; /* of the last word, with spaces between; any unique prefix works too */
-    const char *usage;   /* arguments are refused if it is empty, and optional if it starts with [ */
+    const char *usage; /* arguments are refused if it is empty, and optional if it starts with [ */
     bool (*run)(Call *call);
     CommandFlags flags;
     Completer completer;

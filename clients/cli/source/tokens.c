@@ -72,7 +72,8 @@ static bool expects_operand(const Tokens *previous)
     if (previous->kind == TOKEN_WORD)
         return tokens_at(previous, "return") || tokens_at(previous, "typeof") ||
                tokens_at(previous, "case");
-    return previous->kind != TOKEN_LITERAL && !tokens_at(previous, ")") && !tokens_at(previous, "]");
+    return previous->kind != TOKEN_LITERAL && !tokens_at(previous, ")") &&
+           !tokens_at(previous, "]");
 }
 
 static size_t punctuator_length(const char *text)

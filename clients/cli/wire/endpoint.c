@@ -37,7 +37,8 @@ static bool parse_authority(Endpoint *endpoint, const char *authority)
     endpoint->host = text_trimmed(authority + is_bracketed, end);
     if (is_bracketed && !*end++)
         return false;
-    return is_token(authority) && (!*end || (*end == ':' && text_to_number(end + 1, &endpoint->port)));
+    return is_token(authority) &&
+           (!*end || (*end == ':' && text_to_number(end + 1, &endpoint->port)));
 }
 
 bool endpoint_parse(Endpoint *endpoint, const char *text)

@@ -59,7 +59,8 @@ static uint32_t search_call(Search *s, const Node *call)
     uint32_t found = search_operand(s, call->callee);
     for (const Node *item = call->list; item && found == NO_WORK; item = item->next)
         found = search_operand(s, item);
-    return otherwise(found, call->kind == NODE_CALL && call->count <= 2 ? call->position : AT_START);
+    return otherwise(found,
+                     call->kind == NODE_CALL && call->count <= 2 ? call->position : AT_START);
 }
 
 static bool is_small_integer(const Node *node)
@@ -80,7 +81,8 @@ static uint32_t search_binary(Search *s, TokenKind op, const Node *left, const N
         return otherwise(search_fetched(s, left), AT_START);
     if (op <= TOKEN_EXP && is_small_integer(right))
         return otherwise(search_fetched(s, left), position);
-    if ((op == TOKEN_MUL || token_in_range(op, TOKEN_BIT_OR, TOKEN_BIT_AND)) && is_small_integer(left))
+    if ((op == TOKEN_MUL || token_in_range(op, TOKEN_BIT_OR, TOKEN_BIT_AND)) &&
+        is_small_integer(left))
         return otherwise(search_fetched(s, right), position);
     uint32_t found = search_operand(s, left);
     return found != NO_WORK ? found : otherwise(search_fetched(s, right), position);
