@@ -58,11 +58,14 @@ describe('DevTools', { skip }, () => {
     await ui.see('.watch-expression', /item.count:\s*12/);
 
     await ui.keyboard.press('Escape');
-    await ui.find('#console-prompt .cm-content').click();
-    await ui.keyboard.type('item.cou');
-    await ui.see('.cm-tooltip-autocomplete li', 'count');
-    await ui.keyboard.press('Tab');
-    await ui.see('.console-eager-inner-preview', /^3$/);
+    await ui.insist(async () => {
+      await ui.find('#console-prompt .cm-content').click();
+      await ui.keyboard.press('Control+A');
+      await ui.keyboard.type('item.cou', { delay: 30 });
+      await ui.find('.cm-tooltip-autocomplete li', 'count').waitFor({ timeout: 5000 });
+      await ui.settle();
+      await ui.keyboard.press('Tab');
+    }, ui.find('.console-eager-inner-preview', /^3$/));
     await ui.enter(' += 2');
     await ui.see('.console-user-command-result', /^5$/);
 
@@ -80,9 +83,12 @@ describe('DevTools', { skip }, () => {
     await ui.see('.console-message-text', 'net is 30');
     await ui.variable(/^total: 55$/).waitFor();
     await picture(ui, 'devtools');
-    await ui.variable(/^total: 55$/).locator('.value').dblclick();
-    await ui.enter('100');
-    await ui.variable(/^total: 100$/).waitFor();
+    await ui.insist(async () => {
+      await ui.settle();
+      await ui.variable(/^total: 55$/).locator('.value').dblclick({ timeout: 5000 });
+      await ui.settle();
+      await ui.enter('100');
+    }, ui.variable(/^total: 100$/));
 
     await ui.find('.pause-on-caught-exceptions input').check();
     await press('F8', 'throw new RangeError');

@@ -18,7 +18,7 @@ export class DevTools {
   static async open(t, browser, address) {
     const page = await browser.newPage();
     t.after(() => page.close());
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(30_000);
     await page.goto(`devtools://devtools/bundled/js_app.html?v8only=true&panel=sources&ws=${address}`);
     // Native menus are outside the page.
     await page.evaluate(async () => (await import('./ui/legacy/legacy.js')).ContextMenu.ContextMenu.useSoftMenu = true);
@@ -37,6 +37,24 @@ export class DevTools {
 
   see(selector, hasText) {
     return this.find(selector, hasText).waitFor();
+  }
+
+  /** The front end drops input that arrives while it redraws, so `act` is tried until it shows. */
+  async insist(act, outcome) {
+    for (let tries = 1; ; tries++) {
+      try {
+        await act();
+        return await outcome.waitFor({ timeout: 2000 * tries });
+      } catch (error) {
+        if (tries === 5) throw error;
+        if (await outcome.isVisible()) return;
+      }
+    }
+  }
+
+  /** For a widget that ignores keys in its first moments. */
+  settle() {
+    return this.page.waitForTimeout(300);
   }
 
   /** Waits until the selected frame is at this place, and the editor shows it. */
