@@ -6,8 +6,6 @@ import { libraryPrograms } from '../tests/e2e/support/libraries.mjs';
 import * as bench from './common.mjs';
 
 const ROUNDS = 20;
-// Node wraps a file as a CommonJS module; with this the packages define globals there too.
-const AS_PLAIN_SCRIPT = 'var exports = void 0, module = void 0, require = void 0, self = globalThis;\n';
 const { engines, runs, operands } = bench.readCommandLine('[PACKAGE]...');
 const report = bench.temporaryFile('report', '');
 
@@ -29,7 +27,7 @@ function measure(engine, script) {
 const names = engines.map((engine) => engine.name);
 bench.printRow('Package', [...names.map((name) => `${name} ms`), ...bench.speedupHeadings(engines), ...names.map((name) => `${name} MB`)]);
 const speeds = bench.select([...libraryPrograms.keys()], operands).map((name) => {
-  const script = bench.temporaryFile(`${name}.js`, AS_PLAIN_SCRIPT + libraryPrograms.get(name)(ROUNDS));
+  const script = bench.temporaryFile(`${name}.js`, libraryPrograms.get(name)(ROUNDS));
   const results = engines.map((engine) => measure(engine, script));
   if (results.some(({ answer }) => !isDeepStrictEqual(answer, results[0].answer))) {
     console.error(`The engines' answers for ${name} differ.`);

@@ -162,17 +162,14 @@ static NOINLINE bool report_break(Vm *vm, const Frame *frame, Value *result)
         BRANCH(value == VALUE_TRUE, 5);                                      \
     }
 
-#define FAST_PATHS(X)                                                                             \
-    X(Add)                                                                                        \
-    X(Subtract)                                                                                   \
-    X(Multiply)                                                                                   \
-    X(BitAnd)                                                                                     \
-    X(BitOr) X(BitXor) X(ShiftLeft) X(ShiftRight) X(ShiftRightUnsigned) X(Increment) X(Decrement) \
-        X(ToNumeric) X(GetNamed) X(SetNamed) X(GetKeyed) X(GetGlobal) X(CheckInitialized)
+/* clang-format off */
+#define FAST_PATHS(X)                                                                      \
+    X(Add) X(Subtract) X(Multiply) X(BitAnd) X(BitOr) X(BitXor) X(ShiftLeft) X(ShiftRight) \
+    X(ShiftRightUnsigned) X(Increment) X(Decrement) X(ToNumeric) X(GetNamed) X(SetNamed)   \
+    X(GetKeyed) X(GetGlobal) X(CheckInitialized)
 
 #pragma GCC diagnostic ignored "-Woverride-init"
 
-/* clang-format off */
 Value interpreter_run(Vm *vm, InterpreterTask task, Value value)
 {
     static const void *const plain_handlers[2 * INSTRUCTION_ARMED] = {
