@@ -67,7 +67,7 @@ static void emit_strict_equality(Generator *g, const Node *node, TestOperands op
 {
     Masm *m = MASM;
     Label done = { 0 }, *equal = sense ? label : &done, *different = sense ? &done : label;
-    Register left = operands.first.base;
+    Register left = (uint8_t)operands.first.base;
     if (INPUT(1)->op == N_CONSTANT && value_is_string(INPUT(1)->value) &&
         (AS(Cell, INPUT(1)->value)->flags & STRING_INTERNED)) {
         masm_branch(m, WORD, operands.first, IF_EQUAL, operands.second, equal);
@@ -88,7 +88,7 @@ static void emit_strict_equality(Generator *g, const Node *node, TestOperands op
 void emit_test(Generator *g, const Node *node, TestOperands operands, bool sense, Label *label)
 {
     Masm *m = MASM;
-    Register value = operands.first.base;
+    Register value = (uint8_t)operands.first.base;
     Condition equal = condition_if(IF_EQUAL, sense);
     switch ((Test)node->detail) {
     case TEST_INT:

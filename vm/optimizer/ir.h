@@ -152,7 +152,7 @@ struct Node {
     /* For scheduling and code generation. */
     bool is_live, has_real_use, is_spilled;
     bool is_virtual; /* an allocation that is made only when deoptimizing */
-    int8_t reg;
+    int16_t reg;
     int32_t slot;
     uint32_t position, last_use;
     VEC(uint32_t) uses; /* positions that want it in a register, ascending */

@@ -36,7 +36,7 @@ static void hold(Generator *g, int number, Node *node)
 {
     g->held[number] = node;
     g->in_use |= 1U << number;
-    node->reg = (int8_t)number;
+    node->reg = (int16_t)number;
 }
 
 static void release(Generator *g, int number)

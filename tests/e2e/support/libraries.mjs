@@ -122,3 +122,31 @@ library('immutable', { files: ['immutable/dist/immutable.js'], input: protocol }
   const marked = commands.map((command, index) => command.setIn(['parameters', 0, 'index'], index));
   return [commands.hashCode(), marked.groupBy((command) => command.get('name')[0]), commands.toSet().size, Immutable.Range(0, 999).toSet()];
 });
+
+library('esprima', { files: ['esprima/dist/esprima.js'], input: read('js-yaml/lib/loader.js') }, (source) =>
+  esprima.parseScript(source, { range: true, comment: true }),
+);
+
+library('markdown-it', { files: ['markdown-it/dist/markdown-it.js'], input: readme }, (text) =>
+  markdownit({ linkify: true, typographer: true }).render(text),
+);
+
+library('mustache', { files: ['mustache/mustache.js'], input: protocol }, (data) =>
+  Mustache.render(
+    `{{#domains}}{{#commands}}<h2>{{domain}}.{{name}}</h2>{{description}}
+     {{#parameters}}<li>{{name}}{{^optional}}!{{/optional}} {{type}} {{description}}{{/parameters}}{{/commands}}{{/domains}}`,
+    data,
+  ),
+);
+
+library('lz-string', { files: ['lz-string/libs/lz-string.js'], input: readme }, (text) => {
+  const packed = LZString.compressToBase64(text);
+  return [packed, LZString.decompressFromBase64(packed) === text];
+});
+
+library('papaparse', { files: ['papaparse/papaparse.js'], input: protocol }, ({ domains }) => {
+  const rows = domains.flatMap(({ domain, commands }) =>
+    commands.flatMap(({ name, parameters = [] }) => parameters.map((field, index) => ({ domain, name, index, text: field.description }))),
+  );
+  return Papa.parse(Papa.unparse(Array(10).fill(rows).flat()), { header: true, dynamicTyping: true }).data.slice(-rows.length);
+});
