@@ -3,13 +3,13 @@
 #include <errno.h>
 #include <math.h>
 #include <poll.h>
-#include <pthread.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
 
 #include "vm/base/memory.h"
+#include "vm/base/thread.h"
 
-enum { TICK_NANOSECONDS = 500 * 1000, WATCHER_STACK_SIZE = 512 * 1024 };
+enum { TICK_NANOSECONDS = 500 * 1000 };
 
 /* Releasing the loop hands it over lazily: it only starts the tick, at which the watcher takes the
  * loop if it is still free. A VM that comes straight back, as when stepping, pays nothing. */
@@ -68,20 +68,12 @@ static void *watch(void *data)
     return NULL;
 }
 
-/* The watcher blocks every signal, so that the embedder's handlers never run on it. */
 static int start_watcher(Loop *loop)
 {
     loop->tick = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK);
     if (loop->tick < 0)
         return errno;
-    sigset_t signals;
-    sigfillset(&signals);
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, WATCHER_STACK_SIZE);
-    pthread_attr_setsigmask_np(&attributes, &signals);
-    int error = pthread_create(&loop->watcher, &attributes, watch, loop);
-    pthread_attr_destroy(&attributes);
+    int error = thread_start(&loop->watcher, watch, loop);
     if (error) {
         close(loop->tick);
         loop->tick = -1;

@@ -1,7 +1,7 @@
 # Containers and text helpers with no knowledge of the engine; every layer may use them.
 file(GLOB base_sources CONFIGURE_DEPENDS base/*.c)
 add_library(vitro_base STATIC ${base_sources})
-target_link_libraries(vitro_base PUBLIC m)
+target_link_libraries(vitro_base PUBLIC m Threads::Threads)
 
 file(GLOB_RECURSE vm_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
 set(left_out base ia32 x64 x86 jit optimizer)

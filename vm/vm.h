@@ -82,6 +82,7 @@ struct Vm {
     void *interrupt_data;
     /* For INTERRUPT_PROFILER, and before each collection. Allocates no cells. */
     void (*profiler_handler)(Vm *vm);
+    uint32_t origin_users;   /* profiles, for which the optimizer maps each address to its source */
     struct Sampler *sampler; /* while a CPU profile records */
     /* Told of a cell that begins a run of `size` bytes, or is that large. Allocates no cells. */
     void (*allocation_handler)(Vm *vm, Cell *cell, size_t size);

@@ -3,22 +3,14 @@
 #include "protocol/remote_object.h"
 #include "protocol/stack_trace.h"
 
-static Script *script_of(const ProfileFrame *frame)
-{
-    return frame->info && !(frame->info->cell.flags & FUNCTION_BUILTIN) ? frame->info->script
-                                                                        : NULL;
-}
-
 static void write_call_frame(Vm *vm, Buffer *out, ProfileFrame frame)
 {
     json_begin_object(out, "callFrame");
     if (frame.label)
         json_text(out, "functionName", frame.label);
     else
-        json_string(vm, out, "functionName",
-                    frame.info ? profile_function_name(frame.info)
-                               : function_debug_name(vm, frame.native));
-    Script *script = script_of(&frame);
+        json_string(vm, out, "functionName", profile_frame_name(vm, &frame));
+    Script *script = profile_frame_script(&frame);
     if (script) {
         json_string(vm, out, "url", cdp_script_url(script));
         cdp_write_position(vm, out, script, frame.info->position);
@@ -45,7 +37,7 @@ static Hit *sorted_hits(Vm *vm, const CpuProfile *profile)
 {
     Hit *hits = mem_alloc((profile->samples.count + 1) * sizeof(Hit)), *hit = hits;
     VEC_FOR_EACH (sample, &profile->samples) {
-        Script *script = script_of(&profile->tree.nodes.items[sample->node].frame);
+        Script *script = profile_frame_script(&profile->tree.nodes.items[sample->node].frame);
         *hit++ =
             (Hit){ sample->node, script ? script_locate(vm, script, sample->position).line : 0 };
     }
@@ -85,7 +77,7 @@ static void write_cpu_nodes(Vm *vm, Buffer *out, const CpuProfile *profile)
         for (uint32_t child = nodes[i].first_child; child; child = nodes[child].next_sibling)
             json_int(out, NULL, child + 1);
         json_end_array(out);
-        if (hit > first && script_of(&nodes[i].frame))
+        if (hit > first && profile_frame_script(&nodes[i].frame))
             write_line_ticks(out, first, hit);
         json_end_object(out);
     }
@@ -132,12 +124,10 @@ static void write_allocation_node(Vm *vm, Buffer *out, const char *key, const Ca
     json_end_object(out);
 }
 
-/* What the writing itself allocates is not sampled, so the tree holds still. */
 void allocation_profile_write(Vm *vm, Buffer *out, const char *key)
 {
     const AllocationProfile *profile = vm->allocation_profile;
-    __auto_type handler = vm->allocation_handler;
-    vm->allocation_handler = NULL;
+    allocation_profile_hold(vm, true);
     uint64_t *sizes = mem_zeroed(profile->tree.nodes.count * sizeof *sizes);
     json_begin_object(out, key);
     json_begin_array(out, "samples");
@@ -153,5 +143,5 @@ void allocation_profile_write(Vm *vm, Buffer *out, const char *key)
     write_allocation_node(vm, out, "head", profile->tree.nodes.items, sizes, 0);
     json_end_object(out);
     free(sizes);
-    vm->allocation_handler = handler;
+    allocation_profile_hold(vm, false);
 }

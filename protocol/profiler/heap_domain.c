@@ -1,14 +1,16 @@
 /* The HeapProfiler domain. */
 #include "protocol/profiler/profiler.h"
 #include "protocol/remote_object.h"
+#include "vm/base/clock.h"
 #include "vm/runtime/realm.h"
 
 enum { ALLOCATION_INTERVAL_DEFAULT = 32768 };
-enum { SNAPSHOT_CHUNK, SNAPSHOT_PROGRESS };
+enum { SNAPSHOT_CHUNK, SNAPSHOT_PROGRESS, SPANS_CHANGED, SPAN_ENDED };
 
 typedef struct HeapSession {
     Census *census; /* NULL before the first snapshot */
-    bool is_sampling;
+    bool is_sampling, is_tracking;
+    Timeline timeline;
 } HeapSession;
 
 static HeapSession *state_of(const CdpSession *session)
@@ -16,9 +18,26 @@ static HeapSession *state_of(const CdpSession *session)
     return session->state[CDP_HEAP_PROFILER];
 }
 
+static Census *census_of(const CdpSession *session)
+{
+    HeapSession *state = state_of(session);
+    return state->census ?: (state->census = census_new(session->vm));
+}
+
+static void end_tracking(CdpSession *session)
+{
+    HeapSession *state = state_of(session);
+    if (state->timeline.has_stacks)
+        allocation_profile_stop(session->vm);
+    VEC_FREE(&state->timeline.spans);
+    state->timeline = (Timeline){ 0 };
+    state->is_tracking = false;
+}
+
 static void detach(CdpSession *session)
 {
     HeapSession *state = state_of(session);
+    end_tracking(session);
     if (state->census)
         census_free(session->vm, state->census);
     if (state->is_sampling)
@@ -63,13 +82,73 @@ static void send_progress(void *session, uint32_t done, uint32_t total)
 
 static bool take_snapshot(CdpRequest *request)
 {
-    HeapSession *state = state_of(request->session);
-    if (!state->census)
-        state->census = census_new(request->vm);
+    const HeapSession *state = state_of(request->session);
     bool reports = json_get_bool(request->params, "reportProgress");
     heap_snapshot_write(
-        request->vm, state->census,
+        request->vm, census_of(request->session), state->is_tracking ? &state->timeline : NULL,
         (SnapshotSink){ send_chunk, reports ? send_progress : NULL, request->session });
+    return true;
+}
+
+static void advance_timeline(CdpSession *session)
+{
+    Timeline *timeline = &state_of(session)->timeline;
+    Buffer changes = { 0 };
+    timeline_advance(session->vm, timeline, census_of(session), &changes);
+    if (changes.size) {
+        Buffer *out = cdp_event_begin(session, CDP_HEAP_PROFILER, SPANS_CHANGED);
+        buffer_printf(out, "\"statsUpdate\":[%s]", buffer_text(&changes));
+        cdp_event_send(session);
+    }
+    buffer_free(&changes);
+    Buffer *out = cdp_event_begin(session, CDP_HEAP_PROFILER, SPAN_ENDED);
+    json_int(out, "lastSeenObjectId", VEC_LAST(&timeline->spans).last_id);
+    json_number(out, "timestamp", clock_ms(CLOCK_REALTIME));
+    cdp_event_send(session);
+}
+
+void profiler_check_timelines(Inspector *inspector)
+{
+    VEC_FOR_EACH (session, &inspector->sessions) {
+        const HeapSession *state = state_of(*session);
+        if (!state->is_tracking)
+            continue;
+        if (monotonic_ms() >= state->timeline.due)
+            advance_timeline(*session);
+        inspector->host.set_alarm(inspector->host.data, state->timeline.due - monotonic_ms());
+    }
+}
+
+static bool start_allocation_profile(CdpRequest *request, AllocationOptions options)
+{
+    if (request->vm->allocation_profile)
+        return cdp_fail(request, "Allocations are already being sampled or traced");
+    allocation_profile_start(request->vm, options);
+    return true;
+}
+
+static bool start_tracking(CdpRequest *request)
+{
+    HeapSession *state = state_of(request->session);
+    bool wants_stacks = json_get_bool(request->params, "trackAllocations");
+    if (state->is_tracking)
+        return cdp_fail(request, "Heap objects are already being tracked");
+    if (wants_stacks &&
+        !start_allocation_profile(request, (AllocationOptions){ .depth = PROFILE_DEPTH_MAX }))
+        return false;
+    state->timeline.has_stacks = wants_stacks;
+    state->is_tracking = true;
+    profiler_check_timelines(request->inspector);
+    return true;
+}
+
+static bool stop_tracking(CdpRequest *request)
+{
+    if (!state_of(request->session)->is_tracking)
+        return cdp_fail(request, "Heap objects are not being tracked");
+    advance_timeline(request->session);
+    take_snapshot(request);
+    end_tracking(request->session);
     return true;
 }
 
@@ -110,17 +189,17 @@ static bool get_object_id(CdpRequest *request)
 static bool start_sampling(CdpRequest *request)
 {
     const cJSON *params = request->params;
+    double depth = json_get_number(params, "stackDepth", PROFILE_DEPTH_MAX);
     AllocationOptions options = {
         json_get_number(params, "samplingInterval", ALLOCATION_INTERVAL_DEFAULT),
+        (uint32_t)MAX(MIN(depth, PROFILE_DEPTH_MAX), 0),
         json_get_bool(params, "includeObjectsCollectedByMinorGC"),
         json_get_bool(params, "includeObjectsCollectedByMajorGC"),
     };
-    if (!(options.interval > 0))
-        return cdp_fail(request, "The interval must be positive");
-    if (request->vm->allocation_profile)
-        return cdp_fail(request, "Allocations are already being sampled");
-    allocation_profile_start(request->vm, options);
-    return state_of(request->session)->is_sampling = true;
+    if (!(options.interval > 0) || !options.depth)
+        return cdp_fail(request, "The interval and the depth must be positive");
+    return start_allocation_profile(request, options) &&
+           (state_of(request->session)->is_sampling = true);
 }
 
 static bool get_sampling_profile(CdpRequest *request)
@@ -141,8 +220,15 @@ static bool stop_sampling(CdpRequest *request)
     return true;
 }
 
-/* Boxed numbers and the engine's cells are always in a snapshot, which is what the second and
- * third of its parameters ask for. */
+/* A snapshot always has what all but the first ask for. */
+static const CdpParam snapshot_params[] = {
+    CDP_OPTIONAL("reportProgress", CDP_BOOLEAN),
+    CDP_OPTIONAL("captureNumericValue", CDP_BOOLEAN),
+    CDP_OPTIONAL("exposeInternals", CDP_BOOLEAN),
+    CDP_OPTIONAL("treatGlobalObjectsAsRoots", CDP_BOOLEAN),
+    { 0 },
+};
+
 static const CdpMethod methods[] = {
     { "collectGarbage", collect_garbage, CDP_ALWAYS, NULL },
     { "disable", disable, CDP_ALWAYS, NULL },
@@ -154,17 +240,19 @@ static const CdpMethod methods[] = {
     { "getSamplingProfile", get_sampling_profile, CDP_ALWAYS, NULL },
     { "startSampling", start_sampling, CDP_ALWAYS,
       CDP_PARAMS(CDP_OPTIONAL("samplingInterval", CDP_NUMBER),
+                 CDP_OPTIONAL("stackDepth", CDP_NUMBER),
                  CDP_OPTIONAL("includeObjectsCollectedByMajorGC", CDP_BOOLEAN),
                  CDP_OPTIONAL("includeObjectsCollectedByMinorGC", CDP_BOOLEAN)) },
+    { "startTrackingHeapObjects", start_tracking, CDP_ALWAYS,
+      CDP_PARAMS(CDP_OPTIONAL("trackAllocations", CDP_BOOLEAN)) },
     { "stopSampling", stop_sampling, CDP_ALWAYS, NULL },
-    { "takeHeapSnapshot", take_snapshot, CDP_ALWAYS,
-      CDP_PARAMS(CDP_OPTIONAL("reportProgress", CDP_BOOLEAN),
-                 CDP_OPTIONAL("captureNumericValue", CDP_BOOLEAN),
-                 CDP_OPTIONAL("exposeInternals", CDP_BOOLEAN)) },
+    { "stopTrackingHeapObjects", stop_tracking, CDP_ALWAYS, snapshot_params },
+    { "takeHeapSnapshot", take_snapshot, CDP_ALWAYS, snapshot_params },
     { 0 },
 };
 
-static const char *const events[] = { "addHeapSnapshotChunk", "reportHeapSnapshotProgress", NULL };
+static const char *const events[] = { "addHeapSnapshotChunk", "reportHeapSnapshotProgress",
+                                      "heapStatsUpdate", "lastSeenObjectId", NULL };
 
 const CdpDomain cdp_heap_profiler_domain = { .name = "HeapProfiler",
                                              .methods = methods,

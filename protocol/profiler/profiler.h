@@ -1,8 +1,8 @@
 /* profiler.h: profiles in the protocol's forms, which are also those of their files. */
 #pragma once
 #include "protocol/dispatch.h"
+#include "protocol/profiler/timeline.h"
 #include "vm/profiler/allocations.h"
-#include "vm/profiler/census.h"
 #include "vm/profiler/cpu_profile.h"
 
 /* A Profiler.Profile, of a profile that has stopped. */
@@ -23,8 +23,11 @@ typedef struct SnapshotSink {
     void *data;
 } SnapshotSink;
 
-/* Updates the census, and streams the text of a .heapsnapshot file. */
-void heap_snapshot_write(Vm *vm, Census *census, SnapshotSink sink);
+/* Updates the census, and streams the text of a .heapsnapshot file. `timeline` may be NULL. */
+void heap_snapshot_write(Vm *vm, Census *census, const Timeline *timeline, SnapshotSink sink);
+
+/* Sends the news of each allocation timeline that is due, and sets the alarm for the next. */
+void profiler_check_timelines(Inspector *inspector);
 
 /* console.profile, or console.profileEnd. */
 void profiler_on_console(Inspector *inspector, bool starts, Value title);

@@ -93,7 +93,7 @@ static bool start(CdpRequest *request)
     ProfilerSession *state = state_of(request->session);
     if (!state->profile)
         state->profile = start_profile(request->session);
-    return state->profile || cdp_fail(request, "Cannot make a timer: %s", strerror(errno));
+    return state->profile || cdp_fail(request, "Cannot start a thread: %s", strerror(errno));
 }
 
 static bool stop(CdpRequest *request)

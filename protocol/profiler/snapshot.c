@@ -1,14 +1,14 @@
 /* Streams a heap snapshot. No graph is built: beside the census it keeps two numbers for each cell,
  * and it walks the edges twice, to count them and to write them. */
 #include "protocol/profiler/profiler.h"
-#include "vm/base/buffer.h"
+#include "protocol/stack_trace.h"
 #include "vm/debug/retention.h"
 #include "vm/profiler/heap_edges.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/realm.h"
 
 enum { CHUNK_BYTES = 256 << 10, PROGRESS_STEP = 1 << 16, NAME_LENGTH_MAX = 1024 };
-enum { NODE_FIELDS = 5, ROOT_NODES = 2 };
+enum { PLAIN_NODE_FIELDS = 5, ROOT_NODES = 2 };
 
 /* clang-format off */
 typedef enum NodeType {
@@ -17,15 +17,20 @@ typedef enum NodeType {
     TYPE_SHAPE,
 } NodeType;
 
-static const char meta[] =
-    "{\"node_fields\":[\"type\",\"name\",\"id\",\"self_size\",\"edge_count\"],"
-    "\"node_types\":[[\"hidden\",\"array\",\"string\",\"object\",\"code\",\"closure\",\"regexp\","
-    "\"number\",\"native\",\"synthetic\",\"concatenated string\",\"sliced string\",\"symbol\","
-    "\"bigint\",\"object shape\"],\"string\",\"number\",\"number\",\"number\"],"
-    "\"edge_fields\":[\"type\",\"name_or_index\",\"to_node\"],"
-    "\"edge_types\":[[\"context\",\"element\",\"property\",\"internal\",\"hidden\",\"shortcut\","
-    "\"weak\"],\"string_or_number\",\"node\"],"
-    "\"location_fields\":[\"object_index\",\"script_id\",\"line\",\"column\"]}";
+/* The two gaps are for the field of a node's allocation stack. */
+#define META \
+    "{\"node_fields\":[\"type\",\"name\",\"id\",\"self_size\",\"edge_count\"%s]," \
+    "\"node_types\":[[\"hidden\",\"array\",\"string\",\"object\",\"code\",\"closure\",\"regexp\"," \
+    "\"number\",\"native\",\"synthetic\",\"concatenated string\",\"sliced string\",\"symbol\"," \
+    "\"bigint\",\"object shape\"],\"string\",\"number\",\"number\",\"number\"%s]," \
+    "\"edge_fields\":[\"type\",\"name_or_index\",\"to_node\"]," \
+    "\"edge_types\":[[\"context\",\"element\",\"property\",\"internal\",\"hidden\",\"shortcut\"," \
+    "\"weak\"],\"string_or_number\",\"node\"]," \
+    "\"trace_function_info_fields\":[\"function_id\",\"name\",\"script_name\",\"script_id\"," \
+    "\"line\",\"column\"]," \
+    "\"trace_node_fields\":[\"id\",\"function_info_index\",\"count\",\"size\",\"children\"]," \
+    "\"sample_fields\":[\"timestamp_us\",\"last_assigned_id\"]," \
+    "\"location_fields\":[\"object_index\",\"script_id\",\"line\",\"column\"]}"
 /* clang-format on */
 
 /* An entry of the string table: a String, a Symbol, or else a constant with a prefix. */
@@ -37,6 +42,11 @@ typedef struct Name {
 typedef struct Snapshot {
     Vm *vm;
     Census *census;
+    const Timeline *timeline;        /* may be NULL */
+    const AllocationProfile *stacks; /* NULL unless the timeline has them */
+    VEC(ProfileFrame) functions;     /* those in `stacks` */
+    IndexMap function_places;        /* one more than an index */
+    uint32_t node_fields;
     SnapshotSink sink;
     Buffer text;
     bool needs_comma;
@@ -69,7 +79,7 @@ static void begin_item(Snapshot *s)
     s->needs_comma = true;
 }
 
-static void write_row(Snapshot *s, const uint32_t *numbers, size_t count)
+static void write_row(Snapshot *s, const uint64_t *numbers, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         begin_item(s);
@@ -79,7 +89,7 @@ static void write_row(Snapshot *s, const uint32_t *numbers, size_t count)
 }
 
 #define WRITE_ROW(s, ...) \
-    write_row(s, (uint32_t[]){ __VA_ARGS__ }, COUNT_OF(((uint32_t[]){ __VA_ARGS__ })))
+    write_row(s, (uint64_t[]){ __VA_ARGS__ }, COUNT_OF(((uint64_t[]){ __VA_ARGS__ })))
 
 static uint32_t new_name(Snapshot *s, const void *source, const char *prefix)
 {
@@ -189,6 +199,11 @@ static void count_edge(const Edge *edge, void *data)
     s->edge_count += census_index_of(s->census, edge->target) != CENSUS_ABSENT;
 }
 
+static uint64_t node_offset(const Snapshot *s, uint32_t index)
+{
+    return (uint64_t)(index + ROOT_NODES) * s->node_fields;
+}
+
 static void write_edge(const Edge *edge, void *data)
 {
     Snapshot *s = data;
@@ -198,7 +213,7 @@ static void write_edge(const Edge *edge, void *data)
     uint32_t name = edge->key     ? shared_name(s, edge->key, NULL)
                     : edge->label ? label(s, edge->label)
                                   : edge->index;
-    WRITE_ROW(s, edge->type, name, (target + ROOT_NODES) * NODE_FIELDS);
+    WRITE_ROW(s, edge->type, name, node_offset(s, target));
 }
 
 static void visit_node(Snapshot *s, uint32_t index, EdgeVisitor *visit)
@@ -230,37 +245,109 @@ static uint32_t count_edges(Snapshot *s)
     return total;
 }
 
+static uint32_t function_index(Snapshot *s, const ProfileFrame *frame)
+{
+    uint32_t *place = index_map_at(&s->function_places, profile_frame_identity(frame), 0);
+    if (!*place) {
+        VEC_PUSH(&s->functions, *frame);
+        *place = s->functions.count;
+    }
+    return *place - 1;
+}
+
+/* For each cell the id of its stack, which is one more than its index, or 0. */
+static uint32_t *find_stack_ids(Snapshot *s)
+{
+    uint32_t *ids = mem_zeroed(s->census->cells.count * sizeof *ids);
+    VEC_FOR_EACH (sample, &s->stacks->samples) {
+        uint32_t index = census_index_of(s->census, sample->cell);
+        if (index != CENSUS_ABSENT)
+            ids[index] = sample->node + 1;
+    }
+    VEC_FOR_EACH (node, &s->stacks->tree.nodes)
+        function_index(s, &node->frame);
+    return ids;
+}
+
+#define WRITE_NODE(s, ...) \
+    write_row(s, (uint64_t[PLAIN_NODE_FIELDS + 1]){ __VA_ARGS__ }, (s)->node_fields)
+
 static void write_header_and_nodes(Snapshot *s)
 {
     const Census *census = s->census;
-    uint32_t total = count_edges(s);
+    uint32_t total = count_edges(s), *stack_ids = s->stacks ? find_stack_ids(s) : NULL;
     s->edge_count = 1;
     visit_entry_points(s, count_edge);
     uint32_t of_top = s->edge_count;
     heap_edges_visit(s->vm, NULL, count_edge, s);
     buffer_printf(&s->text,
-                  "{\"snapshot\":{\"meta\":%s,\"node_count\":%u,\"edge_count\":%u,"
-                  "\"trace_function_count\":0},\n",
-                  meta, census->cells.count + ROOT_NODES, total + s->edge_count);
+                  "{\"snapshot\":{\"meta\":" META ",\"node_count\":%u,\"edge_count\":%u,"
+                  "\"trace_function_count\":%u},\n",
+                  stack_ids ? ",\"trace_node_id\"" : "", stack_ids ? ",\"number\"" : "",
+                  census->cells.count + ROOT_NODES, total + s->edge_count, s->functions.count);
     begin_section(s, "\"nodes\":[");
-    WRITE_ROW(s, TYPE_SYNTHETIC, 0, 1, 0, of_top);
+    WRITE_NODE(s, TYPE_SYNTHETIC, 0, 1, 0, of_top);
     uint32_t roots_name = label(s, "(GC roots)");
-    WRITE_ROW(s, TYPE_SYNTHETIC, roots_name, 1 + CENSUS_ID_STEP, 0, s->edge_count - of_top);
+    WRITE_NODE(s, TYPE_SYNTHETIC, roots_name, 1 + CENSUS_ID_STEP, 0, s->edge_count - of_top);
     for (uint32_t i = 0; i < census->cells.count; i++) {
         const Cell *cell = census->cells.items[i];
-        WRITE_ROW(s, type_of(cell), s->node_names[i], census->ids[i],
-                  (uint32_t)MIN(heap_cell_size(cell), UINT32_MAX), s->edge_counts[i]);
+        WRITE_NODE(s, type_of(cell), s->node_names[i], census->ids[i],
+                   MIN(heap_cell_size(cell), UINT32_MAX), s->edge_counts[i],
+                   stack_ids ? stack_ids[i] : 0);
     }
+    free(stack_ids);
 }
 
 static void write_edges(Snapshot *s)
 {
     begin_section(s, "],\n\"edges\":[");
-    WRITE_ROW(s, EDGE_ELEMENT, 1, NODE_FIELDS);
+    WRITE_ROW(s, EDGE_ELEMENT, 1, s->node_fields);
     visit_entry_points(s, write_edge);
     heap_edges_visit(s->vm, NULL, write_edge, s);
     for (uint32_t i = 0; i < s->census->cells.count; i++)
         visit_node(s, i, write_edge);
+}
+
+/* Lines and columns count from 1 here. */
+static void write_function(Snapshot *s, const ProfileFrame *frame)
+{
+    Vm *vm = s->vm;
+    uint32_t id = (uint32_t)(frame - s->functions.items);
+    uint32_t name =
+        frame->label ? label(s, frame->label) : string_name(s, profile_frame_name(vm, frame));
+    Script *script = profile_frame_script(frame);
+    if (!script)
+        return WRITE_ROW(s, id, name, 0, 0, 0, 0);
+    LineColumn where = script_locate(vm, script, frame->info->position);
+    WRITE_ROW(s, id, name, string_name(s, cdp_script_url(script)), script->id, where.line + 1,
+              where.column + 1);
+}
+
+static void write_stack_tree(Snapshot *s, uint32_t index)
+{
+    const CallNode *nodes = s->stacks->tree.nodes.items;
+    const AllocationTotal *total = &s->stacks->totals.items[index];
+    WRITE_ROW(s, index + 1, function_index(s, &nodes[index].frame), total->count, total->size);
+    begin_section(s, ",[");
+    for (uint32_t child = nodes[index].first_child; child; child = nodes[child].next_sibling)
+        write_stack_tree(s, child);
+    buffer_append_byte(&s->text, ']');
+    s->needs_comma = true;
+}
+
+static void write_timeline(Snapshot *s)
+{
+    begin_section(s, "],\n\"trace_function_infos\":[");
+    VEC_FOR_EACH (frame, &s->functions)
+        write_function(s, frame);
+    begin_section(s, "],\n\"trace_tree\":[");
+    if (s->stacks)
+        write_stack_tree(s, 0);
+    begin_section(s, "],\n\"samples\":[");
+    for (uint32_t i = 0; s->timeline && i < s->timeline->spans.count; i++) {
+        const TimelineSpan *spans = s->timeline->spans.items;
+        WRITE_ROW(s, (uint64_t)((spans[i].end_time - spans[0].end_time) * 1e3), spans[i].last_id);
+    }
 }
 
 static void write_locations(Snapshot *s)
@@ -271,8 +358,7 @@ static void write_locations(Snapshot *s)
         const FunctionInfo *info = cell->kind == KIND_FUNCTION ? ((Function *)cell)->info : NULL;
         if (info && !(info->cell.flags & FUNCTION_BUILTIN)) {
             LineColumn where = script_locate(s->vm, info->script, info->position);
-            WRITE_ROW(s, (i + ROOT_NODES) * NODE_FIELDS, info->script->id, where.line,
-                      where.column);
+            WRITE_ROW(s, node_offset(s, i), info->script->id, where.line, where.column);
         }
     }
 }
@@ -318,12 +404,15 @@ static void write_strings(Snapshot *s)
     s->sink.write(s->sink.data, s->text.bytes, s->text.size);
 }
 
-void heap_snapshot_write(Vm *vm, Census *census, SnapshotSink sink)
+void heap_snapshot_write(Vm *vm, Census *census, const Timeline *timeline, SnapshotSink sink)
 {
     debug_drop_retained(vm);
     census_update(vm, census);
     heap_defer_collection(vm);
-    Snapshot s = { .vm = vm, .census = census, .sink = sink };
+    Snapshot s = { .vm = vm, .census = census, .timeline = timeline, .sink = sink };
+    s.stacks = timeline && timeline->has_stacks ? vm->allocation_profile : NULL;
+    s.node_fields = PLAIN_NODE_FIELDS + (s.stacks != NULL);
+    allocation_profile_hold(vm, true);
     s.node_names = mem_zeroed(census->cells.count * sizeof(uint32_t));
     s.edge_counts = mem_alloc(census->cells.count * sizeof(uint32_t));
     new_name(&s, "", "");
@@ -334,14 +423,18 @@ void heap_snapshot_write(Vm *vm, Census *census, SnapshotSink sink)
     }
     write_header_and_nodes(&s);
     write_edges(&s);
+    write_timeline(&s);
     write_locations(&s);
     write_strings(&s);
+    allocation_profile_hold(vm, false);
     heap_allow_collection(vm);
 
     buffer_free(&s.text);
     free(s.node_names);
     free(s.edge_counts);
     VEC_FREE(&s.names);
+    VEC_FREE(&s.functions);
+    index_map_free(&s.function_places);
     index_map_free(&s.name_indexes);
     index_map_free(&s.class_names);
 }

@@ -6,11 +6,11 @@
 #include "protocol/console.h"
 #include "protocol/debugger.h"
 #include "protocol/evaluate.h"
+#include "protocol/profiler/profiler.h"
 #include "protocol/runtime.h"
 #include "server/inspector/error.h"
 #include "server/inspector/server.h"
 #include "vm/api/convert.h"
-#include "vm/profiler/cpu_profile.h"
 
 /* DevTools sends its saved breakpoints just after it lets the program run. */
 enum { LATE_REQUEST_MS = 10 };
@@ -157,6 +157,7 @@ static bool serve(VitroInspector *self)
            mailbox_deliver_next(&self->target.mailbox, self->protocol))
         served = true;
     cdp_check_deadlines(self->protocol);
+    profiler_check_timelines(self->protocol);
     /* A condition is running, and unlike a request it does not go on to the queued ones. */
     if (self->protocol->busy && !self->protocol->request && cdp_has_backlog(self->protocol))
         vitro_interrupt(self->vm, on_interrupt, self);

@@ -33,7 +33,7 @@ Reports *reports_start(VitroVm *api_vm, const ReportOptions *options)
         reports.profile =
             cpu_profile_start(reports.vm, options->interval_us ?: SAMPLING_INTERVAL_DEFAULT);
         if (!reports.profile) {
-            perror("vitro: cannot make the profiler's timer");
+            perror("vitro: cannot start the profiler's thread");
             return NULL;
         }
     }
@@ -63,7 +63,8 @@ static bool write_report(Reports *reports, ReportKind kind, const char *path)
         coverage_stop(vm);
     } else {
         Census *census = census_new(vm);
-        heap_snapshot_write(vm, census, (SnapshotSink){ .write = write_chunk, .data = &file });
+        heap_snapshot_write(vm, census, NULL,
+                            (SnapshotSink){ .write = write_chunk, .data = &file });
         census_free(vm, census);
     }
     whole_file_write(&file, text.bytes, text.size);

@@ -18,9 +18,9 @@ describe('DevTools', { skip }, () => {
   before(async () => (browser = await launchBrowser()));
   after(() => browser.close());
 
-  function panel(name, view, body) {
+  function panel(name, view, body, source = program) {
     test(name, async (t) => {
-      const target = await launch(t, program);
+      const target = await launch(t, source);
       const ui = await DevTools.open(t, browser, target.url.replace('ws://', ''));
       try {
         await ui.see('.tabbed-pane-header-tab', 'Sources');
@@ -28,7 +28,7 @@ describe('DevTools', { skip }, () => {
           void await (await import('./ui/legacy/legacy.js')).ViewManager.ViewManager.instance().showView(id), view);
         await body(ui, target);
       } finally {
-        if (process.env.VITRO_SCREENSHOTS) await ui.page.screenshot({ path: join(process.env.VITRO_SCREENSHOTS, `${view}.png`) });
+        if (process.env.VITRO_SCREENSHOTS) await ui.page.screenshot({ path: join(process.env.VITRO_SCREENSHOTS, `${name}.png`) });
       }
     });
   }
@@ -54,6 +54,20 @@ describe('DevTools', { skip }, () => {
     await ui.find('.data-grid-data-grid-node', /Leak\s*@\d+/).click();
     await ui.see('.retaining-paths-view .data-grid-data-grid-node', /hoard\s*in\s*system \/ Context/);
   });
+
+  panel('the allocation timeline shows what stays, and who made it', 'heap-profiler', async (ui, target) => {
+    await ui.find('label, dt-radio', 'Allocations on timeline').click();
+    await ui.find('devtools-checkbox, dt-checkbox', 'Allocation stack traces').click();
+    await ui.find('devtools-button', 'Start').click();
+    await ui.see('.heap-recording-overview-canvas');
+    target.stdout = '';
+    await target.output(/(tick\n){20}/);
+    await ui.find('[aria-label^="Stop recording"]').click();
+    await ui.see('.data-grid-data-grid-node', /Growth\s*×\d+/);
+    await ui.find('select[aria-label^="Perspective"]').selectOption({ label: 'Allocation' });
+    await ui.see('.data-grid-data-grid-node', /tick/);
+  }, `class Growth {} var all = [];
+setInterval(function tick() { for (let i = 0; i < 500; i++) all.push(new Growth()); console.log('tick'); }, 20);`);
 
   panel('coverage shows unused bytes', 'coverage', async (ui) => {
     await ui.find('[aria-label^="Instrument coverage"]').click();

@@ -47,7 +47,9 @@ const busy = `function leaf(x) {
   return Math.sqrt(x * x + 1) / (x + 2) / (x + 3);
 }
 function hot(n) { let sum = 0; for (let i = 0; i < n; i++) sum += leaf(i); return sum; }
-function parse(text) { return JSON.parse(text); }`;
+function parse(text) { return JSON.parse(text); }
+function wave(x) { return Math.sin(x); }
+function waves(n) { let sum = 0; for (let i = 0; i < n; i++) sum += wave(i); return sum; }`;
 
 for (const tier of tiers)
   test(`samples find a leaf, a builtin and the collector: ${tier}`, async (t) => {
@@ -58,6 +60,33 @@ for (const tier of tiers)
     assert.ok(positionTicks.every(({ line }) => line >= 1 && line <= 3));
     await sampleUntil(client, 'parse(`[${"{},".repeat(2e4)}0]`).length', /\/parse\/parse$/);
     await sampleUntil(client, 'gc()', /^\/\(garbage collector\)$/);
+    await sampleUntil(client, 'waves(2e5)', /\/waves\/wave(\/sin)?$/);
+  });
+
+for (const tier of tiers)
+  test(`time in a stub or in C goes to the line that called it: ${tier}`, async (t) => {
+    const source = `const shapes = Array.from({ length: 20 }, (_, i) => ({ ['k' + i]: 0, x: i }));
+      function read(o) {
+        return o.x + o.x + Math.sin(o.x) + o.x + o.x;
+      }
+      function run() { let sum = 0; for (let i = 0; i < 2e5; i++) sum += read(shapes[i % 20]); return sum; }
+      run();`;
+    const { client } = await attach(t, source, { flags: [`--tier=${tier}`] });
+    await client.send('Profiler.enable');
+    await client.send('Profiler.setSamplingInterval', { interval: 100 });
+    let inside = 0, onLine = 0, all = 0;
+    while (all < 400) {
+      await client.send('Profiler.start');
+      await client.evaluate('run(); run()');
+      for (const { path, hitCount, positionTicks = [] } of stacksOf((await client.send('Profiler.stop')).profile)) {
+        if (!path.includes('/run')) continue;
+        all += hitCount;
+        if (!path.endsWith('/read')) continue;
+        inside += hitCount;
+        onLine += positionTicks.find(({ line }) => line === 3)?.ticks ?? 0;
+      }
+    }
+    assert.ok(inside > all / 5 && onLine > inside * 0.7, `${onLine} of ${inside} of ${all}`);
   });
 
 test('sampling survives collections and deoptimizations', async (t) => {
@@ -80,23 +109,24 @@ test('console.profile nests, by title', async (t) => {
 
 test('what has not started cannot stop', async (t) => {
   const { client } = await attach(t);
-  for (const method of ['Profiler.stop', 'Profiler.takePreciseCoverage', 'HeapProfiler.stopSampling'])
+  for (const method of ['Profiler.stop', 'Profiler.takePreciseCoverage', 'HeapProfiler.stopSampling', 'HeapProfiler.stopTrackingHeapObjects'])
     await assert.rejects(client.send(method), /being|started/);
 });
 
 /** The nodes of a snapshot, each with its `edges` and `retainers`. */
 function graphOf({ snapshot: { meta, node_count, edge_count }, nodes, edges, strings }) {
-  same([nodes.length, edges.length], [node_count * 5, edge_count * 3]);
+  const width = meta.node_fields.length;
+  same([nodes.length, edges.length], [node_count * width, edge_count * 3]);
   const graph = Array.from({ length: node_count }, (_, i) => {
-    const [type, name, id, size, count] = nodes.slice(i * 5, i * 5 + 5);
-    return { type: meta.node_types[0][type], name: strings[name], id, size, count, retainers: [] };
+    const [type, name, id, size, count, stack] = nodes.slice(i * width, (i + 1) * width);
+    return { type: meta.node_types[0][type], name: strings[name], id, size, count, stack, retainers: [] };
   });
   let at = 0;
   for (const from of graph)
     for (let i = 0; i < from.count; i++, at += 3) {
       const type = meta.edge_types[0][edges[at]];
       const name = type === 'element' || type === 'hidden' ? edges[at + 1] : strings[edges[at + 1]];
-      graph[edges[at + 2] / 5].retainers.push({ from, label: `${type} ${name}` });
+      graph[edges[at + 2] / width].retainers.push({ from, label: `${type} ${name}` });
     }
   same(at, edges.length);
   same(new Set(graph.map(({ id }) => id)).size, node_count);
@@ -152,6 +182,59 @@ test('allocation sampling tells what stays from what is collected', async (t) =>
   }
 });
 
+/** By the id of each allocation stack of a snapshot: its `path` of names, and what it has allocated. */
+function allocationStacksOf({ trace_tree, trace_function_infos: functions, strings }) {
+  const stacks = new Map();
+  (function walk(list, outer) {
+    for (let at = 0; at < list.length; at += 5) {
+      const [id, index, count, size, children] = list.slice(at, at + 5);
+      const path = `${outer}/${strings[functions[index * 6 + 1]]}`;
+      stacks.set(id, { path, count, size, line: functions[index * 6 + 4] });
+      walk(children, path);
+    }
+  })(trace_tree, '');
+  return stacks;
+}
+
+for (const tier of tiers)
+  test(`the timeline says when and where each object was made: ${tier}`, async (t) => {
+    const source = `class Early {} class Late {} var kept = { early: [], late: [] };
+      function make(Kind) { return new Kind(); }
+      function fill(list, Kind) { for (let i = 0; i < 3000; i++) list.push(make(Kind)); }`;
+    const { client } = await attach(t, source, { flags: [`--tier=${tier}`] });
+    const counts = [];
+    const nextSpan = async () => {
+      client.take('HeapProfiler.lastSeenObjectId');
+      const { lastSeenObjectId } = await client.event('HeapProfiler.lastSeenObjectId');
+      for (const { statsUpdate } of client.take('HeapProfiler.heapStatsUpdate'))
+        for (let at = 0; at < statsUpdate.length; at += 3) counts[statsUpdate[at]] = statsUpdate[at + 1];
+      return lastSeenObjectId;
+    };
+    const alive = () => counts.slice(1).reduce((sum, count) => sum + count, 0);
+    await client.send('HeapProfiler.startTrackingHeapObjects', { trackAllocations: true });
+    await assert.rejects(client.send('HeapProfiler.startSampling'), /already/);
+    await client.evaluate('fill(kept.early, Early)');
+    const border = await nextSpan();
+    await client.evaluate('fill(kept.late, Late)');
+    await nextSpan();
+    const most = alive();
+    await client.evaluate('kept.early.length = 1000');
+    await nextSpan();
+    assert.ok(most >= 6000 && most - alive() > 1900, `${most}, then ${alive()}`);
+
+    await client.send('HeapProfiler.stopTrackingHeapObjects');
+    const snapshot = JSON.parse(client.take('HeapProfiler.addHeapSnapshotChunk').map(({ chunk }) => chunk).join(''));
+    const graph = graphOf(snapshot), stacks = allocationStacksOf(snapshot);
+    const [early, late] = ['Early', 'Late'].map((kind) => graph.filter(({ name, retainers }) =>
+      name === kind && retainers.some(({ label, from }) => from.name === 'Array' && label.startsWith('element'))));
+    same([early.length, late.length], [1000, 3000]);
+    assert.ok(early.every(({ id }) => id <= border) && late.every(({ id }) => id > border));
+    assert.ok(snapshot.samples.includes(border));
+    const [stack, ...others] = new Set(late.map((node) => stacks.get(node.stack)));
+    same([stack.path, stack.line, others], ['/(root)//fill/make', 2, []]);
+    assert.ok(stack.count >= 3000);
+  });
+
 const branchy = `function sign(x) { if (x < 0) { return -1; } return x > 1e9 ? 'huge' : x && 1; }
 function never() { return () => 0; }
 for (let i = -10; i < 990; i++) sign(i);`;
@@ -167,6 +250,17 @@ for (const tier of tiers)
       [[never, 0]],
     ]);
   });
+
+test('coverage has ranges for optional chains, resumptions and operands behind comments', async (t) => {
+  const source = `function chain(o) { return (o)?.b.c?.(1); }
+function* pair() { yield 1; yield 2; }
+function pick(x) { return (x /* ? */) ? // :
+  (1) : /* ( */ (2); }
+chain(null); chain({ b: {} }); pair().next(); pick(0);`;
+  const { result: [{ functions }] } = await record(t, '--coverage', source);
+  same(functions.slice(1).map(({ ranges }) => ranges.slice(1).map((range) => [source.slice(range.startOffset, range.endOffset), range.count])),
+    [[['?.b', 1], ['?.(1)', 0]], [[' yield 2; ', 0]], [['? // :\n  (1)', 0]]]);
+});
 
 test('a function that was already optimized has its calls counted since the last take', async (t) => {
   const { client } = await attach(t, 'function later() {} for (let i = 0; i < 1e5; i++) later();');

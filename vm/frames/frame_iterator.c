@@ -1,26 +1,39 @@
 #include "vm/frames/frame_iterator.h"
 
+#include "vm/frames/stack_copy.h"
 #include "vm/jit/jit.h"
 #include "vm/runtime/feedback.h"
 
 static void arrive(FrameIterator *it, Frame *frame, const void **pc_slot)
 {
-    *it = (FrameIterator){ .vm = it->vm, .frame = frame, .pc_slot = pc_slot };
+    *it = (FrameIterator){ .vm = it->vm, .copy = it->copy, .frame = frame, .pc_slot = pc_slot };
     if (!frame)
         return;
     it->type = frame->type;
-    if (it->type == FRAME_INTERPRETED) {
+    bool is_generated = it->type == FRAME_JAVA_SCRIPT || it->type == FRAME_OPTIMIZED;
+    if (is_generated)
+        it->pc = frame->flags & FRAME_MARKED ? frame->original_pc : *pc_slot;
+    if (UNLIKELY(it->copy)) {
+        stack_copy_describe(it);
+    } else if (is_generated) {
+        jit_describe_frame(it);
+    } else if (it->type == FRAME_INTERPRETED) {
         it->info = frame->callee->info;
         it->offset = (uint32_t)(frame->pc - it->info->bytecode->instructions);
-    } else if (it->type == FRAME_JAVA_SCRIPT || it->type == FRAME_OPTIMIZED) {
-        it->pc = frame->flags & FRAME_MARKED ? frame->original_pc : *pc_slot;
-        jit_describe_frame(it);
     }
+}
+
+FrameIterator frames_begin_copy(Vm *vm, StackCopy *copy)
+{
+    FrameIterator it = { .vm = vm, .copy = copy };
+    arrive(&it, copy->depth ? (Frame *)copy->frames : NULL, &copy->pc);
+    return it;
 }
 
 void frames_start(FrameIterator *it, Vm *vm)
 {
     it->vm = vm;
+    it->copy = NULL;
     arrive(it, vm->top_frame, &vm->top_pc);
 }
 
@@ -34,7 +47,7 @@ FrameIterator frames_begin(Vm *vm)
 void frames_next(FrameIterator *it)
 {
     if (it->inline_depth) {
-        jit_describe_inlined(it);
+        (it->copy ? jit_describe_outer_origin : jit_describe_inlined)(it);
     } else if (it->type == FRAME_ENTRY && it->frame->caller &&
                it->frame->caller->type != FRAME_ENTRY) {
         it->type = FRAME_EXIT;

@@ -15,6 +15,9 @@ typedef struct FrameIterator {
     uint32_t inline_depth;
     FunctionInfo *info; /* NULL unless the function is JavaScript */
     uint32_t offset;    /* of the instruction under way */
+    /* Only in the walk of a copy: see stack_copy.h. */
+    uint32_t outer_origin;
+    const struct StackCopy *copy;
 } FrameIterator;
 
 /* for (FrameIterator it = frames_begin(vm); it.frame; frames_next(&it))

@@ -66,7 +66,17 @@ void heap_init(Vm *vm, const HeapOptions *options)
     heap->nursery_size = MIN((size_t)NURSERY_MIN, nursery_max(heap));
     heap->full_threshold = MIN((size_t)8 * MEGABYTE, heap->options.limit);
     heap->stress_countdown = options->stress_interval;
+    heap->run_limit = options->stress_interval ? 0 : RUN_MAX;
     heap->roots.next = heap->roots.previous = &heap->roots;
+}
+
+void heap_limit_runs(Vm *vm, uint32_t size)
+{
+    HeapState *heap = vm->heap.state;
+    uint32_t earlier = heap->run_limit;
+    heap->run_limit = heap->options.stress_interval ? 0 : MIN(size, RUN_MAX);
+    if (heap->run_limit < earlier)
+        heap_collect(vm, COLLECT_MINOR); /* ends the runs that are in use */
 }
 
 static void finalize_all(Vm *vm, CellVec *cells)
@@ -192,7 +202,7 @@ static bool refill(HeapState *heap, Allocator *allocator, unsigned size_class)
     size_t size = block->cell_size;
     /* A block's first run ends within its first page: a small heap touches one page a class. */
     size_t room = RUN_MAX - (start == block->cells ? sizeof(Block) : 0);
-    size_t most = heap->options.stress_interval ? size : MAX(room / size * size, size);
+    size_t most = MAX(MIN(room, heap->run_limit) / size * size, size);
     char *end = start + MIN(most, (size_t)(block->end - start));
     if (block->live_bytes)
         end = next_marked(block, start, end);

@@ -69,6 +69,10 @@ typedef struct HeapOptions {
 void heap_init(Vm *vm, const HeapOptions *options);
 void heap_destroy(Vm *vm);
 
+/* Has the allocator take its slow path, which calls vm->allocation_handler, at least once for each
+ * `size` bytes of a size class; with 0, for each cell. */
+void heap_limit_runs(Vm *vm, uint32_t size);
+
 void *heap_alloc_slow(Vm *vm, CellKind kind, size_t size) __attribute__((returns_nonnull));
 
 /* A zeroed cell. Never fails: past the heap limit, the next interrupt check throws. */

@@ -57,6 +57,7 @@ typedef struct HeapState {
     size_t young_bytes, nursery_size;
     size_t old_bytes, external_bytes, full_threshold;
     uint32_t last_serial, last_large_serial;
+    uint32_t run_limit;
     uint32_t deferrals;
     uint32_t stress_countdown;
     uint32_t minor_collections, full_collections;

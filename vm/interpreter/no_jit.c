@@ -41,6 +41,14 @@ Code *jit_compile_regexp(Vm *vm, struct RegExpProgram *program)
 {
     return NULL;
 }
+const Frame *jit_interrupted_frame(const Vm *vm, const ucontext_t *context, StackCopy *copy)
+{
+    return NULL;
+}
+bool jit_describe_any_pc(FrameIterator *it)
+{
+    return false;
+}
 
 void jit_destroy(Vm *vm)
 {
@@ -62,6 +70,10 @@ Value jit_run(Vm *vm, Value value)
     UNREACHABLE();
 }
 void jit_describe_frame(FrameIterator *it)
+{
+    UNREACHABLE();
+}
+void jit_describe_outer_origin(FrameIterator *it)
 {
     UNREACHABLE();
 }

@@ -1,7 +1,7 @@
 /* jit.h: all that the rest of the engine knows of generated code.
  * Without a JIT, no_jit.c answers so that everything stays interpreted. */
 #pragma once
-#include "vm/frames/frame_iterator.h"
+#include "vm/frames/stack_copy.h"
 
 struct RegExpProgram;
 
@@ -42,6 +42,12 @@ void jit_describe_frame(FrameIterator *it);
 
 /* Steps to the next function inlined in an optimized frame. */
 void jit_describe_inlined(FrameIterator *it);
+
+/* For a StackCopy. The first gives the frame register and fills in the copy's addresses, if the
+ * signal came in generated code. The second is false unless the pc is in code of `it->info`. */
+const Frame *jit_interrupted_frame(const Vm *vm, const ucontext_t *context, StackCopy *copy);
+bool jit_describe_any_pc(FrameIterator *it);
+void jit_describe_outer_origin(FrameIterator *it);
 
 uint32_t jit_optimized_frame_size(const FrameIterator *it);
 void jit_trace_optimized_frame(const FrameIterator *it, Tracer *tracer);

@@ -266,6 +266,16 @@ static void emit_double_op(Generator *g, Node *node)
     x86_sse(ASM, op, define_from(g, INPUT(swaps)), right);
 }
 
+/* For a sampler, which cannot find the frame's register while C runs. */
+static void publish_frame(Masm *m)
+{
+    Label here = { 0 };
+    x86_call(&m->assembler, &here);
+    masm_bind(m, &here);
+    x86_pop(&m->assembler, VM_FIELD(top_pc));
+    masm_store(m, VM_FIELD(top_frame), R_FRAME);
+}
+
 static void emit_math_call(Generator *g, Node *node)
 {
     Moves moves = { 0 };
@@ -273,6 +283,8 @@ static void emit_math_call(Generator *g, Node *node)
         add_move(g, &moves, REGISTER_COUNT + (int)i, NULL, INPUT(i));
     emit_moves(g, &moves);
     spill_registers(g, ~(RegisterMask)PRESERVED_BY_C);
+    if (node->origin)
+        publish_frame(MASM);
     masm_call_math(MASM, node->pointer);
     define_at(g, 0);
 }

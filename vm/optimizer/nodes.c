@@ -7,7 +7,7 @@ static uint32_t origin_of(Builder *b, Unit *unit)
         return 0;
     uint32_t offset = unit->pc ? (uint32_t)(unit->pc - unit->info->bytecode->instructions) : 0;
     if (!unit->origin || b->graph->origins.items[unit->origin - 1].offset != offset) {
-        Origin origin = { unit->info, offset, origin_of(b, unit->caller) };
+        Origin origin = { unit->info, offset, origin_of(b, unit->caller), unit->depth };
         ARENA_PUSH(b->arena, &b->graph->origins, origin);
         unit->origin = b->graph->origins.count;
     }
@@ -20,7 +20,7 @@ Node *node_new(Builder *b, Op op, Rep rep, Type type)
     node->op = op;
     node->rep = rep;
     node->type = rep == REP_INT ? T_SMI : rep == REP_DOUBLE ? T_NUMBER : type;
-    if (b->vm->sampler)
+    if (b->vm->origin_users)
         node->origin = origin_of(b, b->unit);
     b->node_count++;
     return node;

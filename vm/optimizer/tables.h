@@ -47,11 +47,12 @@ typedef struct Safepoint {
     uint8_t reason;        /* DeoptReason */
 } Safepoint;
 
-/* An instruction of a function that may be inlined. Recorded only while a CPU profile is. */
+/* An instruction of a function that may be inlined. Recorded only while a profile is. */
 typedef struct Origin {
     FunctionInfo *info;
     uint32_t offset;
     uint32_t caller; /* one more than an index; 0 for the outermost */
+    uint32_t depth;  /* how many callers it has */
 } Origin;
 
 /* The code from `pc` on was made for an origin, given as its `caller` is. */

@@ -1,5 +1,8 @@
 #include "vm/profiler/call_tree.h"
 
+#include "vm/jit/jit.h"
+#include "vm/runtime/debug_hooks.h"
+
 static void trace(Tracer *tracer, void *data)
 {
     VEC_FOR_EACH (node, &((CallTree *)data)->nodes) {
@@ -8,8 +11,11 @@ static void trace(Tracer *tracer, void *data)
     }
 }
 
+/* Only code that is optimized from now on says which inlined function each address is in. */
 void call_tree_init(Vm *vm, CallTree *tree)
 {
+    if (!vm->origin_users++)
+        vm_discard_optimized_code(vm);
     *tree = (CallTree){ 0 };
     VEC_PUSH(&tree->nodes, (CallNode){ .frame.label = "(root)" });
     heap_add_roots(vm, (RootSet){ .trace = trace, .data = tree });
@@ -17,6 +23,7 @@ void call_tree_init(Vm *vm, CallTree *tree)
 
 void call_tree_free(Vm *vm, CallTree *tree)
 {
+    vm->origin_users--;
     heap_remove_roots(vm, tree);
     VEC_FREE(&tree->nodes);
     index_map_free(&tree->children);
@@ -24,8 +31,7 @@ void call_tree_free(Vm *vm, CallTree *tree)
 
 static uint32_t child_of(CallTree *tree, uint32_t parent, const ProfileFrame *frame)
 {
-    const void *identity = (void *)frame->info ?: (void *)frame->native ?: (void *)frame->label;
-    uint32_t *child = index_map_at(&tree->children, identity, parent);
+    uint32_t *child = index_map_at(&tree->children, profile_frame_identity(frame), parent);
     if (!*child) {
         *child = tree->nodes.count;
         VEC_PUSH(&tree->nodes, (CallNode){ *frame, 0, tree->nodes.items[parent].first_child });
@@ -40,4 +46,22 @@ uint32_t call_tree_add(CallTree *tree, const ProfileStack *stack)
     for (uint32_t i = stack->depth; i--;)
         node = child_of(tree, node, &stack->frames[i]);
     return node;
+}
+
+void profile_stack_read(Vm *vm, ProfileStack *stack, StackCopy *copy, const char *label)
+{
+    stack->depth = stack->position = 0;
+    for (FrameIterator it = frames_begin_copy(vm, copy);
+         it.frame && stack->depth < PROFILE_DEPTH_MAX; frames_next(&it)) {
+        if (it.info && !stack->depth)
+            stack->position = it.offset == AT_FUNCTION_START
+                                  ? it.info->position
+                                  : function_position_at(it.info, it.offset);
+        if (it.info)
+            stack->frames[stack->depth++] = (ProfileFrame){ .info = it.info };
+        else if (it.type == FRAME_BUILTIN)
+            stack->frames[stack->depth++] = (ProfileFrame){ .native = it.frame->callee };
+    }
+    if (!stack->depth)
+        stack->frames[stack->depth++] = (ProfileFrame){ .label = label };
 }

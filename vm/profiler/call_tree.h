@@ -1,24 +1,23 @@
 /* call_tree.h: the stacks that a profile has seen, merged where they begin alike.
  * A tree keeps its functions alive, and building it allocates no cells. */
 #pragma once
-#include "vm/objects/function.h"
+#include "vm/frames/stack_copy.h"
 #include "vm/profiler/index_map.h"
 
 /* Deeper stacks lose their outermost frames. */
-enum { PROFILE_DEPTH_MAX = 255 };
+enum { PROFILE_DEPTH_MAX = STACK_COPY_DEPTH_MAX };
 
 typedef struct ProfileFrame {
     /* One of these three. */
     FunctionInfo *info;
     Function *native;
     const char *label; /* a constant, such as "(garbage collector)" */
-
-    uint32_t position; /* in the source of `info` */
 } ProfileFrame;
 
 /* Innermost first. */
 typedef struct ProfileStack {
     uint32_t depth;
+    uint32_t position; /* in the source of the innermost frame */
     ProfileFrame frames[PROFILE_DEPTH_MAX];
 } ProfileStack;
 
@@ -39,21 +38,30 @@ void call_tree_free(Vm *vm, CallTree *tree);
 /* The index of the node of the stack's innermost frame. */
 uint32_t call_tree_add(CallTree *tree, const ProfileStack *stack);
 
-static inline void profile_stack_push(ProfileStack *stack, ProfileFrame frame)
-{
-    if (stack->depth < PROFILE_DEPTH_MAX)
-        stack->frames[stack->depth++] = frame;
-}
-
-static inline void profile_stack_push_script(ProfileStack *stack, FunctionInfo *info,
-                                             uint32_t offset)
-{
-    profile_stack_push(
-        stack, (ProfileFrame){ .info = info, .position = function_position_at(info, offset) });
-}
+/* A stack with no function in it is the label alone. */
+void profile_stack_read(Vm *vm, ProfileStack *stack, StackCopy *copy, const char *label);
 
 /* The name that profiles and coverage give to all closures of a function. */
 static inline String *profile_function_name(const FunctionInfo *info)
 {
     return info->name->length || !info->inferred_name ? info->name : info->inferred_name;
+}
+
+/* Not for a label. */
+static inline String *profile_frame_name(Vm *vm, const ProfileFrame *frame)
+{
+    return frame->info ? profile_function_name(frame->info)
+                       : function_debug_name(vm, frame->native);
+}
+
+/* NULL for a label or a builtin. */
+static inline Script *profile_frame_script(const ProfileFrame *frame)
+{
+    return frame->info && !(frame->info->cell.flags & FUNCTION_BUILTIN) ? frame->info->script
+                                                                        : NULL;
+}
+
+static inline const void *profile_frame_identity(const ProfileFrame *frame)
+{
+    return (void *)frame->info ?: (void *)frame->native ?: (void *)frame->label;
 }

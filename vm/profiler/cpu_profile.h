@@ -1,5 +1,5 @@
 /* cpu_profile.h: where a VM spends its time, by sampling. Profiles may overlap: they share the
- * timer, and so the interval, of the first. Start and stop them on the thread that runs the VM. */
+ * ticker, and so the interval, of the first. Start and stop them on the thread that runs the VM. */
 #pragma once
 #include "vm/profiler/call_tree.h"
 
@@ -18,7 +18,7 @@ typedef struct CpuProfile {
     double start_time, end_time; /* the end is 0 while it records */
 } CpuProfile;
 
-/* NULL, with errno set, if the system has no timer to give. */
+/* NULL, with errno set, if the system has no thread to give. */
 CpuProfile *cpu_profile_start(Vm *vm, uint32_t interval_us);
 
 /* May be repeated. Freeing stops it too. */

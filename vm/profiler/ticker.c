@@ -1,97 +1,73 @@
 #include "vm/profiler/ticker.h"
 
+#include <errno.h>
+#include <semaphore.h>
 #include <signal.h>
-#include <ucontext.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include "vm/base/clock.h"
-#include "vm/profiler/call_tree.h"
-#if VITRO_JIT
-#include "vm/jit/code.h"
-#include "vm/jit/masm.h"
-#endif
+#include "vm/base/thread.h"
 
-enum {
-    BUFFER_SIZE = 1 << 20,
-    TICK_SIZE_MAX = sizeof(Tick) + PROFILE_DEPTH_MAX * sizeof(TickFrame),
-};
+enum { BUFFER_SIZE = 2 << 20, TICK_SIZE_MAX = sizeof(Tick) + STACK_COPY_SIZE_MAX };
 
 struct Ticker {
     Vm *vm;
-    timer_t timer;
+    pthread_t sampled, thread;
+    sem_t stop;
+    double interval_ms;
     atomic_bool is_idle;
-    bool was_idle; /* at the latest tick */
+    atomic_bool was_idle; /* at the latest tick */
     atomic_size_t used;
     _Alignas(Tick) char buffer[BUFFER_SIZE];
 };
 
 static size_t tick_size(const Tick *tick)
 {
-    return ALIGN_UP(sizeof(Tick) + tick->depth * sizeof(TickFrame), _Alignof(Tick));
+    return ALIGN_UP(offsetof(Tick, stack) + stack_copy_size(&tick->stack), _Alignof(Tick));
 }
 
-static bool is_on_stack(const Vm *vm, const Frame *frame)
-{
-    uintptr_t address = (uintptr_t)frame;
-    return address >= vm->stack_floor && address <= vm->stack_top - sizeof(Frame) &&
-           address % _Alignof(Frame) == 0;
-}
-
-/* Generated code keeps its frame in a register, and tells the VM only when it calls C. */
-static const Frame *top_frame_at(const Vm *vm, const ucontext_t *context, const uint8_t **pc)
-{
-#if VITRO_JIT
-    const greg_t *registers = context->uc_mcontext.gregs;
-#ifdef __x86_64__
-    uintptr_t address = registers[REG_RIP], frame = registers[REG_RBP];
-#else
-    uintptr_t address = registers[REG_EIP], frame = registers[REG_EBP];
-#endif
-    /* NOLINTNEXTLINE(misc-redundant-expression) */
-    _Static_assert(R_FRAME == RBP, "the frame register is read from the signal's context");
-    if (vm->jit && address - (uintptr_t)vm->jit->executable < vm->jit->region_size &&
-        is_on_stack(vm, (Frame *)frame)) {
-        *pc = (const uint8_t *)address;
-        return (Frame *)frame;
-    }
-#endif
-    *pc = (const uint8_t *)((uintptr_t)vm->top_pc - 1);
-    return vm->top_frame;
-}
-
-static void copy_stack(const Vm *vm, const ucontext_t *context, Tick *tick)
-{
-    const uint8_t *pc;
-    const Frame *frame = top_frame_at(vm, context, &pc), *below = NULL;
-    for (; frame > below && is_on_stack(vm, frame) && tick->depth < PROFILE_DEPTH_MAX;
-         below = frame, frame = frame->caller) {
-        if (frame->type >= FRAME_INTERPRETED && frame->type <= FRAME_BUILTIN)
-            tick->frames[tick->depth++] =
-                (TickFrame){ frame->callee,
-                             frame->type == FRAME_INTERPRETED ? (const void *)frame->pc : pc,
-                             frame->type };
-        pc = (const uint8_t *)((uintptr_t)frame->return_address - 1);
-    }
-}
-
+/* Another process can send any value with its signal. */
 static void on_signal(int number, siginfo_t *info, void *context)
 {
-    if (info->si_code != SI_TIMER)
+    if (info->si_code != SI_QUEUE || info->si_pid != getpid())
         return;
     Ticker *ticker = info->si_value.sival_ptr;
     size_t used = ticker->used;
-    bool is_idle = ticker->is_idle;
-    if (used > BUFFER_SIZE - TICK_SIZE_MAX || (is_idle && ticker->was_idle))
+    if (used > BUFFER_SIZE - TICK_SIZE_MAX)
         return;
     Tick *tick = (Tick *)(ticker->buffer + used);
     *tick = (Tick){ .time = monotonic_ms(),
                     .is_collecting = heap_is_collecting(ticker->vm),
-                    .is_idle = ticker->was_idle = is_idle };
-    if (!is_idle && !tick->is_collecting)
-        copy_stack(ticker->vm, context, tick);
+                    .is_idle = ticker->is_idle };
+    ticker->was_idle = tick->is_idle;
+    if (!tick->is_idle && !tick->is_collecting)
+        stack_copy_make(ticker->vm, context, &tick->stack);
     ticker->used = used + tick_size(tick);
     if (used > BUFFER_SIZE / 4)
         vm_request_interrupt(ticker->vm, INTERRUPT_PROFILER);
+}
+
+/* Ticks that it was too late for are skipped, not made up. */
+static void *send_signals(void *data)
+{
+    Ticker *ticker = data;
+    prctl(PR_SET_TIMERSLACK, 1000UL);
+    for (double due = monotonic_ms();;) {
+        double now = monotonic_ms();
+        due = (now - due < ticker->interval_ms ? due : now) + ticker->interval_ms;
+        struct timespec deadline = timespec_from_ms(due);
+        if (!sem_clockwait(&ticker->stop, CLOCK_MONOTONIC, &deadline))
+            return NULL;
+        if (!ticker->is_idle || !ticker->was_idle)
+            pthread_sigqueue(ticker->sampled, SIGPROF, (union sigval){ .sival_ptr = ticker });
+    }
+}
+
+static void ticker_free(Ticker *ticker)
+{
+    sem_destroy(&ticker->stop);
+    free(ticker);
 }
 
 /* The handler stays installed afterwards, since other VMs may be using it. */
@@ -99,26 +75,27 @@ Ticker *ticker_start(Vm *vm, uint32_t interval_us)
 {
     Ticker *ticker = MEM_NEW(Ticker);
     ticker->vm = vm;
+    ticker->sampled = pthread_self();
+    ticker->interval_ms = interval_us / 1e3;
+    sem_init(&ticker->stop, 0, 0);
     struct sigaction action = { .sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART };
     sigaction(SIGPROF, &action, NULL);
-    struct sigevent event = { .sigev_notify = SIGEV_THREAD_ID,
-                              .sigev_signo = SIGPROF,
-                              .sigev_value.sival_ptr = ticker,
-                              ._sigev_un._tid = gettid() };
-    if (timer_create(CLOCK_MONOTONIC, &event, &ticker->timer)) {
-        free(ticker);
-        return NULL;
-    }
-    struct timespec period = timespec_from_ms(interval_us / 1e3);
-    timer_settime(ticker->timer, 0, &(struct itimerspec){ period, period }, NULL);
-    return ticker;
+    int error = thread_start(&ticker->thread, send_signals, ticker);
+    if (!error)
+        return ticker;
+    ticker_free(ticker);
+    errno = error;
+    return NULL;
 }
 
-/* A signal that is already on its way is delivered before timer_delete returns. */
 void ticker_stop(Ticker *ticker)
 {
-    timer_delete(ticker->timer);
-    free(ticker);
+    sem_post(&ticker->stop);
+    pthread_join(ticker->thread, NULL);
+    /* A signal that is still on its way is delivered before this returns. */
+    sigset_t mask;
+    pthread_sigmask(SIG_BLOCK, NULL, &mask);
+    ticker_free(ticker);
 }
 
 void ticker_set_idle(Ticker *ticker, bool is_idle)
@@ -127,12 +104,12 @@ void ticker_set_idle(Ticker *ticker, bool is_idle)
 }
 
 /* Ticks that arrive meanwhile wait in the buffer, which is emptied only once all have been read. */
-void ticker_drain(Ticker *ticker, void (*visit)(const Tick *tick, void *data), void *data)
+void ticker_drain(Ticker *ticker, void (*visit)(Tick *tick, void *data), void *data)
 {
     size_t read = 0, used = ticker->used;
     do {
         while (read < used) {
-            const Tick *tick = (Tick *)(ticker->buffer + read);
+            Tick *tick = (Tick *)(ticker->buffer + read);
             visit(tick, data);
             read += tick_size(tick);
         }

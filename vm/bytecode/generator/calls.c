@@ -15,8 +15,10 @@ void note_subject(Generator *g, const Node *node)
 
 void cut_chain_if_nullish(Generator *g, const Node *link, Operand value)
 {
-    if (link->flags & NODE_IS_OPTIONAL)
-        BRANCH(g, g->chain_end, Nullish, value, true);
+    if (!(link->flags & NODE_IS_OPTIONAL))
+        return;
+    BRANCH(g, g->chain_end, Nullish, value, true);
+    count_optional_link(g, link);
 }
 
 Operand gen_optional_chain(Generator *g, const Node *node, Operand hint)

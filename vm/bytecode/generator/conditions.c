@@ -79,10 +79,10 @@ static void branch_on_logical(Generator *g, const Node *node, bool sense, JumpLa
     const Node *link = thread_left_spine(node);
     gen_branch(g, link->left, stops_on, stop);
     for (; link != node; link = link->next) {
-        count_operand(g, link->right);
+        count_operand(g, link->left, link->right);
         gen_branch(g, link->right, stops_on, stop);
     }
-    count_operand(g, node->right);
+    count_operand(g, node->left, node->right);
     gen_branch(g, node->right, sense, label);
     bind(g, &after);
 }
@@ -146,7 +146,7 @@ Operand gen_logical(Generator *g, const Node *node, Operand hint)
     JumpLabel done = { 0 };
     if (hint == UNUSED && node->op != TOKEN_NULLISH) {
         gen_branch(g, node->left, node->op == TOKEN_OR, &done);
-        count_operand(g, node->right);
+        count_operand(g, node->left, node->right);
         gen_effect(g, node->right);
         bind(g, &done);
         return undefined(g);
@@ -156,7 +156,7 @@ Operand gen_logical(Generator *g, const Node *node, Operand hint)
     gen_into(g, link->left, value);
     for (;; link = link->next) {
         branch_if_short_circuit(g, node->op, value, &done);
-        count_operand(g, link->right);
+        count_operand(g, link->left, link->right);
         gen_into(g, link->right, value);
         if (link == node)
             break;
@@ -180,11 +180,11 @@ Operand gen_conditional(Generator *g, const Node *node, Operand hint)
     for (; node->kind == NODE_CONDITIONAL; node = node->otherwise) {
         JumpLabel otherwise = { 0 };
         gen_branch(g, node->test, false, &otherwise);
-        count_operand(g, node->then);
+        count_operand(g, node->test, node->then);
         gen_arm(g, node->then, value);
         jump(g, &done);
         bind(g, &otherwise);
-        count_operand(g, node->otherwise);
+        count_operand(g, node->then, node->otherwise);
     }
     gen_arm(g, node, value);
     bind(g, &done);

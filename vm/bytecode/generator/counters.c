@@ -2,6 +2,7 @@
  * range as a branch. Without coverage nothing is emitted. */
 #include "vm/bytecode/generator/generator.h"
 #include "vm/profiler/coverage.h"
+#include "vm/unicode/unicode.h"
 
 /* A counter is never where a debugger stops for a statement. */
 static void emit_counter(Generator *g, uint32_t start, uint32_t end)
@@ -31,27 +32,66 @@ void count_after(Generator *g, const Node *node)
     count_block(g, node->end, COVERAGE_OPEN_END);
 }
 
-/* The range takes in the operator, if only blanks and parentheses part it from the operand. */
-void count_operand(Generator *g, const Node *operand)
+static uint16_t unit_or_end(const String *source, uint32_t at)
+{
+    return at < source->length ? string_unit(source, at) : 0;
+}
+
+/* Passes blanks and comments. `at` is between two tokens. */
+static uint32_t next_token(const String *source, uint32_t at)
+{
+    for (;; at++) {
+        uint16_t unit = unit_or_end(source, at), next = unit_or_end(source, at + 1);
+        if (unit == '/' && next == '/') {
+            while (at < source->length && !unicode_is_line_terminator(string_unit(source, at)))
+                at++;
+        } else if (unit == '/' && next == '*') {
+            at += 3;
+            while (at < source->length &&
+                   (string_unit(source, at - 1) != '*' || string_unit(source, at) != '/'))
+                at++;
+        } else if (!unicode_is_space(unit)) {
+            return at;
+        }
+    }
+}
+
+/* Passes up to `*count` tokens that are `symbol`, and takes them from it. */
+static uint32_t pass_symbols(const String *source, uint32_t at, char symbol, uint32_t *count)
+{
+    for (uint32_t next; *count && unit_or_end(source, next = next_token(source, at)) == symbol;
+         --*count)
+        at = next + 1;
+    return at;
+}
+
+static uint32_t operator_after(const String *source, const Node *operand)
+{
+    return next_token(source, pass_symbols(source, operand->end, ')', &(uint32_t){ UINT32_MAX }));
+}
+
+void count_resumptions(Generator *g, const Node *node)
+{
+    if (g->counts_blocks)
+        emit_counter(g, pass_symbols(g->unit->script->source, node->end, ';', &(uint32_t){ 1 }),
+                     COVERAGE_OPEN_END);
+}
+
+void count_optional_link(Generator *g, const Node *link)
+{
+    if (g->counts_blocks)
+        emit_counter(g, operator_after(g->unit->script->source, link->object), link->end);
+}
+
+/* The range takes in the operator before the operand, and the operand's parentheses. */
+void count_operand(Generator *g, const Node *previous, const Node *operand)
 {
     if (!g->counts_blocks)
         return;
     const String *source = g->unit->script->source;
-    uint32_t start = operand->start, end = operand->end, parentheses = 0;
-    for (uint16_t unit; start && ((unit = string_unit(source, start - 1)) <= ' ' || unit == '(');
-         start--)
-        parentheses += unit == '(';
-    uint16_t symbol = start ? string_unit(source, start - 1) : 0;
-    if (symbol == '?' || symbol == ':' || symbol == '&' || symbol == '|')
-        start -= start > 1 && string_unit(source, start - 2) == symbol ? 2 : 1;
-    else
-        start = operand->start;
-    for (uint32_t at = end; parentheses && at < source->length; at++) {
-        uint16_t unit = string_unit(source, at);
-        if (unit == ')')
-            parentheses--, end = at + 1;
-        else if (unit > ' ')
-            break;
-    }
-    emit_counter(g, start, end);
+    uint32_t start = operator_after(source, previous), parentheses = 0;
+    bool is_doubled = string_unit(source, start + 1) == string_unit(source, start);
+    for (uint32_t at = start + 1 + is_doubled; (at = next_token(source, at)) < operand->start; at++)
+        parentheses++;
+    emit_counter(g, start, pass_symbols(source, operand->end, ')', &parentheses));
 }

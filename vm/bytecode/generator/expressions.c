@@ -132,7 +132,15 @@ static Operand gen_await(Generator *g, const Node *node, Operand hint)
     Operand value = workspace(g, hint), awaited = gen(g, node->operand, value);
     locate(g, node->position);
     emit_await(g, value, awaited);
-    count_after(g, node);
+    return value;
+}
+
+static Operand gen_suspension(Generator *g, const Node *node, Operand hint)
+{
+    Operand value = node->kind == NODE_AWAIT   ? gen_await(g, node, hint)
+                    : node->kind == NODE_YIELD ? gen_yield(g, node, hint)
+                                               : gen_yield_star(g, node);
+    count_resumptions(g, node);
     return value;
 }
 
@@ -209,11 +217,9 @@ Operand gen(Generator *g, const Node *node, Operand hint)
     case NODE_OPTIONAL_CHAIN:
         return gen_optional_chain(g, node, hint);
     case NODE_YIELD:
-        return gen_yield(g, node, hint);
     case NODE_YIELD_STAR:
-        return gen_yield_star(g, node);
     case NODE_AWAIT:
-        return gen_await(g, node, hint);
+        return gen_suspension(g, node, hint);
     case NODE_IMPORT_CALL:
     case NODE_IMPORT_META:
         return gen_import(g, node, hint);

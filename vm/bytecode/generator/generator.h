@@ -415,4 +415,6 @@ void gen_loop(Generator *g, const Node *node);
 void count_calls(Generator *g);
 void count_block(Generator *g, uint32_t start, uint32_t end);
 void count_after(Generator *g, const Node *node);
-void count_operand(Generator *g, const Node *operand);
+void count_resumptions(Generator *g, const Node *node); /* of an `await` or a `yield` */
+void count_optional_link(Generator *g, const Node *link);
+void count_operand(Generator *g, const Node *previous, const Node *operand);

@@ -1,0 +1,69 @@
+/* Makes sense of generated code that was stopped at any instruction, not only at a safepoint. */
+#include "vm/frames/stack_copy.h"
+#include "vm/jit/jit.h"
+#include "vm/optimizer/tables.h"
+
+#ifdef __x86_64__
+enum { SIGNAL_PC = REG_RIP, SIGNAL_FRAME = REG_RBP, SIGNAL_STACK = REG_RSP };
+#else
+enum { SIGNAL_PC = REG_EIP, SIGNAL_FRAME = REG_EBP, SIGNAL_STACK = REG_ESP };
+#endif
+
+/* NOLINTNEXTLINE(misc-redundant-expression) */
+_Static_assert(R_FRAME == RBP, "the frame register is read from the signal's context");
+
+__attribute__((no_sanitize("address"))) const Frame *
+jit_interrupted_frame(const Vm *vm, const ucontext_t *context, StackCopy *copy)
+{
+    const greg_t *registers = context->uc_mcontext.gregs;
+    uintptr_t pc = registers[SIGNAL_PC];
+    if (!vm->jit || pc - (uintptr_t)vm->jit->executable >= vm->jit->region_size)
+        return NULL;
+    copy->pc = (const void *)(pc + 1);
+    copy->native_top = *(const void *const *)registers[SIGNAL_STACK];
+    return (const Frame *)registers[SIGNAL_FRAME];
+}
+
+static uint32_t origin_at(const OptimizedTables *tables, uint32_t pc)
+{
+    uint32_t low = 0, high = tables->origin_runs.count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (tables->origin_runs.items[middle].pc <= pc)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? tables->origin_runs.items[low - 1].origin : 0;
+}
+
+static bool describe_origin(FrameIterator *it, uint32_t index)
+{
+    if (!index)
+        return false;
+    const Origin *origin = &it->code->tables->origins.items[index - 1];
+    it->info = origin->info;
+    it->offset = origin->offset;
+    it->inline_depth = origin->depth;
+    it->outer_origin = origin->caller;
+    return true;
+}
+
+bool jit_describe_any_pc(FrameIterator *it)
+{
+    const uint8_t *inside = (const uint8_t *)((uintptr_t)it->pc - 1);
+    Code *code = it->vm->jit ? code_cache_lookup(it->vm, inside)->code : NULL;
+    if (!code || code->info != it->info)
+        return false;
+    it->code = code;
+    uint32_t pc = (uint32_t)(inside - code->start);
+    if (code_kind(code) == CODE_OPTIMIZED)
+        return describe_origin(it, origin_at(code->tables, pc));
+    it->offset = baseline_offset_at(code, pc);
+    return true;
+}
+
+void jit_describe_outer_origin(FrameIterator *it)
+{
+    describe_origin(it, it->outer_origin);
+}
