@@ -134,10 +134,11 @@ VITRO_API void vitro_server_stop(VitroServer *server);
 typedef void VitroReceive(void *data, const char *message, size_t size);
 
 /* These three may be called on any thread, until the session is closed; they only queue.
- * An inspector with `listen_on_signal` opens no session, and gives NULL. */
+ * An inspector with `listen_on_signal` opens no session, and gives NULL. If the system refuses the
+ * memory, the first gives NULL and the second false. */
 VITRO_API VitroSession *vitro_session_open(VitroInspector *inspector, VitroReceive *receive,
                                            void *data);
-VITRO_API void vitro_session_send(VitroSession *session, const char *message, size_t size);
+VITRO_API bool vitro_session_send(VitroSession *session, const char *message, size_t size);
 VITRO_API void vitro_session_close(VitroSession *session);
 
 #ifdef __cplusplus

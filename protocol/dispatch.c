@@ -23,6 +23,8 @@ static void start_reply(CdpRequest *request, const char *member)
 {
     Buffer *out = request->result;
     out->size = 0;
+    out->is_expendable = true;
+    out->has_overflowed = false;
     json_begin_object(out, NULL);
     if (!isnan(request->id))
         json_number(out, "id", request->id);
@@ -50,6 +52,9 @@ void cdp_reply(CdpRequest *request)
 {
     Inspector *inspector = request->inspector;
     if (!request->is_deferred) {
+        buffer_reserve(request->result, strlen("}}"));
+        if (request->result->has_overflowed)
+            cdp_fail(request, CDP_NO_ROOM "the reply");
         buffer_append_text(request->result, "}}");
         cdp_session_send(request->session, request->result);
     }
@@ -64,9 +69,13 @@ static void fail(CdpRequest *request, CdpErrorCode code, const char *format, va_
 {
     Buffer text = { 0 };
     buffer_vprintf(&text, format, arguments);
+    bool has_overflowed = request->result->has_overflowed;
     start_reply(request, "error");
     json_int(request->result, "code", code);
-    json_utf8(request->result, "message", text.bytes, text.size);
+    if (has_overflowed)
+        json_text(request->result, "message", CDP_NO_ROOM "the reply");
+    else
+        json_utf8(request->result, "message", text.bytes, text.size);
     buffer_free(&text);
 }
 

@@ -115,6 +115,7 @@ void cdp_session_detach(CdpSession *session)
 
 void cdp_session_send(CdpSession *session, Buffer *message)
 {
+    message->is_expendable = false;
     if (session->send)
         session->send(session->send_data, message);
     message->size = 0;
@@ -126,6 +127,7 @@ Buffer *cdp_event_begin(CdpSession *session, CdpDomainId domain, int event)
 {
     Buffer *out = &session->event;
     assert(!out->size);
+    out->is_expendable = true;
     buffer_append_text(out, "{\"method\":\"");
     buffer_append_text(out, cdp_domains[domain]->name);
     buffer_append_byte(out, '.');
@@ -136,6 +138,12 @@ Buffer *cdp_event_begin(CdpSession *session, CdpDomainId domain, int event)
 
 void cdp_event_send(CdpSession *session)
 {
-    buffer_append_text(&session->event, "}}");
-    cdp_session_send(session, &session->event);
+    Buffer *out = &session->event;
+    buffer_append_text(out, "}}");
+    if (out->has_overflowed) {
+        buffer_free(out);
+        buffer_printf(out, "{\"error\":{\"code\":%d,\"message\":\"" CDP_NO_ROOM "an event\"}}",
+                      CDP_SERVER_ERROR);
+    }
+    cdp_session_send(session, out);
 }

@@ -10,6 +10,9 @@ typedef struct Vm Vm;
 /* The id of the VM's one execution context. */
 enum { CDP_CONTEXT_ID = 1 };
 
+/* Begins the error for a message that could not be written. */
+#define CDP_NO_ROOM "Out of memory: the system has refused room for "
+
 typedef struct InspectorHost {
     /* Sleeps until there is input and hands it to the sessions. May return early. */
     void (*wait)(void *data);

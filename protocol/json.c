@@ -1,11 +1,14 @@
 #include "protocol/json.h"
 
+#include <errno.h>
 #include <math.h>
 
 #include "vm/base/number_format.h"
 #include "vm/base/utf8.h"
 
 #define ENCODED_NUL "\xC0\x80"
+
+#define NO_MEMORY "Out of memory: the system has refused room to parse the message"
 
 enum { LONGEST_ESCAPE = 6, QUOTE_CHUNK = 4096 };
 
@@ -56,35 +59,38 @@ static int unicode_escape(const char *at, const char *end)
     return unit;
 }
 
-static bool scan_unicode_escape(Scan *scan)
+static const char *scan_unicode_escape(Scan *scan)
 {
     const char *start = scan->cursor;
     int unit = unicode_escape(start, scan->end);
     if (unit < 0)
-        return false;
+        return "JSON string holds a malformed \\u escape";
     scan->cursor += LONGEST_ESCAPE;
     if (is_lead_surrogate(unit) && is_trail_surrogate(unicode_escape(scan->cursor, scan->end))) {
         scan->cursor += LONGEST_ESCAPE;
     } else if (unit == 0 || is_surrogate(unit)) {
+        if (!buffer_try_reserve(&scan->copy, scan->end - scan->copied))
+            return NO_MEMORY;
         buffer_append(&scan->copy, scan->copied, start - scan->copied);
         json_encode_text(&scan->copy, chars_utf16(&(uint16_t){ unit }, 1));
         scan->copied = scan->cursor;
     }
-    return true;
+    return NULL;
 }
 
 static const char *scan_string(Scan *scan)
 {
     while (scan->cursor < scan->end) {
         uint8_t byte = *scan->cursor;
+        const char *error;
         if (byte < ' ')
             return "JSON string holds an unescaped control character";
         if (byte != '\\' || scan->end - scan->cursor < 2)
             scan->cursor++;
         else if (scan->cursor[1] != 'u')
             scan->cursor += 2;
-        else if (!scan_unicode_escape(scan))
-            return "JSON string holds a malformed \\u escape";
+        else if ((error = scan_unicode_escape(scan)))
+            return error;
         if (byte == '"')
             return NULL;
     }
@@ -136,8 +142,9 @@ cJSON *json_parse(const char *input, size_t size, size_t max_values, const char 
             input = scan.copy.bytes;
             size = scan.copy.size;
         }
+        errno = 0; /* cJSON gives no reason */
         tree = parse_whole(input, size);
-        *error = tree ? NULL : "Not valid JSON";
+        *error = tree ? NULL : errno == ENOMEM ? NO_MEMORY : "Not valid JSON";
     }
     buffer_free(&scan.copy);
     return tree;

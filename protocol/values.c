@@ -86,7 +86,7 @@ static const char *write_value(Vm *vm, Buffer *out, Value value, int depth)
 {
     if (depth > MAX_DEPTH || native_stack_exhausted(vm))
         return "Object reference chain is too long";
-    if (out->size > MAX_BYTES)
+    if (out->size > MAX_BYTES || out->has_overflowed)
         return "Object is over the limit of 256 MB for returning by value";
     NEED_OR(vm_poll(vm), NOT_JSON);
     if (value_is_kind(value, KIND_ARRAY))

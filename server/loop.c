@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "vm/base/memory.h"
+#include "vm/base/reserve.h"
 #include "vm/base/thread.h"
 
 enum { TICK_NANOSECONDS = 500 * 1000 };
@@ -21,6 +22,7 @@ struct Loop {
     _Atomic(pthread_t) holder; /* 0 if none */
     atomic_int contenders;     /* threads in loop_acquire, to which the watcher yields */
     bool timed_out;
+    Reserve reserve, *holders_reserve;
 
     int tick; /* a timerfd, or -1 until the watcher runs */
     atomic_bool is_ticking;
@@ -28,8 +30,15 @@ struct Loop {
     pthread_t watcher;
 };
 
+static void hold(Loop *loop)
+{
+    loop->holder = pthread_self();
+    loop->holders_reserve = reserve_switch(&loop->reserve);
+}
+
 static void unlock(Loop *loop)
 {
+    reserve_switch(loop->holders_reserve);
     loop->holder = 0;
     pthread_mutex_unlock(&loop->lock);
 }
@@ -45,7 +54,7 @@ static bool try_turn(Loop *loop, int *timeout_ms)
 {
     if (loop->contenders || pthread_mutex_trylock(&loop->lock))
         return false;
-    loop->holder = pthread_self();
+    hold(loop);
     uv_run(&loop->uv, UV_RUN_NOWAIT);
     *timeout_ms = uv_backend_timeout(&loop->uv);
     unlock(loop);
@@ -83,9 +92,10 @@ static int start_watcher(Loop *loop)
 
 Loop *loop_new(void)
 {
-    Loop *loop = MEM_NEW(Loop);
-    int error = -uv_loop_init(&loop->uv);
+    Loop *loop = NEED_OR(calloc(1, sizeof *loop), NULL);
+    int error = loop_has_memory(loop) ? -uv_loop_init(&loop->uv) : ENOMEM;
     if (error) {
+        reserve_free(&loop->reserve);
         free(loop);
         errno = error;
         return NULL;
@@ -123,6 +133,7 @@ void loop_free(Loop *loop)
         continue;
     uv_loop_close(&loop->uv);
     pthread_mutex_destroy(&loop->lock);
+    reserve_free(&loop->reserve);
     free(loop);
 }
 
@@ -131,8 +142,13 @@ uv_loop_t *loop_acquire(Loop *loop)
     loop->contenders++;
     pthread_mutex_lock(&loop->lock);
     loop->contenders--;
-    loop->holder = pthread_self();
+    hold(loop);
     return &loop->uv;
+}
+
+bool loop_has_memory(Loop *loop)
+{
+    return reserve_fill(&loop->reserve);
 }
 
 void loop_release(Loop *loop)

@@ -12,7 +12,7 @@
 
 typedef struct Loop Loop;
 
-/* NULL, with errno set, when the process is out of descriptors or threads. */
+/* NULL, with errno set, when the process is out of memory, descriptors or threads. */
 Loop *loop_new(void);
 
 /* Closes the handles that are still open; their memory must outlive this call. */
@@ -20,6 +20,10 @@ void loop_free(Loop *loop);
 
 uv_loop_t *loop_acquire(Loop *loop);
 void loop_release(Loop *loop);
+
+/* The holder's small allocations draw on the loop's own reserve. This fills it again, and is false
+ * while the system refuses that: then nothing new should be taken on. */
+bool loop_has_memory(Loop *loop);
 
 /* Runs the loop until `*ready` or for `timeout_ms`, which is negative for no limit. Whoever sets
  * `*ready` then calls loop_wake. */

@@ -3,6 +3,7 @@
 #include <poll.h>
 
 #include "clients/cli/events.h"
+#include "clients/cli/progress.h"
 #include "clients/cli/target.h"
 
 enum { UNKNOWN_METHOD = -32601 };
@@ -49,6 +50,8 @@ WaitResult wait_until(Session *session, WaitCondition *is_met, double seconds)
     }
     /* A closed connection meets most conditions, but only after its last message. */
     for (;;) {
+        if (session->connection)
+            progress_follow_connection(session);
         while (handle_next_message(session))
             continue;
         if (is_met(session))
@@ -62,6 +65,7 @@ WaitResult wait_until(Session *session, WaitCondition *is_met, double seconds)
         uv_run(&session->loop, UV_RUN_ONCE);
     }
     uv_timer_stop(&session->timer);
+    progress_erase(session);
     return result;
 }
 
@@ -120,6 +124,11 @@ static bool has_reply(Session *session)
     return session->reply || target_is_over(session);
 }
 
+static bool has_last_reply(Session *session)
+{
+    return session->reply || connection_state(session->connection) != CONNECTION_OPEN;
+}
+
 static void fail_with_reply(Session *session, const char *method, const cJSON *error)
 {
     bool is_unknown = json_get_int(error, "code", 0) == UNKNOWN_METHOD;
@@ -135,12 +144,12 @@ static void fail_with_reply(Session *session, const char *method, const cJSON *e
 
 /* Only an evaluation can keep a sound target from answering. For any other request the first Ctrl-C
  * is kept for the next wait, so that it pauses a program that is just being resumed. */
-static bool await_reply(Session *session, const char *method)
+static bool await_reply(Session *session, const char *method, WaitCondition *is_over)
 {
     bool is_evaluation = strcasestr(method, ".evaluate");
-    WaitResult result = wait_until(session, has_reply, session->options->timeout);
+    WaitResult result = wait_until(session, is_over, session->options->timeout);
     if (result == WAIT_INTERRUPTED && !is_evaluation && !session->is_leaving) {
-        result = wait_until(session, has_reply, session->options->timeout);
+        result = wait_until(session, is_over, session->options->timeout);
         session->is_interrupted = result == WAIT_MET;
     }
     if (result != WAIT_MET && is_evaluation)
@@ -148,24 +157,37 @@ static bool await_reply(Session *session, const char *method)
     return result == WAIT_MET || wait_failed(session, result, method);
 }
 
-cJSON *request(Session *session, const char *method, const char *members)
+static cJSON *take_result(Session *session, const char *method)
 {
-    if (session_is_cut_off(session) || !target_require(session))
-        return NULL;
-    request_later(session, method, members);
-    if (!await_reply(session, method))
-        return NULL;
     AUTO_JSON *reply = session->reply;
     session->reply = NULL;
-    if (!reply) {
-        target_require(session);
-        return NULL;
-    }
     if (json_get(reply, "error")) {
         fail_with_reply(session, method, json_get(reply, "error"));
         return NULL;
     }
     return cJSON_DetachItemFromObjectCaseSensitive(reply, "result") ?: cJSON_CreateObject();
+}
+
+cJSON *request(Session *session, const char *method, const char *members)
+{
+    if (session_is_cut_off(session) || !target_require(session))
+        return NULL;
+    request_later(session, method, members);
+    NEED_OR(await_reply(session, method, has_reply), NULL);
+    if (session->reply)
+        return take_result(session, method);
+    target_require(session);
+    return NULL;
+}
+
+cJSON *request_past_end(Session *session, const char *method)
+{
+    request_later(session, method, "");
+    NEED_OR(await_reply(session, method, has_last_reply), NULL);
+    if (session->reply)
+        return take_result(session, method);
+    fail(session, "The target left without answering %s", method);
+    return NULL;
 }
 
 bool request_done(Session *session, const char *method, const char *members)

@@ -23,6 +23,9 @@ void wait_briefly(Session *session);
 cJSON *request(Session *session, const char *method, const char *members);
 bool request_done(Session *session, const char *method, const char *members);
 
+/* For what a program that has ended still answers, until its connection closes. */
+cJSON *request_past_end(Session *session, const char *method);
+
 /* A request whose one parameter is a string. */
 cJSON *request_with(Session *session, const char *method, const char *key, const char *text);
 

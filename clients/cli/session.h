@@ -54,6 +54,13 @@ typedef struct Frame {
 
 typedef enum TargetState { TARGET_GONE, TARGET_RUNNING, TARGET_PAUSED } TargetState;
 
+typedef enum RecordingKind { RECORDING_CPU, RECORDING_COVERAGE, RECORDING_COUNT } RecordingKind;
+
+typedef struct Recording {
+    bool is_on;
+    cJSON *rescued; /* the result, if the program has ended */
+} Recording;
+
 /* What belongs to one run of the program. */
 typedef struct Target {
     TargetState state;
@@ -73,6 +80,7 @@ typedef struct Target {
     int selected_frame;
     bool holds_objects;
     bool has_log_function;
+    Recording recordings[RECORDING_COUNT];
     bool has_exited;
     int exit_code;
 } Target;
@@ -104,6 +112,7 @@ typedef struct Session {
     int last_request;
     cJSON *reply;
     Buffer *snapshot; /* while one is awaited */
+    bool shows_progress;
     Target target;
 
     VEC(Breakpoint *) breakpoints;

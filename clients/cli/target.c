@@ -8,6 +8,7 @@
 #include "clients/cli/breakpoints.h"
 #include "clients/cli/logpoints.h"
 #include "clients/cli/places.h"
+#include "clients/cli/profiles/recordings.h"
 #include "clients/cli/requests.h"
 
 /* In seconds. The protocol does not say whether a target is waiting to start, so `attach` gives it
@@ -263,6 +264,8 @@ bool target_settle(Session *session)
     Target *target = &session->target;
     if (target->state == TARGET_GONE || !target_is_over(session))
         return true;
+    if (target->is_ending)
+        recordings_rescue(session);
     disconnect(session);
     if (target->is_ending && target->program)
         return await_program_end(session);
@@ -312,6 +315,7 @@ void target_release(Session *session)
     disconnect(session);
     breakpoints_forget_target(session);
     scripts_free(session);
+    recordings_free(session);
     target_drop_old_pauses(session);
     VEC_FREE(&target->old_pauses);
     cJSON_Delete(target->pause);

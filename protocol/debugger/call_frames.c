@@ -144,8 +144,9 @@ typedef struct WrittenThis {
 static void write_this(CdpSession *session, Buffer *out, Value value, WrittenThis *last)
 {
     if (value == last->value) {
-        buffer_reserve(out, last->size);
-        buffer_append(out, out->bytes + last->start, last->size);
+        buffer_reserve(out, out->has_overflowed ? 0 : last->size);
+        if (!out->has_overflowed)
+            buffer_append(out, out->bytes + last->start, last->size);
         return;
     }
     size_t start = out->size;

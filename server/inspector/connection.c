@@ -6,6 +6,7 @@
 
 #define TOO_LARGE_REASON "Message is over the limit of 128 MB"
 #define STALLED_REASON "Client stopped reading with over 4 MB of messages queued"
+#define NO_MEMORY_REASON "Out of memory: the system has refused room for a message"
 
 enum {
     MAX_MESSAGE_BYTES = 128 << 20,
@@ -76,13 +77,18 @@ static void on_session_message(void *data, Buffer *message)
     outbox_push(&connection->outbox, server->loop, server->options.stall_timeout_ms, message);
 }
 
-static void open_session(Connection *connection)
+static bool open_session(Connection *connection)
 {
-    server_announce(connection->server, "Debugger attached.");
-    connection->state = CONNECTION_OPEN;
     connection->references++;
     connection->session = mailbox_open_session(&connection->target->mailbox, on_session_end,
                                                on_session_message, connection);
+    if (connection->session)
+        connection->state = CONNECTION_OPEN;
+    else
+        connection->references--;
+    server_announce(connection->server, "Debugger %s.",
+                    connection->session ? "attached" : "refused: Out of memory");
+    return connection->session;
 }
 
 static void set_throttled(Connection *connection, bool is_throttled)
@@ -114,6 +120,11 @@ void connection_close(Connection *connection, enum lws_close_status status, cons
     set_throttled(connection, false);
     lws_set_timer_usecs(connection->socket, CLOSING_SECONDS * LWS_USEC_PER_SEC);
     lws_callback_on_writable(connection->socket);
+}
+
+static void close_for_memory(Connection *connection)
+{
+    connection_close(connection, LWS_CLOSE_STATUS_UNEXPECTED_CONDITION, NO_MEMORY_REASON);
 }
 
 void connection_forget(Connection *connection)
@@ -148,8 +159,10 @@ void connection_catch_up(Connection *connection)
         return;
     connection->outbox.has_news = false;
     lws_callback_on_writable(connection->socket);
-    if (connection->outbox.is_stalled)
+    if (connection->outbox.fault == OUTBOX_STALLED)
         connection_close(connection, LWS_CLOSE_STATUS_POLICY_VIOLATION, STALLED_REASON);
+    else if (connection->outbox.fault == OUTBOX_OUT_OF_MEMORY)
+        close_for_memory(connection);
 }
 
 static void on_receive(Connection *connection, const char *bytes, size_t size)
@@ -162,10 +175,13 @@ static void on_receive(Connection *connection, const char *bytes, size_t size)
         connection_close(connection, LWS_CLOSE_STATUS_MESSAGE_TOO_LARGE, TOO_LARGE_REASON);
         return;
     }
+    if (!buffer_try_reserve(message, size))
+        return close_for_memory(connection);
     buffer_append(message, bytes, size);
     if (to_come || !lws_is_final_fragment(connection->socket))
         return;
-    mailbox_post_message(connection->session, message);
+    if (!mailbox_post_message(connection->session, message))
+        return close_for_memory(connection);
     if (connection->session->queued_bytes > MAX_UNSERVED_BYTES)
         set_throttled(connection, true);
 }
@@ -214,8 +230,7 @@ int connection_callback(struct lws *socket, enum lws_callback_reasons reason, vo
         connection->target = http_authorize_upgrade(connection, in);
         return connection->target ? 0 : HANG_UP;
     case LWS_CALLBACK_ESTABLISHED:
-        open_session(connection);
-        return 0;
+        return open_session(connection) ? 0 : HANG_UP;
     case LWS_CALLBACK_RECEIVE:
         on_receive(connection, in, size);
         return 0;

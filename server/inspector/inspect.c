@@ -31,6 +31,8 @@ struct VitroInspector {
     atomic_bool was_signalled;
 };
 
+#define USE_RESERVE_OF(vm) USE_RESERVE(&vm_from_api(vm)->memory_reserve)
+
 static void on_interrupt(VitroVm *vm, void *data);
 
 /* Any thread: reaches the VM whether it is running, waiting or back in the embedder's loop. */
@@ -145,6 +147,7 @@ static void on_signal(uv_signal_t *handle, int number)
 /* Whether anything was served. */
 static bool serve(VitroInspector *self)
 {
+    USE_RESERVE_OF(self->vm);
     VitroInspectError error;
     self->has_work = false;
     if (!self->protocol && atomic_exchange(&self->was_signalled, false) &&
@@ -231,6 +234,7 @@ static bool check_options(const VitroInspectOptions *options, VitroInspectError 
 VitroInspector *vitro_inspect(VitroVm *vm, const VitroInspectOptions *options,
                               VitroInspectError *error)
 {
+    USE_RESERVE_OF(vm);
     const VitroInspectOptions defaults = { 0 };
     options = options ? options : &defaults;
     VitroInspector *self = MEM_NEW(VitroInspector);
@@ -252,6 +256,7 @@ VitroInspector *vitro_inspect(VitroVm *vm, const VitroInspectOptions *options,
 
 void vitro_inspector_wait(VitroInspector *self, VitroInspectStart start)
 {
+    USE_RESERVE_OF(self->vm);
     if (start == VITRO_START_RUN)
         return;
     while (!self->protocol)
@@ -268,6 +273,7 @@ void vitro_inspector_wait(VitroInspector *self, VitroInspectStart start)
 
 void vitro_inspector_finish(VitroInspector *self)
 {
+    USE_RESERVE_OF(self->vm);
     if (!self->protocol)
         return;
     serve(self);
@@ -288,6 +294,7 @@ void vitro_inspector_close(VitroInspector *self)
 {
     if (!self)
         return;
+    USE_RESERVE_OF(self->vm);
     if (self->server)
         server_remove_target(self->server, &self->target);
     if (self->protocol) {
@@ -316,12 +323,14 @@ const char *vitro_inspector_url(const VitroInspector *self)
 void vitro_inspector_console(VitroInspector *self, const char *type, size_t count,
                              const VitroValue *arguments)
 {
+    USE_RESERVE_OF(self->vm);
     if (self->protocol)
         console_report(self->protocol, type, count, (const Value *)arguments);
 }
 
 void vitro_inspector_uncaught(VitroInspector *self, VitroValue exception, bool in_promise)
 {
+    USE_RESERVE_OF(self->vm);
     if (self->protocol)
         console_report_exception(self->protocol, value_from_api(exception), in_promise);
 }

@@ -7,10 +7,9 @@ void mailbox_init(Mailbox *mailbox, void (*notify)(void *data), void *data)
     *mailbox = (Mailbox){ .lock = PTHREAD_MUTEX_INITIALIZER, .notify = notify, .data = data };
 }
 
-static void post(VitroSession *session, MailKind kind, Buffer message)
+static void post(VitroSession *session, Mail *mail, MailKind kind, Buffer message)
 {
     Mailbox *mailbox = session->mailbox;
-    Mail *mail = MEM_NEW(Mail);
     *mail = (Mail){ .kind = kind, .session = session, .message = message };
     session->queued_bytes += sizeof *mail + message.capacity;
     pthread_mutex_lock(&mailbox->lock);
@@ -23,32 +22,36 @@ static void post(VitroSession *session, MailKind kind, Buffer message)
 VitroSession *mailbox_open_session(Mailbox *mailbox, VitroReceive *receive, CdpSend *take,
                                    void *data)
 {
-    VitroSession *session = MEM_NEW(VitroSession);
+    VitroSession *session = NEED_OR(calloc(1, sizeof *session), NULL);
     session->mailbox = mailbox;
     session->receive = receive;
     session->take = take;
     session->data = data;
-    post(session, MAIL_OPEN, (Buffer){ 0 });
+    post(session, &session->opening, MAIL_OPEN, (Buffer){ 0 });
     return session;
 }
 
-void mailbox_post_message(VitroSession *session, Buffer *message)
+bool mailbox_post_message(VitroSession *session, Buffer *message)
 {
-    buffer_text(message); /* gives an empty message an address */
-    post(session, MAIL_MESSAGE, *message);
+    post(session, NEED_OR(malloc(sizeof(Mail)), false), MAIL_MESSAGE, *message);
     *message = (Buffer){ 0 };
+    return true;
 }
 
-void vitro_session_send(VitroSession *session, const char *message, size_t size)
+bool vitro_session_send(VitroSession *session, const char *message, size_t size)
 {
     Buffer copy = { 0 };
+    if (!buffer_try_reserve(&copy, size))
+        return false;
     buffer_append(&copy, message, size);
-    mailbox_post_message(session, &copy);
+    bool is_posted = mailbox_post_message(session, &copy);
+    buffer_free(&copy);
+    return is_posted;
 }
 
 void vitro_session_close(VitroSession *session)
 {
-    post(session, MAIL_CLOSE, (Buffer){ 0 });
+    post(session, &session->closing, MAIL_CLOSE, (Buffer){ 0 });
 }
 
 static Mail *take(Mailbox *mailbox)
@@ -81,14 +84,16 @@ static void deliver(Mail *mail, Inspector *inspector, bool drop_messages)
 {
     VitroSession *session = mail->session;
     session->queued_bytes -= sizeof *mail + mail->message.capacity;
-    if (mail->kind == MAIL_OPEN)
+    if (mail->kind == MAIL_OPEN) {
         session->protocol = cdp_session_open(inspector, forward, session);
-    else if (mail->kind == MAIL_CLOSE)
+    } else if (mail->kind == MAIL_CLOSE) {
         end_session(session);
-    else if (!drop_messages)
-        cdp_session_receive(session->protocol, mail->message.bytes, mail->message.size);
-    buffer_free(&mail->message);
-    free(mail);
+    } else {
+        if (!drop_messages)
+            cdp_session_receive(session->protocol, mail->message.bytes, mail->message.size);
+        buffer_free(&mail->message);
+        free(mail);
+    }
 }
 
 bool mailbox_deliver_next(Mailbox *mailbox, Inspector *inspector)

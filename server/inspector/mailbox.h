@@ -31,14 +31,17 @@ struct VitroSession {
     void *data;
     atomic_size_t queued_bytes; /* posted and not yet delivered */
     CdpSession *protocol;
+    Mail opening, closing; /* so that neither can fail */
 };
 
 void mailbox_init(Mailbox *mailbox, void (*notify)(void *data), void *data);
+
+/* NULL if the system refuses the memory. */
 VitroSession *mailbox_open_session(Mailbox *mailbox, VitroReceive *receive, CdpSend *take,
                                    void *data);
 
-/* Takes over the buffer and leaves it empty. */
-void mailbox_post_message(VitroSession *session, Buffer *message);
+/* Takes over the buffer and leaves it empty, unless the system refuses the memory. */
+bool mailbox_post_message(VitroSession *session, Buffer *message);
 
 /* The VM's thread: hands the oldest mail to the inspector. False if there was none. */
 bool mailbox_deliver_next(Mailbox *mailbox, Inspector *inspector);

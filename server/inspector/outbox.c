@@ -19,38 +19,46 @@ void outbox_free(Outbox *outbox)
     pthread_mutex_destroy(&outbox->lock);
 }
 
+static void give_up(Outbox *outbox, Loop *loop, OutboxFault fault)
+{
+    outbox->is_shut = true;
+    outbox->fault = fault;
+    outbox->has_news = true;
+    loop_wake(loop);
+}
+
 static void wait_for_room(Outbox *outbox, Loop *loop, int timeout_ms)
 {
     struct timespec deadline = timespec_from_ms(monotonic_ms() + timeout_ms);
     loop_wake(loop);
     while (outbox->filling.size > OUTBOX_LIMIT && !outbox->is_shut) {
-        if (pthread_cond_clockwait(&outbox->drained, &outbox->lock, CLOCK_MONOTONIC, &deadline)) {
-            outbox->is_shut = true;
-            outbox->is_stalled = true;
-            outbox->has_news = true;
-            loop_wake(loop);
-        }
+        if (pthread_cond_clockwait(&outbox->drained, &outbox->lock, CLOCK_MONOTONIC, &deadline))
+            give_up(outbox, loop, OUTBOX_STALLED);
     }
 }
 
 /* A large message stays in its own buffer, which the earlier records join: touching new pages
  * costs far more than moving bytes within old ones. */
-static void add_record(Buffer *records, Buffer *message)
+static bool add_record(Buffer *records, Buffer *message)
 {
     size_t size = message->size, start = records->size;
     if (size > LARGEST_KEPT_BUFFER && size > start) {
+        if (!buffer_try_reserve(message, start + HEADER_SIZE))
+            return false;
         Buffer earlier = *records;
         *records = *message;
         *message = earlier;
-        buffer_reserve(records, start + HEADER_SIZE);
         memmove(records->bytes + start + HEADER_SIZE, records->bytes, size);
         records->size = 0;
         buffer_append(records, earlier.bytes, start);
     } else {
-        memcpy(buffer_reserve(records, HEADER_SIZE + size) + HEADER_SIZE, message->bytes, size);
+        if (!buffer_try_reserve(records, HEADER_SIZE + size))
+            return false;
+        memcpy(records->bytes + start + HEADER_SIZE, message->bytes, size);
     }
     memcpy(records->bytes + start, &size, sizeof size);
     records->size += HEADER_SIZE + size;
+    return true;
 }
 
 void outbox_push(Outbox *outbox, Loop *loop, int timeout_ms, Buffer *message)
@@ -58,8 +66,9 @@ void outbox_push(Outbox *outbox, Loop *loop, int timeout_ms, Buffer *message)
     pthread_mutex_lock(&outbox->lock);
     if (outbox->filling.size > OUTBOX_LIMIT && !outbox->is_shut)
         wait_for_room(outbox, loop, timeout_ms);
+    if (!outbox->is_shut && !add_record(&outbox->filling, message))
+        give_up(outbox, loop, OUTBOX_OUT_OF_MEMORY);
     if (!outbox->is_shut) {
-        add_record(&outbox->filling, message);
         outbox->has_news = true;
         loop_wake_soon(loop);
     }

@@ -9,13 +9,15 @@
 
 enum { OUTBOX_LIMIT = 4 << 20 };
 
+typedef enum OutboxFault { OUTBOX_SOUND, OUTBOX_STALLED, OUTBOX_OUT_OF_MEMORY } OutboxFault;
+
 /* Both buffers hold records: a size, the room that lws_write needs, and the message. */
 typedef struct Outbox {
     pthread_mutex_t lock;
     pthread_cond_t drained;
     Buffer filling;       /* under `lock` */
-    atomic_bool has_news; /* `filling` or `is_stalled` has changed */
-    atomic_bool is_stalled;
+    atomic_bool has_news; /* `filling` or `fault` has changed */
+    _Atomic(OutboxFault) fault;
     bool is_shut; /* under `lock`; takes no more */
 
     Buffer sending; /* the loop's own */
@@ -25,8 +27,9 @@ typedef struct Outbox {
 void outbox_init(Outbox *outbox);
 void outbox_free(Outbox *outbox);
 
-/* The VM's thread, not holding `loop`. While the outbox is full it waits, and sets `is_stalled`
- * after `timeout_ms`. It may swap the buffer for one of its own. */
+/* The VM's thread, not holding `loop`. While the outbox is full it waits, for at most
+ * `timeout_ms`. A message that cannot be queued sets `fault`, and shuts the outbox. It may swap the
+ * buffer for one of its own. */
 void outbox_push(Outbox *outbox, Loop *loop, int timeout_ms, Buffer *message);
 
 /* The rest are for the loop's holder. What was pushed before outbox_shut is still written. */

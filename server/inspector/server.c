@@ -11,6 +11,7 @@ enum {
     DEFAULT_STALL_TIMEOUT_MS = 10000,
     ACCEPT_RETRY_MS = 100,
     MAX_HEADER_BYTES = 32 << 10, /* browsers send every cookie of localhost */
+    ANNOUNCEMENT_SIZE = 1024,
     READ_SIZE = 64 << 10,
     WRITE_SIZE = 1 << 20,
 };
@@ -39,13 +40,12 @@ void server_announce(const VitroServer *server, const char *format, ...)
 {
     if (server->options.quiet)
         return;
-    Buffer line = { 0 };
+    char line[ANNOUNCEMENT_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    buffer_vprintf(&line, format, arguments);
+    vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "%s\n", buffer_text(&line));
-    buffer_free(&line);
+    fprintf(stderr, "%s\n", line);
 }
 
 static void on_acceptable(uv_poll_t *handle, int status, int events);
@@ -60,7 +60,10 @@ static void on_acceptable(uv_poll_t *handle, int status, int events)
 {
     VitroServer *server = handle->data;
     int fd = accept4(server->listener.fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
-    if (fd >= 0) {
+    if (fd >= 0 && !loop_has_memory(server->loop)) {
+        close(fd);
+        server_announce(server, "Debugger refused: Out of memory.");
+    } else if (fd >= 0) {
         connection_adopt(server, fd);
     } else if (errno != EAGAIN && errno != ECONNABORTED) {
         /* Out of descriptors or memory: the listener would stay readable and spin the loop. */
@@ -168,15 +171,13 @@ static bool start_websockets(VitroServer *server, uv_loop_t *uv, VitroInspectErr
     return server->vhost || inspect_fail(error, "libwebsockets cannot make a server");
 }
 
-static bool start(VitroServer *server, VitroInspectError *error)
+static bool start(VitroServer *server, uv_loop_t *uv, VitroInspectError *error)
 {
-    uv_loop_t *uv = loop_acquire(server->loop);
     bool started = check_tls_files(&server->options, error) &&
                    listener_open(&server->listener, server->options.address, error) &&
                    start_websockets(server, uv, error);
     if (started)
         start_handles(server, uv);
-    loop_release(server->loop);
     return started;
 }
 
@@ -187,10 +188,13 @@ VitroServer *server_new(const VitroServerOptions *options, Loop *loop, VitroInsp
         inspect_fail(error, "cannot make an event loop: %s", strerror(errno));
         return NULL;
     }
+    uv_loop_t *uv = loop_acquire(loop);
     VitroServer *server = MEM_NEW(VitroServer);
     *server = (VitroServer){ .loop = loop, .owns_loop = owns_loop, .listener.fd = -1 };
     server_options_copy(&server->options, options);
-    if (start(server, error))
+    bool started = start(server, uv, error);
+    loop_release(loop);
+    if (started)
         return server;
     vitro_server_stop(server);
     return NULL;

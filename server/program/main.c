@@ -2,21 +2,28 @@
 #include <stdio.h>
 
 #include "server/host/host.h"
+#include "server/program/exit_signals.h"
 #include "server/program/options.h"
 #include "server/program/repl.h"
 
 #define EVAL_URL "[eval]"
+
+enum { SIGNAL_CHECK_MS = 50 };
 
 typedef struct Program {
     Options options;
     VitroVm *vm;
     ScriptHost *host;
     VitroInspector *inspector;
+    ExitSignals *signals; /* while there are reports to write */
 } Program;
 
 static void wait_for_requests(void *data, double timeout_ms)
 {
-    vitro_inspector_poll(((Program *)data)->inspector, timeout_ms);
+    Program *program = data;
+    vitro_inspector_poll(program->inspector,
+                         program->signals ? MIN(timeout_ms, SIGNAL_CHECK_MS) : timeout_ms);
+    exit_signals_check(program->signals);
 }
 
 static void report_console(void *data, const char *type, size_t count, const VitroValue *arguments)
@@ -73,13 +80,23 @@ static int run(Program *program)
     return host_exit_status(host);
 }
 
+static void finish_reports(void *reports)
+{
+    reports_finish(reports);
+}
+
 static int run_with_reports(Program *program)
 {
+    if (!reports_are_wanted(&program->options.reports))
+        return run(program);
     Reports *reports = reports_start(program->vm, &program->options.reports);
     if (!reports)
         return EXIT_FAILURE;
+    program->signals = exit_signals_catch(program->vm, finish_reports, reports);
     int status = run(program);
-    return reports_finish(reports) || status ? status : EXIT_FAILURE;
+    bool are_written = reports_finish(reports);
+    exit_signals_release(program->signals);
+    return are_written || status ? status : EXIT_FAILURE;
 }
 
 int main(int argc, char **argv)

@@ -21,6 +21,15 @@ static bool check_file(bool succeeded, const char *path)
     return succeeded;
 }
 
+bool reports_are_wanted(const ReportOptions *options)
+{
+    for (ReportKind kind = 0; kind < REPORT_COUNT; kind++) {
+        if (options->paths[kind])
+            return true;
+    }
+    return false;
+}
+
 Reports *reports_start(VitroVm *api_vm, const ReportOptions *options)
 {
     Reports reports = { .vm = vm_from_api(api_vm), .options = options };

@@ -12,6 +12,8 @@ typedef struct ReportOptions {
 
 typedef struct Reports Reports;
 
+bool reports_are_wanted(const ReportOptions *options);
+
 /* Both say on stderr why they fail. A folder that cannot be written fails at the start. */
 Reports *reports_start(VitroVm *vm, const ReportOptions *options);
 bool reports_finish(Reports *reports);

@@ -1,9 +1,11 @@
 // CPU profiles, heap snapshots, allocation sampling and coverage: as files, and over the protocol.
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { debug, ex } from './cli/support.mjs';
+import { Process, debug, ex, vitroDbg } from './cli/support.mjs';
 import { Target, attach, makeFolder } from './support/target.mjs';
 
 const same = assert.deepEqual;
@@ -279,6 +281,20 @@ test('a file that cannot be written stops the program from starting', async (t) 
   assert.match(target.stderr, /cannot write 'no\/such\/folder': No such file/);
 });
 
+for (const [signal, rest] of [['SIGINT', 'for (;;);'], ['SIGTERM', 'setTimeout(() => {}, 1e9);']])
+  test(`the files are written before ${signal} ends the program`, async (t) => {
+    const cwd = makeFolder(t, { 'main.js': `console.log('ready'); ${rest}` });
+    const child = spawn(join(process.env.VITRO_BIN, 'vitro'), ['--cpu-prof', '--coverage', '--heap-snapshot', 'main.js'], { cwd });
+    t.after(() => child.kill('SIGKILL'));
+    await once(child.stdout, 'data');
+    child.kill(signal);
+    same(await once(child, 'exit'), [null, signal]);
+    const read = (name) => JSON.parse(readFileSync(join(cwd, name), 'utf8'));
+    stacksOf(read('vitro.cpuprofile'));
+    graphOf(read('vitro.heapsnapshot'));
+    same(read('vitro-coverage.json').result[0].functions[0].ranges[0].count, 1);
+  });
+
 test('vitro-dbg shows tables and saves files', async (t) => {
   const cwd = makeFolder(t, { 'main.js': `function unused() { return 'never'; }
     class Crowd {}
@@ -294,4 +310,22 @@ test('vitro-dbg shows tables and saves files', async (t) => {
   assert.match(read('flame.svg'), /^<svg [^]*CPU profile[^]*<\/svg>\n$/);
   assert.match(JSON.parse(read('c.json')).result[0].url, /main\.js$/);
   graphOf(JSON.parse(read('a b.heapsnapshot')));
+});
+
+test('vitro-dbg keeps recordings that outlast the program', async (t) => {
+  const cwd = makeFolder(t, { 'main.js': 'function unused() {}\nfor (const end = Date.now() + 50; Date.now() < end;);' });
+  const commands = ex('profile start', 'coverage start', 'continue', 'profile stop p.cpuprofile', 'coverage stop', 'profile stop');
+  const { status, stdout, stderr } = await debug(t, ['run', 'main.js', '--batch', ...commands], { cwd });
+  same(status, 2);
+  assert.match(stderr, /The program has exited/);
+  assert.match(stdout, /exited normally[^]*Saved p.cpuprofile[^]*unused in main\.js/);
+  assert.ok(stacksOf(JSON.parse(readFileSync(join(cwd, 'p.cpuprofile'), 'utf8'))).length > 1);
+});
+
+test('vitro-dbg draws a bar on a terminal for long work, and erases it', async (t) => {
+  const cwd = makeFolder(t, { 'main.js': `${Array.from({ length: 3e4 }, (_, i) => `function f${i}() {}`).join('\n')}\nvar a = 1;\ndebugger;` });
+  const line = `'${vitroDbg}' run main.js --batch -ex 'coverage start' -ex continue -ex 'coverage stop' -ex heap`;
+  const { status, stdout } = await new Process(t, 'script', ['-qec', line, '/dev/null'], { cwd, env: { SHELL: '/bin/sh' } }).finish();
+  same(status, 0, stdout);
+  assert.match(stdout, /\r\[#* *\] receiving \d+ MB\x1b\[K\r\x1b\[K[^\n]*unused[^]*\] walking the heap[^]*\r\x1b\[K[^\n]*bytes/);
 });

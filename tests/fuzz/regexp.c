@@ -1,8 +1,8 @@
 /* The input is a line of flags, a line of pattern and a subject, all Latin-1. The programs for
- * narrow and wide subjects must find the same match. */
+ * narrow and wide subjects must find the same match, interpreted and as native code. */
 #include "vm/regexp/regexp.h"
 #include "tests/fuzz/fuzz.h"
-#include "vm/base/memory.h"
+#include "vm/jit/jit.h"
 
 enum { STACK_BYTES = 1 << 20, MOST_POLLS = 2 };
 
@@ -33,25 +33,62 @@ static RegExpResult match(RegExpProgram *program, Chars subject, uint32_t flags,
     return result;
 }
 
-static void compare_widths(RegExpProgram *narrow, RegExpProgram *wide, Chars subject,
-                           uint32_t flags)
+typedef struct Outcome {
+    RegExpResult result;
+    int32_t *captures;
+    size_t size;
+} Outcome;
+
+static Outcome run(RegExpProgram *program, Chars subject, uint32_t flags)
 {
-    size_t size = sizeof(int32_t) * 2 * regexp_groups(narrow)->count;
-    int32_t *first = mem_zeroed(size), *second = mem_zeroed(size);
-    uint16_t *units = mem_alloc(subject.length * sizeof *units);
-    for (uint32_t i = 0; i < subject.length; i++)
-        units[i] = ((const uint8_t *)subject.data)[i];
-    Chars widened = { units, subject.length, true };
-    RegExpResult a = match(narrow, subject, flags, first), b = match(wide, widened, flags, second);
-    if (a <= REGEXP_MATCH && b <= REGEXP_MATCH)
-        REQUIRE(a == b && memcmp(first, second, size) == 0);
-    /* Once more, on surrogates that pair up or do not. */
-    for (uint32_t i = 0; i < subject.length; i++)
-        units[i] = units[i] < 0xD0 ? units[i] : (uint16_t)(units[i] << 8);
-    match(wide, widened, flags, second);
-    free(units);
-    free(first);
-    free(second);
+    Outcome outcome = { .size = sizeof(int32_t) * 2 * regexp_groups(program)->count };
+    outcome.captures = mem_zeroed(outcome.size);
+    outcome.result = match(program, subject, flags, outcome.captures);
+    return outcome;
+}
+
+static void require_same(Outcome a, Outcome b)
+{
+    if (a.result <= REGEXP_MATCH && b.result <= REGEXP_MATCH)
+        REQUIRE(a.result == b.result && memcmp(a.captures, b.captures, a.size) == 0);
+    free(b.captures);
+}
+
+/* One VM holds the code of all inputs, each piece until the next collection. */
+static void make_native(RegExpProgram *narrow, RegExpProgram *wide)
+{
+    enum { INPUTS_PER_COLLECTION = 256 };
+    static Vm *vm;
+    static unsigned inputs;
+    vm = vm ?: vm_new(&(VmOptions){ .tier = TIER_BASELINE });
+    if (++inputs % INPUTS_PER_COLLECTION == 0)
+        heap_collect(vm, COLLECT_FULL);
+    heap_defer_collection(vm);
+    jit_compile_regexp(vm, narrow);
+    jit_compile_regexp(vm, wide);
+    heap_allow_collection(vm);
+}
+
+static void compare_programs(RegExpProgram *narrow, RegExpProgram *wide, Chars subject,
+                             uint32_t flags)
+{
+    uint16_t *same = mem_alloc(subject.length * sizeof *same);
+    uint16_t *high = mem_alloc(subject.length * sizeof *high); /* surrogates, paired or not */
+    for (uint32_t i = 0; i < subject.length; i++) {
+        same[i] = ((const uint8_t *)subject.data)[i];
+        high[i] = same[i] < 0xD0 ? same[i] : (uint16_t)(same[i] << 8);
+    }
+    Chars widened = chars_utf16(same, subject.length), raised = chars_utf16(high, subject.length);
+    Outcome plain = run(narrow, subject, flags), of_raised = run(wide, raised, flags);
+    require_same(plain, run(wide, widened, flags));
+    make_native(narrow, wide);
+    require_same(plain, run(narrow, subject, flags));
+    require_same(plain, run(wide, widened, flags));
+    require_same(of_raised, run(wide, raised, flags));
+    free(plain.captures);
+    free(of_raised.captures);
+    free(same);
+    free(high);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -66,7 +103,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     RegExpProgram *wide = regexp_compile(pattern, flags, true, STACK_BYTES, &error);
     REQUIRE(!syntax_error || (!narrow && !wide));
     if (narrow && wide)
-        compare_widths(narrow, wide, rest, flags);
+        compare_programs(narrow, wide, rest, flags);
     else
         REQUIRE(error);
     if (narrow)

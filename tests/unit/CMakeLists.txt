@@ -11,10 +11,6 @@ foreach(source ${unit_tests} ${jit_tests})
   add_test(NAME unit/${name} COMMAND ${name})
 endforeach()
 
-foreach(function malloc calloc realloc free mmap64 mremap munmap)
-  target_link_options(out_of_memory_test PRIVATE LINKER:--wrap=${function})
-endforeach()
-
 if(VITRO_JIT)
   find_package(zydis CONFIG REQUIRED)
   target_link_libraries(assembler_test PRIVATE Zydis::Zydis)

@@ -42,18 +42,23 @@ HostObject *host_object_from(Vm *vm, const VitroClass *type, Value value);
 void interrupts_init(Vm *vm);
 void interrupts_destroy(Vm *vm);
 
-/* The VM, or NULL while an exception is pending. */
-static inline Vm *api_enter(VitroVm *api_vm)
+/* False while an exception is pending. */
+static inline bool api_enter(Vm *vm)
 {
-    Vm *vm = vm_from_api(api_vm);
     if (UNLIKELY(vm->unwinding))
-        return NULL;
+        return false;
     vm->api->outermost_calls += !vm->top_frame;
-    return vm;
+    return true;
 }
 
-/* Begins each public function that can fail. */
-#define ENTER_OR(api_vm, failure) NEED_OR(api_enter(api_vm), failure)
+/* One of these begins each public function that may allocate, and declares `vm`. The last two are
+ * for those that can fail. */
+#define USE_VM(api_vm)            \
+    Vm *vm = vm_from_api(api_vm); \
+    USE_RESERVE(&vm->memory_reserve)
+#define ENTER_OR(api_vm, failure) \
+    USE_VM(api_vm);               \
+    NEED_OR(api_enter(vm), failure)
 #define ENTER(api_vm) ENTER_OR(api_vm, VITRO_EXCEPTION)
 
 #define API_TRY(expression) TRY_OR(expression, VITRO_EXCEPTION)

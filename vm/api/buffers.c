@@ -22,9 +22,10 @@ static void finalize_external(void *pointer)
 static const VitroClass external_class = { .name = "external memory",
                                            .finalize = finalize_external };
 
-VitroValue vitro_buffer(VitroVm *vm, const void *bytes, size_t size)
+VitroValue vitro_buffer(VitroVm *api_vm, const void *bytes, size_t size)
 {
-    ArrayBuffer *buffer = API_NEED(array_buffer_new(ENTER(vm), NULL, size, BUFFER_FIXED_LENGTH));
+    ENTER(api_vm);
+    ArrayBuffer *buffer = API_NEED(array_buffer_new(vm, NULL, size, BUFFER_FIXED_LENGTH));
     if (bytes && size)
         memcpy(buffer->data, bytes, size);
     return cell_to_api(buffer);
@@ -34,11 +35,11 @@ VitroValue vitro_external_buffer(VitroVm *api_vm, void *bytes, size_t size,
                                  void (*release)(void *bytes, void *data), void *data)
 {
     /* The owner comes first, so that `release` is called after a failure too. */
-    Vm *vm = vm_from_api(api_vm);
+    USE_VM(api_vm);
     External *external = MEM_NEW(External);
     *external = (External){ vm, bytes, data, 0, release };
     Value owner = VALUE(host_object_new(vm, &external_class, NULL, external));
-    ENTER(api_vm);
+    API_NEED(api_enter(vm));
     if (size > ARRAY_BUFFER_LENGTH_MAX)
         return value_to_api(throw_range_error(vm, "An ArrayBuffer must be smaller than 2 GB"));
     if (release) {
@@ -51,13 +52,13 @@ VitroValue vitro_external_buffer(VitroVm *api_vm, void *bytes, size_t size,
 
 VitroValue vitro_uint8_array(VitroVm *api_vm, VitroValue buffer)
 {
-    Vm *vm = ENTER(api_vm);
+    ENTER(api_vm);
     return vitro_construct(api_vm, cell_to_api(INTRINSIC(vm, UINT8_ARRAY)), 1, &buffer);
 }
 
 void *vitro_bytes(VitroVm *api_vm, VitroValue buffer_or_view, size_t *size)
 {
-    Vm *vm = ENTER_OR(api_vm, NULL);
+    ENTER_OR(api_vm, NULL);
     Value value = value_from_api(buffer_or_view);
     void *bytes;
     if (value_is_any_buffer(value)) {
@@ -76,7 +77,7 @@ void *vitro_bytes(VitroVm *api_vm, VitroValue buffer_or_view, size_t *size)
 
 bool vitro_detach(VitroVm *api_vm, VitroValue value)
 {
-    Vm *vm = ENTER_OR(api_vm, false);
+    ENTER_OR(api_vm, false);
     ArrayBuffer *buffer =
         NEED_OR(api_cell_of_kind(vm, value, KIND_ARRAY_BUFFER, "an ArrayBuffer"), false);
     if (!buffer_is_detached(buffer))
@@ -84,16 +85,18 @@ bool vitro_detach(VitroVm *api_vm, VitroValue value)
     return true;
 }
 
-VitroShared *vitro_share(VitroVm *vm, VitroValue value)
+VitroShared *vitro_share(VitroVm *api_vm, VitroValue value)
 {
-    ArrayBuffer *buffer = api_cell_of_kind(ENTER_OR(vm, NULL), value, KIND_SHARED_ARRAY_BUFFER,
-                                           "a SharedArrayBuffer");
+    ENTER_OR(api_vm, NULL);
+    ArrayBuffer *buffer =
+        api_cell_of_kind(vm, value, KIND_SHARED_ARRAY_BUFFER, "a SharedArrayBuffer");
     return buffer ? (VitroShared *)shared_block_retain(buffer->block) : NULL;
 }
 
-VitroValue vitro_shared_buffer(VitroVm *vm, VitroShared *shared)
+VitroValue vitro_shared_buffer(VitroVm *api_vm, VitroShared *shared)
 {
-    return cell_to_api(shared_buffer_from_block(ENTER(vm), NULL, (SharedBlock *)shared));
+    ENTER(api_vm);
+    return cell_to_api(shared_buffer_from_block(vm, NULL, (SharedBlock *)shared));
 }
 
 void vitro_unshare(VitroShared *shared)

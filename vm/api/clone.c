@@ -206,8 +206,8 @@ static Value clone_and_transfer(Vm *vm, Value value, Value transfer)
     return copy;
 }
 
-VitroValue vitro_clone(VitroVm *vm, VitroValue value, VitroValue transfer)
+VitroValue vitro_clone(VitroVm *api_vm, VitroValue value, VitroValue transfer)
 {
-    return value_to_api(
-        clone_and_transfer(ENTER(vm), value_from_api(value), value_from_api(transfer)));
+    ENTER(api_vm);
+    return value_to_api(clone_and_transfer(vm, value_from_api(value), value_from_api(transfer)));
 }

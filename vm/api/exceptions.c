@@ -5,9 +5,10 @@
 
 enum { STACK_FRAMES_SHOWN = 10 };
 
-VitroValue vitro_throw(VitroVm *vm, VitroValue exception)
+VitroValue vitro_throw(VitroVm *api_vm, VitroValue exception)
 {
-    return value_to_api(vm_throw(ENTER(vm), value_from_api(exception)));
+    ENTER(api_vm);
+    return value_to_api(vm_throw(vm, value_from_api(exception)));
 }
 
 VitroValue vitro_throw_error(VitroVm *api_vm, VitroErrorKind kind, const char *format, ...)
@@ -19,7 +20,7 @@ VitroValue vitro_throw_error(VitroVm *api_vm, VitroErrorKind kind, const char *f
         [VITRO_SYNTAX_ERROR] = ERROR_SYNTAX,
         [VITRO_TYPE_ERROR] = ERROR_TYPE,
     };
-    Vm *vm = ENTER(api_vm);
+    ENTER(api_vm);
     Buffer message = { 0 };
     va_list arguments;
     va_start(arguments, format);
@@ -33,7 +34,7 @@ VitroValue vitro_throw_error(VitroVm *api_vm, VitroErrorKind kind, const char *f
 
 VitroValue vitro_throw_named(VitroVm *api_vm, const char *name, const char *message)
 {
-    Vm *vm = ENTER(api_vm);
+    ENTER(api_vm);
     Object *error = error_new(vm, ERROR_PLAIN, API_NEED(string_from_text(vm, message)));
     object_add(vm, error, KEY(vm, name), VALUE(intern_text(vm, name)), PROPERTY_HIDDEN);
     error_capture(vm, (ErrorObject *)error, 0); /* again, for the name in its first line */
@@ -52,7 +53,7 @@ bool vitro_terminated(VitroVm *vm)
 
 VitroValue vitro_catch(VitroVm *api_vm)
 {
-    Vm *vm = vm_from_api(api_vm);
+    USE_VM(api_vm);
     Value exception = VALUE_UNDEFINED;
     if (!vm->unwinding || vm_catch(vm, &exception))
         return value_to_api(exception);
@@ -64,7 +65,7 @@ VitroValue vitro_catch(VitroVm *api_vm)
 
 const char *vitro_report(VitroVm *api_vm, VitroValue exception)
 {
-    Vm *vm = vm_from_api(api_vm);
+    USE_VM(api_vm);
     if (vm->unwinding)
         return "An exception is still pending";
     Buffer text = { 0 };
@@ -77,7 +78,7 @@ const char *vitro_report(VitroVm *api_vm, VitroValue exception)
 
 const char *vitro_stack(VitroVm *api_vm)
 {
-    Vm *vm = ENTER_OR(api_vm, NULL);
+    ENTER_OR(api_vm, NULL);
     Buffer text = { 0 };
     uint32_t own_frames = vm->top_frame && vm->top_frame->type == FRAME_BUILTIN;
     stack_trace_format(vm, stack_trace_capture(vm, own_frames, STACK_FRAMES_SHOWN), &text);

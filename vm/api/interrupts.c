@@ -1,8 +1,7 @@
 /* interrupts.c: reaching a running script from outside: callbacks, termination, the time limit. */
-#include <signal.h>
-
 #include "vm/api/api.h"
 #include "vm/base/clock.h"
+#include "vm/base/thread.h"
 #include "vm/debug/debugger.h"
 
 /* The watchdog's thread only rings an alarm. The VM's thread then sees whether the same outermost
@@ -19,7 +18,7 @@ typedef struct Watchdog {
     uint64_t call;
 } Watchdog;
 
-enum { CHECKS_PER_LIMIT = 16, CHECK_INTERVAL_MAX_MS = 100 };
+enum { CHECKS_PER_LIMIT = 16, CHECK_INTERVAL_MAX_MS = 100, USUAL_REQUESTS_MAX = 16 };
 
 static int32_t find_request(const Api *api, VitroInterrupt *callback, const void *data)
 {
@@ -130,12 +129,7 @@ static Watchdog *watchdog_start(Vm *vm)
                        .lock = PTHREAD_MUTEX_INITIALIZER,
                        .changed = PTHREAD_COND_INITIALIZER,
                        .alarm_ms = INFINITY };
-    /* The embedder's signals must not be delivered to this thread. */
-    sigset_t all, previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    int error = pthread_create(&dog->thread, NULL, watch, dog);
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    int error = thread_start(&dog->thread, watch, dog);
     if (!error)
         return dog;
     free(dog);
@@ -145,7 +139,7 @@ static Watchdog *watchdog_start(Vm *vm)
 
 bool vitro_set_time_limit(VitroVm *api_vm, double milliseconds)
 {
-    Vm *vm = ENTER_OR(api_vm, false);
+    ENTER_OR(api_vm, false);
     if (!vm->api->watchdog && !(milliseconds > 0))
         return true;
     if (!vm->api->watchdog)
@@ -160,6 +154,8 @@ bool vitro_set_time_limit(VitroVm *api_vm, double milliseconds)
 void interrupts_init(Vm *vm)
 {
     pthread_mutex_init(&vm->api->lock, NULL);
+    /* Another thread has no reserve to fall back on. */
+    VEC_RESERVE(&vm->api->requests, USUAL_REQUESTS_MAX);
     vm->interrupt_handler = serve_request;
     vm->interrupt_data = vm->api;
 }

@@ -82,9 +82,10 @@ size_t vitro_heap_used(VitroVm *vm)
     return usage.used + usage.external;
 }
 
-VitroRoot *vitro_hold(VitroVm *vm, VitroValue value)
+VitroRoot *vitro_hold(VitroVm *api_vm, VitroValue value)
 {
-    Root *head = &vm_from_api(vm)->api->roots;
+    USE_VM(api_vm);
+    Root *head = &vm->api->roots;
     VitroRoot *held = MEM_NEW(VitroRoot);
     held->root = (Root){ value_from_api(value), head, head->next };
     head->next->previous = &held->root;
@@ -111,7 +112,7 @@ VitroValue vitro_global(VitroVm *vm)
 
 VitroValue vitro_realm(VitroVm *api_vm)
 {
-    Vm *vm = ENTER(api_vm);
+    ENTER(api_vm);
     Realm *realm = API_NEED(realm_new(vm));
     HostObject *handle = host_object_new(vm, &realm_handle_class, NULL, NULL);
     HEAP_SET(vm, handle, realm, realm);
@@ -120,7 +121,7 @@ VitroValue vitro_realm(VitroVm *api_vm)
 
 VitroValue vitro_in_realm(VitroVm *api_vm, VitroValue realm, VitroTask *task, void *data)
 {
-    Vm *vm = ENTER(api_vm);
+    ENTER(api_vm);
     HostObject *handle = API_NEED(host_object_from(vm, &realm_handle_class, value_from_api(realm)));
     API_NEED(vm_enter_realm(vm, handle->realm, FRAME_EMBEDDER));
     Value result = result_from_api(vm, task(api_vm, data));

@@ -59,7 +59,7 @@ static bool fill_meta(Vm *vm, void *data, Module *module, Object *meta)
 
 void vitro_set_loader(VitroVm *api_vm, const VitroLoader *loader)
 {
-    Vm *vm = vm_from_api(api_vm);
+    USE_VM(api_vm);
     Api *api = vm->api;
     api->loader = *loader;
     api->module_loader = (ModuleLoader){ &api->loader, resolve, load, fill_meta };
@@ -75,7 +75,7 @@ static VitroValue start(Vm *vm, Module *module)
 
 VitroValue vitro_eval_module(VitroVm *api_vm, VitroValue source, const char *url)
 {
-    Vm *vm = ENTER(api_vm);
+    ENTER(api_vm);
     String *text = API_NEED(api_cell_of_kind(vm, source, KIND_STRING, "a string"));
     String *name = API_NEED(string_from_text(vm, url ? url : ""));
     Module *module = API_NEED(module_from_source(vm, text, name));
@@ -85,7 +85,7 @@ VitroValue vitro_eval_module(VitroVm *api_vm, VitroValue source, const char *url
 
 VitroValue vitro_import(VitroVm *api_vm, const char *specifier, const char *referrer)
 {
-    Vm *vm = ENTER(api_vm);
+    ENTER(api_vm);
     String *wanted = API_NEED(string_from_text(vm, specifier));
     String *from = API_NEED(string_from_text(vm, referrer ? referrer : ""));
     return start(vm, module_find(vm, wanted, from, MODULE_JAVASCRIPT));

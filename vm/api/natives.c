@@ -97,7 +97,7 @@ static Value function_for(Vm *vm, Native *native, Value captured)
 VitroValue vitro_closure(VitroVm *api_vm, const VitroMethod *method, void *data,
                          VitroValue captured)
 {
-    Vm *vm = vm_from_api(api_vm);
+    USE_VM(api_vm);
     return value_to_api(function_for(vm, native_new(vm, method, data), value_from_api(captured)));
 }
 
@@ -132,13 +132,13 @@ static bool define_methods(Vm *vm, Object *target, const VitroMethod *table, voi
 
 bool vitro_define_methods(VitroVm *api_vm, VitroValue object, const VitroMethod *table, void *data)
 {
-    Vm *vm = ENTER_OR(api_vm, false);
+    ENTER_OR(api_vm, false);
     return define_methods(vm, NEED_OR(api_object(vm, object), false), table, data, NULL);
 }
 
 VitroValue vitro_class(VitroVm *api_vm, const VitroClass *type, void *data)
 {
-    Vm *vm = ENTER(api_vm);
+    ENTER(api_vm);
     Native *native =
         native_new(vm, &(VitroMethod){ .name = type->name, .function = type->construct }, data);
     native->builtin.function = construct_with_embedder;
@@ -157,18 +157,18 @@ VitroValue vitro_wrap(VitroVm *api_vm, const VitroClass *type, VitroValue constr
                       void *pointer)
 {
     VitroValue prototype = vitro_get(api_vm, constructor, "prototype");
-    Vm *vm = api_enter(api_vm);
-    if (vm && api_object(vm, prototype))
+    USE_VM(api_vm);
+    if (api_enter(vm) && api_object(vm, prototype))
         return cell_to_api(host_object_new(vm, type, AS(Object, prototype), pointer));
     if (type->finalize)
         type->finalize(pointer);
     return VITRO_EXCEPTION;
 }
 
-void *vitro_unwrap(VitroVm *vm, const VitroClass *type, VitroValue value)
+void *vitro_unwrap(VitroVm *api_vm, const VitroClass *type, VitroValue value)
 {
-    return NEED_OR(host_object_from(ENTER_OR(vm, NULL), type, value_from_api(value)), NULL)
-        ->pointer;
+    ENTER_OR(api_vm, NULL);
+    return NEED_OR(host_object_from(vm, type, value_from_api(value)), NULL)->pointer;
 }
 
 static HostObject *instance_from(Vm *vm, VitroValue value)
@@ -176,15 +176,16 @@ static HostObject *instance_from(Vm *vm, VitroValue value)
     return api_cell_of_kind(vm, value, KIND_HOST_OBJECT, "an instance of a native class");
 }
 
-VitroValue vitro_hidden(VitroVm *vm, VitroValue instance)
+VitroValue vitro_hidden(VitroVm *api_vm, VitroValue instance)
 {
-    Value hidden = API_NEED(instance_from(ENTER(vm), instance))->hidden;
+    ENTER(api_vm);
+    Value hidden = API_NEED(instance_from(vm, instance))->hidden;
     return hidden ? value_to_api(hidden) : VITRO_UNDEFINED;
 }
 
 bool vitro_set_hidden(VitroVm *api_vm, VitroValue instance, VitroValue value)
 {
-    Vm *vm = ENTER_OR(api_vm, false);
+    ENTER_OR(api_vm, false);
     HostObject *object = NEED_OR(instance_from(vm, instance), false);
     HEAP_SET(vm, object, hidden, value_from_api(value));
     return true;

@@ -24,14 +24,15 @@ void *api_cell_of_kind(Vm *vm, VitroValue value, CellKind kind, const char *want
     return NULL;
 }
 
-VitroValue vitro_object(VitroVm *vm)
+VitroValue vitro_object(VitroVm *api_vm)
 {
-    return cell_to_api(object_new(vm_from_api(vm)));
+    USE_VM(api_vm);
+    return cell_to_api(object_new(vm));
 }
 
 VitroValue vitro_array(VitroVm *api_vm, size_t count, const VitroValue *items)
 {
-    Vm *vm = ENTER(api_vm);
+    ENTER(api_vm);
     Array *array = API_NEED(array_new(vm, (uint32_t)MIN(count, UINT32_MAX)));
     for (size_t i = 0; i < count; i++)
         API_NEED(array_append(vm, array, value_from_api(items[i])));
@@ -45,19 +46,19 @@ static VitroValue get(Vm *vm, VitroValue object, Key key)
 
 VitroValue vitro_get(VitroVm *api_vm, VitroValue object, const char *name)
 {
-    Vm *vm = ENTER(api_vm);
+    ENTER(api_vm);
     return get(vm, object, key_from_text(vm, name));
 }
 
 VitroValue vitro_get_index(VitroVm *api_vm, VitroValue object, size_t index)
 {
-    Vm *vm = ENTER(api_vm);
+    ENTER(api_vm);
     return get(vm, object, key_from_index(vm, index));
 }
 
 VitroValue vitro_get_key(VitroVm *api_vm, VitroValue object, VitroValue key)
 {
-    Vm *vm = ENTER(api_vm);
+    ENTER(api_vm);
     return get(vm, object, to_key(vm, value_from_api(key)));
 }
 
@@ -69,31 +70,31 @@ static bool set(Vm *vm, VitroValue object, Key key, VitroValue value)
 
 bool vitro_set(VitroVm *api_vm, VitroValue object, const char *name, VitroValue value)
 {
-    Vm *vm = ENTER_OR(api_vm, false);
+    ENTER_OR(api_vm, false);
     return set(vm, object, key_from_text(vm, name), value);
 }
 
 bool vitro_set_index(VitroVm *api_vm, VitroValue object, size_t index, VitroValue value)
 {
-    Vm *vm = ENTER_OR(api_vm, false);
+    ENTER_OR(api_vm, false);
     return set(vm, object, key_from_index(vm, index), value);
 }
 
 bool vitro_set_key(VitroVm *api_vm, VitroValue object, VitroValue key, VitroValue value)
 {
-    Vm *vm = ENTER_OR(api_vm, false);
+    ENTER_OR(api_vm, false);
     return set(vm, object, to_key(vm, value_from_api(key)), value);
 }
 
 bool vitro_has(VitroVm *api_vm, VitroValue object, const char *name)
 {
-    Vm *vm = ENTER_OR(api_vm, false);
+    ENTER_OR(api_vm, false);
     return object_has(vm, NEED_OR(api_object(vm, object), false), key_from_text(vm, name)) > 0;
 }
 
 bool vitro_delete(VitroVm *api_vm, VitroValue object, const char *name)
 {
-    Vm *vm = ENTER_OR(api_vm, false);
+    ENTER_OR(api_vm, false);
     Object *target = NEED_OR(api_object(vm, object), false);
     return object_delete(vm, target, key_from_text(vm, name), true) > 0;
 }
@@ -101,7 +102,7 @@ bool vitro_delete(VitroVm *api_vm, VitroValue object, const char *name)
 bool vitro_define(VitroVm *api_vm, VitroValue object, const char *name, VitroValue value,
                   unsigned attributes)
 {
-    Vm *vm = ENTER_OR(api_vm, false);
+    ENTER_OR(api_vm, false);
     Object *target = NEED_OR(api_object(vm, object), false);
     Descriptor wanted = data_descriptor(value_from_api(value), attributes & PROPERTY_ATTRIBUTES);
     return object_define_own(vm, target, key_from_text(vm, name), &wanted, true) > 0;
@@ -109,7 +110,7 @@ bool vitro_define(VitroVm *api_vm, VitroValue object, const char *name, VitroVal
 
 VitroValue vitro_keys(VitroVm *api_vm, VitroValue object)
 {
-    Vm *vm = ENTER(api_vm);
+    ENTER(api_vm);
     ValueList keys = { 0 };
     API_NEED(list_enumerable(vm, API_NEED(api_object(vm, object)), LIST_KEYS, &keys));
     return cell_to_api(array_from_list(vm, &keys));
@@ -117,7 +118,7 @@ VitroValue vitro_keys(VitroVm *api_vm, VitroValue object)
 
 VitroValue vitro_spread(VitroVm *api_vm, VitroValue iterable)
 {
-    Vm *vm = ENTER(api_vm);
+    ENTER(api_vm);
     ValueList items = { 0 };
     API_NEED(iterate_to_list(vm, value_from_api(iterable), &items));
     return cell_to_api(array_from_list(vm, &items));
@@ -125,7 +126,7 @@ VitroValue vitro_spread(VitroVm *api_vm, VitroValue iterable)
 
 size_t vitro_length(VitroVm *api_vm, VitroValue object)
 {
-    Vm *vm = ENTER_OR(api_vm, 0);
+    ENTER_OR(api_vm, 0);
     uint64_t length;
     NEED_OR(length_of_array_like(vm, NEED_OR(to_object(vm, value_from_api(object)), 0), &length),
             0);
@@ -164,18 +165,18 @@ static inline Value call_or_construct(Vm *vm, Value callee, Value receiver, Valu
     return result;
 }
 
-VitroValue vitro_call(VitroVm *vm, VitroValue function, VitroValue receiver, size_t count,
+VitroValue vitro_call(VitroVm *api_vm, VitroValue function, VitroValue receiver, size_t count,
                       const VitroValue *arguments)
 {
-    return value_to_api(call_or_construct(ENTER(vm), value_from_api(function),
-                                          value_from_api(receiver), VALUE_UNDEFINED, count,
-                                          arguments));
+    ENTER(api_vm);
+    return value_to_api(call_or_construct(vm, value_from_api(function), value_from_api(receiver),
+                                          VALUE_UNDEFINED, count, arguments));
 }
 
 VitroValue vitro_construct(VitroVm *api_vm, VitroValue constructor, size_t count,
                            const VitroValue *arguments)
 {
-    Vm *vm = ENTER(api_vm);
+    ENTER(api_vm);
     Value callee = VALUE(API_NEED(api_object(vm, constructor)));
     return value_to_api(call_or_construct(vm, callee, VALUE_UNDEFINED, callee, count, arguments));
 }

@@ -7,9 +7,10 @@ _Static_assert(VITRO_PENDING == (int)PROMISE_PENDING && VITRO_FULFILLED == (int)
                    VITRO_REJECTED == (int)PROMISE_REJECTED,
                "vitro.h and promise.h must agree");
 
-VitroValue vitro_promise(VitroVm *vm)
+VitroValue vitro_promise(VitroVm *api_vm)
 {
-    Promise *promise = promise_new(vm_from_api(vm));
+    USE_VM(api_vm);
+    Promise *promise = promise_new(vm);
     promise->object.cell.flags |= PROMISE_AWAITS_EMBEDDER;
     return cell_to_api(promise);
 }
@@ -24,14 +25,16 @@ static bool settle_once(Vm *vm, VitroValue target, bool settle(Vm *, Promise *, 
     return settle(vm, promise, value_from_api(value));
 }
 
-bool vitro_resolve(VitroVm *vm, VitroValue promise, VitroValue value)
+bool vitro_resolve(VitroVm *api_vm, VitroValue promise, VitroValue value)
 {
-    return settle_once(ENTER_OR(vm, false), promise, promise_resolve, value);
+    ENTER_OR(api_vm, false);
+    return settle_once(vm, promise, promise_resolve, value);
 }
 
-bool vitro_reject(VitroVm *vm, VitroValue promise, VitroValue reason)
+bool vitro_reject(VitroVm *api_vm, VitroValue promise, VitroValue reason)
 {
-    return settle_once(ENTER_OR(vm, false), promise, promise_reject, reason);
+    ENTER_OR(api_vm, false);
+    return settle_once(vm, promise, promise_reject, reason);
 }
 
 VitroPromiseState vitro_promise_state(VitroValue promise, VitroValue *result)
@@ -55,7 +58,7 @@ void vitro_mark_handled(VitroVm *vm, VitroValue promise)
 
 bool vitro_queue_job(VitroVm *api_vm, VitroValue function)
 {
-    Vm *vm = ENTER_OR(api_vm, false);
+    ENTER_OR(api_vm, false);
     NEED_OR(require_callable(vm, value_from_api(function)), false);
     jobs_enqueue_call(vm, value_from_api(function));
     return true;
@@ -63,16 +66,17 @@ bool vitro_queue_job(VitroVm *api_vm, VitroValue function)
 
 VitroValue vitro_trace_callback(VitroVm *api_vm, VitroValue callback, const char *description)
 {
-    Vm *vm = ENTER_OR(api_vm, VITRO_EXCEPTION);
+    ENTER_OR(api_vm, VITRO_EXCEPTION);
     return value_to_api(debug_trace_callback(vm, value_from_api(callback), description));
 }
 
 bool vitro_run_jobs(VitroVm *api_vm, bool *in_promise)
 {
-    Vm *vm = api_enter(api_vm);
-    if (vm)
+    USE_VM(api_vm);
+    bool may_run = api_enter(vm);
+    if (may_run)
         waiters_settle(vm);
-    bool finished = vm && jobs_run(vm);
+    bool finished = may_run && jobs_run(vm);
     Promise *rejected = finished ? jobs_take_unhandled_rejection(vm) : NULL;
     if (rejected)
         vm_rethrow(vm, rejected->result);
@@ -81,8 +85,9 @@ bool vitro_run_jobs(VitroVm *api_vm, bool *in_promise)
     return finished && !rejected;
 }
 
-double vitro_next_job(VitroVm *vm)
+double vitro_next_job(VitroVm *api_vm)
 {
-    double delay = waiters_settle(vm_from_api(vm));
-    return jobs_are_pending(vm_from_api(vm)) ? 0 : delay;
+    USE_VM(api_vm);
+    double delay = waiters_settle(vm);
+    return jobs_are_pending(vm) ? 0 : delay;
 }

@@ -44,9 +44,10 @@ static VitroValue compile_with(Vm *vm, Function *compile(Vm *, String *, String 
     return cell_to_api(compile(vm, text, API_NEED(string_from_text(vm, url ? url : ""))));
 }
 
-VitroValue vitro_compile(VitroVm *vm, VitroValue source, const char *url)
+VitroValue vitro_compile(VitroVm *api_vm, VitroValue source, const char *url)
 {
-    return compile_with(ENTER(vm), compile_script, source, url);
+    ENTER(api_vm);
+    return compile_with(vm, compile_script, source, url);
 }
 
 static bool failed_at_end_of_input(Vm *vm)
@@ -64,17 +65,20 @@ static bool failed_at_end_of_input(Vm *vm)
 VitroValue vitro_compile_entry(VitroVm *api_vm, VitroValue source, const char *url,
                                bool *is_unfinished)
 {
-    Vm *vm = api_enter(api_vm);
-    VitroValue script = vm ? compile_with(vm, compile_repl_script, source, url) : VITRO_EXCEPTION;
+    USE_VM(api_vm);
+    bool may_run = api_enter(vm);
+    VitroValue script =
+        may_run ? compile_with(vm, compile_repl_script, source, url) : VITRO_EXCEPTION;
     if (is_unfinished)
-        *is_unfinished = vm && failed_at_end_of_input(vm);
+        *is_unfinished = may_run && failed_at_end_of_input(vm);
     return script;
 }
 
-VitroValue vitro_run(VitroVm *vm, VitroValue script)
+VitroValue vitro_run(VitroVm *api_vm, VitroValue script)
 {
-    Function *body = API_NEED(api_cell_of_kind(ENTER(vm), script, KIND_FUNCTION, "a script"));
-    return vitro_call(vm, script, cell_to_api(body->info->realm->global), 0, NULL);
+    ENTER(api_vm);
+    Function *body = API_NEED(api_cell_of_kind(vm, script, KIND_FUNCTION, "a script"));
+    return vitro_call(api_vm, script, cell_to_api(body->info->realm->global), 0, NULL);
 }
 
 VitroValue vitro_eval(VitroVm *vm, const char *source, const char *url)

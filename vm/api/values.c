@@ -53,9 +53,10 @@ VitroValue vitro_number(VitroVm *vm, double number)
     return value_to_api(value_from_double(vm_from_api(vm), number));
 }
 
-VitroValue vitro_bigint(VitroVm *vm, int64_t number)
+VitroValue vitro_bigint(VitroVm *api_vm, int64_t number)
 {
-    return cell_to_api(bigint_from_int64(vm_from_api(vm), number));
+    USE_VM(api_vm);
+    return cell_to_api(bigint_from_int64(vm, number));
 }
 
 VitroValue vitro_string(VitroVm *vm, const char *text)
@@ -64,14 +65,16 @@ VitroValue vitro_string(VitroVm *vm, const char *text)
                 : vitro_throw_error(vm, VITRO_TYPE_ERROR, "The text of a string is NULL");
 }
 
-VitroValue vitro_string_utf8(VitroVm *vm, const char *bytes, size_t size)
+VitroValue vitro_string_utf8(VitroVm *api_vm, const char *bytes, size_t size)
 {
-    return cell_to_api(string_from_utf8(ENTER(vm), size ? bytes : "", size));
+    ENTER(api_vm);
+    return cell_to_api(string_from_utf8(vm, size ? bytes : "", size));
 }
 
-VitroValue vitro_string_utf16(VitroVm *vm, const uint16_t *units, size_t length)
+VitroValue vitro_string_utf16(VitroVm *api_vm, const uint16_t *units, size_t length)
 {
-    return cell_to_api(string_from_utf16(ENTER(vm), units, length));
+    ENTER(api_vm);
+    return cell_to_api(string_from_utf16(vm, units, length));
 }
 
 bool vitro_to_bool(VitroValue value)
@@ -79,19 +82,21 @@ bool vitro_to_bool(VitroValue value)
     return to_boolean(value_from_api(value));
 }
 
-double vitro_to_number(VitroVm *vm, VitroValue value)
+double vitro_to_number(VitroVm *api_vm, VitroValue value)
 {
+    ENTER_OR(api_vm, NAN);
     if (LIKELY(value_is_number((Value)value)))
         return value_number((Value)value);
     double number;
-    return to_double(ENTER_OR(vm, NAN), value_from_api(value), &number) ? number : NAN;
+    return to_double(vm, value_from_api(value), &number) ? number : NAN;
 }
 
-int64_t vitro_to_int64(VitroVm *vm, VitroValue value)
+int64_t vitro_to_int64(VitroVm *api_vm, VitroValue value)
 {
+    ENTER_OR(api_vm, 0);
     if (LIKELY(value_is_smi((Value)value)))
         return value_smi((Value)value);
-    Value numeric = TRY_OR(to_numeric(ENTER_OR(vm, 0), value_from_api(value)), 0);
+    Value numeric = TRY_OR(to_numeric(vm, value_from_api(value)), 0);
     if (value_is_bigint(numeric))
         return (int64_t)bigint_to_uint64(AS(BigInt, numeric));
     double number = value_number(numeric);
@@ -126,13 +131,13 @@ const char *api_text(Vm *vm, String *string, size_t *size)
 
 const char *vitro_to_text(VitroVm *api_vm, VitroValue value, size_t *size)
 {
-    Vm *vm = ENTER_OR(api_vm, NULL);
+    ENTER_OR(api_vm, NULL);
     return api_text(vm, NEED_OR(to_string(vm, value_from_api(value)), NULL), size);
 }
 
 const uint16_t *vitro_to_utf16(VitroVm *api_vm, VitroValue value, size_t *length)
 {
-    Vm *vm = ENTER_OR(api_vm, NULL);
+    ENTER_OR(api_vm, NULL);
     Chars chars = string_chars(vm, NEED_OR(to_string(vm, value_from_api(value)), NULL));
     Bytes *copy = NEED_OR(bytes_try_new(vm, ((uint64_t)chars.length + 1) * 2), NULL);
     uint16_t *units = (uint16_t *)copy->data;
@@ -150,19 +155,21 @@ bool vitro_equals(VitroVm *vm, VitroValue a, VitroValue b)
 
 VitroValue vitro_parse_json(VitroVm *api_vm, const char *bytes, size_t size)
 {
+    ENTER(api_vm);
     VitroValue text = vitro_source(api_vm, bytes, size, "the JSON text");
-    return value_to_api(json_to_value(ENTER(api_vm), AS(String, text)));
+    return value_to_api(json_to_value(vm, AS(String, text)));
 }
 
-VitroValue vitro_to_json(VitroVm *vm, VitroValue value)
+VitroValue vitro_to_json(VitroVm *api_vm, VitroValue value)
 {
+    ENTER(api_vm);
     return value_to_api(
-        json_from_value(ENTER(vm), value_from_api(value), VALUE_UNDEFINED, VALUE_UNDEFINED));
+        json_from_value(vm, value_from_api(value), VALUE_UNDEFINED, VALUE_UNDEFINED));
 }
 
 const char *vitro_describe(VitroVm *api_vm, VitroValue value, const VitroStyle *style)
 {
-    Vm *vm = ENTER_OR(api_vm, NULL);
+    ENTER_OR(api_vm, NULL);
     Buffer text = { 0 };
     display_value(vm, value_from_api(value), style, &text);
     return api_text_from_buffer(vm, &text, NULL);

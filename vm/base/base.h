@@ -21,3 +21,12 @@
 #undef MAX
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* Gives the pointer, or returns `failure` if that is NULL or false. */
+#define NEED_OR(pointer_or_bool, failure)        \
+    ({                                           \
+        __auto_type needed_ = (pointer_or_bool); \
+        if (UNLIKELY(!needed_))                  \
+            return failure;                      \
+        needed_;                                 \
+    })

@@ -4,10 +4,33 @@
 
 #include "vm/base/memory.h"
 
+/* Below this, the reserve covers a refusal. */
+enum { EXPENDABLE_CAPACITY_MIN = 256 << 10 };
+
+static size_t next_capacity(const Buffer *buffer, size_t extra)
+{
+    return MAX(buffer->size + extra + 1, buffer->capacity + buffer->capacity / 2 + 64);
+}
+
+bool buffer_try_reserve(Buffer *buffer, size_t extra)
+{
+    if (buffer->capacity - buffer->size > extra)
+        return true;
+    size_t capacity = next_capacity(buffer, extra);
+    buffer->bytes = NEED_OR(realloc(buffer->bytes, capacity), false);
+    buffer->capacity = capacity;
+    return true;
+}
+
 void buffer_grow(Buffer *buffer, size_t extra)
 {
-    buffer->capacity = MAX(buffer->size + extra + 1, buffer->capacity + buffer->capacity / 2 + 64);
-    buffer->bytes = mem_resize(buffer->bytes, buffer->capacity);
+    if (!buffer->is_expendable || buffer->capacity <= MAX(extra, EXPENDABLE_CAPACITY_MIN)) {
+        buffer->capacity = next_capacity(buffer, extra);
+        buffer->bytes = mem_resize(buffer->bytes, buffer->capacity);
+    } else if (buffer->has_overflowed || !buffer_try_reserve(buffer, extra)) {
+        buffer->has_overflowed = true;
+        buffer->size = 0;
+    }
 }
 
 void buffer_free(Buffer *buffer)

@@ -8,7 +8,13 @@ typedef struct Buffer {
     char *bytes;
     size_t size;
     size_t capacity;
+    /* For output whose size a client or a script picks. If the system refuses to let such a buffer
+     * grow large, it forgets its contents, so that writers need no checks, and says so. */
+    bool is_expendable, has_overflowed;
 } Buffer;
+
+/* As buffer_reserve, but false if the system refuses. */
+bool buffer_try_reserve(Buffer *buffer, size_t extra);
 
 void buffer_grow(Buffer *buffer, size_t extra);
 void buffer_free(Buffer *buffer);

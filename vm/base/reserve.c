@@ -8,7 +8,7 @@
  * costs address space and commit charge, which are what the system refuses, and no pages. */
 enum { PART_SIZE = 5 * 1024 * 1024 };
 
-/* mem_alloc has no VM to ask. NULL whenever no engine code is on this thread's stack. */
+/* mem_alloc has no VM to ask. NULL whenever none of vitro's code is on this thread's stack. */
 static _Thread_local Reserve *current;
 
 bool reserve_fill(Reserve *reserve)
@@ -40,7 +40,8 @@ void reserve_spend(Reserve *reserve)
     if (!reserve || !reserve->count)
         mem_fail();
     release_part(reserve);
-    reserve->on_spent(reserve->data, reserve->count);
+    if (reserve->on_spent)
+        reserve->on_spent(reserve->data, reserve->count);
 }
 
 Reserve *reserve_switch(Reserve *reserve)

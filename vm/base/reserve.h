@@ -9,7 +9,7 @@ typedef struct Reserve {
     void *parts[RESERVE_PARTS];
     unsigned count;
     bool is_current;
-    /* Called inside the failing allocation, so it may only set flags. */
+    /* Called inside the failing allocation, so it may only set flags. May be NULL. */
     void (*on_spent)(void *data, unsigned parts_left);
     void *data;
 } Reserve;

@@ -232,13 +232,6 @@ static inline bool value_is_bigint(Value value)
             return failure;                      \
         tried_;                                  \
     })
-#define NEED_OR(pointer_or_bool, failure)        \
-    ({                                           \
-        __auto_type needed_ = (pointer_or_bool); \
-        if (UNLIKELY(!needed_))                  \
-            return failure;                      \
-        needed_;                                 \
-    })
 #define ASK_OR(answer, failure)   \
     ({                            \
         int asked_ = (answer);    \

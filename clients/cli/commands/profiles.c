@@ -4,6 +4,7 @@
 #include "clients/cli/commands/handlers.h"
 #include "clients/cli/places.h"
 #include "clients/cli/profiles/cpu_tree.h"
+#include "clients/cli/profiles/recordings.h"
 #include "clients/cli/profiles/snapshot.h"
 #include "clients/cli/requests.h"
 #include "server/host/whole_file.h"
@@ -22,21 +23,21 @@ static bool save(Call *call, const char *path, const Buffer *contents)
     return true;
 }
 
-typedef bool Finisher(Call *call, const char *path);
+typedef bool Finisher(Call *call, const cJSON *reply, const char *path);
 
 /* The file is tried before the recording is given up. */
-static bool start_or_stop(Call *call, const char *method, const char *members, Finisher *finish)
+static bool start_or_stop(Call *call, RecordingKind kind, Finisher *finish)
 {
     const char *rest = call->arguments;
     if (text_equals(rest, "start"))
-        return request_done(call->session, "Profiler.enable", "") &&
-               request_done(call->session, method, members);
+        return recording_start(call->session, kind);
     if (!text_take_word(&rest, "stop"))
         return fail_usage(call);
     AUTO_TEXT *path = text_unquoted(rest);
     if (*path && !whole_file_is_possible(path))
         return fail(call->session, "Cannot write %s: %s", path, strerror(errno));
-    return finish(call, path);
+    AUTO_JSON *reply = recording_stop(call->session, kind);
+    return reply && finish(call, reply, path);
 }
 
 static char *function_label(Session *session, const CpuNode *node)
@@ -49,11 +50,8 @@ static char *function_label(Session *session, const CpuNode *node)
                        place.position.line + 1);
 }
 
-static bool finish_profile(Call *call, const char *path)
+static bool finish_profile(Call *call, const cJSON *reply, const char *path)
 {
-    AUTO_JSON *reply = request(call->session, "Profiler.stop", "");
-    if (!reply)
-        return false;
     const cJSON *profile = json_get(reply, "profile");
     if (!profile)
         return fail(call->session, "The target sent no profile");
@@ -76,7 +74,7 @@ static bool finish_profile(Call *call, const char *path)
 
 bool command_profile(Call *call)
 {
-    return start_or_stop(call, "Profiler.start", "", finish_profile);
+    return start_or_stop(call, RECORDING_CPU, finish_profile);
 }
 
 static void rank_unused_code(Session *session, Ranking *ranking, const cJSON *script_coverage)
@@ -99,11 +97,8 @@ static void rank_unused_code(Session *session, Ranking *ranking, const cJSON *sc
     }
 }
 
-static bool finish_coverage(Call *call, const char *path)
+static bool finish_coverage(Call *call, const cJSON *reply, const char *path)
 {
-    AUTO_JSON *reply = request(call->session, "Profiler.takePreciseCoverage", "");
-    if (!reply || !request_done(call->session, "Profiler.stopPreciseCoverage", ""))
-        return false;
     Ranking ranking = { 0 };
     const cJSON *script;
     cJSON_ArrayForEach (script, json_get(reply, "result"))
@@ -116,8 +111,7 @@ static bool finish_coverage(Call *call, const char *path)
 
 bool command_coverage(Call *call)
 {
-    return start_or_stop(call, "Profiler.startPreciseCoverage",
-                         "\"callCount\":true,\"detailed\":true", finish_coverage);
+    return start_or_stop(call, RECORDING_COVERAGE, finish_coverage);
 }
 
 bool command_heap(Call *call)
@@ -128,7 +122,6 @@ bool command_heap(Call *call)
     session->snapshot = &text;
     bool has_arrived =
         request_done(session, "HeapProfiler.takeHeapSnapshot", "\"reportProgress\":true");
-    snapshot_erase_progress(session);
     session->snapshot = NULL;
     Ranking ranking = { 0 };
     if (!has_arrived)

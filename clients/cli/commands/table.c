@@ -121,12 +121,10 @@ const Command commands[] = {
       "Show the selected frame's code among its source, or one line's\n"
       "=> marks the pc, and * an armed break site." },
 
-    { profiles, "profile", "", "start | stop [FILE]", command_profile, NEEDS_TARGET,
-      COMPLETE_NOTHING,
+    { profiles, "profile", "", "start | stop [FILE]", command_profile, ANY_TIME, COMPLETE_NOTHING,
       "Sample the CPU, then show where the time went\n"
-      "FILE gets the profile, or a flame graph if it ends in .svg. Stop before the program ends." },
-    { profiles, "coverage", "", "start | stop [FILE]", command_coverage, NEEDS_TARGET,
-      COMPLETE_NOTHING,
+      "FILE gets the profile, or a flame graph if it ends in .svg." },
+    { profiles, "coverage", "", "start | stop [FILE]", command_coverage, ANY_TIME, COMPLETE_NOTHING,
       "Count what runs, then show the most code that did not\n"
       "Functions that ran before the start count as a whole. FILE gets V8's coverage JSON." },
     { profiles, "heap", "", "[FILE]", command_heap, NEEDS_TARGET, COMPLETE_PATH,

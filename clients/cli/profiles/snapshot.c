@@ -1,32 +1,12 @@
 #include "clients/cli/profiles/snapshot.h"
 
-#include <unistd.h>
-
-static bool shows_progress(const Session *session)
-{
-    return session->snapshot && !session->output.json && isatty(STDERR_FILENO);
-}
-
-static void draw_progress(const Session *session, double share, const char *stage)
-{
-    static const char bar[] = "##############################";
-    int width = (int)strlen(bar);
-    if (shows_progress(session))
-        fprintf(stderr, "\r[%-*.*s] %s\033[K", width, (int)(MAX(MIN(share, 1), 0) * width), bar,
-                stage);
-}
-
-void snapshot_erase_progress(const Session *session)
-{
-    if (shows_progress(session))
-        fputs("\r\033[K", stderr);
-}
+#include "clients/cli/progress.h"
 
 void snapshot_on_progress(Session *session, const cJSON *params)
 {
-    draw_progress(session,
-                  json_get_number(params, "done", 0) / MAX(json_get_number(params, "total", 1), 1),
-                  "walking the heap");
+    double total = MAX(json_get_number(params, "total", 1), 1);
+    if (session->snapshot)
+        progress_draw(session, json_get_number(params, "done", 0) / total, "walking the heap");
 }
 
 void snapshot_on_chunk(Session *session, const cJSON *params)
@@ -35,7 +15,7 @@ void snapshot_on_chunk(Session *session, const cJSON *params)
         return;
     buffer_append_text(session->snapshot, member_text(params, "chunk"));
     AUTO_TEXT *stage = text_format("received %zu MB", session->snapshot->size >> 20);
-    draw_progress(session, 1, stage);
+    progress_draw(session, 1, stage);
 }
 
 /* The first array with this key. Only small ones go through the JSON parser: nodes do not. */

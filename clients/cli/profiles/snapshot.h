@@ -7,7 +7,5 @@
 void snapshot_on_chunk(Session *session, const cJSON *params);
 void snapshot_on_progress(Session *session, const cJSON *params);
 
-void snapshot_erase_progress(const Session *session);
-
 /* Adds bytes and counts by class. False if the text is not a snapshot. */
 bool snapshot_rank(const char *text, Ranking *ranking);

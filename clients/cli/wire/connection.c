@@ -21,6 +21,7 @@ struct Connection {
     ConnectionState state;
     char *error;
     Buffer arriving;
+    size_t to_come; /* of the frame that is arriving */
     Queue incoming;
     Queue outgoing; /* each message follows LWS_PRE spare bytes */
     bool owes_acknowledgement;
@@ -124,6 +125,7 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
         uv_stop(connection->loop);
         return 0;
     case LWS_CALLBACK_CLIENT_RECEIVE:
+        connection->to_come = lws_remaining_packet_payload(socket);
         return receive(connection, in, size, lws_is_final_fragment(socket));
     case LWS_CALLBACK_CLIENT_WRITEABLE:
         return write_next(connection, socket);
@@ -264,6 +266,12 @@ void connection_send(Connection *connection, const char *text, size_t size)
     buffer_append(&message, text, size);
     VEC_PUSH(&connection->outgoing.messages, message);
     lws_callback_on_writable(connection->socket);
+}
+
+size_t connection_arriving(const Connection *connection, size_t *received)
+{
+    *received = connection->arriving.size;
+    return *received ? *received + connection->to_come : 0;
 }
 
 bool connection_take(Connection *connection, Buffer *message)

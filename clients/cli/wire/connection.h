@@ -33,6 +33,9 @@ const char *connection_error(const Connection *connection);
 
 void connection_send(Connection *connection, const char *text, size_t size);
 
+/* The size of the message that has begun to arrive, as far as it is known, or 0. */
+size_t connection_arriving(const Connection *connection, size_t *received);
+
 /* Moves the oldest message into `message`, if there is one. */
 bool connection_take(Connection *connection, Buffer *message);
 

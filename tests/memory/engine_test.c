@@ -1,86 +1,6 @@
-/* What happens when the system refuses memory. The linker sends the engine's calls through here. */
-#include <malloc.h>
-#include <sys/mman.h>
-
-#include "tests/unit/support.h"
+/* What scripts and the C API see when the system refuses memory. */
+#include "tests/memory/system_memory.h"
 #include "vm/api/convert.h"
-
-enum { MEGABYTE = 1 << 20, PAGE = 4096 };
-
-static struct {
-    size_t calls, failing_call; /* 0 for none */
-    size_t bytes, limit;        /* 0 for none */
-} system_memory;
-
-static bool refuses(size_t size)
-{
-    return ++system_memory.calls == system_memory.failing_call ||
-           (system_memory.limit && system_memory.bytes + size > system_memory.limit);
-}
-
-static void *counted(void *memory)
-{
-    system_memory.bytes += malloc_usable_size(memory);
-    return memory;
-}
-
-static void *counted_pages(void *pages, size_t size)
-{
-    system_memory.bytes += pages == MAP_FAILED ? 0 : ALIGN_UP(size, PAGE);
-    return pages;
-}
-
-__typeof__(malloc) __real_malloc;
-__typeof__(calloc) __real_calloc;
-__typeof__(realloc) __real_realloc;
-__typeof__(free) __real_free;
-__typeof__(mmap) __real_mmap64;
-__typeof__(mremap) __real_mremap;
-__typeof__(munmap) __real_munmap;
-
-void *__wrap_malloc(size_t size)
-{
-    return refuses(size) ? NULL : counted(__real_malloc(size));
-}
-
-void *__wrap_calloc(size_t count, size_t size)
-{
-    return refuses(count * size) ? NULL : counted(__real_calloc(count, size));
-}
-
-void *__wrap_realloc(void *memory, size_t size)
-{
-    size_t old_size = malloc_usable_size(memory);
-    if (refuses(size - MIN(size, old_size)))
-        return NULL;
-    system_memory.bytes -= old_size;
-    return counted(__real_realloc(memory, size));
-}
-
-void __wrap_free(void *memory)
-{
-    system_memory.bytes -= malloc_usable_size(memory);
-    __real_free(memory);
-}
-
-void *__wrap_mmap64(void *address, size_t size, int protection, int flags, int file, off_t offset)
-{
-    return refuses(size)
-               ? MAP_FAILED
-               : counted_pages(__real_mmap64(address, size, protection, flags, file, offset), size);
-}
-
-void *__wrap_mremap(void *address, size_t old_size, size_t size, int flags)
-{
-    assert_int_equal(old_size, 0); /* the engine only ever makes a second view */
-    return refuses(size) ? MAP_FAILED : counted_pages(__real_mremap(address, 0, size, flags), size);
-}
-
-int __wrap_munmap(void *address, size_t size)
-{
-    system_memory.bytes -= ALIGN_UP(size, PAGE);
-    return __real_munmap(address, size);
-}
 
 /* It ends with a call, which is where an interrupt is noticed. */
 static const char workload[] =
@@ -110,30 +30,47 @@ static bool run_workload(VitroVm *vm)
     return true;
 }
 
-static void sweep(const VitroOptions *options)
+static bool run_in_new_vm(const void *options)
 {
-    size_t errors = 0, failing = 0, before = system_memory.bytes;
-    do {
-        system_memory.calls = 0;
-        system_memory.failing_call = ++failing;
-        VitroVm *vm = vitro_new(options);
-        errors += !vm || run_workload(vm);
-        vitro_free(vm);
-        assert_int_equal(system_memory.bytes, before);
-    } while (system_memory.calls >= failing);
-    /* A few refusals are absorbed: by a collection, or by doing without generated code. */
-    assert_true(failing > 50);
-    assert_in_range(errors, failing * 9 / 10, failing - 1);
+    VitroVm *vm = vitro_new(options);
+    bool failed = !vm || run_workload(vm);
+    vitro_free(vm);
+    return failed;
 }
 
+/* A few refusals are absorbed: by a collection, or by doing without generated code. */
 static void each_allocation_may_fail_in_the_interpreter(void **state)
 {
-    sweep(&(VitroOptions){ .tier = VITRO_TIER_INTERPRETER });
+    refuse_each_allocation(run_in_new_vm, &(VitroOptions){ .tier = VITRO_TIER_INTERPRETER }, 90);
 }
 
 static void each_allocation_may_fail_in_the_compilers(void **state)
 {
-    sweep(&(VitroOptions){ .jit_eager = true });
+    refuse_each_allocation(run_in_new_vm, &(VitroOptions){ .jit_eager = true }, 90);
+}
+
+static bool build_values_then_run(const void *data)
+{
+    VitroVm *vm = NEED_OR(vitro_new(NULL), true);
+    VitroValue object = vitro_object(vm);
+    VitroRoot *root = vitro_hold(vm, vitro_promise(vm));
+    for (char key[] = "a"; *key <= 'z'; ++*key)
+        vitro_set(vm, object, key, vitro_buffer(vm, key, sizeof key));
+    vitro_to_text(vm, vitro_to_json(vm, vitro_clone(vm, object, VITRO_UNDEFINED)), NULL);
+    bool failed = vitro_failed(vm);
+    vitro_catch(vm);
+    vitro_throw_error(vm, VITRO_TYPE_ERROR, "%s", "thrown");
+    vitro_report(vm, vitro_catch(vm));
+    vitro_set_time_limit(vm, 1e6);
+    vitro_release(root);
+    failed |= run_workload(vm);
+    vitro_free(vm);
+    return failed;
+}
+
+static void each_allocation_may_fail_in_calls_that_run_no_script(void **state)
+{
+    refuse_each_allocation(build_values_then_run, NULL, 80);
 }
 
 static VitroVm *vm_with_little_memory(void)
@@ -173,6 +110,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_allocation_may_fail_in_the_interpreter),
         cmocka_unit_test(each_allocation_may_fail_in_the_compilers),
+        cmocka_unit_test(each_allocation_may_fail_in_calls_that_run_no_script),
         cmocka_unit_test(a_script_can_catch_exhaustion_again_and_again),
         cmocka_unit_test(a_script_that_goes_on_growing_is_terminated),
     };

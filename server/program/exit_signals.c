@@ -1,0 +1,83 @@
+#include "server/program/exit_signals.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+#include "vm/base/memory.h"
+#include "vm/base/thread.h"
+
+struct ExitSignals {
+    VitroVm *vm;
+    void (*last_job)(void *data);
+    void *data;
+    sigset_t caught;
+    pthread_t thread;
+    atomic_int received; /* 0 for none */
+};
+
+static void on_interrupt(VitroVm *vm, void *data)
+{
+    exit_signals_check(data);
+}
+
+/* It can be cancelled only where it waits. */
+static void *watch(void *data)
+{
+    ExitSignals *signals = data;
+    int number;
+    sigwait(&signals->caught, &number);
+    signals->received = number;
+    vitro_interrupt(signals->vm, on_interrupt, signals);
+    pthread_sigmask(SIG_UNBLOCK, &signals->caught, NULL);
+    for (;;)
+        pause();
+    return NULL;
+}
+
+ExitSignals *exit_signals_catch(VitroVm *vm, void (*last_job)(void *data), void *data)
+{
+    static const int numbers[] = { SIGINT, SIGTERM };
+    ExitSignals *signals = MEM_NEW(ExitSignals);
+    *signals = (ExitSignals){ .vm = vm, .last_job = last_job, .data = data };
+    sigset_t blocked;
+    pthread_sigmask(SIG_BLOCK, NULL, &blocked);
+    sigemptyset(&signals->caught);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        struct sigaction action;
+        sigaction(numbers[i], NULL, &action);
+        if (action.sa_handler == SIG_DFL && !sigismember(&blocked, numbers[i]))
+            sigaddset(&signals->caught, numbers[i]);
+    }
+    if (thread_start(&signals->thread, watch, signals)) {
+        free(signals);
+        return NULL;
+    }
+    pthread_sigmask(SIG_BLOCK, &signals->caught, NULL);
+    return signals;
+}
+
+static void end_by(const ExitSignals *signals)
+{
+    pthread_sigmask(SIG_UNBLOCK, &signals->caught, NULL);
+    if (signals->received)
+        raise(signals->received);
+}
+
+void exit_signals_check(ExitSignals *signals)
+{
+    if (!signals || !signals->received)
+        return;
+    signals->last_job(signals->data);
+    end_by(signals);
+}
+
+void exit_signals_release(ExitSignals *signals)
+{
+    if (!signals)
+        return;
+    pthread_cancel(signals->thread);
+    pthread_join(signals->thread, NULL);
+    end_by(signals);
+    free(signals);
+}
