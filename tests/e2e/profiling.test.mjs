@@ -264,6 +264,13 @@ chain(null); chain({ b: {} }); pair().next(); pick(0);`;
     [[['?.b', 1], ['?.(1)', 0]], [[' yield 2; ', 0]], [['? // :\n  (1)', 0]]]);
 });
 
+test("a constructor's range is its own, not its class's", async (t) => {
+  const source = 'class Used { constructor() {} } class Unused { constructor() {} static make() {} } class Bare {} new Used(); new Bare();';
+  const { result: [{ functions }] } = await record(t, '--coverage', source);
+  same(functions.slice(1).map(({ ranges: [range] }) => [source.slice(range.startOffset, range.endOffset), range.count]),
+    [['constructor() {}', 1], ['constructor() {}', 0], ['make() {}', 0]]);
+});
+
 test('a function that was already optimized has its calls counted since the last take', async (t) => {
   const { client } = await attach(t, 'function later() {} for (let i = 0; i < 1e5; i++) later();');
   await client.send('Profiler.enable');

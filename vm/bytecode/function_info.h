@@ -136,7 +136,8 @@ struct FunctionInfo {
     HEAP_REF(FeedbackVector) feedback; /* made on the first call */
     Bytecode *bytecode;                /* NULL until compiled */
     uint32_t start, end;               /* of its source text */
-    uint32_t position, body_end;       /* where its parameters start and its body ends */
+    uint32_t body_start, body_end;     /* the same, but a constructor's are not its class's */
+    uint32_t position;                 /* where its parameters start */
     uint8_t form;                      /* FunctionForm */
     uint16_t length;                   /* the `length` property */
     uint8_t closure_count;             /* 0, 1, or 2 for more */

@@ -212,7 +212,7 @@ typedef VEC(Pending) PendingVec;
 
 static int compare_later_first(const void *a, const void *b)
 {
-    return (int)(((const Pending *)b)->info->start - ((const Pending *)a)->info->start);
+    return (int)(((const Pending *)b)->info->body_start - ((const Pending *)a)->info->body_start);
 }
 
 /* Says whether anything has run. */
@@ -244,7 +244,8 @@ static CoverageRange take_calls(Coverage *coverage, FunctionInfo *info)
         calls = info->feedback->call_count - earlier->call_count;
         earlier->call_count += calls;
     }
-    return (CoverageRange){ info->start, info->end, coverage->has_counts ? calls : calls > 0 };
+    return (CoverageRange){ info->body_start, info->body_end,
+                            coverage->has_counts ? calls : calls > 0 };
 }
 
 static void push_inner_functions(PendingVec *pending, const FunctionInfo *info, bool has_run)
@@ -274,7 +275,7 @@ void coverage_take(Vm *vm, Script *script, CoverageVisitor *visit, void *data)
             has_run = function.ranges.items[0].count;
         }
         push_inner_functions(&pending, info, has_run);
-        if (!(has_run || next.is_in_running_code) || info->start >= info->end)
+        if (!(has_run || next.is_in_running_code) || info->body_start >= info->body_end)
             continue;
         qsort(function.ranges.items + 1, function.ranges.count - 1, sizeof(CoverageRange),
               compare_ranges);

@@ -30,7 +30,7 @@ FunctionInfo *describe_function(Unit *unit, const FunctionNode *function, ScopeI
     HEAP_SET(vm, info, script, unit->script);
     HEAP_SET(vm, info, outer_scope, outer);
     HEAP_SET(vm, info, name, function->name ? name_string(vm, function->name) : ATOM(vm, empty));
-    info->start = function->start;
+    info->start = info->body_start = function->start;
     info->position = function->position;
     info->end = info->body_end = function->facts.end;
     info->length = function->facts.length;

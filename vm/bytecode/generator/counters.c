@@ -18,7 +18,7 @@ void count_calls(Generator *g)
     if (!g->vm->coverage || g->unit->script->kind == SCRIPT_BUILTIN)
         return;
     g->counts_blocks = g->vm->coverage->has_blocks;
-    emit_counter(g, g->info->start, g->info->end);
+    emit_counter(g, g->info->body_start, g->info->body_end);
 }
 
 void count_block(Generator *g, uint32_t start, uint32_t end)
