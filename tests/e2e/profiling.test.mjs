@@ -61,7 +61,7 @@ for (const tier of tiers)
     same(positionTicks.reduce((sum, { ticks }) => sum + ticks, 0), hitCount);
     assert.ok(positionTicks.every(({ line }) => line >= 1 && line <= 3));
     await sampleUntil(client, 'parse(`[${"{},".repeat(2e4)}0]`).length', /\/parse\/parse$/);
-    await sampleUntil(client, 'gc()', /^\/\(garbage collector\)$/);
+    await sampleUntil(client, 'for (let i = 0; i < 50; i++) gc()', /^\/\(garbage collector\)$/);
     await sampleUntil(client, 'waves(2e5)', /\/waves\/wave(\/sin)?$/);
   });
 
