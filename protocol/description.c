@@ -247,7 +247,7 @@ static String *describe_object(Inspector *inspector, Object *object, String *cla
                        target ? description_class_name(inspector, target) : NULL, NULL);
     }
     case KIND_REGEXP: {
-        const RegExpPattern *pattern = ((RegExp *)object)->pattern;
+        RegExpPattern *pattern = ((RegExp *)object)->pattern;
         String *source = NEED_OR(regexp_escaped_source(vm, pattern), NULL);
         return compose(vm, "/%/%", source, regexp_flags_text(vm, pattern->flags));
     }

@@ -117,12 +117,12 @@ const framesOf = async (d) => (await d.send('Machine.getFrames')).frames;
 const frameOf = async (d, name) => (await framesOf(d)).find(({ functionName }) => functionName === name);
 
 debugTest('an optimized frame has a safepoint, which its inlined functions share', hot, async (d) => {
-  const frames = (await framesOf(await reachProbe(d))).filter(({ type }) => type === 'OPTIMIZED').slice(0, 2);
+  const frames = (await framesOf(await reachProbe(d))).filter(({ type }) => type === 'OPTIMIZED').slice(0, 3);
   const { fp, pc, safepoint, callFrameId } = frames.at(-1);
   same(frames.map((frame) => [frame.functionName, frame.inlined, frame.fp, frame.pc, frame.argumentCount]),
-    [['inner', true, fp, pc, 1], ['middle', undefined, fp, pc, 1]]);
+    [['inner', true, fp, pc, 1], ['middle', true, fp, pc, 1], ['outer', undefined, fp, pc, 1]]);
   const { start, size, instructions } = await d.send('Machine.disassemble', { callFrameId });
-  same(await d.send('Machine.findCode', { address: pc }), { code: { kind: 'optimized', start, size, functionName: 'middle' } });
+  same(await d.send('Machine.findCode', { address: pc }), { code: { kind: 'optimized', start, size, functionName: 'outer' } });
   same(BigInt(start) + BigInt(safepoint.pcOffset), BigInt(pc));
   assert.ok(safepoint.taggedSlots.length < safepoint.slotCount, 'the integers are not tagged');
   assert.ok(instructions.every(({ text }) => text !== '(bad)'));
@@ -315,7 +315,7 @@ for (let i = 0; i < 1e5; i++) area.apply(null, [{ width: i }].slice());
 area({ height: 1, get width() { debugger; } });` });
   const run = async (file, ...commands) => (await debug(t, ['run', file, '--batch', ...ex('continue', ...commands)], { cwd })).stdout;
   assert.match(await run('hot.js', 'info frames'),
-    /OPTIMIZED .* inner {2}argc 1 {2}inlined\n {2}OPTIMIZED .* middle {2}argc 1\n +safepoint at \+\d+, spill slots \d+, tagged \w/);
+    /OPTIMIZED .* inner {2}argc 1 {2}inlined\n {2}OPTIMIZED .* middle {2}argc 1 {2}inlined\n {2}OPTIMIZED .* outer {2}argc 1\n +safepoint at \+\d+, spill slots \d+, tagged \w/);
   assert.match(await run('shape.js', 'up', 'info feedback'), /^Deoptimized: wrong shape, at shape.js:2:\d+$/m);
 });
 

@@ -55,12 +55,21 @@ static void require_same(Outcome a, Outcome b)
 }
 
 /* One VM holds the code of all inputs, each piece until the next collection. */
+static Vm *vm;
+
+static void free_vm(void)
+{
+    vm_free(vm);
+}
+
 static void make_native(RegExpProgram *narrow, RegExpProgram *wide)
 {
     enum { INPUTS_PER_COLLECTION = 256 };
-    static Vm *vm;
     static unsigned inputs;
-    vm = vm ?: vm_new(&(VmOptions){ .tier = TIER_BASELINE });
+    if (!vm) {
+        vm = vm_new(&(VmOptions){ .tier = TIER_BASELINE });
+        atexit(free_vm);
+    }
     if (++inputs % INPUTS_PER_COLLECTION == 0)
         heap_collect(vm, COLLECT_FULL);
     heap_defer_collection(vm);

@@ -69,7 +69,8 @@ bool array_like_check_length(Vm *vm, uint64_t length);
 Array *array_create(Vm *vm, uint64_t length);
 Object *array_species_create(Vm *vm, Object *original, uint64_t length);
 
-/* An array for which ArraySpeciesCreate is ArrayCreate, with no script run. */
+/* An array for which ArraySpeciesCreate is ArrayCreate, with no script run, and that has no
+ * Symbol.isConcatSpreadable of its own. */
 bool array_has_plain_species(Vm *vm, const Object *object);
 
 /* A new array of the elements from `start` up to `end`, with its holes. */

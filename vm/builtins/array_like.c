@@ -139,8 +139,12 @@ bool check_array_species(Vm *vm, Validity *validity)
 bool array_has_plain_species(Vm *vm, const Object *object)
 {
     Realm *realm = vm_realm(vm);
-    return object_shape(vm, object) == realm->array_shape &&
-           realm_assumes(vm, realm, ASSUME_ARRAY_SPECIES);
+    const Shape *shape = object_shape(vm, object), *plain = realm->array_shape;
+    bool is_plain = shape == plain || (plain && shape->prototype == plain->prototype &&
+                                       shape->object_kind == KIND_ARRAY &&
+                                       shape_find(shape, KEY(vm, constructor)) < 0 &&
+                                       shape_find(shape, SYMBOL(vm, isConcatSpreadable)) < 0);
+    return is_plain && realm_assumes(vm, realm, ASSUME_ARRAY_SPECIES);
 }
 
 /* Undefined for a plain array. */

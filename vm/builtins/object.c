@@ -47,8 +47,16 @@ static bool assign_from(Vm *vm, Object *target, Object *source)
                assign_from_shape(vm, target, source, shape, KIND_SYMBOL);
     ValueList keys = { 0 };
     NEED_OR(object_own_keys(vm, source, &keys), false);
-    for (uint32_t i = 0; i < keys.count; i++)
-        NEED_OR(assign_key(vm, target, source, value_list_get(&keys, i)), false);
+    for (uint32_t i = 0; i < keys.count; i++) {
+        Key key = value_list_get(&keys, i);
+        /* A dictionary's keys are usually listed in the order of their slots. */
+        bool is_in_place = shape && i < shape->count && !(shape->cell.flags & SHAPE_WATCHED) &&
+                           shape_property(shape, i)->key == key &&
+                           shape_property(shape, i)->flags == PROPERTY_DEFAULT;
+        NEED_OR(is_in_place ? object_set(vm, target, key, object_slot(vm, source, i))
+                            : assign_key(vm, target, source, key),
+                false);
+    }
     return true;
 }
 
@@ -209,9 +217,14 @@ static Value object_test_integrity(Vm *vm, const Args *args)
         return VALUE_FALSE;
     unsigned forbidden =
         args_variant(args) == LEVEL_FROZEN ? PROPERTY_HIDDEN : PROPERTY_CONFIGURABLE;
-    const Shape *shape = plain_data_shape(vm, object);
-    if (shape)
-        return value_from_bool(!shape_has_attribute(shape, forbidden));
+    /* What cannot be extended has every property in its table, but for an array's length. */
+    const Shape *shape = object_shape(vm, object);
+    if (!(shape->cell.flags & SHAPE_EXOTIC)) {
+        bool has_free_length =
+            object->cell.kind == KIND_ARRAY && !(shape->cell.flags & SHAPE_READ_ONLY_LENGTH);
+        return value_from_bool(!(has_free_length && (forbidden & PROPERTY_WRITABLE)) &&
+                               !shape_has_attribute(shape, forbidden));
+    }
     ValueList keys = { 0 };
     NEED(object_own_keys(vm, object, &keys));
     for (uint32_t i = 0; i < keys.count; i++) {

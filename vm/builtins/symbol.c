@@ -1,5 +1,6 @@
 /* symbol.c: Symbol, its prototype and the registry. */
 #include "vm/builtins/builtin.h"
+#include "vm/objects/collection.h"
 
 static Value symbol_constructor(Vm *vm, const Args *args)
 {
@@ -11,17 +12,19 @@ static Value symbol_constructor(Vm *vm, const Args *args)
     return VALUE(symbol_new(vm, description, 0));
 }
 
+/* No script can tell that an unreachable symbol has gone, so the registry is weak. A symbol's
+ * description is its key there. */
 static Value symbol_for(Vm *vm, const Args *args)
 {
-    String *text = NEED(to_string(vm, arg(args, 0)));
-    Root *registry = &vm->symbol_registry;
-    if (!registry->value)
-        root_hold(vm, registry, VALUE(object_new_with_prototype(vm, NULL)));
-    Key key = key_from_string(vm, text);
-    Value symbol = object_peek(vm, AS(Object, registry->value), key);
+    Value text = VALUE(intern_string(vm, NEED(to_string(vm, arg(args, 0)))));
+    Root *root = &vm->symbol_registry;
+    if (!root->value)
+        root_hold(vm, root, VALUE(collection_new(vm, KIND_WEAK_MAP, NULL)));
+    Collection *registry = AS(Collection, root->value);
+    Value symbol = collection_get(vm, registry, text);
     if (!symbol) {
-        symbol = VALUE(symbol_new(vm, VALUE(text), SYMBOL_REGISTERED));
-        NEED(object_create_data(vm, AS(Object, registry->value), key, symbol));
+        symbol = VALUE(symbol_new(vm, text, SYMBOL_REGISTERED));
+        NEED(collection_set(vm, registry, text, symbol));
     }
     return symbol;
 }

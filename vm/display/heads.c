@@ -129,7 +129,7 @@ static void append_wrapper(Printer *printer, Value primitive, Buffer *out)
     buffer_append_byte(out, ']');
 }
 
-static void append_regexp(Printer *printer, const RegExpPattern *pattern, Buffer *out)
+static void append_regexp(Printer *printer, RegExpPattern *pattern, Buffer *out)
 {
     Vm *vm = printer->vm;
     color_begin(printer, COLOR_REGEXP, out);

@@ -150,8 +150,8 @@ void *stack_bottom(Vm *vm)
         return (Value *)vm->stack_top - PARAMETERS_COMPILED_MAX;
     if (frame->type != FRAME_OPTIMIZED)
         return (Value *)frame - tagged_words(frame);
-    FrameIterator it = frames_begin(vm);
-    return (Value *)frame - jit_optimized_frame_size(&it);
+    return (Value *)frame - jit_optimized_frame_size(
+                                vm, frame->flags & FRAME_MARKED ? frame->original_pc : vm->top_pc);
 }
 
 void frames_trace(Vm *vm, Tracer *tracer)

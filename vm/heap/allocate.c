@@ -12,7 +12,7 @@ enum {
     /* A run is zeroed just before use, so it should fit the first-level cache. */
     RUN_MAX = 4096,
     /* With less free than this, a block's runs are too short to be worth finding. */
-    USEFUL_FREE_BYTES = BLOCK_SIZE / 2,
+    USEFUL_FREE_BYTES = BLOCK_SIZE / 4 * 3,
     STRESS_FULL_PERIOD = 16,
     PAGE_BYTES = 4096,
 };

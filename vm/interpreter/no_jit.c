@@ -81,7 +81,7 @@ void jit_describe_inlined(FrameIterator *it)
 {
     UNREACHABLE();
 }
-uint32_t jit_optimized_frame_size(const FrameIterator *it)
+uint32_t jit_optimized_frame_size(Vm *vm, const void *pc)
 {
     UNREACHABLE();
 }

@@ -396,11 +396,29 @@ static void emit_switch(Compiler *c)
         masm_jump_table_entry(m, &c->labels[c->pc[4 + i]]);
 }
 
+/* A long body with few branches does the work of many iterations. */
+static int32_t iteration_cost(const Compiler *c)
+{
+    enum { SCANNED_MAX = 4096, WORDS_PER_UNIT = 24 };
+    const Instruction *start = c->bytecode->instructions;
+    const Instruction *end = MIN(start + c->bytecode->length, c->pc + SCANNED_MAX);
+    int32_t branches = 0;
+    for (const Instruction *pc = c->pc; pc < end; pc += instruction_length(pc)) {
+        uint32_t last = instruction_length(pc) - 1;
+        if (!last || instruction_operand_type(pc, last) != 'j')
+            continue;
+        branches++;
+        if (start + pc[last] == c->pc)
+            return BUDGET_LOOP + (int32_t)(pc - c->pc) / (WORDS_PER_UNIT * branches);
+    }
+    return BUDGET_LOOP;
+}
+
 static void emit_loop_header(Compiler *c)
 {
     Masm *m = MASM;
     SlowPath *slow = add_slow_path(c, SLOW_LOOP);
-    x86_alu_imm(ASM, ALU_SUB, W32, FIELD(R_VECTOR, FeedbackVector, budget), BUDGET_LOOP);
+    x86_alu_imm(ASM, ALU_SUB, W32, FIELD(R_VECTOR, FeedbackVector, budget), iteration_cost(c));
     x86_jump(ASM, IF_SIGN, &slow->entry);
     masm_branch(m, WORD, reg(R_FRAME), IF_BELOW, VM_FIELD(stack_limit), &slow->entry);
     masm_bind(m, &slow->back);

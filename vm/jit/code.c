@@ -206,7 +206,7 @@ uint32_t baseline_offset_at(const Code *code, uint32_t pc)
 
 const uint8_t *baseline_address_of(Code *code, uint32_t offset)
 {
-    uint32_t *recent = &code->recent_entries[offset * 0x9e3779b1U >> 29];
+    uint32_t *recent = &code->recent_entries[offset * 0x9e3779b1U >> 28];
     if (code->pcs[*recent].offset == offset)
         return code->start + code->pcs[*recent].pc;
     uint32_t low = 0, high = code->instruction_count;

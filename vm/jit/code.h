@@ -23,8 +23,8 @@ struct Code {
     /* Baseline, in C memory: every instruction in order, then the slow paths. */
     PcEntry *pcs;
     uint32_t instruction_count, pc_count;
-    uint32_t recent_entries[8]; /* indices into `pcs`, by a hash of offsets where frames resumed */
-    uint32_t *break_sites;      /* for each break location, the offset of the bytes to patch */
+    uint32_t recent_entries[16]; /* indices into `pcs`, by a hash of offsets where frames resumed */
+    uint32_t *break_sites;       /* for each break location, the offset of the bytes to patch */
     struct OptimizedTables *tables;
     bool is_discarded;
 };

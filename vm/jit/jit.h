@@ -49,7 +49,8 @@ const Frame *jit_interrupted_frame(const Vm *vm, const ucontext_t *context, Stac
 bool jit_describe_any_pc(FrameIterator *it);
 void jit_describe_outer_origin(FrameIterator *it);
 
-uint32_t jit_optimized_frame_size(const FrameIterator *it);
+/* In words, of the optimized frame that is to go on at `pc`. */
+uint32_t jit_optimized_frame_size(Vm *vm, const void *pc);
 void jit_trace_optimized_frame(const FrameIterator *it, Tracer *tracer);
 
 /* One value of a function in an optimized frame: a register, or one of these. */

@@ -7,7 +7,7 @@
 enum {
     BASELINE_BUDGET = 16 * BUDGET_CALL,
     OPTIMIZER_BUDGET = 600 * BUDGET_CALL,
-    OPTIMIZER_BUDGET_PER_WORD = 16,
+    OPTIMIZER_BUDGET_PER_BRANCH = 1600,
     EAGER_OPTIMIZER_BUDGET = 3 * BUDGET_CALL,
 };
 
@@ -54,10 +54,20 @@ int32_t jit_initial_budget(const Vm *vm)
     return vm->options.jit_eager ? 0 : BASELINE_BUDGET;
 }
 
+static uint32_t count_branches(const Bytecode *bytecode)
+{
+    uint32_t count = 0;
+    for (const Instruction *pc = bytecode->instructions, *end = pc + bytecode->length; pc < end;
+         pc += instruction_length(pc))
+        count += instruction_opcode(pc) >= OP_BranchTruthy && instruction_opcode(pc) <= OP_Switch;
+    return count;
+}
+
+/* Branches make a function wait: a call runs only part of it, and its feedback settles later. */
 void jit_refill_budget(const Vm *vm, FeedbackVector *feedback)
 {
     int64_t budget =
-        OPTIMIZER_BUDGET + (int64_t)feedback->info->bytecode->length * OPTIMIZER_BUDGET_PER_WORD;
+        OPTIMIZER_BUDGET + (int64_t)feedback->branch_count * OPTIMIZER_BUDGET_PER_BRANCH;
     if (vm->options.jit_eager)
         budget = EAGER_OPTIMIZER_BUDGET;
     /* Each two failed attempts double the wait for the next. */
@@ -73,6 +83,7 @@ void jit_ensure_baseline(Vm *vm, FeedbackVector *feedback)
         return;
     Code *code = jit_start(vm) ? baseline_compile(vm, feedback) : NULL;
     HEAP_SET(vm, feedback, baseline, code);
+    feedback->branch_count = (uint16_t)MIN(count_branches(feedback->info->bytecode), UINT16_MAX);
     jit_refill_budget(vm, feedback);
     if (!code)
         return;
@@ -90,12 +101,14 @@ void jit_tier_up(Vm *vm, FeedbackVector *feedback, uint32_t offset)
         jit_ensure_baseline(vm, feedback);
         return;
     }
+    bool had_code = offset != AT_FUNCTION_START && optimizer_has_loop_entry(feedback, offset);
     bool has_code = vm->options.tier == TIER_OPTIMIZED && !feedback->cannot_optimize &&
                     !vm->checks_side_effects && optimizer_compile(vm, feedback, offset);
     jit_refill_budget(vm, feedback);
-    /* The function's next call, or its next loop, need not earn its code all over again. */
+    /* The function's next call, or its next loop, need not earn its code all over again. One that
+     * has come back to the same loop is compiled at its next call. */
     if (has_code)
-        feedback->budget = MIN(feedback->budget, BASELINE_BUDGET);
+        feedback->budget = had_code ? 0 : MIN(feedback->budget, BASELINE_BUDGET);
 }
 
 void jit_update_break(Vm *vm, FunctionInfo *info, uint32_t location, bool armed)

@@ -58,10 +58,16 @@ int object_get_own(Vm *vm, Object *object, Key key, Descriptor *out)
                                      : ordinary_get_own(vm, object, key, out);
 }
 
+static ALWAYS_INLINE Glance has_at_a_glance(const Vm *vm, Object *object, Key key, bool inherits)
+{
+    return storage_glance(vm, &object, key, inherits, &(uint32_t){ 0 }, &(unsigned){ 0 });
+}
+
 int object_has_own(Vm *vm, Object *object, Key key)
 {
+    Glance glance = has_at_a_glance(vm, object, key, false);
     Descriptor ignored;
-    return object_get_own(vm, object, key, &ignored);
+    return glance ? glance == GLANCE_FOUND : object_get_own(vm, object, key, &ignored);
 }
 
 bool descriptor_is_compatible(Vm *vm, bool extensible, const Descriptor *wanted,
@@ -174,7 +180,8 @@ int ordinary_has(Vm *vm, Object *object, Key key)
 
 int object_has(Vm *vm, Object *object, Key key)
 {
-    return has_from(vm, object, key, NULL);
+    Glance glance = has_at_a_glance(vm, object, key, true);
+    return glance ? glance == GLANCE_FOUND : has_from(vm, object, key, NULL);
 }
 
 static Value call_getter(Vm *vm, Value getter, Value receiver)
@@ -182,8 +189,7 @@ static Value call_getter(Vm *vm, Value getter, Value receiver)
     return getter == VALUE_UNDEFINED ? getter : vm_call(vm, getter, receiver, 0, NULL);
 }
 
-static ALWAYS_INLINE Value get_from(Vm *vm, Object *holder, Key key, Value receiver,
-                                    const Object *first)
+static Value get_from(Vm *vm, Object *holder, Key key, Value receiver, const Object *first)
 {
     for (; holder; holder = next_holder(vm, holder, key), first = NULL) {
         const ExoticMethods *exotic = exotic_for_key(holder, key);
@@ -217,7 +223,7 @@ Value ordinary_get(Vm *vm, Object *object, Key key, Value receiver)
 
 Value object_get_for(Vm *vm, Object *object, Key key, Value receiver)
 {
-    return get_from(vm, object, key, receiver, NULL);
+    return object_get_at_a_glance(vm, object, key) ?: get_from(vm, object, key, receiver, NULL);
 }
 
 static int refuse_read_only(Vm *vm, bool should_throw, Key key, Value receiver)
@@ -292,6 +298,19 @@ int ordinary_set(Vm *vm, Object *object, Key key, Value value, Value receiver, b
 
 int object_set_for(Vm *vm, Object *object, Key key, Value value, Value receiver, bool should_throw)
 {
+    Object *holder = object;
+    uint32_t slot;
+    unsigned flags;
+    Glance glance = VALUE(object) == receiver
+                        ? storage_glance(vm, &holder, key, true, &slot, &flags)
+                        : GLANCE_UNSURE;
+    if (glance == GLANCE_ABSENT)
+        return add_checked(vm, object, key, value, PROPERTY_DEFAULT, should_throw);
+    if (glance == GLANCE_FOUND && holder == object && flags == PROPERTY_DEFAULT &&
+        !(object_shape(vm, object)->cell.flags & SHAPE_PROTOTYPE)) {
+        object_set_slot(vm, object, slot, value);
+        return 1;
+    }
     return set_from(vm, object, key, value, receiver, should_throw, NULL);
 }
 

@@ -194,7 +194,7 @@ static const char *line_terminator_escape(uint16_t unit)
     return unit == '\n' ? "n" : unit == '\r' ? "r" : unit == 0x2028 ? "u2028" : "u2029";
 }
 
-String *regexp_escaped_source(Vm *vm, const RegExpPattern *pattern)
+static String *escape_source(Vm *vm, const RegExpPattern *pattern)
 {
     Chars source = string_chars(vm, pattern->source);
     if (!source.length)
@@ -216,6 +216,13 @@ String *regexp_escaped_source(Vm *vm, const RegExpPattern *pattern)
         escaped = !escaped && unit == '\\';
     }
     return changed ? string_builder_finish(&out) : pattern->source;
+}
+
+String *regexp_escaped_source(Vm *vm, RegExpPattern *pattern)
+{
+    if (!pattern->escaped_source)
+        HEAP_SET(vm, pattern, escaped_source, NEED_OR(escape_source(vm, pattern), NULL));
+    return pattern->escaped_source;
 }
 
 static NOINLINE void build_groups_shape(Vm *vm, RegExpPattern *pattern)

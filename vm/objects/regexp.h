@@ -8,6 +8,7 @@
 typedef struct RegExpPattern {
     Cell cell;
     HEAP_REF(String) source;
+    HEAP_REF(String) escaped_source;  /* made on first use */
     HEAP_REF(Shape) groups_shape;     /* of a match's `groups`, made on first use */
     HEAP_REF(ValueArray) group_slots; /* for each of the pattern's names, its slot there */
     HEAP_REF(Code) native_code[2];
@@ -42,7 +43,7 @@ int regexp_pattern_run(Vm *vm, RegExpPattern *pattern, String *subject, uint32_t
                        bool sticky);
 
 /* The `source` and `flags` properties, found without running a script. */
-String *regexp_escaped_source(Vm *vm, const RegExpPattern *pattern);
+String *regexp_escaped_source(Vm *vm, RegExpPattern *pattern);
 String *regexp_flags_text(Vm *vm, uint32_t flags);
 
 /* The text of a group, or undefined. */

@@ -97,7 +97,7 @@ static Shape *shape_new(Vm *vm, CellKind kind, Object *prototype, uint32_t inlin
     HEAP_INIT(shape, prototype, prototype);
     shape->object_kind = kind;
     shape->inline_capacity = (uint8_t)inline_capacity;
-    shape->cell.flags = cell_classes[kind]->exotic ? SHAPE_SPARSE : 0;
+    shape->cell.flags = cell_classes[kind]->exotic ? SHAPE_SPARSE | SHAPE_EXOTIC : 0;
     assign_id(vm, shape);
     return shape;
 }
@@ -109,6 +109,7 @@ static Shape *shape_clone(Vm *vm, const Shape *original)
     HEAP_INIT(shape, table, original->table);
     shape->cell.flags = original->cell.flags;
     shape->count = original->count;
+    shape->key_filter = original->key_filter;
     return shape;
 }
 
@@ -183,6 +184,7 @@ void shape_append(Vm *vm, Shape *shape, Key key, unsigned flags)
     }
     table_append(vm, shape->table, (Property){ key, flags });
     shape->count++;
+    shape->key_filter |= key_filter_bit(key_hash(key));
     if (flags != PROPERTY_DEFAULT || key_is_private(key))
         shape->cell.flags |= SHAPE_HAS_SPECIAL_PROPERTIES;
 }

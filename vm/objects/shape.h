@@ -55,6 +55,7 @@ enum {
     SHAPE_CACHED_ABSENCE = 512,
     /* Some property is an accessor, a binding, lazy, private, or not of default attributes. */
     SHAPE_HAS_SPECIAL_PROPERTIES = 1024,
+    SHAPE_EXOTIC = 2048, /* its kind has ExoticMethods */
 };
 
 struct Shape {
@@ -67,6 +68,7 @@ struct Shape {
     HEAP_REF(Shape) instance_shape;    /* of a prototype: what `new` starts from */
     HEAP_REF(Validity) chain_validity; /* of a prototype: it and all above it are unchanged */
     VEC(Validity *) watchers;          /* of a prototype; weak */
+    uint64_t key_filter;               /* has the bit of each key, so most absent ones fail it */
     uint32_t id;
     uint32_t count; /* table entries in use, deleted ones included */
     uint32_t deleted_count;
@@ -129,10 +131,18 @@ static inline uint32_t *property_table_index(const PropertyTable *table)
     return (uint32_t *)&table->entries[table->capacity];
 }
 
+/* The index uses the low bits. */
+static inline uint64_t key_filter_bit(uint32_t hash)
+{
+    return (uint64_t)1 << (hash >> 20) % 64;
+}
+
 /* The property's slot, or -1. */
-static inline int32_t shape_find(const Shape *shape, Key key)
+static ALWAYS_INLINE int32_t shape_find_hashed(const Shape *shape, Key key, uint32_t hash)
 {
     const PropertyTable *table = shape->table;
+    if (!(shape->key_filter & key_filter_bit(hash)))
+        return -1;
     if (shape->count <= PROPERTY_TABLE_LINEAR_MAX) {
         for (uint32_t slot = 0; slot < shape->count; slot++) {
             if (table->entries[slot].key == key)
@@ -141,12 +151,16 @@ static inline int32_t shape_find(const Shape *shape, Key key)
         return -1;
     }
     const uint32_t *index = property_table_index(table);
-    for (uint32_t probe = key_hash(key), entry; (entry = index[probe & table->index_mask]);
-         probe++) {
+    for (uint32_t probe = hash, entry; (entry = index[probe & table->index_mask]); probe++) {
         if (table->entries[entry - 1].key == key)
             return entry <= shape->count ? (int32_t)entry - 1 : -1;
     }
     return -1;
+}
+
+static inline int32_t shape_find(const Shape *shape, Key key)
+{
+    return shape_find_hashed(shape, key, key_hash(key));
 }
 
 static inline const Property *shape_property(const Shape *shape, uint32_t slot)

@@ -313,7 +313,7 @@ void storage_overwrite(Vm *vm, Object *object, Key key, const OwnProperty *own, 
         /* A method or a prototype is usually replaced once, as its class is set up. */
         enum { REPLACEMENTS_MAX = 8 };
         bool is_setup = value_is_callable(value) || key == KEY(vm, prototype);
-        if (!is_setup || shape->replacements++ >= REPLACEMENTS_MAX)
+        if (!is_setup || shape->replacements++ >= REPLACEMENTS_MAX || prototype_is_in_code(shape))
             shape->table->entries[own->slot].flags |= PROPERTY_VOLATILE;
         prototype_changed(vm, shape);
     }

@@ -33,6 +33,48 @@ static inline const ExoticMethods *exotic_for_key(const Object *object, Key key)
 /* Makes a lazy property real. Runs no script. */
 bool storage_find(Vm *vm, Object *object, Key key, OwnProperty *out);
 
+typedef enum Glance { GLANCE_UNSURE, GLANCE_ABSENT, GLANCE_FOUND } Glance;
+
+/* The usual case of looking a property up, with no call: the key is no index, and the objects are
+ * ordinary. It goes up from `*holder` if `inherits`, and leaves there the one with the `*slot`. */
+static ALWAYS_INLINE Glance storage_glance(const Vm *vm, Object **holder, Key key, bool inherits,
+                                           uint32_t *slot, unsigned *flags)
+{
+    if (UNLIKELY(value_is_smi(key)) || (inherits && UNLIKELY(key_is_private(key))))
+        return GLANCE_UNSURE;
+    uint32_t hash = key_hash(key);
+    do {
+        const Shape *shape = object_shape(vm, *holder);
+        if (UNLIKELY(shape->cell.flags & (SHAPE_EXOTIC | SHAPE_WATCHED | SHAPE_LAZY_FUNCTION)) &&
+            ((shape->cell.flags & (SHAPE_EXOTIC | SHAPE_WATCHED)) ||
+             key_is_lazy_in_function(vm, key)))
+            return GLANCE_UNSURE;
+        int32_t found = shape_find_hashed(shape, key, hash);
+        if (found >= 0) {
+            *slot = (uint32_t)found;
+            *flags = shape_property(shape, *slot)->flags;
+            return GLANCE_FOUND;
+        }
+        if (UNLIKELY(key == KEY(vm, length)) && shape->object_kind == KIND_ARRAY)
+            return GLANCE_UNSURE;
+        *holder = shape->prototype;
+    } while (inherits && *holder);
+    return GLANCE_ABSENT;
+}
+
+/* What reading the property gives, or the hole if a glance cannot tell. */
+static ALWAYS_INLINE Value object_get_at_a_glance(const Vm *vm, Object *holder, Key key)
+{
+    uint32_t slot;
+    unsigned flags;
+    Glance glance = storage_glance(vm, &holder, key, true, &slot, &flags);
+    if (glance != GLANCE_FOUND)
+        return glance == GLANCE_ABSENT ? VALUE_UNDEFINED : VALUE_HOLE;
+    return flags & (PROPERTY_ACCESSOR | PROPERTY_BINDING | PROPERTY_LAZY)
+               ? VALUE_HOLE
+               : object_slot(vm, holder, slot);
+}
+
 /* Each reports to watchers and watchpoints. The key of `own` is not an array's length. */
 void storage_overwrite(Vm *vm, Object *object, Key key, const OwnProperty *own, Value value);
 void storage_redefine(Vm *vm, Object *object, Key key, Value value, unsigned flags);

@@ -122,8 +122,20 @@ Symbol *symbol_new(Vm *vm, Value description, unsigned flags);
 /* "Symbol(description)" */
 String *symbol_to_string(Vm *vm, const Symbol *symbol);
 
-Key key_from_string(Vm *vm, String *string);
+Key key_from_other_string(Vm *vm, String *string);
+
+static inline bool string_is_key(const String *string)
+{
+    return (string->cell.flags & (STRING_INTERNED | STRING_SMI_INDEX)) == STRING_INTERNED;
+}
+
+static inline Key key_from_string(Vm *vm, String *string)
+{
+    return string_is_key(string) ? VALUE(string) : key_from_other_string(vm, string);
+}
+
 Key key_from_chars(Vm *vm, Chars chars);
+Key key_from_negative(Vm *vm, int32_t number);
 Key key_from_text(Vm *vm, const char *utf8);
 Key key_from_large_index(Vm *vm, uint64_t index);
 
@@ -133,8 +145,20 @@ static inline Key key_from_index(Vm *vm, uint64_t index)
                                     : key_from_large_index(vm, index);
 }
 
+uint32_t key_parse_large_index(const String *string);
+
 /* True for the keys 0 to 2^32 - 2. */
-bool key_to_array_index(Key key, uint32_t *index);
+static inline bool key_to_array_index(Key key, uint32_t *index)
+{
+    const String *string = AS(String, key);
+    if (value_is_smi(key))
+        *index = (uint32_t)value_smi(key);
+    else if (UNLIKELY(string->cell.flags & STRING_LARGE_INDEX) && string->cell.kind == KIND_STRING)
+        *index = key_parse_large_index(string);
+    else
+        return false;
+    return true;
+}
 
 /* The string or symbol that a script sees. */
 Value key_to_value(Vm *vm, Key key);

@@ -12,11 +12,16 @@ typedef struct Entry {
     uint32_t hash;
 } Entry;
 
+enum { NEGATIVE_KEYS = 256 };
+
 typedef struct StringTable {
     Entry *entries;
     uint32_t mask, count;
     VEC(String *) young;
     uint32_t symbol_count;
+    const String *latest_string; /* made into a key since the last collection */
+    Key latest_key;
+    Key *negative_keys; /* those from -1 down, made on first use; weak */
 } StringTable;
 
 enum { FIRST_CAPACITY = 2048 };
@@ -75,6 +80,11 @@ static void forget_dead_young(StringTable *table)
 static void forget_dead(Vm *vm, void *data)
 {
     StringTable *table = data;
+    table->latest_string = NULL;
+    for (uint32_t i = 0; table->negative_keys && i < NEGATIVE_KEYS; i++) {
+        if (!heap_is_live(table->negative_keys[i]))
+            table->negative_keys[i] = VALUE_HOLE;
+    }
     forget_dead_young(table);
     if (!heap_collection_is_full(vm))
         return;
@@ -193,12 +203,28 @@ Key key_from_chars(Vm *vm, Chars chars)
     return index <= SMI_MAX ? value_from_smi((int32_t)index) : VALUE(intern_chars(vm, chars));
 }
 
-Key key_from_string(Vm *vm, String *string)
+/* A program that tests for a key usually goes on to read or write it. */
+Key key_from_other_string(Vm *vm, String *string)
 {
-    if ((string->cell.flags & (STRING_INTERNED | STRING_SMI_INDEX)) == STRING_INTERNED)
-        return VALUE(string);
+    StringTable *table = vm->strings;
+    if (string == table->latest_string)
+        return table->latest_key;
     uint32_t index = parse_index(string_chars(vm, string));
-    return index <= SMI_MAX ? value_from_smi((int32_t)index) : VALUE(intern_string(vm, string));
+    Key key = index <= SMI_MAX ? value_from_smi((int32_t)index) : VALUE(intern_string(vm, string));
+    table->latest_string = string;
+    return table->latest_key = key;
+}
+
+/* Programs often read just before the start of an array. */
+Key key_from_negative(Vm *vm, int32_t number)
+{
+    StringTable *table = vm->strings;
+    if (number < -NEGATIVE_KEYS)
+        return key_from_string(vm, number_to_string(vm, number));
+    if (!table->negative_keys)
+        table->negative_keys = mem_zeroed(NEGATIVE_KEYS * sizeof(Key));
+    Key *known = &table->negative_keys[-number - 1];
+    return *known ?: (*known = key_from_string(vm, number_to_string(vm, number)));
 }
 
 Key key_from_text(Vm *vm, const char *utf8)
@@ -213,17 +239,9 @@ Key key_from_large_index(Vm *vm, uint64_t index)
     return key_from_text(vm, digits);
 }
 
-bool key_to_array_index(Key key, uint32_t *index)
+uint32_t key_parse_large_index(const String *string)
 {
-    if (value_is_smi(key)) {
-        *index = (uint32_t)value_smi(key);
-        return true;
-    }
-    const String *string = AS(String, key);
-    if (string->cell.kind != KIND_STRING || !(string->cell.flags & STRING_LARGE_INDEX))
-        return false;
-    *index = parse_index(chars_latin1(string->chars, string->length));
-    return true;
+    return parse_index(chars_latin1(string->chars, string->length));
 }
 
 Value key_to_value(Vm *vm, Key key)
@@ -263,6 +281,7 @@ void strings_init(Vm *vm)
 void strings_destroy(Vm *vm)
 {
     VEC_FREE(&vm->strings->young);
+    free(vm->strings->negative_keys);
     free(vm->strings->entries);
     free(vm->strings);
 }

@@ -102,6 +102,15 @@ void prototype_changed(Vm *vm, Shape *shape)
         validity_break(vm, VEC_POP(&shape->watchers));
 }
 
+bool prototype_is_in_code(const Shape *shape)
+{
+    VEC_FOR_EACH (watcher, &shape->watchers) {
+        if ((*watcher)->dependents.count)
+            return true;
+    }
+    return false;
+}
+
 Binding *binding_new(Vm *vm, Value value, unsigned flags)
 {
     Binding *binding = HEAP_NEW(vm, Binding, KIND_BINDING);

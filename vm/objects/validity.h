@@ -32,6 +32,9 @@ Value prototype_watch(Vm *vm, Object *object, Key key, Validity *validity);
 /* Breaks everything that watches the prototype that has this shape. */
 void prototype_changed(Vm *vm, Shape *shape);
 
+/* Does optimized code rely on it? */
+bool prototype_is_in_code(const Shape *shape);
+
 /* In a full collection: forgets watchers that are broken or dead. */
 void prototype_sweep_watchers(Shape *shape);
 

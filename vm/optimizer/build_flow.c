@@ -175,9 +175,10 @@ static bool admit(Builder *b, LoopGuess *guess, uint32_t index, Node *value)
     return widens;
 }
 
-static void open_loop(Builder *b, OpenLoop *open)
+static void open_loop(Builder *b, OpenLoop *open, Effects expected)
 {
     LoopGuess *guess = open->guess = guess_for(b, open->source);
+    guess->effects |= expected;
     open->phis = ARENA_ARRAY(b->arena, Node *, guess->count);
     for (uint32_t i = 0; i < guess->count; i++) {
         if (!set_has(open->source->assigned, i) || !set_has(live_at(b, open->source->header), i))
@@ -226,8 +227,9 @@ static void close_loop(Builder *b, OpenLoop *open)
     b->loop = b->loop->outer;
 }
 
-/* Builds the rest of a pass from `offset` apart from the loop, and arrives at its header. */
-static void peel(Builder *b, const BytecodeLoop *loop, uint32_t offset)
+/* Builds the rest of a pass from `offset` apart from the loop, and arrives at its header.
+ * Returns what the pass writes. */
+static Effects peel(Builder *b, const BytecodeLoop *loop, uint32_t offset)
 {
     OpenLoop pass = { .source = loop };
     uint32_t path = b->path;
@@ -235,16 +237,18 @@ static void peel(Builder *b, const BytecodeLoop *loop, uint32_t offset)
     walk_pass(b, &pass, offset);
     b->path = path;
     join(b, &pass.again, NULL, live_at(b, loop->header));
+    return pass.effects;
 }
 
+/* What is known before a loop that is not peeled saves too little to be worth a rebuild. */
 static void build_loop(Builder *b, const BytecodeLoop *loop)
 {
-    if (b->block && loop->is_innermost && loop->end - loop->header <= PEELED_LENGTH_MAX)
-        peel(b, loop, loop->header);
+    bool peels = b->block && loop->is_innermost && loop->end - loop->header <= PEELED_LENGTH_MAX;
+    Effects expected = peels ? peel(b, loop, loop->header) : EFFECTS_ALL;
     if (!b->block)
         return;
     OpenLoop open = { .source = loop };
-    open_loop(b, &open);
+    open_loop(b, &open, expected);
     walk_pass(b, &open, loop->header);
     close_loop(b, &open);
 }

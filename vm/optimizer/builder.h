@@ -3,7 +3,8 @@
  * What is known on the current path (types, shapes, loaded values) removes checks and loads as
  * nodes are made. An innermost loop's first pass is built apart, so that what it establishes
  * holds on entry to the rest. A loop is built on the guess that it keeps its variables' types and
- * writes nothing; a wrong guess is recorded, and the whole graph is built again. */
+ * writes only what that pass wrote; a wrong guess is recorded, and the whole graph is built again.
+ */
 #pragma once
 #include "vm/optimizer/analysis.h"
 #include "vm/optimizer/ir.h"

@@ -85,9 +85,9 @@ void optimized_source_at(const Code *code, uint32_t pc, FunctionInfo **info, uin
     }
 }
 
-uint32_t jit_optimized_frame_size(const FrameIterator *it)
+uint32_t jit_optimized_frame_size(Vm *vm, const void *pc)
 {
-    return it->code->tables->frame_words;
+    return code_cache_lookup(vm, (const uint8_t *)pc - 1)->code->tables->frame_words;
 }
 
 SafepointView machine_safepoint(const FrameIterator *it)

@@ -90,6 +90,7 @@ void graph_remove_allocations(Graph *graph)
         VEC_FOR_EACH (node, &(*block)->nodes)
             (*node)->is_virtual = (*node)->op == N_ALLOCATE;
     }
+    graph->visit_round++;
     while (search.has_changed) {
         search.has_changed = false;
         for_each_node(&search, inspect);

@@ -16,9 +16,16 @@ static void unshare(Builder *b)
     *facts = (Facts){ items, facts->count, facts->count + SPARE, false };
 }
 
-static Fact *find(const Facts *facts, unsigned op, intptr_t aux, const Node *first,
-                  const Node *second)
+static uint8_t kind_bit(unsigned op)
 {
+    return op == FACT_TYPE ? 1 : op == FACT_SHAPE ? 2 : op == N_CHECK ? 4 : op == N_LOAD ? 8 : 16;
+}
+
+static ALWAYS_INLINE Fact *find(const Facts *facts, unsigned op, intptr_t aux, const Node *first,
+                                const Node *second)
+{
+    if (first && !(first->fact_kinds & kind_bit(op)))
+        return NULL;
     for (uint32_t i = facts->count; i--;) {
         Fact *fact = &facts->items[i];
         if (fact->first == first && fact->op == op && fact->aux == aux && fact->second == second)
@@ -37,6 +44,8 @@ static void add(Builder *b, Fact fact)
         facts->count -= FACTS_MAX / 4;
         memmove(facts->items, facts->items + FACTS_MAX / 4, facts->count * sizeof(Fact));
     }
+    if (fact.first)
+        fact.first->fact_kinds |= kind_bit(fact.op);
     *(place ? place : &facts->items[facts->count++]) = fact;
 }
 

@@ -118,6 +118,9 @@ typedef struct FrameState {
     Node **values;
     uint32_t header_count, value_count;
     int32_t encoding; /* the latest, as an index in the tables plus one */
+    /* Its latest visit, if that met no virtual value. */
+    uint32_t visit_round;
+    const struct Loop *visit_loop;
 } FrameState;
 
 enum { INLINED_CALLEE, INLINED_RECEIVER, INLINED_NEW_TARGET, INLINED_ARGUMENTS };
@@ -131,6 +134,7 @@ struct Node {
     Type type;
     bool is_fractional; /* a double that is not expected to be whole */
     bool is_in_condition;
+    uint8_t fact_kinds; /* a bit for each kind of Fact that has ever been about it */
     int32_t detail;
     uint32_t origin; /* one more than an index into the graph's origins, or 0 */
     union {
@@ -199,7 +203,7 @@ typedef struct Graph {
     VEC(Origin) origins;
     NodeVec floating;
     bool is_specialized; /* for the function's only closure */
-    uint32_t last_mark;
+    uint32_t last_mark, visit_round;
 } Graph;
 
 static inline bool node_is_floating(const Node *node)
@@ -239,7 +243,8 @@ static inline Node *virtual_field_value(const Node *store)
     return value->op == N_TAG || value->op == N_BOX ? value->inputs.items[0] : value;
 }
 
-/* Visits the values of a node's frame states, and the fields of virtual ones among them. */
+/* Visits the values of a node's frame states, and the fields of virtual ones among them. Within one
+ * `visit_round` and one loop, a state with no virtual value is visited for its first user alone. */
 typedef void StateVisitor(Node *value, const Node *user, void *data);
 void graph_visit_state(Graph *graph, const Node *user, StateVisitor *visit, void *data);
 

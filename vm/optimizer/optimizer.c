@@ -21,6 +21,11 @@ static Code *loop_entry(const FeedbackVector *feedback, uint32_t offset)
     return NULL;
 }
 
+bool optimizer_has_loop_entry(const FeedbackVector *feedback, uint32_t offset)
+{
+    return loop_entry(feedback, offset);
+}
+
 /* The latest comes first, and the oldest makes way. */
 static void add_loop_entry(Vm *vm, FeedbackVector *feedback, Code *code)
 {

@@ -7,6 +7,8 @@
  * `offset`, and installs the code. True if the function has code that is worth looking for soon. */
 bool optimizer_compile(Vm *vm, FeedbackVector *feedback, uint32_t offset);
 
+bool optimizer_has_loop_entry(const FeedbackVector *feedback, uint32_t offset);
+
 /* Would optimized code do little but leave at breakpoints? */
 bool optimizer_is_held_by_debugger(const FeedbackVector *feedback);
 

@@ -56,10 +56,18 @@ static void visit_value(Graph *graph, Node *value, const Node *user, StateVisito
 void graph_visit_state(Graph *graph, const Node *user, StateVisitor *visit, void *data)
 {
     graph->last_mark++;
-    for (const FrameState *state = user->state; state; state = state->caller) {
+    for (FrameState *state = user->state; state; state = state->caller) {
+        if (state->visit_round == graph->visit_round && state->visit_loop == user->block->loop)
+            continue;
+        state->visit_round = graph->visit_round;
+        state->visit_loop = user->block->loop;
         for (uint32_t i = 0; i < state->value_count; i++) {
-            if (state->values[i] && !node_is_floating(state->values[i]))
-                visit_value(graph, state->values[i], user, visit, data);
+            Node *value = state->values[i];
+            if (!value || node_is_floating(value))
+                continue;
+            if (value->is_virtual)
+                state->visit_round = 0;
+            visit_value(graph, value, user, visit, data);
         }
     }
 }
@@ -106,6 +114,7 @@ void graph_mark_live(Graph *graph)
 {
     Marker marker = { graph, { 0 } };
     uint32_t position = 0;
+    graph->visit_round++;
     VEC_FOR_EACH (block, &graph->blocks) {
         (*block)->start = position += 2;
         number_nodes(&(*block)->phis, position, 0);
@@ -174,7 +183,6 @@ static void add_uses(Graph *graph, const Node *node)
 {
     for (uint32_t i = 0; i < node->inputs.count; i++)
         add_use(graph, node->inputs.items[i], node->block, node->position, is_real_input(node, i));
-    graph_visit_state(graph, node, add_state_use, graph);
     for (Loop *loop = node->block->loop; loop && node_is_call(node); loop = loop->outer)
         loop->has_call = true;
 }
@@ -195,6 +203,18 @@ static void add_block_uses(Graph *graph, const Block *block)
     }
 }
 
+/* Backward, since only a state's last user counts. */
+static void add_state_uses(Graph *graph)
+{
+    graph->visit_round++;
+    for (uint32_t i = graph->blocks.count; i--;) {
+        const Block *block = graph->blocks.items[i];
+        graph_visit_state(graph, block->end, add_state_use, graph);
+        for (uint32_t j = block->nodes.count; j--;)
+            graph_visit_state(graph, block->nodes.items[j], add_state_use, graph);
+    }
+}
+
 void graph_schedule(Graph *graph)
 {
     graph_mark_live(graph);
@@ -204,4 +224,5 @@ void graph_schedule(Graph *graph)
     }
     VEC_FOR_EACH (block, &graph->blocks)
         add_block_uses(graph, *block);
+    add_state_uses(graph);
 }

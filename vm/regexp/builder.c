@@ -160,7 +160,7 @@ RegExpProgram *builder_finish(ProgramBuilder *b, const Pattern *pattern)
         FOR_EACH_CUE (cue, &b->class_cues.items[class])
             row->members[cue] |= (uint8_t)(1 << class % CLASSES_PER_ROW);
     }
-    filter_build((RegExpFilter *)program->filter, b->alphabet, pattern->root);
+    filter_build(program->filter, b->alphabet, pattern->root);
     return program;
 }
 

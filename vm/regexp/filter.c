@@ -119,6 +119,36 @@ static void allow_previous(Window *window, const Term *term, const Cues *next)
         allow_previous(window, *item, next);
 }
 
+void filter_build(RegExpFilter *filter, const Alphabet *alphabet, const Term *root)
+{
+    Window window = { .alphabet = alphabet, .budget = WALK_BUDGET };
+    Offsets ends = walk(&window, root, 1 << 1);
+    *filter = (RegExpFilter){ .first = alphabet->any, .may_be_empty = ends >> 1 & 1 };
+    cues_prepend(&filter->first, root);
+    if (!ends)
+        return;
+    filter->window = (uint8_t)MAX(__builtin_ctz(ends), 2);
+    Cues first = filter->first;
+    if (!filter->may_be_empty)
+        cues_intersect(&first, &window.allowed[1]);
+    window.allowed[1] = first;
+    allow_previous(&window, root, &first);
+    memset(filter->rejected, (1 << filter->window) - 1, sizeof filter->rejected);
+    for (uint32_t offset = 0; offset < filter->window; offset++) {
+        FOR_EACH_CUE (cue, &window.allowed[offset]) {
+            if (cue != CUE_END)
+                filter->rejected[MIN(cue, 0xFF)] &= (uint8_t) ~(1 << offset);
+        }
+    }
+}
+
+static ALWAYS_INLINE uint32_t rejections(const RegExpFilter *filter, const uint8_t *position,
+                                         bool wide)
+{
+    return filter->rejected[MIN(unit_at(position, wide), 0xFF)];
+}
+
+#ifdef __SSE2__
 /* Roughly how often a character occurs in every thousand of prose or code. */
 static uint32_t frequency(uint32_t c)
 {
@@ -163,14 +193,14 @@ static uint32_t build_probe(Probe *probe, const RegExpFilter *filter, uint32_t o
 }
 
 /* Probes the two rarest offsets, unless candidates would still be too close together to gain. */
-static void choose_probes(RegExpFilter *filter, const Window *window)
+static NOINLINE void choose_probes(RegExpFilter *filter)
 {
     enum { WORTH_A_PROBE = 300, WORTH_VECTORS = 100, FEW_CHARACTERS = 80 };
     uint32_t best[FILTER_PROBES] = { WORTH_A_PROBE, WORTH_A_PROBE };
     for (uint32_t offset = 0; offset < filter->window; offset++) {
         int characters = 0;
-        for (int i = 0; i < CUE_WORDS; i++)
-            characters += __builtin_popcountll(window->allowed[offset].words[i]);
+        for (size_t c = 0; c < COUNT_OF(filter->rejected); c++)
+            characters += !(filter->rejected[c] >> offset & 1);
         Probe probe;
         uint32_t cost =
             characters < FEW_CHARACTERS ? build_probe(&probe, filter, offset) : WORTH_A_PROBE;
@@ -183,39 +213,9 @@ static void choose_probes(RegExpFilter *filter, const Window *window)
     }
     if (filter->probe_count == 1 && best[0] > WORTH_VECTORS)
         filter->probe_count = 0;
+    filter->has_chosen_probes = true;
 }
 
-void filter_build(RegExpFilter *filter, const Alphabet *alphabet, const Term *root)
-{
-    Window window = { .alphabet = alphabet, .budget = WALK_BUDGET };
-    Offsets ends = walk(&window, root, 1 << 1);
-    *filter = (RegExpFilter){ .first = alphabet->any, .may_be_empty = ends >> 1 & 1 };
-    cues_prepend(&filter->first, root);
-    if (!ends)
-        return;
-    filter->window = (uint8_t)MAX(__builtin_ctz(ends), 2);
-    Cues first = filter->first;
-    if (!filter->may_be_empty)
-        cues_intersect(&first, &window.allowed[1]);
-    window.allowed[1] = first;
-    allow_previous(&window, root, &first);
-    memset(filter->rejected, (1 << filter->window) - 1, sizeof filter->rejected);
-    for (uint32_t offset = 0; offset < filter->window; offset++) {
-        FOR_EACH_CUE (cue, &window.allowed[offset]) {
-            if (cue != CUE_END)
-                filter->rejected[MIN(cue, 0xFF)] &= (uint8_t) ~(1 << offset);
-        }
-    }
-    choose_probes(filter, &window);
-}
-
-static ALWAYS_INLINE uint32_t rejections(const RegExpFilter *filter, const uint8_t *position,
-                                         bool wide)
-{
-    return filter->rejected[MIN(unit_at(position, wide), 0xFF)];
-}
-
-#ifdef __SSE2__
 /* Sixteen units as bytes. */
 static ALWAYS_INLINE __m128i load_units(const uint8_t *position, bool wide)
 {
@@ -285,12 +285,14 @@ static ALWAYS_INLINE const uint8_t *seek_by_unit(const RegExpFilter *filter, con
     return NULL;
 }
 
-static ALWAYS_INLINE const uint8_t *seek_window(const RegExpFilter *filter, const uint8_t *begin,
+static ALWAYS_INLINE const uint8_t *seek_window(RegExpFilter *filter, const uint8_t *begin,
                                                 const uint8_t *window, const uint8_t *end,
                                                 bool wide)
 {
 #ifdef __SSE2__
     ptrdiff_t block = (filter->window + 15) << wide;
+    if (UNLIKELY(!filter->has_chosen_probes) && end - begin >= block)
+        choose_probes(filter);
     if (filter->probe_count && end - begin >= block) {
         if (filter->probes[0].range_count == 1 && filter->probes[1].range_count == 1)
             return seek_by_vector(filter, window, end - block, true, wide);
@@ -300,20 +302,20 @@ static ALWAYS_INLINE const uint8_t *seek_window(const RegExpFilter *filter, cons
     return seek_by_unit(filter, window, end, wide);
 }
 
-static ALWAYS_INLINE const uint8_t *seek(const RegExpFilter *filter, const uint8_t *begin,
+static ALWAYS_INLINE const uint8_t *seek(RegExpFilter *filter, const uint8_t *begin,
                                          const uint8_t *position, const uint8_t *end, bool wide)
 {
     const uint8_t *window = seek_window(filter, begin, position - (1 << wide), end, wide);
     return window ? window + (1 << wide) : filter->may_be_empty ? end : NULL;
 }
 
-const uint8_t *filter_seek_latin1(const RegExpFilter *filter, const uint8_t *begin,
+const uint8_t *filter_seek_latin1(RegExpFilter *filter, const uint8_t *begin,
                                   const uint8_t *position, const uint8_t *end)
 {
     return seek(filter, begin, position, end, false);
 }
 
-const uint8_t *filter_seek_utf16(const RegExpFilter *filter, const uint8_t *begin,
+const uint8_t *filter_seek_utf16(RegExpFilter *filter, const uint8_t *begin,
                                  const uint8_t *position, const uint8_t *end)
 {
     return seek(filter, begin, position, end, true);

@@ -16,6 +16,7 @@ struct RegExpFilter {
     Cues first;     /* what a match can start with, at any position */
     uint8_t window; /* 0 if a match can start only at the subject's start */
     uint8_t probe_count;
+    bool has_chosen_probes; /* left until a subject is long enough to use them */
     bool may_be_empty;
     uint8_t rejected[256]; /* bit k: the character cannot be at offset k of the window */
     Probe probes[FILTER_PROBES];
@@ -25,7 +26,7 @@ void filter_build(RegExpFilter *filter, const Alphabet *alphabet, const Term *ro
 
 /* The first candidate at or after `position`, which is past `begin`; or NULL.
  * The filter must have a window. */
-const uint8_t *filter_seek_latin1(const RegExpFilter *filter, const uint8_t *begin,
+const uint8_t *filter_seek_latin1(RegExpFilter *filter, const uint8_t *begin,
                                   const uint8_t *position, const uint8_t *end);
-const uint8_t *filter_seek_utf16(const RegExpFilter *filter, const uint8_t *begin,
+const uint8_t *filter_seek_utf16(RegExpFilter *filter, const uint8_t *begin,
                                  const uint8_t *position, const uint8_t *end);

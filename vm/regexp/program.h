@@ -103,7 +103,7 @@ struct RegExpProgram {
     const ClassRow *rows;
     const CodeRange *ranges;
     const uint8_t *text; /* units as wide as the subject's */
-    const RegExpFilter *filter;
+    RegExpFilter *filter;
 };
 
 /* No instruction pushes more than STACK_SLACK words, so a push needs only to start below the limit.

@@ -61,7 +61,8 @@ Value to_primitive(Vm *vm, Value value, PrimitiveHint hint)
 
 Value to_numeric(Vm *vm, Value value)
 {
-    value = TRY(to_primitive(vm, value, HINT_NUMBER));
+    if (value_is_object(value))
+        value = TRY(to_primitive(vm, value, HINT_NUMBER));
     if (value_is_number(value) || value_is_bigint(value))
         return value;
     if (value_is_string(value))
@@ -135,8 +136,10 @@ Object *to_object(Vm *vm, Value value)
     return primitive_wrapper_new(vm, value, realm_intrinsic(vm, vm_realm(vm), prototype));
 }
 
-Key to_key(Vm *vm, Value value)
+Key to_key_slow(Vm *vm, Value value)
 {
+    if (value_is_smi(value))
+        return value_smi(value) < 0 ? key_from_negative(vm, value_smi(value)) : value;
     if (value_is_number(value)) {
         double number = value_number(value);
         if (number >= 0 && number <= SMI_MAX && number == (int32_t)number)
@@ -151,8 +154,8 @@ Key to_key(Vm *vm, Value value)
 
 int32_t double_to_int32(double number)
 {
-    if (LIKELY(fabs(number) < 0x1p31))
-        return (int32_t)number;
+    if (LIKELY(fabs(number) < 0x1p63))
+        return (int32_t)(int64_t)number;
     DoubleParts parts = double_parts(number);
     if (parts.exponent >= 32)
         return 0;

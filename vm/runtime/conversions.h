@@ -24,7 +24,13 @@ Value to_number(Vm *vm, Value value);
 Value to_numeric(Vm *vm, Value value);
 String *to_string(Vm *vm, Value value);
 Object *to_object(Vm *vm, Value value);
-Key to_key(Vm *vm, Value value); /* VALUE_EXCEPTION on failure */
+Key to_key_slow(Vm *vm, Value value);
+
+/* VALUE_EXCEPTION on failure. */
+static inline Key to_key(Vm *vm, Value value)
+{
+    return value_is_string(value) ? key_from_string(vm, AS(String, value)) : to_key_slow(vm, value);
+}
 
 /* A Number, Boolean, Symbol or BigInt object. */
 Object *primitive_wrapper_new(Vm *vm, Value primitive, Object *prototype);

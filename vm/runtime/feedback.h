@@ -75,6 +75,7 @@ struct FeedbackVector {
     int32_t budget;                    /* calls and loops spend it; below zero, change tier */
     uint32_t call_count;
     uint32_t armed_count;
+    uint16_t branch_count; /* once it has baseline code */
     uint8_t optimization_count;
     bool cannot_optimize, cannot_inline;
     bool is_in_optimized_code;

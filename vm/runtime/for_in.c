@@ -2,6 +2,7 @@
 #include "vm/objects/storage.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/operations.h"
+#include "vm/runtime/properties.h"
 
 const CellClass for_in_state_class = { .name = "ForInState",
                                        CELL_FIELDS(ForInState, object, shape) };
@@ -78,12 +79,32 @@ static ForInState *state_new(Vm *vm, Object *object, ValueArray *keys, uint32_t 
     return state;
 }
 
+static bool inherits_no_keys(const Vm *vm, const Shape *shape)
+{
+    const Object *holder = shape->prototype;
+    while (holder && adds_no_keys(vm, holder))
+        holder = object_prototype(vm, holder);
+    return !holder;
+}
+
+/* A dictionary takes a new id when it loses a key that a cache may have seen. */
+static Value prepare_table(Vm *vm, Object *object, Shape *shape)
+{
+    ValueList keys = { 0 };
+    NEED(list_enumerable(vm, object, LIST_KEYS, &keys));
+    shape->cell.flags |= SHAPE_CACHED_SLOT;
+    return VALUE(state_new(vm, object, keys.array, keys.count, shape));
+}
+
 Value op_for_in_prepare(Vm *vm, Value value)
 {
     if (value_is_nullish(value))
         return VALUE(state_new(vm, NULL, NULL, 0, NULL));
     Object *object = NEED(to_object(vm, value));
     Shape *shape = object_shape(vm, object);
+    if ((shape->cell.flags & SHAPE_DICTIONARY) && plain_data_shape(vm, object) &&
+        inherits_no_keys(vm, shape))
+        return prepare_table(vm, object, shape);
     if (object->elements->cell.size || !validity_holds(shape->enumeration_validity)) {
         ValueList keys = { 0 };
         bool is_plain;

@@ -1,6 +1,7 @@
 /* iteration_steps.c: the parts of for-of, spreading and destructuring that are not bytecode. */
 #include "vm/frames/frame_iterator.h"
 #include "vm/runtime/iteration.h"
+#include "vm/runtime/properties.h"
 
 static Value call_iterator_method(Vm *vm, Value iterable, Value method, const char *name)
 {
@@ -47,8 +48,25 @@ Value op_close_iterator(Vm *vm, Value object, Value is_quiet)
     return VALUE_UNDEFINED;
 }
 
+/* For an iterator that walks an array by index. False, with nothing done, if that has holes. */
+static bool append_packed(Vm *vm, Array *to, const Iterator *iterator)
+{
+    const Array *from = AS(Array, iterator->object);
+    if (iterator->index >= from->length || !elements_are_packed(&from->object, from->length))
+        return false;
+    uint32_t count = from->length - (uint32_t)iterator->index;
+    if (elements_reserve(vm, &to->object, (uint64_t)to->length + count)) {
+        value_array_copy(vm, to->object.elements, to->length,
+                         from->object.elements->values + iterator->index, count);
+        to->length += count;
+    }
+    return true;
+}
+
 static Value append_all(Vm *vm, Value array, Iterator *iterator)
 {
+    if (!iterator->next && append_packed(vm, AS(Array, array), iterator))
+        return vm->unwinding ? VALUE_EXCEPTION : VALUE_UNDEFINED;
     for (Value item; (item = TRY(iterator_step(vm, iterator)));)
         NEED(array_append(vm, AS(Array, array), item));
     return VALUE_UNDEFINED;

@@ -187,13 +187,28 @@ int value_instance_of(Vm *vm, Value value, Value constructor)
     return to_boolean(TRY_OR(CALL(vm, method, constructor, value), -1));
 }
 
+/* What `instanceof` looks for, if a glance shows that it follows the ordinary rule. */
+static inline Object *plain_instance_prototype(const Vm *vm, Value constructor)
+{
+    if (!value_is_kind(constructor, KIND_FUNCTION) &&
+        !value_is_kind(constructor, KIND_NATIVE_FUNCTION))
+        return NULL;
+    Value method = object_get_at_a_glance(vm, AS(Object, constructor), SYMBOL(vm, hasInstance));
+    if (!method || value_primitive(method) != PRIMITIVE_FUNCTION_HAS_INSTANCE)
+        return NULL;
+    Value prototype = object_get_at_a_glance(vm, AS(Object, constructor), KEY(vm, prototype));
+    return prototype && value_is_object(prototype) ? AS(Object, prototype) : NULL;
+}
+
 Value op_instance_of(Vm *vm, FeedbackSlot *slot, Value value, Value constructor)
 {
     if (value_is_callable(constructor))
         feedback_record_call(vm, slot, AS(Function, constructor));
     else
         slot->count++;
-    return from_answer(value_instance_of(vm, value, constructor));
+    Object *prototype = plain_instance_prototype(vm, constructor);
+    return from_answer(prototype ? value_inherits_from(vm, value, prototype)
+                                 : value_instance_of(vm, value, constructor));
 }
 
 Value op_in(Vm *vm, Value key, Value object)

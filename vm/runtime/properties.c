@@ -88,11 +88,17 @@ int object_has_enumerable(Vm *vm, Object *object, Key key)
 const Shape *plain_data_shape(const Vm *vm, const Object *object)
 {
     const Shape *shape = object_shape(vm, object);
-    bool is_plain = object->cell.kind == KIND_OBJECT && !object->elements->cell.size &&
-                    !(shape->cell.flags & (SHAPE_SPARSE | SHAPE_GLOBAL));
-    for (uint32_t slot = 0; is_plain && slot < shape->count; slot++)
-        is_plain = !(shape_property(shape, slot)->flags & PROPERTY_ACCESSOR);
-    return is_plain ? shape : NULL;
+    if (object->cell.kind != KIND_OBJECT || object->elements->cell.size ||
+        (shape->cell.flags & (SHAPE_WATCHED | SHAPE_GLOBAL)))
+        return NULL;
+    bool needs_look = shape->cell.flags & (SHAPE_SPARSE | SHAPE_HAS_SPECIAL_PROPERTIES);
+    for (uint32_t slot = 0, index; needs_look && slot < shape->count; slot++) {
+        const Property *property = shape_property(shape, slot);
+        if ((property->flags & PROPERTY_ACCESSOR) ||
+            (property->key && key_to_array_index(property->key, &index)))
+            return NULL;
+    }
+    return shape;
 }
 
 static bool list_property(Vm *vm, Listing listing, Key key, Value value, ValueList *out)

@@ -161,8 +161,20 @@ Value op_get_super(Vm *vm, FeedbackSlot *slot, Value base, Value name, Value rec
                                  : value_get(vm, base, key);
 }
 
+/* A site that has given up on caches: the object is used as a table. */
+static inline bool is_table_access(const FeedbackSlot *slot, Value object, Value name)
+{
+    return slot->state == CACHE_MEGAMORPHIC && value_is_string(name) && value_is_object(object);
+}
+
 Value op_get_keyed(Vm *vm, FeedbackSlot *slot, Value object, Value key)
 {
+    if (is_table_access(slot, object, key)) {
+        slot->seen |= SEEN_NAME;
+        key = key_from_string(vm, AS(String, key));
+        return object_get_at_a_glance(vm, AS(Object, object), key)
+                   ?: object_get(vm, AS(Object, object), key);
+    }
     if (is_index(slot, &key))
         return get_element(vm, slot, object, key);
     return op_get_super(vm, slot, object, key, object);

@@ -323,7 +323,8 @@ static NOINLINE Value load_and_learn(Vm *vm, FeedbackSlot *slot, Value holder, K
 
 Value property_cache_load(Vm *vm, FeedbackSlot *slot, Value holder, Key key, Value receiver)
 {
-    if (!wants_cache(slot))
+    if (!wants_cache(slot) ||
+        (slot->state == CACHE_MEGAMORPHIC && value_is_kind(holder, KIND_PROXY)))
         return load_uncached(vm, holder, key, receiver);
     const PropertyCache *cache = find_cache(vm, slot, value_shape_id(holder), key);
     return cache ? run_load(vm, cache, holder, receiver)
