@@ -24,7 +24,7 @@ void cdp_write_call_frames(Vm *vm, Buffer *out, const ValueArray *trace, uint32_
     json_begin_array(out, "callFrames");
     for (uint32_t i = 0, length = stack_trace_length(trace); i < length && limit; i++) {
         TraceFrame frame = stack_trace_frame(trace, i);
-        if (!frame.script)
+        if (!frame.script || frame.is_awaiting)
             continue;
         json_begin_object(out, NULL);
         json_string(vm, out, "functionName", function_debug_name(vm, frame.function));

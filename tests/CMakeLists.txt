@@ -6,3 +6,10 @@ foreach(suite ${suites})
   get_filename_component(folder ${suite} DIRECTORY)
   add_subdirectory(${folder})
 endforeach()
+
+# The linker would silently take either of two archives' functions that have one name.
+set(layers base vm json protocol server host cli)
+list(TRANSFORM layers REPLACE ".+" "$<TARGET_FILE:vitro_\\0>")
+add_test(NAME link/unique-names COMMAND sh -c
+  "names=$(\"$0\" -j -g --defined-only \"$@\") && ! echo \"$names\" | sort | uniq -d | grep '^[a-z]'"
+  ${CMAKE_NM} ${layers})

@@ -110,8 +110,8 @@ static Value call_site_answer(Vm *vm, const Args *args)
         return value_from_bool(!frame.script);
     case ASK_IS_CONSTRUCTOR:
         return value_from_bool(frame.is_constructing);
-    case ASK_IS_ASYNC: /* a trace has only frames that were on the stack */
-        return VALUE_FALSE;
+    case ASK_IS_ASYNC:
+        return value_from_bool(frame.is_awaiting);
     default:
         return frame_text(vm, &frame);
     }

@@ -17,7 +17,8 @@ void error_capture(Vm *vm, ErrorObject *error, uint32_t skipped)
     ValueArray *trace = NULL;
     if (value_is_number(limit)) {
         double count = value_number(limit);
-        trace = stack_trace_capture(vm, skipped, count > 0 ? (uint32_t)MIN(count, INT32_MAX) : 0);
+        trace = stack_trace_capture_with_awaits(vm, skipped,
+                                                count > 0 ? (uint32_t)MIN(count, INT32_MAX) : 0);
     }
     HEAP_SET(vm, error, trace, trace);
     HEAP_SET(vm, error, stack, VALUE_HOLE);

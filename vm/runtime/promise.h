@@ -63,5 +63,8 @@ bool promise_rejection_is_caught(Vm *vm, Promise *promise);
 /* The coroutine that an await's job resumes, or NULL for any other job. */
 Coroutine *job_awaiter(const Job *job);
 
+/* The await that, alone, waits for the outcome of a job, through `then` and the combinators. */
+const Job *job_next_await(const Job *job);
+
 /* The promise that an async function, or an async generator's oldest request, has yet to settle. */
 Promise *coroutine_promise(const Coroutine *coroutine);

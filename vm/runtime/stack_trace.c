@@ -2,9 +2,15 @@
 #include "vm/runtime/stack_trace.h"
 
 #include "vm/builtins/builtin.h"
+#include "vm/runtime/promise.h"
 
-/* A site is a smi: the bytecode offset, then a bit that is set under `new`. */
 enum { ENTRY_FUNCTION, ENTRY_RECEIVER, ENTRY_SITE, ENTRY_SIZE };
+
+/* A site is a smi: the bytecode offset, above these bits. */
+enum { SITE_CONSTRUCTS = 1, SITE_AWAITS = 2, SITE_BITS = 2 };
+
+/* Awaits may form a cycle. */
+enum { AWAITS_MAX = 1000 };
 
 bool frame_is_shown(const FrameIterator *it)
 {
@@ -31,22 +37,46 @@ static void next_shown(FrameIterator *it)
     advance_to_shown(it);
 }
 
-ValueArray *stack_trace_capture(Vm *vm, uint32_t skipped, uint32_t limit)
+static void set_entry(Vm *vm, ValueArray *trace, uint32_t index, Function *function, Value receiver,
+                      uint32_t site)
+{
+    value_array_set(vm, trace, index * ENTRY_SIZE + ENTRY_FUNCTION, VALUE(function));
+    value_array_set(vm, trace, index * ENTRY_SIZE + ENTRY_RECEIVER, receiver);
+    value_array_set(vm, trace, index * ENTRY_SIZE + ENTRY_SITE, value_from_smi((int32_t)site));
+}
+
+static ValueArray *capture(Vm *vm, uint32_t skipped, uint32_t limit, const Job *await)
 {
     FrameIterator it = first_shown(vm);
     for (; it.frame && skipped; skipped--)
         next_shown(&it);
-    uint32_t count = 0;
-    for (FrameIterator ahead = it; ahead.frame && count < limit; next_shown(&ahead))
+    uint32_t frames = 0, count, index = 0;
+    for (FrameIterator ahead = it; ahead.frame && frames < limit; next_shown(&ahead))
+        frames++;
+    count = frames;
+    limit = MIN(limit, frames + AWAITS_MAX);
+    for (const Job *ahead = await; ahead && count < limit; ahead = job_next_await(ahead))
         count++;
     ValueArray *trace = value_array_new(vm, count * ENTRY_SIZE);
-    for (uint32_t at = 0; at < count * ENTRY_SIZE; at += ENTRY_SIZE, next_shown(&it)) {
-        uint32_t site = (it.info ? it.offset << 1 : 0) | frame_is_constructing(&it);
-        value_array_set(vm, trace, at + ENTRY_FUNCTION, VALUE(frame_function(&it)));
-        value_array_set(vm, trace, at + ENTRY_RECEIVER, frame_receiver(&it));
-        value_array_set(vm, trace, at + ENTRY_SITE, value_from_smi((int32_t)site));
+    for (; index < frames; next_shown(&it))
+        set_entry(vm, trace, index++, frame_function(&it), frame_receiver(&it),
+                  (it.info ? it.offset << SITE_BITS : 0) | frame_is_constructing(&it));
+    for (; index < count; await = job_next_await(await)) {
+        const Coroutine *awaiter = job_awaiter(await);
+        set_entry(vm, trace, index++, awaiter->function, awaiter->receiver,
+                  (awaiter->resume_offset - 1) << SITE_BITS | SITE_AWAITS);
     }
     return trace;
+}
+
+ValueArray *stack_trace_capture(Vm *vm, uint32_t skipped, uint32_t limit)
+{
+    return capture(vm, skipped, limit, NULL);
+}
+
+ValueArray *stack_trace_capture_with_awaits(Vm *vm, uint32_t skipped, uint32_t limit)
+{
+    return capture(vm, skipped, limit, job_next_await(vm->jobs.running));
 }
 
 uint32_t stack_trace_depth_of(Vm *vm, Value function, bool constructors_only)
@@ -73,12 +103,13 @@ TraceFrame stack_trace_frame(const ValueArray *trace, uint32_t index)
     TraceFrame frame = {
         .function = AS(Function, entry[ENTRY_FUNCTION]),
         .receiver = entry[ENTRY_RECEIVER] ? entry[ENTRY_RECEIVER] : VALUE_UNDEFINED,
-        .is_constructing = site & 1,
+        .is_constructing = site & SITE_CONSTRUCTS,
+        .is_awaiting = site & SITE_AWAITS,
     };
     const FunctionInfo *info = frame.function->info;
     if (!(info->cell.flags & (FUNCTION_NATIVE | FUNCTION_BUILTIN))) {
         frame.script = info->script;
-        frame.position = function_position_at(info, site >> 1);
+        frame.position = function_position_at(info, site >> SITE_BITS);
     }
     return frame;
 }
@@ -142,6 +173,7 @@ static void append_callee(Vm *vm, const TraceFrame *frame, Buffer *out)
 
 void trace_frame_format(Vm *vm, const TraceFrame *frame, Buffer *out)
 {
+    buffer_append_text(out, frame->is_awaiting ? "async " : "");
     size_t start = out->size;
     append_callee(vm, frame, out);
     bool is_named = out->size > start;

@@ -9,10 +9,14 @@ typedef struct TraceFrame {
     Script *script;    /* NULL for a builtin */
     uint32_t position; /* in `script` */
     bool is_constructing;
+    bool is_awaiting; /* it is not on the stack, but waits for the frame before it */
 } TraceFrame;
 
 /* At most `limit` frames, after the innermost `skipped`. Hidden builtins count as neither. */
 ValueArray *stack_trace_capture(Vm *vm, uint32_t skipped, uint32_t limit);
+
+/* The same, followed by the async functions that wait for the running job's outcome. */
+ValueArray *stack_trace_capture_with_awaits(Vm *vm, uint32_t skipped, uint32_t limit);
 
 /* How many frames to skip to get past the innermost call of `function`; 0 if there is none.
  * With `constructors_only`, the search ends at the first frame that is not constructing. */

@@ -1,4 +1,5 @@
-/* Predicts, for a debugger, whether a rejection will be caught. */
+/* Follows the reactions of pending promises: to predict whether a rejection will be caught, and to
+ * find who awaits a result. */
 #include "vm/frames/frame_iterator.h"
 #include "vm/runtime/capability.h"
 
@@ -57,4 +58,29 @@ bool promise_rejection_is_caught(Vm *vm, Promise *promise)
         (*each)->object.cell.flags &= ~PROMISE_VISITED;
     VEC_FREE(&reached);
     return is_caught;
+}
+
+static const Job *only_reaction(Value promise)
+{
+    if (!promise || !value_is_kind(promise, KIND_PROMISE) ||
+        promise_state(AS(Promise, promise)) != PROMISE_PENDING)
+        return NULL;
+    const Job *reaction = AS(Promise, promise)->reactions;
+    return reaction && !reaction->next ? reaction : NULL;
+}
+
+/* The limit also ends a cycle. */
+const Job *job_next_await(const Job *job)
+{
+    enum { LINKS_MAX = 32 };
+    for (int links = 0; job && links < LINKS_MAX; links++) {
+        Value settled;
+        reaction_catches(job, &settled);
+        if (!settled && job->type == &then_job)
+            settled = capability_promise(job->data[0]);
+        job = only_reaction(settled);
+        if (job && job_awaiter(job))
+            return job_awaiter(job)->is_suspended ? job : NULL;
+    }
+    return NULL;
 }
