@@ -98,9 +98,11 @@ static Value view_set(Vm *vm, const Args *args)
     return VALUE_UNDEFINED;
 }
 
-#define ACCESSORS(NAME, Name)                                               \
-    METHOD("get" #Name, view_get, 1, NONE, .variant = KIND_##NAME##_ARRAY), \
-        METHOD("set" #Name, view_set, 2, ANY, .variant = KIND_##NAME##_ARRAY)
+#define ACCESSORS(NAME, Name)                                                 \
+    METHOD("get" #Name, view_get, 1, NONE, .variant = KIND_##NAME##_ARRAY,    \
+           .primitive = PRIMITIVE_DATA_VIEW_GET),                             \
+        METHOD("set" #Name, view_set, 2, ANY, .variant = KIND_##NAME##_ARRAY, \
+               .primitive = PRIMITIVE_DATA_VIEW_SET)
 
 static const Builtin data_view_methods[] = {
     GETTER("buffer", view_get_buffer),

@@ -116,8 +116,10 @@ static Value reflect_own_keys(Vm *vm, const Args *args)
 static const Builtin reflect_functions[] = {
     METHOD("defineProperty", reflect_define_property, 3, ANY),
     METHOD("deleteProperty", reflect_delete_property, 2, ANY),
-    METHOD("apply", reflect_apply, 3, NONE, .flags = BUILTIN_HIDDEN),
-    METHOD("construct", reflect_construct, 2, NONE, .flags = BUILTIN_HIDDEN),
+    METHOD("apply", reflect_apply, 3, NONE, .flags = BUILTIN_HIDDEN,
+           .primitive = PRIMITIVE_REFLECT_APPLY),
+    METHOD("construct", reflect_construct, 2, NONE, .flags = BUILTIN_HIDDEN,
+           .primitive = PRIMITIVE_REFLECT_CONSTRUCT),
     METHOD("get", reflect_get, 2, NONE),
     METHOD("getOwnPropertyDescriptor", reflect_get_own_descriptor, 2, NONE),
     METHOD("getPrototypeOf", reflect_get_prototype_of, 1, NONE),

@@ -178,6 +178,7 @@ typedef enum FeedbackKind {
     X(CloseIterator,      "ss",   NONE,         NONE,         op_close_iterator)                   \
     X(AppendSpread,       "ss",   NONE,         WRITES_FIRST, op_append_spread)                    \
     X(AppendRemaining,    "sss",  NONE,         WRITES_FIRST, op_append_remaining)                 \
+    X(ListArguments,      "ds",   NONE,         NONE,         op_list_arguments)                   \
     X(TakeElements,       "dss",  NONE,         NONE,         op_take_elements)                    \
     X(ThrowClassCall,     "s",    NONE,         NONE,         op_throw_class_call)                 \
     X(ThrowNotDestructurable, "ss",   NONE,         NONE,         op_throw_not_destructurable)     \

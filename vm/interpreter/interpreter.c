@@ -199,6 +199,7 @@ perform:
     case TASK_SWITCH: goto switch_tier;
     case TASK_RETURN: goto receive;
     case TASK_LEAVE: goto leave;
+    case TASK_YIELD: return value;
     case TASK_UNWIND: break;
     }
 unwind: {

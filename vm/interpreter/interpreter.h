@@ -12,6 +12,7 @@ typedef enum InterpreterTask {
     TASK_RETURN, /* `value` is the result of the call that the top frame made */
     TASK_LEAVE,  /* the top frame returns `value` */
     TASK_UNWIND, /* find the handler for the pending exception */
+    TASK_YIELD,  /* generated code goes on at vm->continuation, with `value` */
 } InterpreterTask;
 
 /* Runs until the top frame is an ENTRY, leaving vm->continuation NULL and giving the result; or

@@ -101,6 +101,10 @@ void jit_mark_frame(const FrameIterator *it)
 {
     UNREACHABLE();
 }
+bool jit_catch_in_optimized(const FrameIterator *it, bool is_first_catch)
+{
+    UNREACHABLE();
+}
 void jit_convert_for_unwinding(const FrameIterator *it)
 {
     UNREACHABLE();

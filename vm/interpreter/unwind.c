@@ -1,9 +1,18 @@
 #include "vm/interpreter/interpreter.h"
 #include "vm/jit/jit.h"
+#include "vm/runtime/feedback.h"
 
 static bool is_restart_target(const FrameIterator *it)
 {
     return it->frame == it->vm->restart_frame && it->inline_depth == it->vm->restart_inline_depth;
+}
+
+/* True the first time. */
+static bool note_catch(FeedbackVector *feedback, const Handler *handler)
+{
+    uint16_t before = feedback->entered_handlers;
+    feedback->entered_handlers |= feedback_handler_bit(feedback, handler);
+    return feedback->entered_handlers != before;
 }
 
 /* After conversion the function to restart, if there is one, has a frame of its own. */
@@ -25,7 +34,8 @@ static void convert_optimized(const FrameIterator *it)
 InterpreterTask interpreter_unwind(Vm *vm, Value *value)
 {
     *value = VALUE_EXCEPTION;
-    for (FrameIterator it = frames_begin(vm);; frames_next(&it)) {
+    FrameIterator it;
+    for (frames_start(&it, vm);; frames_next(&it)) {
         if (it.type == FRAME_ENTRY) {
             vm->top_frame = it.frame;
             return TASK_RETURN;
@@ -35,7 +45,10 @@ InterpreterTask interpreter_unwind(Vm *vm, Value *value)
                                      : NULL;
         if (!handler && !(vm->unwinding == UNWIND_RESTART && is_restart_target(&it)))
             continue;
+        bool is_first_catch = handler && note_catch(it.info->feedback, handler);
         if (it.type == FRAME_OPTIMIZED) {
+            if (handler && jit_catch_in_optimized(&it, is_first_catch))
+                return TASK_YIELD;
             convert_optimized(&it);
             return interpreter_unwind(vm, value);
         }

@@ -68,6 +68,9 @@ void jit_write_optimized(const FrameIterator *it, int32_t index, Value value);
 /* Marks an optimized frame to convert when control returns to it. */
 void jit_mark_frame(const FrameIterator *it);
 
+/* Hands the pending exception to an optimized frame, if its code has a path to the handler. */
+bool jit_catch_in_optimized(const FrameIterator *it, bool is_first_catch);
+
 /* Makes interpreted frames of the optimized top frame, for an unwinding that stops in it. */
 void jit_convert_for_unwinding(const FrameIterator *it);
 

@@ -218,6 +218,15 @@ int array_define_length(Vm *vm, Array *array, const Descriptor *wanted, bool sho
                          key_from_index(vm, reached - 1));
 }
 
+bool array_set_length_quickly(Vm *vm, Value array, Value length)
+{
+    if (!array_is_fast(vm, array) || !value_is_smi(length) || value_smi(length) < 0)
+        return false;
+    truncate_dense(vm, AS(Array, array), (uint32_t)value_smi(length));
+    AS(Array, array)->length = (uint32_t)value_smi(length);
+    return true;
+}
+
 bool array_is_fast_iterable(Vm *vm, Value value)
 {
     if (!value_is_kind(value, KIND_ARRAY))

@@ -100,6 +100,9 @@ void elements_try_to_densify(Vm *vm, Object *object);
 /* Removes deleted entries from a dictionary and its slots. */
 void storage_compact(Vm *vm, Object *object);
 
+/* False, with nothing done, unless the array is fast and the length a smi. */
+bool array_set_length_quickly(Vm *vm, Value array, Value length);
+
 /* ArraySetLength, for a descriptor that may lack a value. */
 int array_define_length(Vm *vm, Array *array, const Descriptor *wanted, bool should_throw);
 

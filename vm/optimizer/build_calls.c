@@ -25,6 +25,15 @@ static Node *append_call(Builder *b, Op op, const Call *call, Node *receiver, Ty
     node->state = state_during(b);
     append(b, node);
     forget(b, EFFECTS_ALL);
+    catch_if_thrown(b, node);
+    return node;
+}
+
+static Node *append_call_to(Builder *b, const Call *call, FunctionInfo *info)
+{
+    Node *node = append_call(b, call->forwards ? N_FORWARD : N_CALL, call, call->receiver, T_VALUE);
+    node->pointer = info;
+    keep_alive(b, info);
     return node;
 }
 
@@ -49,9 +58,10 @@ static bool should_inline(Builder *b, FunctionInfo *info, const Call *call)
 Node *inline_call(Builder *b, FunctionInfo *info, const Call *call, Node *receiver)
 {
     const Bytecode *bytecode = info->bytecode;
-    Node **caller_registers = b->registers, *undefined = constant(b, VALUE_UNDEFINED);
+    Node *undefined = constant(b, VALUE_UNDEFINED);
     Unit unit = { .caller = b->unit,
                   .caller_state = state_during(b),
+                  .caller_registers = b->registers,
                   .info = info,
                   .analysis = analysis_of(b, info),
                   .header = ARENA_ARRAY(b->arena, Node *, INLINED_ARGUMENTS + call->count),
@@ -78,7 +88,7 @@ Node *inline_call(Builder *b, FunctionInfo *info, const Call *call, Node *receiv
     Node *result = join(b, &unit.returns, NULL,
                         ARENA_ARRAY(b->arena, uint64_t, bytecode->register_count / 64 + 1));
     b->unit = unit.caller;
-    b->registers = caller_registers;
+    b->registers = unit.caller_registers;
     b->path = path;
     b->entry_offset = entry_offset;
     return result;
@@ -152,16 +162,18 @@ static Node *build_call_to(Builder *b, Call call, FunctionInfo *info)
         return build_bound_call(b, call, AS(BoundFunction, callee));
     if (info && should_inline(b, info, &call))
         return inline_call(b, info, &call, call.receiver);
-    Node *node = append_call(b, call.forwards ? N_FORWARD : N_CALL, &call, call.receiver, T_VALUE);
-    node->pointer = info;
-    keep_alive(b, info);
-    return node;
+    return append_call_to(b, &call, info);
 }
 
 static FunctionInfo *known_info(const Node *callee)
 {
     return value_is_callable(node_value(callee)) ? AS(Function, callee->value)->info
                                                  : callee->closure_of;
+}
+
+Node *build_plain_call(Builder *b, const Call *call)
+{
+    return append_call_to(b, call, known_info(call->callee));
 }
 
 Node *build_call(Builder *b, Call call)
@@ -264,9 +276,8 @@ static Node *build_inlined_argument(Builder *b, Node *key)
 {
     const Unit *unit = b->unit;
     if (!may_speculate(b) || (current_site(b)->seen & SEEN_OTHER_ACCESS) ||
-        !validity_holds(b->vm->no_inherited_elements))
+        !assume_if_holds(b, b->vm->no_inherited_elements))
         return give_up_inlined(b);
-    assume(b, b->vm->no_inherited_elements);
     Merge done = { 0 };
     Node *index = to_int(b, key, 0);
     for (uint32_t i = 0; i < unit->argument_count; i++)

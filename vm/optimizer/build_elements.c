@@ -137,13 +137,6 @@ static Node *or_generic(Builder *b, Node *value, Merge *other)
     return join(b, &done, b->block ? build_generic(b) : value, NULL);
 }
 
-static bool assume_if_holds(Builder *b, Validity *validity)
-{
-    if (validity_holds(validity))
-        assume(b, validity);
-    return validity_holds(validity);
-}
-
 /* An absent element is known to be plain only in an array that has the usual shape. */
 static Node *build_dense_load(Builder *b, Node *object, Node *index, unsigned seen)
 {

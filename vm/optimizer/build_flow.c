@@ -1,4 +1,5 @@
 /* Walks bytecode: branches, loops, and the rebuilding that a wrong guess about a loop needs. */
+#include "vm/frames/frame_iterator.h"
 #include "vm/jit/jit.h"
 #include "vm/optimizer/builder.h"
 
@@ -34,6 +35,25 @@ static Merge *merge_at(Builder *b, int32_t target)
     if (!unit->merges[target])
         unit->merges[target] = ARENA_NEW(b->arena, Merge);
     return unit->merges[target];
+}
+
+void catch_if_thrown(Builder *b, Node *call)
+{
+    Unit *innermost = b->unit;
+    Node **registers = b->registers;
+    const Handler *handler;
+    while (!(handler = handler_covering(b->unit->info->bytecode, current_offset(b), NULL)) &&
+           b->unit->caller) {
+        b->registers = b->unit->caller_registers;
+        b->unit = b->unit->caller;
+    }
+    const FeedbackVector *feedback = b->unit->info->feedback;
+    call->catches = handler && !b->condition &&
+                    (feedback->entered_handlers & feedback_handler_bit(feedback, handler));
+    if (call->catches)
+        branch(b, IS(THROWN, call), true, merge_at(b, (int32_t)handler->target), NULL);
+    b->unit = innermost;
+    b->registers = registers;
 }
 
 static void build_switch(Builder *b)

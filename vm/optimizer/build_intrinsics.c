@@ -3,6 +3,7 @@
 #include "vm/objects/typed_array.h"
 #include "vm/optimizer/builder.h"
 #include "vm/runtime/arithmetic.h"
+#include "vm/runtime/realm.h"
 
 static Node *argument(Builder *b, const Call *call, uint32_t index)
 {
@@ -144,14 +145,18 @@ Node *unit_string(Builder *b, Node *unit)
     return string;
 }
 
+Node *to_position(Builder *b, const Call *call)
+{
+    return call->count ? to_int(b, call->arguments[0], INT_FROM_DOUBLE | INT_FROM_NEGATIVE_ZERO)
+                       : int_constant(b, 0);
+}
+
 static Node *build_string_unit(Builder *b, const Call *call, bool as_string)
 {
     Merge done = { 0 };
     Node *string = to_tagged(b, call->receiver);
     check(b, IS_TYPE(STRING, string), true, DEOPT_WRONG_TYPE);
-    Node *index = call->count
-                      ? to_int(b, call->arguments[0], INT_FROM_DOUBLE | INT_FROM_NEGATIVE_ZERO)
-                      : int_constant(b, 0);
+    Node *index = to_position(b, call);
     Question is_inside = INTS(BELOW, index, load_string_length(b, string));
     if (expects_integer(b))
         check(b, is_inside, true, DEOPT_OVERFLOW);
@@ -169,9 +174,8 @@ static Node *build_string_unit(Builder *b, const Call *call, bool as_string)
 
 static bool check_fast_array(Builder *b, Node *value)
 {
-    if (!validity_holds(b->vm->no_inherited_elements))
+    if (!assume_if_holds(b, b->vm->no_inherited_elements))
         return false;
-    assume(b, b->vm->no_inherited_elements);
     uint32_t id = known_shape(b, value);
     if (id < SHAPE_ID_FIRST_OBJECT) {
         check_plain_array(b, value);
@@ -233,6 +237,66 @@ static Node *build_typed_length(Builder *b, Node *array)
     return load(b, array, offsetof(TypedArray, length), REP_INT, T_SMI, EFFECT_UNKNOWN);
 }
 
+/* Anything but one unit of a whole character is left to the builtin. */
+static Node *build_code_point(Builder *b, const Call *call)
+{
+    enum { SURROGATES_START = 0xd800 };
+    Merge done = { 0 }, other = { 0 };
+    Node *string = to_tagged(b, call->receiver);
+    check(b, IS_TYPE(STRING, string), true, DEOPT_WRONG_TYPE);
+    Node *index = to_position(b, call);
+    branch(b, INTS(BELOW, index, load_string_length(b, string)), false, &other, NULL);
+    Node *unit = add_node(b, N_STRING_UNIT, REP_INT, 0, string, index);
+    Question is_whole = INTS(BELOW, unit, int_constant(b, SURROGATES_START));
+    branch(b, is_whole, true, &done, unit);
+    join(b, &other, NULL, NULL);
+    if (expects_integer(b))
+        deoptimize(b, DEOPT_OVERFLOW);
+    return join(b, &done, b->block ? build_plain_call(b, call) : unit, NULL);
+}
+
+/* Takes its arguments from a short array whose length is known. */
+static Node *build_listed_call(Builder *b, Call call, Node *list)
+{
+    enum { LISTED_MAX = 8 };
+    Node *length = recall(b, N_LOAD, offsetof(Array, length), list, NULL);
+    if (known_shape(b, list) != realm_array_shape(b->vm)->id || !length ||
+        !is_int_constant(length) || (uint32_t)length->aux > LISTED_MAX)
+        return NULL;
+    call.count = (uint32_t)length->aux;
+    call.arguments = ARENA_ARRAY(b->arena, Node *, call.count);
+    Node *elements = load_elements(b, list);
+    for (uint32_t i = 0; i < call.count; i++) {
+        Node *index = int_constant(b, (int32_t)i);
+        call.arguments[i] = recall(b, N_LOAD_ELEMENT, 0, elements, index);
+        if (!call.arguments[i])
+            return NULL;
+        check(b, IS_SAME(call.arguments[i], constant(b, VALUE_HOLE)), false, DEOPT_HOLE);
+    }
+    check(b, IS_TYPE(FUNCTION, call.callee), true, DEOPT_WRONG_TYPE);
+    return build_call(b, call);
+}
+
+static Node *build_apply(Builder *b, const Call *call, Primitive primitive)
+{
+    Node *first = argument(b, call, 0), *second = argument(b, call, 1);
+    Call listed = { .callee = first, .frequency = call->frequency };
+    if (primitive == PRIMITIVE_REFLECT_APPLY) {
+        listed.receiver = second;
+        return build_listed_call(b, listed, argument(b, call, 2));
+    }
+    if (primitive == PRIMITIVE_FUNCTION_APPLY) {
+        listed.callee = call->receiver;
+        listed.receiver = first;
+        return build_listed_call(b, listed, second);
+    }
+    listed.new_target = call->count > 2 ? call->arguments[2] : first;
+    return value_is_constructor(node_value(first)) &&
+                   value_is_constructor(node_value(listed.new_target))
+               ? build_listed_call(b, listed, second)
+               : NULL;
+}
+
 Node *build_intrinsic(Builder *b, const Call *call, const Function *callee)
 {
     Primitive primitive = callee->builtin->primitive;
@@ -251,6 +315,16 @@ Node *build_intrinsic(Builder *b, const Call *call, const Function *callee)
     if (!may_speculate(b) || feedback_kind(current_site(b)) != FEEDBACK_CALL)
         return NULL;
     switch (primitive) {
+    case PRIMITIVE_FUNCTION_APPLY:
+    case PRIMITIVE_REFLECT_APPLY:
+    case PRIMITIVE_REFLECT_CONSTRUCT:
+        return build_apply(b, call, primitive);
+    case PRIMITIVE_DATA_VIEW_GET:
+    case PRIMITIVE_DATA_VIEW_SET:
+        return build_view_access(b, call, (CellKind)callee->builtin->variant,
+                                 primitive == PRIMITIVE_DATA_VIEW_SET);
+    case PRIMITIVE_STRING_CODE_POINT_AT:
+        return build_code_point(b, call);
     case PRIMITIVE_ARRAY_IS_ARRAY:
         return build_is_array(b, to_tagged(b, argument(b, call, 0)));
     case PRIMITIVE_ARRAY_PUSH:

@@ -42,6 +42,8 @@ Node *call_stub(Builder *b, const void *stub, Node **arguments, uint32_t count, 
     node->state = state_during(b);
     append(b, node);
     forget(b, effects);
+    if (effects)
+        catch_if_thrown(b, node);
     return node;
 }
 
@@ -66,6 +68,7 @@ static Type result_type(Opcode opcode)
     case OP_NewArguments:
     case OP_NewRest:
     case OP_NewRegExp:
+    case OP_ListArguments:
         return T_OBJECT;
     case OP_GetNamed:
     case OP_GetKeyed:
@@ -154,8 +157,12 @@ static Node *build_new_array(Builder *b)
 static Node *build_conversion(Builder *b, Opcode opcode)
 {
     Node *value = source(b, 2);
-    if (opcode == OP_ToKey)
-        return natural_rep(b, value) == REP_INT && VALUE_IS_64_BIT ? value : NULL;
+    if (opcode == OP_ToKey) {
+        bool is_settled = has_type(b, value, T_OBJECT)
+                              ? prune(b)
+                              : natural_rep(b, value) == REP_INT && VALUE_IS_64_BIT;
+        return is_settled ? value : NULL;
+    }
     if (opcode == OP_ToSloppyThis && has_type(b, value, T_NULLISH))
         return constant(b, VALUE(b->realm->global));
     Question is_done = opcode == OP_ToString ? IS_TYPE(STRING, value) : IS_TYPE(ANY_OBJECT, value);
@@ -180,6 +187,16 @@ static Node *build_is_fast_iterable(Builder *b)
     assume(b, b->realm->assumptions[ASSUME_ARRAY_ITERATION]);
     check_plain_array(b, source(b, 2));
     return constant(b, VALUE_TRUE);
+}
+
+/* True if reading the value by index is the same as iterating over it. */
+static bool is_known_plain_list(Builder *b, Node *value)
+{
+    if (known_shape(b, value) != realm_array_shape(b->vm)->id ||
+        !realm_assumes(b->vm, b->realm, ASSUME_ARRAY_ITERATION))
+        return false;
+    assume(b, b->realm->assumptions[ASSUME_ARRAY_ITERATION]);
+    return assume_if_holds(b, b->vm->no_inherited_elements);
 }
 
 static Node *build_get_prototype(Builder *b)
@@ -263,6 +280,10 @@ Node *build_operation(Builder *b, Opcode opcode)
         return allocate_object(
             b, literal_shape(b->vm, current_site(b), (uint32_t)value_smi(source(b, 2)->value)),
             sizeof(Object), 0, NULL);
+    case OP_Catch:
+        return call_stub(b, b->vm->jit->stubs[STUB_CATCH], NULL, 0, T_VALUE, 0);
+    case OP_ListArguments:
+        return is_known_plain_list(b, source(b, 2)) ? source(b, 2) : NULL;
     case OP_GetFrameVariable:
         return build_frame_variable(b);
     case OP_StepBuiltin:

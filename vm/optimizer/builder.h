@@ -83,6 +83,7 @@ typedef struct OpenLoop {
 typedef struct Unit {
     struct Unit *caller;
     FrameState *caller_state;
+    Node **caller_registers;
     FunctionInfo *info;
     const Analysis *analysis;
     Node **header; /* as in a FrameState; of the outermost, only callee and receiver */
@@ -169,6 +170,7 @@ bool is_int_constant(const Node *node);
 
 void keep_alive(Builder *b, const void *cell);
 void assume(Builder *b, Validity *validity);
+bool assume_if_holds(Builder *b, Validity *validity);
 
 FrameState *state_before(Builder *b);
 FrameState *state_during(Builder *b);
@@ -225,6 +227,9 @@ Rep natural_rep(Builder *b, Node *node);
 /* build_flow.c */
 
 const Analysis *analysis_of(Builder *b, FunctionInfo *info);
+
+/* Follows a call that may throw: leads to the handler around it, if that has ever run. */
+void catch_if_thrown(Builder *b, Node *call);
 
 /* Walks b->unit's bytecode, from its first instruction. */
 void walk_function(Builder *b);
@@ -296,7 +301,7 @@ Node *reach_element(Builder *b, Node *object, Node *index);
 Node *build_array_of(Builder *b, Node **values, uint32_t count);
 void check_plain_array(Builder *b, Node *value);
 
-/* build_calls.c and build_intrinsics.c */
+/* build_calls.c, build_intrinsics.c and build_views.c */
 
 typedef struct Call {
     Node *callee, *receiver;
@@ -311,6 +316,13 @@ Node *build_call_instruction(Builder *b, Opcode opcode);
 
 /* Uses what is known of the callee, but not the site's feedback. */
 Node *build_call(Builder *b, Call call);
+
+/* Makes the call as it stands, with nothing inlined. */
+Node *build_plain_call(Builder *b, const Call *call);
+
+/* The first argument as an index. */
+Node *to_position(Builder *b, const Call *call);
+Node *build_view_access(Builder *b, const Call *call, CellKind kind, bool sets);
 Node *build_intrinsic(Builder *b, const Call *call, const Function *callee);
 Node *unit_string(Builder *b, Node *unit);
 Node *build_frame_access(Builder *b, Opcode opcode);

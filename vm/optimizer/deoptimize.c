@@ -283,6 +283,17 @@ static void convert(const FrameIterator *it, const SavedRegisters *registers)
                 has_record ? it->frame->record : make_record(it, registers));
 }
 
+bool jit_catch_in_optimized(const FrameIterator *it, bool is_first_catch)
+{
+    if (is_first_catch)
+        optimizer_retire(it->vm, it->code, DEOPT_UNREACHED, it->info, it->offset);
+    if (!it->safepoint->catches || (it->frame->flags & FRAME_MARKED))
+        return false;
+    it->vm->top_frame = it->frame;
+    jit_continue_at(it->vm, it->frame, it->pc);
+    return true;
+}
+
 void jit_convert_for_unwinding(const FrameIterator *it)
 {
     convert(it, NULL);

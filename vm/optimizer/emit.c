@@ -135,6 +135,9 @@ void emit_test(Generator *g, const Node *node, TestOperands operands, bool sense
     case TEST_KIND:
         masm_branch_kind(m, value, equal, (CellKind)node->aux, label);
         break;
+    case TEST_THROWN:
+        masm_branch_word(m, operands.first, equal, VALUE_EXCEPTION, label);
+        break;
     }
 }
 
@@ -338,6 +341,7 @@ static Safepoint begin_call(Generator *g)
 
 static void end_call(Generator *g, Safepoint safepoint)
 {
+    safepoint.catches = g->node->catches;
     add_safepoint(g, safepoint);
     define_at(g, R_RESULT);
 }

@@ -101,8 +101,9 @@ typedef enum Test {
     TEST_CELL,
     TEST_NULLISH,
     TEST_TRUTHY,
-    TEST_SHAPE, /* of a cell; aux: the id */
-    TEST_KIND,  /* of a cell; aux: the kind */
+    TEST_SHAPE,  /* of a cell; aux: the id */
+    TEST_KIND,   /* of a cell; aux: the kind */
+    TEST_THROWN, /* of a call that `catches` */
 } Test;
 
 typedef struct Node Node;
@@ -134,6 +135,7 @@ struct Node {
     Type type;
     bool is_fractional; /* a double that is not expected to be whole */
     bool is_in_condition;
+    bool catches;       /* a call that gives VALUE_EXCEPTION when it throws */
     uint8_t fact_kinds; /* a bit for each kind of Fact that has ever been about it */
     int32_t detail;
     uint32_t origin; /* one more than an index into the graph's origins, or 0 */

@@ -140,6 +140,13 @@ void keep_alive(Builder *b, const void *cell)
     ARENA_PUSH(b->arena, &b->graph->references, VALUE(cell));
 }
 
+bool assume_if_holds(Builder *b, Validity *validity)
+{
+    if (validity_holds(validity))
+        assume(b, validity);
+    return validity_holds(validity);
+}
+
 void assume(Builder *b, Validity *validity)
 {
     VEC_FOR_EACH (known, &b->graph->assumptions) {

@@ -45,6 +45,7 @@ typedef struct Safepoint {
     uint32_t objects;      /* in `words`; 0 for none */
     uint32_t tagged_slots; /* in `bitmaps` */
     uint8_t reason;        /* DeoptReason */
+    bool catches;          /* an exception returns here, as VALUE_EXCEPTION */
 } Safepoint;
 
 /* An instruction of a function that may be inlined. Recorded only while a profile is. */

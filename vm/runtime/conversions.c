@@ -145,7 +145,8 @@ Key to_key_slow(Vm *vm, Value value)
         if (number >= 0 && number <= SMI_MAX && number == (int32_t)number)
             return value_from_smi((int32_t)number);
     }
-    value = TRY(to_primitive(vm, value, HINT_STRING));
+    if (value_is_object(value))
+        value = TRY(to_primitive(vm, value, HINT_STRING));
     if (value_is_symbol(value))
         return value;
     return key_from_string(vm,

@@ -16,7 +16,8 @@ Value vm_rethrow(Vm *vm, Value exception)
 /* Such a value has no stack of its own to say where it came from. */
 static void note_plain_throw(Vm *vm, Value exception)
 {
-    FrameIterator it = frames_begin(vm);
+    FrameIterator it;
+    frames_start(&it, vm);
     if (it.frame && it.info && !(it.info->cell.flags & FUNCTION_BUILTIN))
         vm->plain_throw = (__typeof__(vm->plain_throw)){ exception, it.info, it.offset };
 }

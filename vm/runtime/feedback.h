@@ -75,7 +75,8 @@ struct FeedbackVector {
     int32_t budget;                    /* calls and loops spend it; below zero, change tier */
     uint32_t call_count;
     uint32_t armed_count;
-    uint16_t branch_count; /* once it has baseline code */
+    uint16_t branch_count;     /* once it has baseline code */
+    uint16_t entered_handlers; /* see feedback_handler_bit */
     uint8_t optimization_count;
     bool cannot_optimize, cannot_inline;
     bool is_in_optimized_code;
@@ -117,6 +118,12 @@ FeedbackVector *feedback_vector_new(Vm *vm, FunctionInfo *info);
 static inline FeedbackKind feedback_kind(const FeedbackSlot *slot)
 {
     return (FeedbackKind)(slot->kind & SLOT_KIND_MASK);
+}
+
+/* A function with many handlers shares a bit among several. */
+static inline uint16_t feedback_handler_bit(const FeedbackVector *vector, const Handler *handler)
+{
+    return (uint16_t)(1 << (handler - vector->info->bytecode->handlers) % 16);
 }
 
 /* A LITERAL site's target is strong, and is its instruction's to use. */

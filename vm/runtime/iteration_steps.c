@@ -79,6 +79,17 @@ Value op_append_spread(Vm *vm, Value array, Value iterable)
     return append_all(vm, array, &iterator);
 }
 
+/* What `f(...iterable)` passes, as an array that the call only reads. */
+Value op_list_arguments(Vm *vm, Value iterable)
+{
+    if (array_is_fast_iterable(vm, iterable) &&
+        elements_are_packed(AS(Object, iterable), AS(Array, iterable)->length))
+        return iterable;
+    Value list = VALUE(array_new(vm, 0));
+    TRY(op_append_spread(vm, list, iterable));
+    return list;
+}
+
 /* `next` is an index if `object` is a plain array. */
 Value op_append_remaining(Vm *vm, Value array, Value object, Value next)
 {

@@ -41,7 +41,9 @@ Value op_set_named(Vm *vm, FeedbackSlot *slot, Value object, Value key, Value va
         slot->seen |= SEEN_OTHER_ACCESS;
         if (value_is_nullish(object))
             return throw_nullish(vm, slot, object, key, true);
-    } else if (ASK(property_cache_store(vm, slot, AS(Object, object), key, value))) {
+    } else if ((key == KEY(vm, length) && slot->state == CACHE_MEGAMORPHIC &&
+                array_set_length_quickly(vm, object, value)) ||
+               ASK(property_cache_store(vm, slot, AS(Object, object), key, value))) {
         return VALUE_UNDEFINED;
     }
     return set_uncached(vm, slot, object, key, value);

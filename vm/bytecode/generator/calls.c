@@ -78,6 +78,16 @@ typedef struct Invocation {
     uint32_t count; /* of arguments */
 } Invocation;
 
+static Operand gen_lone_spread(Generator *g, const Node *iterable)
+{
+    Operand list = temporary(g), value = gen(g, iterable, list);
+    locate(g, iterable->position);
+    note_subject(g, iterable);
+    EMIT(g, ListArguments, list, value);
+    g->next_temporary = list + 1;
+    return list;
+}
+
 /* With a spread, the arguments are one array. */
 static Invocation gen_arguments(Generator *g, const Node *node, Opcode opcode, Callee callee)
 {
@@ -87,7 +97,8 @@ static Invocation gen_arguments(Generator *g, const Node *node, Opcode opcode, C
         (call.operands = ARENA_ARRAY(g->arena, Operand, FIRST_ARGUMENT + call.count)) +
         FIRST_ARGUMENT;
     if (has_spread) {
-        *argument = gen_array(g, node->list, ANYWHERE);
+        *argument = node->list->next ? gen_array(g, node->list, ANYWHERE)
+                                     : gen_lone_spread(g, node->list->operand);
         return call;
     }
     for (const Node *item = node->list; item; item = item->next)

@@ -76,12 +76,15 @@ static Place prepare_for_update(Generator *g, const Node *node, const Node *upda
     if (node->kind != NODE_INDEX || is_primitive(node->index))
         return place;
     Operand key = is_temporary(g, place.key) ? place.key : temporary(g);
-    JumpLabel has_object = { 0 };
+    JumpLabel has_object = { 0 }, is_ready = { 0 };
+    move(g, key, place.key);
+    place.key = key;
+    BRANCH(g, &is_ready, Type, key, TYPE_ANY_OBJECT, false);
     BRANCH(g, &has_object, Nullish, place.object, false);
     place_load(g, &place, key);
     bind(g, &has_object);
-    EMIT(g, ToKey, key, place.key);
-    place.key = key;
+    EMIT(g, ToKey, key, key);
+    bind(g, &is_ready);
     return place;
 }
 
