@@ -194,20 +194,12 @@ static void emit_smi_arithmetic(Compiler *c, Opcode opcode, Label *slow)
     case OP_BitAnd:
     case OP_BitOr:
     case OP_BitXor:
-        apply_integer(c,
-                      opcode == OP_BitAnd  ? ALU_AND
-                      : opcode == OP_BitOr ? ALU_OR
-                                           : ALU_XOR,
-                      3, slow);
+        apply_integer(c, masm_bitwise_op(opcode), 3, slow);
         break;
     case OP_ShiftLeft:
     case OP_ShiftRight:
     case OP_ShiftRightUnsigned:
-        emit_shift(c,
-                   opcode == OP_ShiftLeft    ? SHIFT_SHL
-                   : opcode == OP_ShiftRight ? SHIFT_SAR
-                                             : SHIFT_SHR,
-                   slow);
+        emit_shift(c, masm_shift_op(opcode), slow);
         break;
     default:
         x86_unary(ASM, UNARY_NOT, W32, reg(RAX));

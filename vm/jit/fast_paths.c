@@ -237,21 +237,30 @@ static void emit_keyed_store(Masm *m, Label *miss)
     emit_cached_store(m, OP_SetKeyed, miss);
 }
 
-/* Runs only once C has recorded that the site sees doubles. */
-static void unbox_operands(Masm *m, Label *miss)
+static void unbox_operand(Masm *m, SseRegister to, Register value, Label *miss)
 {
-    masm_branch_bits(m, W8, FIELD(R_SITE, FeedbackSlot, seen), SEEN_NUMBER | SEEN_OVERFLOW, false,
-                     miss);
-    masm_unbox_number(m, 0, R_FIRST, miss);
-    masm_unbox_number(m, 1, R_SECOND, miss);
+    Label is_smi = { 0 }, done = { 0 };
+    masm_branch_smi(m, value, true, &is_smi);
+    masm_unbox_double(m, to, value, miss);
+    note(m, SEEN_NUMBER);
+    masm_jump(m, &done);
+    masm_bind(m, &is_smi);
+    masm_double_from_smi(m, to, value);
+    note(m, SEEN_SMI);
+    masm_bind(m, &done);
 }
 
-static void emit_double_arithmetic(Masm *m, SseOp op, Label *miss)
+/* Into the first two SSE registers. */
+static void unbox_operands(Masm *m, Label *miss)
+{
+    unbox_operand(m, 0, R_FIRST, miss);
+    unbox_operand(m, 1, R_SECOND, miss);
+}
+
+/* Whole results stay smis, so that the sites they reach go on seeing smis. */
+static void return_double(Masm *m, Label *miss)
 {
     Label inexact = { 0 };
-    unbox_operands(m, miss);
-    x86_sse(ASM, op, 0, reg(1));
-    /* Whole results stay smis, so that the sites they reach go on seeing smis. */
     masm_double_to_integer(m, RCX, 0, &inexact);
     masm_branch_negative_zero(m, RCX, 0, &inexact);
     masm_try_tag_integer(m, RCX, &inexact);
@@ -260,6 +269,35 @@ static void emit_double_arithmetic(Masm *m, SseOp op, Label *miss)
     masm_box_double(m, RCX, 0, miss);
     note(m, SEEN_OVERFLOW);
     return_from(m, reg(RCX));
+}
+
+static void emit_double_arithmetic(Masm *m, SseOp op, Label *miss)
+{
+    unbox_operands(m, miss);
+    x86_sse(ASM, op, 0, reg(1));
+    return_double(m, miss);
+}
+
+static void emit_bitwise(Masm *m, Opcode opcode, Label *miss)
+{
+    Label too_large = { 0 };
+    unbox_operands(m, miss);
+    /* Truncation may use the words at the top of the stack. */
+    x86_alu_imm(ASM, ALU_SUB, WORD, reg(RSP), sizeof(double));
+    masm_truncate_double(m, RDI, 0, &too_large);
+    masm_truncate_double(m, RCX, 1, &too_large);
+    x86_alu_imm(ASM, ALU_ADD, WORD, reg(RSP), sizeof(double));
+    if (opcode <= OP_BitXor)
+        x86_alu(ASM, masm_bitwise_op(opcode), W32, reg(RDI), reg(RCX));
+    else
+        x86_shift_cl(ASM, masm_shift_op(opcode), W32, reg(RDI));
+    if (opcode == OP_ShiftRightUnsigned)
+        masm_double_from_unsigned(m, 0, RDI);
+    else
+        masm_double_from_integer(m, 0, reg(RDI));
+    return_double(m, miss);
+    masm_bind(m, &too_large);
+    x86_alu_imm(ASM, ALU_ADD, WORD, reg(RSP), sizeof(double));
 }
 
 static void emit_remainder(Masm *m, Label *miss)
@@ -330,6 +368,8 @@ void stubs_emit_fast_paths(Masm *m, Opcode opcode)
     Label miss = { 0 };
     if (opcode >= OP_Add && opcode <= OP_Divide)
         emit_double_arithmetic(m, double_ops[opcode - OP_Add], &miss);
+    else if (opcode >= OP_BitAnd && opcode <= OP_ShiftRightUnsigned)
+        emit_bitwise(m, opcode, &miss);
     else if (opcode == OP_Remainder)
         emit_remainder(m, &miss);
     else if (opcode_table[opcode].feedback == FEEDBACK_COMPARE)

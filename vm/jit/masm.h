@@ -134,6 +134,16 @@ void masm_branch_type(Masm *m, Register value, TypeTest test, bool sense, Label 
 void masm_branch_truthy(Masm *m, Register value, bool sense, Label *label);
 void masm_branch_double_truthy(Masm *m, SseRegister number, bool sense, Label *label);
 
+static inline AluOp masm_bitwise_op(Opcode opcode)
+{
+    return opcode == OP_BitAnd ? ALU_AND : opcode == OP_BitOr ? ALU_OR : ALU_XOR;
+}
+
+static inline ShiftOp masm_shift_op(Opcode opcode)
+{
+    return opcode == OP_ShiftLeft ? SHIFT_SHL : opcode == OP_ShiftRight ? SHIFT_SAR : SHIFT_SHR;
+}
+
 /* `opcode` is a Branch that compares. */
 Condition masm_integer_condition(Opcode opcode);
 void masm_branch_doubles(Masm *m, Opcode opcode, SseRegister left, SseRegister right, bool sense,

@@ -314,7 +314,8 @@ static void enter_at_loop(Builder *b, uint32_t offset)
         if (b->registers[i])
             b->registers[i]->type = T_ANY;
     }
-    for (uint32_t i = 0; !b->is_cautious && i < unit->info->bytecode->variable_count; i++) {
+    bool guesses = !b->is_cautious && !unit->info->feedback->has_varied_entry;
+    for (uint32_t i = 0; guesses && i < unit->info->bytecode->variable_count; i++) {
         Value now = *frame_register(b->vm->top_frame, (int32_t)i);
         if (b->registers[i] && value_is_smi(now))
             check(b, IS_TYPE(SMI, b->registers[i]), true, DEOPT_NOT_INTEGER);

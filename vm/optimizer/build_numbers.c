@@ -274,15 +274,9 @@ static Node *build_bitwise(Builder *b, Opcode opcode, Node *left, Node *right, u
     left = has_only_integers(seen) ? to_int(b, left, 0) : to_truncated(b, left);
     right = has_only_integers(seen) ? to_int(b, right, 0) : to_truncated(b, right);
     if (opcode <= OP_BitXor)
-        return int_op(b,
-                      opcode == OP_BitAnd  ? ALU_AND
-                      : opcode == OP_BitOr ? ALU_OR
-                                           : ALU_XOR,
-                      left, right);
+        return int_op(b, masm_bitwise_op(opcode), left, right);
     right = is_int_constant(right) ? int_constant(b, right->aux & 31) : right;
-    ShiftOp op = opcode == OP_ShiftLeft    ? SHIFT_SHL
-                 : opcode == OP_ShiftRight ? SHIFT_SAR
-                                           : SHIFT_SHR;
+    ShiftOp op = masm_shift_op(opcode);
     if (is_int_constant(left) && is_int_constant(right) && op == SHIFT_SHL)
         return int_constant(b, (int32_t)((uint32_t)left->aux << right->aux));
     Node *result = is_small_int_constant(right, 0, 0)

@@ -159,7 +159,7 @@ static Node *build_conversion(Builder *b, Opcode opcode)
     Node *value = source(b, 2);
     if (opcode == OP_ToKey) {
         bool is_settled = has_type(b, value, T_OBJECT)
-                              ? prune(b)
+                              ? !b->unit->info->feedback->has_object_key && prune(b)
                               : natural_rep(b, value) == REP_INT && VALUE_IS_64_BIT;
         return is_settled ? value : NULL;
     }

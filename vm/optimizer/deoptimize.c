@@ -315,6 +315,8 @@ static void learn_from_failure(const FrameIterator *it, DeoptReason reason)
         it->code->info->feedback->has_primitive_receiver = true;
     else if (reason == DEOPT_NEEDS_FRAME)
         feedback->cannot_inline = true;
+    feedback->has_object_key |= instruction_opcode(pc) == OP_ToKey;
+    feedback->has_varied_entry |= instruction_opcode(pc) == OP_LoopHeader;
     if (reason <= DEOPT_UNREACHED || opcode_table[instruction_opcode(pc)].feedback == FEEDBACK_NONE)
         return;
     FeedbackSlot *site = &feedback->slots[instruction_slot(pc)];

@@ -179,6 +179,7 @@ Code *graph_generate(Graph *graph)
     walk(g);
     tables->frame_words = assign_slots(graph);
     tables->entry_offset = graph->entry_offset;
+    tables->generation = graph->info->feedback->optimization_count;
     tables->is_specialized = graph->is_specialized;
     VEC_PUSH(&tables->words, 0);
     VEC_FOR_EACH (info, &graph->functions)

@@ -139,7 +139,9 @@ void optimizer_retire(Vm *vm, Code *code, DeoptReason reason, const FunctionInfo
         if (feedback->loop_entries->values[i] == VALUE(code))
             value_array_set(vm, feedback->loop_entries, i, VALUE_HOLE);
     }
-    if (reason != DEOPT_DEBUGGER && reason != DEOPT_BREAKPOINT)
+    /* A function and its loops are compiled apart, and one cause may retire them all. */
+    if (reason != DEOPT_DEBUGGER && reason != DEOPT_BREAKPOINT &&
+        code->tables->generation == feedback->optimization_count)
         feedback->cannot_optimize |= ++feedback->optimization_count >= OPTIMIZATIONS_MAX;
     jit_refill_budget(vm, feedback);
     add_to_log(vm, feedback,

@@ -72,6 +72,7 @@ typedef struct OptimizedTables {
     uint32_t frame_words;
     uint32_t entry_offset;
     uint32_t breakpoint_exits;
+    uint8_t generation; /* the function's `optimization_count` when this was compiled */
     bool is_specialized;
 } OptimizedTables;
 

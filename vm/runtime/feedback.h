@@ -80,7 +80,8 @@ struct FeedbackVector {
     uint8_t optimization_count;
     bool cannot_optimize, cannot_inline;
     bool is_in_optimized_code;
-    bool has_primitive_receiver;
+    /* What deoptimizations have taught, where there is no site to record it. */
+    bool has_primitive_receiver, has_object_key, has_varied_entry;
     uint8_t breakpoint_retirements; /* since its breakpoints last changed */
     /* The site of the latest deoptimization, and its feedback then. */
     FeedbackSlot *suspect;
