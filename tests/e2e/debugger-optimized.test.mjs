@@ -341,3 +341,38 @@ for (let seed = firstSeed; seed < firstSeed + Number(process.env.VITRO_PROGRAM_C
   test(`random program ${seed} shows the same variables optimized as interpreted`, async (t) => {
     same(await sample(t, seed, ['--jit-eager']), await sample(t, seed, ['--tier=interpreter']));
   });
+
+const catching = `
+const gate = { probe() {} }, trigger = { toJSON: () => gate.probe() };
+function refuse(x) {
+  JSON.stringify(trigger);
+  throw x;
+}
+function attempt(x) {
+  let offset = 1;
+  try {
+    refuse(x);
+  } catch (error) {
+    return error + offset;
+  }
+}
+for (let i = 0; i < 20000; i++) attempt(i);
+gate.probe = function () { debugger; };
+console.log(attempt(5));`;
+
+debugTest('a handler in optimized code sees what the debugger wrote', catching, async (d) => {
+  await d.go();
+  const { frames } = await d.send('Machine.getFrames');
+  same(frames.find(({ functionName }) => functionName === 'attempt').type, 'OPTIMIZED');
+  await d.set('offset', 100, 0, d.stack.indexOf('attempt'));
+  same(await d.finish(), '105');
+}, options);
+
+debugTest('a step from a throw arrives in a handler in optimized code', catching, async (d) => {
+  await d.go();
+  await d.send('Debugger.setPauseOnExceptions', { state: 'all' });
+  await d.go();
+  same(d.stack[0], 'refuse');
+  same(await d.trail('stepOver', 1), ['return error + offset;']);
+  same(await d.finish(), '6');
+}, options);
