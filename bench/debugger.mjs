@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // Times debugger operations on engines that take --inspect-brk, beside Node, as a Markdown table.
 import { quote, readCommandLine, select } from './common.mjs';
-import { GROUPS, timeEcho } from './debugger/operations.mjs';
+import { DELIVERY, GROUPS, timeEcho } from './debugger/operations.mjs';
 
 /** @typedef {import('./common.mjs').Engine} Engine */
 /** @typedef {import('./debugger/operations.mjs').Group} Group */
@@ -110,7 +110,7 @@ async function printComparison() {
 async function printGrowth() {
   const sides = engines.flatMap((engine) => [1, 10].map((scale) => [engine, scale]));
   printHeadings(engines.flatMap(({ name }) => [name, 'Tenfold size', 'Growth']));
-  for (const group of groups.filter(({ rows }) => rows.some((row) => row.sized))) {
+  for (const group of [...groups, DELIVERY].filter(({ rows }) => rows.some((row) => row.sized))) {
     for (const [index, figures] of (await measure(group, sides)).entries()) {
       if (!group.rows[index].sized) continue;
       const cells = engines.flatMap((_, engine) => {

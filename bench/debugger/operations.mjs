@@ -249,11 +249,20 @@ const sampleFunction = (index) => `library.summarize${index} = function (items, 
  */
 const patternFor = (path) => [`file://${path}`, path].map((name) => `${name.replace(/[/.]/g, '\\$&')}($|\\?)`).join('|');
 
+const ECHO = [process.execPath, fileURLToPath(new URL('echo.mjs', import.meta.url))].map(quote).join(' ');
+
 /** @returns {Promise<number>} the milliseconds of a round trip to a server that does nothing */
-export function timeEcho() {
-  const command = [process.execPath, fileURLToPath(new URL('echo.mjs', import.meta.url))].map(quote).join(' ');
-  return withServer(command, async (session) => (await medians(10_000, async () => [(await session.time('echo')).ms]))[0]);
-}
+export const timeEcho = () =>
+  withServer(ECHO, async (session) => (await medians(10_000, async () => [(await session.time('echo')).ms]))[0]);
+
+/**
+ * What a large answer costs with no engine behind it: the socket, the client and the caches.
+ * @type {Group}
+ */
+export const DELIVERY = {
+  rows: [{ label: 'Bare delivery of 5 MB, with no engine', sized: true }],
+  measure: (_, scale) => medians(3, () => withServer(`${ECHO} ${5e6 * scale}`, async (session) => [(await session.time('echo')).ms])),
+};
 
 /** @type {Record<string, Group>} */
 export const GROUPS = {
