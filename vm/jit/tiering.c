@@ -77,12 +77,14 @@ void jit_refill_budget(const Vm *vm, FeedbackVector *feedback)
     feedback->budget = is_final ? INT32_MAX : (int32_t)MIN(budget, INT32_MAX);
 }
 
+/* A failure is final: a debugger asks again for each location that it arms. */
 void jit_ensure_baseline(Vm *vm, FeedbackVector *feedback)
 {
-    if (feedback->baseline)
+    if (feedback->baseline || feedback->cannot_compile)
         return;
     Code *code = jit_start(vm) ? baseline_compile(vm, feedback) : NULL;
     HEAP_SET(vm, feedback, baseline, code);
+    feedback->cannot_compile = !code;
     feedback->branch_count = (uint16_t)MIN(count_branches(feedback->info->bytecode), UINT16_MAX);
     jit_refill_budget(vm, feedback);
     if (!code)

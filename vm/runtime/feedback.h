@@ -78,7 +78,7 @@ struct FeedbackVector {
     uint16_t branch_count;     /* once it has baseline code */
     uint16_t entered_handlers; /* see feedback_handler_bit */
     uint8_t optimization_count;
-    bool cannot_optimize, cannot_inline;
+    bool cannot_compile, cannot_optimize, cannot_inline;
     bool is_in_optimized_code;
     /* What deoptimizations have taught, where there is no site to record it. */
     bool has_primitive_receiver, has_object_key, has_varied_entry;

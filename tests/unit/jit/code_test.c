@@ -131,18 +131,36 @@ static bool hot_function_is_compiled(Vm *vm)
     return AS(Function, function)->info->feedback->baseline != NULL;
 }
 
-static void a_full_region_leaves_functions_interpreted(void **state)
+static void fill_region(Vm *vm)
 {
-    Vm *vm = *state;
-    heap_defer_collection(vm);
     for (uint32_t size = SMALL_REGION; size; size /= 2) {
         while (install(vm, size))
             vm->jit->rover = 0;
     }
+}
+
+static void a_full_region_leaves_functions_interpreted(void **state)
+{
+    Vm *vm = *state;
+    heap_defer_collection(vm);
+    fill_region(vm);
     assert_false(hot_function_is_compiled(vm));
     heap_allow_collection(vm);
     collect_precisely(vm, COLLECT_FULL);
     assert_true(hot_function_is_compiled(vm));
+}
+
+static void a_function_that_did_not_fit_is_not_compiled_again(void **state)
+{
+    Vm *vm = *state;
+    heap_defer_collection(vm);
+    fill_region(vm);
+    run(vm, "function refused() {} refused()");
+    heap_allow_collection(vm);
+    collect_precisely(vm, COLLECT_FULL);
+    FeedbackVector *feedback = AS(Function, run(vm, "refused"))->info->feedback;
+    jit_ensure_baseline(vm, feedback);
+    assert_null(feedback->baseline);
 }
 
 static void a_region_too_small_for_the_stubs_is_given_up(void **state)
@@ -183,6 +201,7 @@ int main(void)
         TEST(dead_code_leaves_the_cache_and_its_place_is_reused),
         TEST(stubs_outlive_collections),
         TEST(a_patch_changes_what_runs),
+        TEST(a_function_that_did_not_fit_is_not_compiled_again),
         TEST(a_full_region_leaves_functions_interpreted),
         cmocka_unit_test(a_region_too_small_for_the_stubs_is_given_up),
         TEST(no_mapping_is_writable_and_executable),
