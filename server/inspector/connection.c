@@ -93,8 +93,10 @@ static bool open_session(Connection *connection)
 
 static void set_throttled(Connection *connection, bool is_throttled)
 {
-    if (connection->is_throttled != is_throttled)
-        lws_rx_flow_control(connection->socket, !is_throttled);
+    bool is_deaf = is_throttled || connection->outbox.frame_rest;
+    if (connection->is_deaf != is_deaf)
+        lws_rx_flow_control(connection->socket, !is_deaf);
+    connection->is_deaf = is_deaf;
     connection->is_throttled = is_throttled;
 }
 
@@ -191,6 +193,7 @@ static int on_writable(Connection *connection)
     struct lws *socket = connection->socket;
     bool is_tcp = !listener_is_unix(&connection->server->listener);
     OutboxState state = outbox_write(&connection->outbox, socket, is_tcp);
+    set_throttled(connection, connection->is_throttled);
     if (state == OUTBOX_HAS_MORE)
         lws_callback_on_writable(socket);
     if (state == OUTBOX_EMPTY && connection->state == CONNECTION_FLUSHING)

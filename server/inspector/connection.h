@@ -24,6 +24,7 @@ typedef struct Connection {
     VitroSession *session;
     Outbox outbox;
     bool is_throttled;
+    bool is_deaf; /* the socket is not read: it is throttled, or in the middle of a long frame */
     enum lws_close_status close_status;
     const char *close_reason;
 } Connection;

@@ -1,10 +1,15 @@
 #include "server/inspector/outbox.h"
 
+#include <endian.h>
 #include <netinet/tcp.h>
 
 #include "vm/base/clock.h"
 
-enum { HEADER_SIZE = sizeof(size_t) + LWS_PRE, LARGEST_KEPT_BUFFER = 256 << 10 };
+enum {
+    HEADER_SIZE = sizeof(size_t) + LWS_PRE,
+    LARGEST_KEPT_BUFFER = 256 << 10,
+    PIECE_SIZE = 256 << 10
+};
 
 void outbox_init(Outbox *outbox)
 {
@@ -107,18 +112,43 @@ static void set_cork(struct lws *socket, int is_corked)
     setsockopt(lws_get_socket_fd(socket), IPPROTO_TCP, TCP_CORK, &is_corked, sizeof is_corked);
 }
 
+/* Puts the head of a final text frame with a 64-bit length (RFC 6455, 5.2) before the message. */
+static void begin_long_frame(Outbox *outbox, size_t size)
+{
+    enum { FINAL_TEXT = 0x81, LONG_LENGTH = 127, HEAD_SIZE = 10 };
+    outbox->sent += HEADER_SIZE - HEAD_SIZE;
+    outbox->frame_rest = HEAD_SIZE + size;
+    uint8_t *head = (uint8_t *)outbox->sending.bytes + outbox->sent;
+    head[0] = FINAL_TEXT;
+    head[1] = LONG_LENGTH;
+    memcpy(head + 2, &(uint64_t){ htobe64(size) }, sizeof(uint64_t));
+}
+
+/* libwebsockets copies whatever the socket does not take at once, so a long frame goes in pieces.
+ */
+static bool write_next(Outbox *outbox, struct lws *socket)
+{
+    if (!outbox->frame_rest && next_size(outbox) > OUTBOX_LIMIT)
+        begin_long_frame(outbox, next_size(outbox));
+    bool is_piece = outbox->frame_rest;
+    size_t size = is_piece ? MIN(outbox->frame_rest, PIECE_SIZE) : next_size(outbox);
+    size_t start = outbox->sent + (is_piece ? 0 : HEADER_SIZE);
+    outbox->frame_rest -= is_piece ? size : 0;
+    outbox->sent = start + size;
+    return lws_write(socket, (uint8_t *)outbox->sending.bytes + start, size,
+                     is_piece ? LWS_WRITE_RAW : LWS_WRITE_TEXT) >= 0;
+}
+
 /* Several messages are corked into one packet, so that the client wakes once. */
 static bool write_batch(Outbox *outbox, struct lws *socket, bool is_tcp)
 {
-    bool corks = is_tcp && outbox->sent + HEADER_SIZE + next_size(outbox) < outbox->sending.size;
+    bool corks = is_tcp && !outbox->frame_rest &&
+                 outbox->sent + HEADER_SIZE + next_size(outbox) < outbox->sending.size;
     if (corks)
         set_cork(socket, true);
     do {
-        size_t size = next_size(outbox);
-        uint8_t *message = (uint8_t *)outbox->sending.bytes + outbox->sent + HEADER_SIZE;
-        if (lws_write(socket, message, size, LWS_WRITE_TEXT) < 0)
+        if (!write_next(outbox, socket))
             return false;
-        outbox->sent += HEADER_SIZE + size;
     } while (outbox->sent < outbox->sending.size && !lws_partial_buffered(socket));
     if (corks)
         set_cork(socket, false);

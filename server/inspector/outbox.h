@@ -22,6 +22,9 @@ typedef struct Outbox {
 
     Buffer sending; /* the loop's own */
     size_t sent;
+    /* Of a frame that is partly written. Until it is 0 the socket must not be read: libwebsockets
+     * would put its answer to a ping or a close inside the frame. */
+    size_t frame_rest;
 } Outbox;
 
 void outbox_init(Outbox *outbox);

@@ -6,8 +6,6 @@
 #include <libwebsockets.h>
 #include <stdatomic.h>
 
-#include "vm/base/memory.h"
-
 static void *find(const char *name)
 {
     void *library = dlopen(WEBSOCKETS_SONAME, RTLD_LAZY | RTLD_GLOBAL);
@@ -36,7 +34,7 @@ typedef unsigned char Byte;
 
 /* clang-format off */
 FORWARD(void, lws_set_log_level, (int a, void (*b)(int, const char *)), (a, b))
-FORWARD(void, lws_set_allocator, (void *(*a)(void *, size_t, const char *)), (a))
+FORWARD(Context *, lws_create_context, (Info *a), (a))
 FORWARD(void, lws_context_destroy, (Context *a), (a))
 FORWARD(struct lws_vhost *, lws_create_vhost, (Context *a, Info *b), (a, b))
 FORWARD(Socket *, lws_adopt_socket_vhost, (struct lws_vhost *a, lws_sockfd_type b), (a, b))
@@ -61,20 +59,3 @@ FORWARD(int, lws_add_http_header_by_token,
 FORWARD(int, lws_add_http_common_headers,
         (Socket *a, unsigned b, const char *c, lws_filepos_t d, Byte **e, Byte *f), (a, b, c, d, e, f))
 /* clang-format on */
-
-/* The library copies what a socket does not take at once, which is most of a large message. */
-static void *reallocate(void *memory, size_t size, const char *reason)
-{
-    if (size)
-        return mem_try_resize_dense(memory, size);
-    free(memory);
-    return NULL;
-}
-
-/* Only a program may choose the allocator: it is the whole process's. */
-__asm__(".hidden lws_create_context");
-Context *lws_create_context(Info *info)
-{
-    lws_set_allocator(reallocate);
-    return ((__typeof__(lws_create_context) *)find("lws_create_context"))(info);
-}

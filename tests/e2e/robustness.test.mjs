@@ -137,6 +137,22 @@ test('fragments, pings and single bytes', async (t) => {
   await assertHealthy(target);
 });
 
+test('pings and requests during a long answer leave it whole, and it is not copied', async (t) => {
+  const { target, client } = await attach(t);
+  await client.evaluate(`var text = 'ab'.repeat(${24 * MB}); text.indexOf('c')`);
+  const before = memory(target, 'VmHWM');
+  const pinger = setInterval(() => client.socket.ping(), 1);
+  t.after(() => clearInterval(pinger));
+  const ask = async (expression) => (await client.send('Runtime.evaluate', { expression })).result.value;
+  const [first, second] = await Promise.all([ask('text'), ask('6 * 7')]);
+  assert.ok(first === 'ab'.repeat(24 * MB));
+  assert.equal(second, 42);
+  await bounded(once(client.socket, 'pong'), 'a pong');
+  clearInterval(pinger);
+  if (!isSanitized) assert.ok(memory(target, 'VmHWM') - before < 72 * MB);
+  await assertHealthy(target);
+});
+
 test('a reset while paused or stepping lets the program run on', async (t) => {
   for (const isStepping of [false, true]) {
     const source = `let sum = 0; for (let i = 0; i < 1e3; i++) sum += i; console.error(sum); ${IDLE}`;

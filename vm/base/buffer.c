@@ -17,7 +17,7 @@ bool buffer_try_reserve(Buffer *buffer, size_t extra)
     if (buffer->capacity - buffer->size > extra)
         return true;
     size_t capacity = next_capacity(buffer, extra);
-    buffer->bytes = NEED_OR(mem_try_resize_dense(buffer->bytes, capacity), false);
+    buffer->bytes = NEED_OR(realloc(buffer->bytes, capacity), false);
     buffer->capacity = capacity;
     return true;
 }

@@ -9,10 +9,6 @@ void *mem_zeroed(size_t size) __attribute__((returns_nonnull, malloc));
 void *mem_resize(void *memory, size_t size) __attribute__((returns_nonnull));
 char *mem_copy_text(const char *text) __attribute__((returns_nonnull, malloc));
 
-/* As realloc, for memory that will be filled from its start. A large block asks for huge pages,
- * which cost a quarter as much to touch. */
-void *mem_try_resize_dense(void *memory, size_t size);
-
 /* Ends the process with a message. */
 _Noreturn void mem_fail(void);
 
