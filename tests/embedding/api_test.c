@@ -274,6 +274,13 @@ static void limits_leave_the_vm_usable(void **state)
     assert_throws(vm, vitro_eval(vm, "{ const all = []; for (;;) all.push({}) }", NULL),
                   "RangeError");
     assert_throws(vm, vitro_eval(vm, "(function f() { f() })()", NULL), "Maximum call stack");
+    assert_gives(vm, "6 * 7", "42");
+    vitro_free(vm);
+}
+
+static void a_time_limit_leaves_the_vm_usable(void **state)
+{
+    VitroVm *vm = vitro_new(&(VitroOptions){ .heap_limit = 8 << 20 });
     assert_true(vitro_set_time_limit(vm, 20));
     assert_throws(vm, vitro_eval(vm, "for (;;) try { for (;;); } catch {}", NULL), "terminated");
     vitro_eval(vm, "(async () => { for (;;) await 0 })()", NULL);
@@ -354,6 +361,7 @@ int main(void)
         VM_TEST(realms_have_their_own_globals),
         VM_TEST(other_threads_reach_a_running_script),
         cmocka_unit_test(limits_leave_the_vm_usable),
+        cmocka_unit_test(a_time_limit_leaves_the_vm_usable),
         VM_TEST(a_vm_moves_between_threads),
         cmocka_unit_test(ten_thousand_vms_leak_nothing),
     };
