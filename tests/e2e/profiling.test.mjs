@@ -76,20 +76,20 @@ for (const tier of tiers)
     const { client } = await attach(t, source, { flags: [`--tier=${tier}`] });
     await client.send('Profiler.enable');
     await client.send('Profiler.setSamplingInterval', { interval: 100 });
-    let under = 0, inside = 0, onLine = 0, all = 0;
+    let inside = 0, onLine = 0, all = 0;
     while (all < 400) {
       await client.send('Profiler.start');
       await client.evaluate('run(); run()');
       for (const { path, hitCount, positionTicks = [] } of stacksOf((await client.send('Profiler.stop')).profile)) {
-        if (!path.includes('/run')) continue;
+        // The builtin's own share differs widely between CPUs.
+        if (!path.includes('/run') || path.endsWith('/sin')) continue;
         all += hitCount;
-        if (path.includes('/read')) under += hitCount;
         if (!path.endsWith('/read')) continue;
         inside += hitCount;
         onLine += positionTicks.find(({ line }) => line === 3)?.ticks ?? 0;
       }
     }
-    assert.ok(under > all / 3 && onLine > inside / 2, `${onLine} of ${inside}; ${under} of ${all}`);
+    assert.ok(inside > all / 3 && onLine > inside * 0.7, `${onLine} of ${inside} of ${all}`);
   });
 
 test('sampling survives collections and deoptimizations', async (t) => {
