@@ -5,7 +5,7 @@
 #include "protocol/debugger.h"
 #include "protocol/remote_object.h"
 #include "protocol/runtime.h"
-#include "vm/runtime/properties.h"
+#include "vm/core/runtime/properties.h"
 
 enum { HANDLE, SESSION_ID }; /* a function's data */
 

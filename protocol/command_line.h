@@ -3,7 +3,7 @@
  * has itself. So most evaluations leave the program's caches and optimized code alone. */
 #pragma once
 #include "protocol/inspector.h"
-#include "vm/objects/value_array.h"
+#include "vm/core/objects/value_array.h"
 
 void command_line_lend(CdpSession *session, String *source, ValueList *lent);
 

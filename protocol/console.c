@@ -6,8 +6,8 @@
 #include "protocol/runtime.h"
 #include "protocol/stack_trace.h"
 #include "vm/base/clock.h"
-#include "vm/objects/array_buffer.h"
-#include "vm/runtime/stack_trace.h"
+#include "vm/core/objects/array_buffer.h"
+#include "vm/core/runtime/stack_trace.h"
 
 enum {
     MAX_HISTORY_MESSAGES = 1000,

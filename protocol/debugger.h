@@ -1,7 +1,7 @@
 /* debugger.h: what the Debugger domain offers to the rest of the protocol. */
 #pragma once
 #include "protocol/dispatch.h"
-#include "vm/objects/function.h"
+#include "vm/core/objects/function.h"
 
 /* The next statement to run pauses with the reason "Break on start". */
 void debugger_break_on_start(Inspector *inspector);

@@ -2,7 +2,7 @@
  * V8's wording, which clients parse. None runs a script or fails. */
 #pragma once
 #include "protocol/inspector.h"
-#include "vm/objects/object.h"
+#include "vm/core/objects/object.h"
 
 /* The members type and, if there is one, subtype. */
 void description_write_type(Inspector *inspector, Buffer *out, Value value);

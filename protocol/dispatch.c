@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "vm/vm.h"
+#include "vm/core/vm.h"
 
 enum {
     MAX_REQUEST_VALUES = 4 * 1000 * 1000,

@@ -4,10 +4,10 @@
 #include "protocol/remote_object.h"
 #include "protocol/runtime.h"
 #include "protocol/stack_trace.h"
-#include "vm/bytecode/compile.h"
-#include "vm/objects/collection.h"
-#include "vm/objects/string_builder.h"
-#include "vm/runtime/debug_hooks.h"
+#include "vm/compiler/compile.h"
+#include "vm/core/objects/collection.h"
+#include "vm/core/objects/string_builder.h"
+#include "vm/core/runtime/debug_hooks.h"
 
 /* NULL after failing the request. */
 static String *string_param(CdpRequest *request, const char *key)

@@ -2,7 +2,7 @@
  * outcome. Nothing that the script throws, and no termination of it, reaches the program. */
 #pragma once
 #include "protocol/dispatch.h"
-#include "vm/vm.h"
+#include "vm/core/vm.h"
 
 /* What cdp_evaluate reads, for a method's CDP_PARAMS. */
 #define CDP_EVALUATE_PARAMS                                                                       \

@@ -7,8 +7,8 @@
 #include "protocol/stack_trace.h"
 #include "protocol/values.h"
 #include "vm/base/clock.h"
+#include "vm/core/runtime/promise.h"
 #include "vm/debug/guard.h"
-#include "vm/runtime/promise.h"
 
 /* A client may well send a request and leave; only one that runs on is abandoned. */
 enum { ABANDONED_AFTER_MS = 1000 };

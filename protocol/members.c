@@ -3,12 +3,12 @@
 #include "protocol/remote_object.h"
 #include "protocol/synthetic.h"
 #include "vm/builtins/weak_ref.h"
-#include "vm/bytecode/scope_info.h"
-#include "vm/objects/array_buffer.h"
-#include "vm/objects/proxy.h"
-#include "vm/runtime/conversions.h"
-#include "vm/runtime/errors.h"
-#include "vm/runtime/promise.h"
+#include "vm/core/bytecode/scope_info.h"
+#include "vm/core/objects/array_buffer.h"
+#include "vm/core/objects/proxy.h"
+#include "vm/core/runtime/conversions.h"
+#include "vm/core/runtime/errors.h"
+#include "vm/core/runtime/promise.h"
 
 static bool visit_key(Vm *vm, Object *object, Key key, MemberVisitor *visit, void *data)
 {

@@ -2,7 +2,7 @@
  * Runtime.getProperties both list from here. Call with the debugger's hooks hidden. */
 #pragma once
 #include "protocol/inspector.h"
-#include "vm/objects/collection.h"
+#include "vm/core/objects/collection.h"
 
 /* Returns false to stop. A binding that is not initialized has the hole as its value. */
 typedef bool MemberVisitor(void *data, Key key, const Descriptor *descriptor);

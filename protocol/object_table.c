@@ -1,6 +1,6 @@
 #include "protocol/object_table.h"
 
-#include "vm/objects/value_array.h"
+#include "vm/core/objects/value_array.h"
 
 enum { CHUNK_SIZE = 128 };
 

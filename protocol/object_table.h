@@ -1,7 +1,7 @@
 /* object_table.h: the values that one client holds by id, and the groups that release them.
  * Ids are never reused, in any session, so a stale or foreign one finds nothing. */
 #pragma once
-#include "vm/heap/heap.h"
+#include "vm/core/heap/heap.h"
 
 typedef struct ObjectTable {
     VEC(struct ObjectChunk *) chunks; /* by ascending id */

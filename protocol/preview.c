@@ -2,8 +2,8 @@
 
 #include "protocol/description.h"
 #include "protocol/members.h"
-#include "vm/objects/proxy.h"
-#include "vm/runtime/conversions.h"
+#include "vm/core/objects/proxy.h"
+#include "vm/core/runtime/conversions.h"
 
 enum {
     MAX_NAMES = 5,

@@ -9,7 +9,7 @@
 #include "protocol/values.h"
 #include "vm/base/number_format.h"
 #include "vm/base/utf8.h"
-#include "vm/objects/bigint.h"
+#include "vm/core/objects/bigint.h"
 
 const CdpParam remote_argument_params[] = {
     CDP_OPTIONAL("value", CDP_ANY),

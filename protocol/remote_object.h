@@ -2,7 +2,7 @@
  * Writing runs no script, reaches no debug hook and cannot fail. */
 #pragma once
 #include "protocol/dispatch.h"
-#include "vm/vm.h"
+#include "vm/core/vm.h"
 
 /* The group that the debugger releases when a pause ends. */
 #define PAUSE_GROUP "backtrace"

@@ -2,7 +2,7 @@
 #pragma once
 #include "protocol/console.h"
 #include "protocol/object_table.h"
-#include "vm/builtins/builtin.h"
+#include "vm/core/runtime/builtin.h"
 
 /* The group of console messages' objects and of the results that `$_` names. */
 #define CONSOLE_GROUP "console"

@@ -4,7 +4,7 @@
 #include "protocol/description.h"
 #include "protocol/remote_object.h"
 #include "protocol/runtime.h"
-#include "vm/runtime/stack_trace.h"
+#include "vm/core/runtime/stack_trace.h"
 
 String *cdp_script_url(const Script *script)
 {

@@ -2,7 +2,7 @@
  * Runtime.ExceptionDetails. */
 #pragma once
 #include "protocol/inspector.h"
-#include "vm/bytecode/function_info.h"
+#include "vm/core/bytecode/function_info.h"
 
 enum { DEFAULT_STACK_LIMIT = 200 };
 

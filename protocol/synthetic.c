@@ -3,7 +3,7 @@
 #include "protocol/members.h"
 #include "protocol/remote_object.h"
 #include "protocol/runtime.h"
-#include "vm/bytecode/scope_info.h"
+#include "vm/core/bytecode/scope_info.h"
 
 enum { MARK_SLOT };
 

@@ -3,7 +3,7 @@
  * how to present it. Lists are filled when first looked into, so an unopened one costs little. */
 #pragma once
 #include "protocol/inspector.h"
-#include "vm/objects/object.h"
+#include "vm/core/objects/object.h"
 
 /* With what each has as its subject and its detail. */
 typedef enum SyntheticKind {

@@ -1,7 +1,7 @@
 #include "protocol/values.h"
 
 #include "protocol/remote_object.h"
-#include "vm/runtime/properties.h"
+#include "vm/core/runtime/properties.h"
 
 #define NOT_JSON "Object couldn't be returned by value"
 

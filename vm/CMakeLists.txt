@@ -21,5 +21,5 @@ list(FILTER vm_sources EXCLUDE REGEX "^(${left_out})/")
 
 add_library(vitro_vm STATIC ${vm_sources})
 target_link_libraries(vitro_vm PUBLIC vitro_base PRIVATE ${libraries})
-set_source_files_properties(interpreter/no_jit.c PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(core/interpreter/no_jit.c PROPERTIES COMPILE_DEFINITIONS
                             VITRO_CPU="${CMAKE_SYSTEM_PROCESSOR}")

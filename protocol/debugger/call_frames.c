@@ -3,8 +3,8 @@
 #include "protocol/debugger/state.h"
 #include "protocol/remote_object.h"
 #include "protocol/stack_trace.h"
+#include "vm/core/runtime/realm.h"
 #include "vm/debug/pause.h"
-#include "vm/runtime/realm.h"
 
 enum { FRAME_TEXTS = 1024 };
 

@@ -1,7 +1,7 @@
 /* The console's functions that set breakpoints. */
 #include "protocol/debugger/state.h"
 #include "protocol/remote_object.h"
-#include "vm/builtins/builtin.h"
+#include "vm/core/runtime/builtin.h"
 
 /* A condition that logs the call and does not stop. */
 static String *monitor_condition(Vm *vm, Function *function, const FunctionInfo *info)

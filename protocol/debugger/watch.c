@@ -1,7 +1,7 @@
 /* Watchpoints, for the Machine domain and for the console. */
 #include "protocol/debugger/state.h"
 #include "protocol/remote_object.h"
-#include "vm/builtins/builtin.h"
+#include "vm/core/runtime/builtin.h"
 
 static const char *const access_names[] = {
     [WATCH_WRITE] = "write", [WATCH_READ] = "read", [WATCH_ANY] = "any"

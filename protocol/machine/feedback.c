@@ -1,5 +1,5 @@
 /* What each site of a function has seen. */
-#include "vm/runtime/feedback.h"
+#include "vm/core/runtime/feedback.h"
 
 #include "protocol/machine/machine.h"
 #include "vm/debug/scripts.h"

@@ -2,7 +2,7 @@
 #include "protocol/profiler/profiler.h"
 #include "protocol/remote_object.h"
 #include "vm/base/clock.h"
-#include "vm/runtime/realm.h"
+#include "vm/core/runtime/realm.h"
 
 enum { ALLOCATION_INTERVAL_DEFAULT = 32768 };
 enum { SNAPSHOT_CHUNK, SNAPSHOT_PROGRESS, SPANS_CHANGED, SPAN_ENDED };

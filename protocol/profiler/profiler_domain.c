@@ -5,9 +5,9 @@
 #include "protocol/remote_object.h"
 #include "protocol/stack_trace.h"
 #include "vm/base/clock.h"
-#include "vm/frames/frame_iterator.h"
+#include "vm/core/frames/frame_iterator.h"
+#include "vm/core/runtime/errors.h"
 #include "vm/profiler/coverage.h"
-#include "vm/runtime/errors.h"
 
 enum { CONSOLE_PROFILES_MAX = 64 };
 enum { PROFILE_FINISHED, PROFILE_STARTED };

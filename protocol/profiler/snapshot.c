@@ -2,10 +2,10 @@
  * and it walks the edges twice, to count them and to write them. */
 #include "protocol/profiler/profiler.h"
 #include "protocol/stack_trace.h"
+#include "vm/core/runtime/errors.h"
+#include "vm/core/runtime/realm.h"
 #include "vm/debug/retention.h"
 #include "vm/profiler/heap_edges.h"
-#include "vm/runtime/errors.h"
-#include "vm/runtime/realm.h"
 
 enum { CHUNK_BYTES = 256 << 10, PROGRESS_STEP = 1 << 16, NAME_LENGTH_MAX = 1024 };
 enum { PLAIN_NODE_FIELDS = 5, ROOT_NODES = 2 };

@@ -1,8 +1,8 @@
 /* Compiles the input in each way that source can be compiled, with every inner function, and runs
  * none of it. A function that passed the first parse must compile when its turn comes. */
 #include "tests/fuzz/fuzz.h"
-#include "vm/bytecode/compile.h"
-#include "vm/bytecode/disassemble.h"
+#include "vm/compiler/compile.h"
+#include "vm/core/bytecode/disassemble.h"
 
 static void compile_all(Vm *vm, FunctionInfo *info, Buffer *listing)
 {

@@ -2,8 +2,8 @@
  * same after it is written and read again. */
 #include "protocol/json.h"
 #include "tests/fuzz/fuzz.h"
+#include "vm/core/runtime/call.h"
 #include "vm/json/json.h"
-#include "vm/runtime/call.h"
 
 static Value stringify(Vm *vm, Value value, Value space)
 {

@@ -6,9 +6,9 @@
 #include "protocol/dispatch.h"
 #include "protocol/evaluate.h"
 #include "tests/fuzz/fuzz.h"
-#include "vm/bytecode/compile.h"
-#include "vm/runtime/call.h"
-#include "vm/runtime/realm.h"
+#include "vm/compiler/compile.h"
+#include "vm/core/runtime/call.h"
+#include "vm/core/runtime/realm.h"
 
 enum { HEAP_BYTES = 32 << 20, STACK_BYTES = 64 << 10, TICK_NS = 100 * 1000 * 1000 };
 

@@ -2,7 +2,7 @@
  * narrow and wide subjects must find the same match, interpreted and as native code. */
 #include "vm/regexp/regexp.h"
 #include "tests/fuzz/fuzz.h"
-#include "vm/jit/jit.h"
+#include "vm/core/tiers.h"
 
 enum { STACK_BYTES = 1 << 20, MOST_POLLS = 2 };
 

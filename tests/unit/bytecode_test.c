@@ -5,9 +5,9 @@
 
 #include <cmocka.h>
 
-#include "vm/bytecode/compile.h"
-#include "vm/bytecode/disassemble.h"
-#include "vm/bytecode/scope_info.h"
+#include "vm/compiler/compile.h"
+#include "vm/core/bytecode/disassemble.h"
+#include "vm/core/bytecode/scope_info.h"
 
 static int create_vm(void **state)
 {

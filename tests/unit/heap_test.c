@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "tests/unit/support.h"
-#include "vm/heap/heap_state.h"
+#include "vm/core/heap/heap_state.h"
 
 enum { MEGABYTE = 1024 * 1024, LIMIT = 16 * MEGABYTE, SMALL = 3, LARGE = 5000, WATCHED_MAX = 256 };
 

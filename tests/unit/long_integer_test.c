@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <strings.h>
 
-#include "vm/bigint/long_integer.h"
+#include "vm/core/bigint/long_integer.h"
 
 #include <cmocka.h>
 

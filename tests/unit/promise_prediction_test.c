@@ -1,5 +1,5 @@
 #include "tests/unit/support.h"
-#include "vm/runtime/promise.h"
+#include "vm/core/runtime/promise.h"
 
 /* The prediction for `p` must be `expected`, and must come true when `p` is rejected. */
 static void check(const char *source, bool expected)

@@ -7,9 +7,9 @@
 
 #include <cmocka.h>
 
-#include "vm/bytecode/compile.h"
-#include "vm/runtime/call.h"
-#include "vm/runtime/realm.h"
+#include "vm/compiler/compile.h"
+#include "vm/core/runtime/call.h"
+#include "vm/core/runtime/realm.h"
 
 /* Runs a script, which must not throw, and then its jobs. */
 static inline Value run(Vm *vm, const char *source)

@@ -3,7 +3,7 @@
 #include <pthread.h>
 
 #include "vm/api/convert.h"
-#include "vm/builtins/builtin.h"
+#include "vm/core/runtime/builtin.h"
 #include "vm/modules/module.h"
 
 typedef struct InterruptRequest {

@@ -1,6 +1,6 @@
 /* buffers.c: ArrayBuffers, their views, and memory that the embedder or other VMs share. */
 #include "vm/api/api.h"
-#include "vm/objects/array_buffer.h"
+#include "vm/core/objects/array_buffer.h"
 
 /* The pointer of the host object that is an external buffer's storage. */
 typedef struct External {

@@ -1,9 +1,9 @@
 /* clone.c: the HTML standard's structured clone, made directly, with no serialized form between. */
 #include "vm/api/api.h"
-#include "vm/objects/array_buffer.h"
-#include "vm/objects/date.h"
-#include "vm/objects/regexp.h"
-#include "vm/runtime/properties.h"
+#include "vm/core/objects/array_buffer.h"
+#include "vm/core/objects/date.h"
+#include "vm/core/objects/regexp.h"
+#include "vm/core/runtime/properties.h"
 
 typedef struct Cloner {
     Vm *vm;

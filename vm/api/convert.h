@@ -2,7 +2,7 @@
 #pragma once
 #include <vitro.h>
 
-#include "vm/vm.h"
+#include "vm/core/vm.h"
 
 static inline Vm *vm_from_api(VitroVm *vm)
 {

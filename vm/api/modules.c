@@ -1,6 +1,6 @@
 /* modules.c: joins the embedder's loader to the engine's, and starts module graphs. */
 #include "vm/api/api.h"
-#include "vm/runtime/properties.h"
+#include "vm/core/runtime/properties.h"
 
 static String *resolve(Vm *vm, void *data, String *specifier, String *referrer)
 {

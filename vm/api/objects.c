@@ -1,7 +1,7 @@
 /* objects.c: properties, arrays and calls. */
 #include "vm/api/api.h"
-#include "vm/runtime/iteration.h"
-#include "vm/runtime/properties.h"
+#include "vm/core/runtime/iteration.h"
+#include "vm/core/runtime/properties.h"
 
 _Static_assert(VITRO_WRITABLE == (int)PROPERTY_WRITABLE &&
                    VITRO_ENUMERABLE == (int)PROPERTY_ENUMERABLE &&

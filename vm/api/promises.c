@@ -1,7 +1,7 @@
 /* promises.c: promises that C settles, and the job queue. */
 #include "vm/api/api.h"
+#include "vm/core/runtime/waiters.h"
 #include "vm/debug/async_stack.h"
-#include "vm/runtime/waiters.h"
 
 _Static_assert(VITRO_PENDING == (int)PROMISE_PENDING && VITRO_FULFILLED == (int)PROMISE_FULFILLED &&
                    VITRO_REJECTED == (int)PROMISE_REJECTED,

@@ -2,7 +2,7 @@
 #include "vm/api/api.h"
 #include "vm/base/url.h"
 #include "vm/base/utf8.h"
-#include "vm/bytecode/compile.h"
+#include "vm/compiler/compile.h"
 
 static bool starts_with(const char *bytes, size_t size, const char *prefix)
 {

@@ -1,10 +1,10 @@
 /* values.c: primitives, their conversions, and text for C. */
 #include "vm/api/api.h"
 #include "vm/base/utf8.h"
+#include "vm/core/objects/bigint.h"
+#include "vm/core/objects/typed_array.h"
 #include "vm/display/display.h"
 #include "vm/json/json.h"
-#include "vm/objects/bigint.h"
-#include "vm/objects/typed_array.h"
 
 #ifndef __clang__ /* which does not fold casts of pointers */
 _Static_assert((Value)VITRO_NULL == VALUE_NULL && (Value)VITRO_FALSE == VALUE_FALSE &&

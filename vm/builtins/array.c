@@ -2,8 +2,8 @@
 #include "vm/builtins/array.h"
 
 #include "vm/builtins/privates.h"
-#include "vm/objects/proxy.h"
-#include "vm/runtime/iteration.h"
+#include "vm/core/objects/proxy.h"
+#include "vm/core/runtime/iteration.h"
 
 static Array *array_from_arguments(Vm *vm, const Args *args)
 {

@@ -1,7 +1,7 @@
 /* array.h: what the files of Array's methods share, with each other and with typed arrays.
  * Each method has the specification's steps, and a short cut for arrays that array_dense admits. */
 #pragma once
-#include "vm/builtins/builtin.h"
+#include "vm/core/runtime/builtin.h"
 
 #define ARRAY_LIKE_LENGTH_MAX ((UINT64_C(1) << 53) - 1)
 

@@ -1,6 +1,6 @@
 /* array_change.c: Array's methods that change their receiver, but for sort. */
 #include "vm/builtins/array.h"
-#include "vm/objects/elements_splice.h"
+#include "vm/core/objects/elements_splice.h"
 
 enum { BACKED_LENGTH_MAX = 1 << 25 };
 

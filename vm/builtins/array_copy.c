@@ -1,6 +1,6 @@
 /* array_copy.c: Array's methods that make a new array from their receiver's elements. */
 #include "vm/builtins/array.h"
-#include "vm/objects/proxy.h"
+#include "vm/core/objects/proxy.h"
 
 /* Defines in `to` those of the elements that are present. */
 static bool copy_present(Vm *vm, Object *to, Object *from, Move move)

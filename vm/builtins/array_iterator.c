@@ -1,6 +1,6 @@
 /* array_iterator.c: the iterators of arrays, array-likes and typed arrays. */
 #include "vm/builtins/typed_array.h"
-#include "vm/runtime/iteration.h"
+#include "vm/core/runtime/iteration.h"
 
 typedef struct ArrayIterator {
     Object object;

@@ -1,8 +1,8 @@
 /* array_like.c: the steps that Array's methods have in common. */
 #include "vm/builtins/array.h"
-#include "vm/objects/proxy.h"
-#include "vm/objects/storage.h"
-#include "vm/objects/typed_array.h"
+#include "vm/core/objects/proxy.h"
+#include "vm/core/objects/storage.h"
+#include "vm/core/objects/typed_array.h"
 
 /* A longer new array gets its storage when it is first written. */
 enum { PREALLOCATED_LENGTH_MAX = 1 << 22 };

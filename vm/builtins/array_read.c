@@ -1,7 +1,7 @@
 /* array_read.c: Array's methods that search their receiver or turn it into text. */
 #include "vm/base/number_format.h"
 #include "vm/builtins/array.h"
-#include "vm/objects/string_builder.h"
+#include "vm/core/objects/string_builder.h"
 
 /* On an array whose join is under way: met again inside itself, it joins as the empty string. */
 enum { ARRAY_JOINING = 0x8000 };

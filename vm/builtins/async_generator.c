@@ -1,7 +1,7 @@
 /* Async generators. One counts as running from taking up a request until it has answered it, so a
  * call that arrives meanwhile only joins the queue. */
 #include "vm/builtins/generator.h"
-#include "vm/runtime/iteration.h"
+#include "vm/core/runtime/iteration.h"
 
 /* Requests form a ring, and the generator's `queue` is the newest. */
 typedef struct AsyncRequest {

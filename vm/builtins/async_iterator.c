@@ -1,6 +1,6 @@
 /* The prototype of async iterators, and the async view of a sync iterator. */
 #include "vm/builtins/iterator.h"
-#include "vm/runtime/promise.h"
+#include "vm/core/runtime/promise.h"
 
 /* Returns a promise, which `start` either arranges to settle or throws the reason for. */
 static Value promise_started_by(Vm *vm, const Args *args,

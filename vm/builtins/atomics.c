@@ -1,7 +1,7 @@
 /* atomics.c: the Atomics namespace. */
 #include "vm/builtins/typed_array.h"
-#include "vm/objects/bigint.h"
-#include "vm/runtime/waiters.h"
+#include "vm/core/objects/bigint.h"
+#include "vm/core/runtime/waiters.h"
 
 typedef enum Operation {
     ATOMIC_LOAD,

@@ -1,5 +1,5 @@
 /* The BigInt function and prototype. */
-#include "vm/objects/bigint.h"
+#include "vm/core/objects/bigint.h"
 
 #include "vm/base/number_format.h"
 #include "vm/builtins/numeric.h"

@@ -1,7 +1,7 @@
 /* call_site.c: the objects that Error.prepareStackTrace is given, with the methods that V8's have.
  */
-#include "vm/builtins/builtin.h"
-#include "vm/runtime/stack_trace.h"
+#include "vm/core/runtime/builtin.h"
+#include "vm/core/runtime/stack_trace.h"
 
 typedef struct CallSite {
     Object object;

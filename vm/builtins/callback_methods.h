@@ -3,7 +3,7 @@
  * OPEN(name) is source text that declares `array` and `length` and checks `callback`;
  * PRESENT is a condition that holds when index `i` is to be visited. */
 #pragma once
-#include "vm/builtins/builtin.h"
+#include "vm/core/runtime/builtin.h"
 
 /* clang-format off */
 #define CHECK_CALLBACK "if (typeof callback !== 'function') $throwNotCallable(callback);"

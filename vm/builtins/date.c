@@ -1,9 +1,9 @@
 /* The Date constructor and prototype. */
-#include "vm/objects/date.h"
+#include "vm/core/objects/date.h"
 
 #include <time.h>
 
-#include "vm/builtins/builtin.h"
+#include "vm/core/runtime/builtin.h"
 #include "vm/date/calendar.h"
 #include "vm/date/date_format.h"
 #include "vm/date/date_parse.h"

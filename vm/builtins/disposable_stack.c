@@ -1,7 +1,7 @@
 /* DisposableStack and AsyncDisposableStack. Each builtin's variant is its class's cell kind. */
-#include "vm/builtins/builtin.h"
-#include "vm/runtime/disposal.h"
-#include "vm/runtime/promise.h"
+#include "vm/core/runtime/builtin.h"
+#include "vm/core/runtime/disposal.h"
+#include "vm/core/runtime/promise.h"
 
 typedef struct DisposableStack {
     Object object;

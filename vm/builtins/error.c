@@ -1,7 +1,7 @@
 /* error.c: the Error constructors. */
-#include "vm/builtins/builtin.h"
-#include "vm/runtime/iteration.h"
-#include "vm/runtime/stack_trace.h"
+#include "vm/core/runtime/builtin.h"
+#include "vm/core/runtime/iteration.h"
+#include "vm/core/runtime/stack_trace.h"
 
 enum { DEFAULT_STACK_TRACE_LIMIT = 10 };
 

@@ -1,10 +1,10 @@
 /* function.c: Function, its prototype, and bound functions. */
-#include "vm/builtins/builtin.h"
-#include "vm/bytecode/compile.h"
-#include "vm/objects/proxy.h"
-#include "vm/objects/string_builder.h"
-#include "vm/runtime/operations.h"
-#include "vm/runtime/properties.h"
+#include "vm/compiler/compile.h"
+#include "vm/core/objects/proxy.h"
+#include "vm/core/objects/string_builder.h"
+#include "vm/core/runtime/builtin.h"
+#include "vm/core/runtime/operations.h"
+#include "vm/core/runtime/properties.h"
 
 const CellClass bound_function_class = {
     .name = "BoundFunction",

@@ -1,8 +1,8 @@
 /* Generators, and the creation of every kind of coroutine. */
 #include "vm/builtins/generator.h"
 
-#include "vm/bytecode/compile.h"
-#include "vm/runtime/iteration.h"
+#include "vm/compiler/compile.h"
+#include "vm/core/runtime/iteration.h"
 
 enum { COROUTINE_FLAGS = FUNCTION_GENERATOR | FUNCTION_ASYNC };
 

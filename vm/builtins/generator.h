@@ -1,7 +1,7 @@
 /* generator.h: what generators, async generators and async functions share. */
 #pragma once
-#include "vm/builtins/builtin.h"
-#include "vm/runtime/promise.h"
+#include "vm/core/runtime/builtin.h"
+#include "vm/core/runtime/promise.h"
 
 /* Runs to the next suspension. A coroutine that ends lets go of its registers. */
 Value generator_resume(Vm *vm, Coroutine *generator, ResumeMode mode, Value value);

@@ -1,8 +1,8 @@
 /* The Iterator constructor, Iterator.from, and the methods that consume an iterator. */
 #include "vm/builtins/iterator.h"
 
-#include "vm/objects/string_builder.h"
-#include "vm/runtime/operations.h"
+#include "vm/core/objects/string_builder.h"
+#include "vm/core/runtime/operations.h"
 
 const CellClass iterator_wrapper_class = {
     .name = "Iterator",

@@ -1,6 +1,6 @@
 /* iterator.h: what the parts of the Iterator class share: wrappers and lazy helpers. */
 #pragma once
-#include "vm/runtime/iteration.h"
+#include "vm/core/runtime/iteration.h"
 
 /* What Iterator.from makes of a foreign iterator, and an async view of a sync one. */
 typedef struct IteratorWrapper {

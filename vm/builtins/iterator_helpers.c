@@ -1,6 +1,6 @@
 /* The lazy methods of Iterator.prototype, and the helper objects that they return. */
 #include "vm/builtins/iterator.h"
-#include "vm/objects/coroutine.h"
+#include "vm/core/objects/coroutine.h"
 
 static void trace_helper(Tracer *tracer, Cell *cell)
 {

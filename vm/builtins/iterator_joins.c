@@ -1,6 +1,6 @@
 /* Iterators over several others: Iterator.concat, zip and zipKeyed. */
 #include "vm/builtins/iterator.h"
-#include "vm/runtime/properties.h"
+#include "vm/core/runtime/properties.h"
 
 static Value step_concat(Vm *vm, Helper *helper)
 {

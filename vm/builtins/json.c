@@ -1,5 +1,5 @@
 /* The JSON object. */
-#include "vm/builtins/builtin.h"
+#include "vm/core/runtime/builtin.h"
 #include "vm/json/syntax.h"
 
 const CellClass raw_json_class = { .name = "RawJSON", CELL_FIELDS(RawJson, text, text) };

@@ -1,7 +1,7 @@
 /* The Math object. */
 #include "vm/base/float16.h"
 #include "vm/builtins/numeric.h"
-#include "vm/runtime/arithmetic.h"
+#include "vm/core/runtime/arithmetic.h"
 
 static double sign(double number)
 {

@@ -1,9 +1,9 @@
 /* Math.sumPrecise. Every finite double is a whole number of the smallest one, so the sum is kept
  * as a long integer and rounded once. */
 #include "vm/base/number_scale.h"
-#include "vm/bigint/long_integer.h"
 #include "vm/builtins/numeric.h"
-#include "vm/runtime/iteration.h"
+#include "vm/core/bigint/long_integer.h"
+#include "vm/core/runtime/iteration.h"
 
 typedef struct Sum {
     mp_int total, term;

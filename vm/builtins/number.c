@@ -4,7 +4,7 @@
 #include "vm/base/number_format.h"
 #include "vm/base/number_parse.h"
 #include "vm/builtins/numeric.h"
-#include "vm/objects/bigint.h"
+#include "vm/core/objects/bigint.h"
 
 typedef enum NumberTest { TEST_NAN, TEST_FINITE, TEST_INTEGER, TEST_SAFE_INTEGER } NumberTest;
 

@@ -1,6 +1,6 @@
 /* numeric.h: what the Number, Boolean, BigInt and Math builtins share. */
 #pragma once
-#include "vm/builtins/builtin.h"
+#include "vm/core/runtime/builtin.h"
 
 /* The receiver or the primitive that it wraps, if `accepts` it; else a TypeError. */
 Value receiver_primitive(Vm *vm, const Args *args, bool (*accepts)(Value), const char *type);

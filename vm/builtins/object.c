@@ -1,7 +1,7 @@
 /* object.c: the Object constructor and its static methods. */
 #include "vm/builtins/object.h"
 
-#include "vm/runtime/properties.h"
+#include "vm/core/runtime/properties.h"
 
 static Value object_constructor(Vm *vm, const Args *args)
 {

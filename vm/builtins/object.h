@@ -1,6 +1,6 @@
 /* object.h: what Object, its prototype and Reflect share. */
 #pragma once
-#include "vm/builtins/builtin.h"
+#include "vm/core/runtime/builtin.h"
 
 extern const Builtin object_methods[];
 

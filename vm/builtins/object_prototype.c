@@ -1,9 +1,9 @@
 /* object_prototype.c: the methods of Object.prototype. */
 #include "vm/builtins/object.h"
-#include "vm/objects/proxy.h"
-#include "vm/objects/string_builder.h"
-#include "vm/runtime/operations.h"
-#include "vm/runtime/properties.h"
+#include "vm/core/objects/proxy.h"
+#include "vm/core/objects/string_builder.h"
+#include "vm/core/runtime/operations.h"
+#include "vm/core/runtime/properties.h"
 
 static Value object_has_own_property(Vm *vm, const Args *args)
 {

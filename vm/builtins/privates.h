@@ -1,6 +1,6 @@
 /* privates.h: the native helpers that embedded JavaScript calls as $name. */
 #pragma once
-#include "vm/builtins/builtin.h"
+#include "vm/core/runtime/builtin.h"
 
 #define PRIVATE(name_, function_, effect_, ...) \
     METHOD(name_, function_, 0, effect_, .flags = BUILTIN_HIDDEN, __VA_ARGS__)

@@ -1,6 +1,6 @@
 /* Promise.all, allSettled, any and race. A plain promise gets one reaction and no functions. */
-#include "vm/runtime/capability.h"
-#include "vm/runtime/iteration.h"
+#include "vm/core/runtime/capability.h"
+#include "vm/core/runtime/iteration.h"
 
 typedef struct Combination {
     Cell cell;

@@ -1,7 +1,7 @@
 /* proxy.c: the Proxy constructor. */
-#include "vm/objects/proxy.h"
+#include "vm/core/objects/proxy.h"
 
-#include "vm/builtins/builtin.h"
+#include "vm/core/runtime/builtin.h"
 
 static Value create_proxy(Vm *vm, const Args *args)
 {

@@ -1,6 +1,6 @@
 /* reflect.c: the Reflect namespace. */
 #include "vm/builtins/object.h"
-#include "vm/runtime/properties.h"
+#include "vm/core/runtime/properties.h"
 
 static Object *target_of(Vm *vm, const Args *args)
 {

@@ -1,7 +1,7 @@
 /* regexp.h: what the files of the RegExp builtins share with each other and with String's. */
 #pragma once
-#include "vm/builtins/builtin.h"
-#include "vm/objects/regexp.h"
+#include "vm/core/objects/regexp.h"
+#include "vm/core/runtime/builtin.h"
 
 static inline Value regexp_last_index(const RegExp *regexp)
 {

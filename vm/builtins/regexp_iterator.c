@@ -1,6 +1,6 @@
 /* regexp_iterator.c: matchAll and its iterator. */
 #include "vm/builtins/regexp.h"
-#include "vm/runtime/iteration.h"
+#include "vm/core/runtime/iteration.h"
 
 typedef struct MatchIterator {
     Object object;

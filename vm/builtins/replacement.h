@@ -1,6 +1,6 @@
 /* replacement.h: builds the result of `replace` and `replaceAll`, one match at a time. */
 #pragma once
-#include "vm/objects/string_builder.h"
+#include "vm/core/objects/string_builder.h"
 
 typedef struct Replacement {
     StringBuilder out;

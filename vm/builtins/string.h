@@ -1,7 +1,7 @@
 /* string.h: what the files of the String builtins share. */
 #pragma once
-#include "vm/builtins/builtin.h"
-#include "vm/objects/string_builder.h"
+#include "vm/core/objects/string_builder.h"
+#include "vm/core/runtime/builtin.h"
 
 static inline String *string_argument(Vm *vm, Value value)
 {

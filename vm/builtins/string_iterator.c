@@ -1,6 +1,6 @@
 /* string_iterator.c: iteration over a string's code points. */
 #include "vm/builtins/string.h"
-#include "vm/runtime/iteration.h"
+#include "vm/core/runtime/iteration.h"
 
 typedef struct StringIterator {
     Object object;

@@ -1,6 +1,6 @@
 /* symbol.c: Symbol, its prototype and the registry. */
-#include "vm/builtins/builtin.h"
-#include "vm/objects/collection.h"
+#include "vm/core/objects/collection.h"
+#include "vm/core/runtime/builtin.h"
 
 static Value symbol_constructor(Vm *vm, const Args *args)
 {

@@ -1,7 +1,7 @@
 /* typed_array.c: the typed array constructors, and the ways in which methods make new arrays. */
 #include "vm/builtins/typed_array.h"
 
-#include "vm/runtime/iteration.h"
+#include "vm/core/runtime/iteration.h"
 
 bool view_check_bounds(Vm *vm, TypedArray *view)
 {

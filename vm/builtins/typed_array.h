@@ -2,7 +2,7 @@
  * Converting any argument may detach or resize a buffer, so bounds are checked again afterwards. */
 #pragma once
 #include "vm/builtins/array.h"
-#include "vm/objects/array_buffer.h"
+#include "vm/core/objects/array_buffer.h"
 
 /* Calls an ALWAYS_INLINE function with a constant element size as its first argument, so that the
  * compiler makes a loop for each size. */

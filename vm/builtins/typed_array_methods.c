@@ -1,6 +1,6 @@
 /* typed_array_methods.c: the native methods and getters that all typed arrays inherit. */
 #include "vm/builtins/typed_array.h"
-#include "vm/objects/bigint.h"
+#include "vm/core/objects/bigint.h"
 
 static TypedArray *this_in_bounds(Vm *vm, const Args *args)
 {

@@ -1,8 +1,8 @@
 /* A weak target is never younger than the cell that refers to it, so neither needs a barrier. */
 #include "vm/builtins/weak_ref.h"
 
-#include "vm/builtins/builtin.h"
-#include "vm/objects/collection.h"
+#include "vm/core/objects/collection.h"
+#include "vm/core/runtime/builtin.h"
 
 bool require_weak_target(Vm *vm, Value value)
 {

@@ -1,6 +1,6 @@
 /* weak_ref.h: WeakRef and FinalizationRegistry. */
 #pragma once
-#include "vm/objects/object.h"
+#include "vm/core/objects/object.h"
 
 typedef struct WeakRef {
     Object object;

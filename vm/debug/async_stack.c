@@ -1,8 +1,8 @@
 #include "vm/debug/async_stack.h"
 
-#include "vm/builtins/builtin.h"
-#include "vm/runtime/promise.h"
-#include "vm/runtime/stack_trace.h"
+#include "vm/core/runtime/builtin.h"
+#include "vm/core/runtime/promise.h"
+#include "vm/core/runtime/stack_trace.h"
 
 enum { FRAMES_MAX = 200 };
 

@@ -1,9 +1,9 @@
 /* debugger.h: the engine's side of debugging, for any number of clients. It decides when the
  * program stops; its delegate shows the pause and says how to go on. Pauses never nest. */
 #pragma once
+#include "vm/core/runtime/debug_hooks.h"
 #include "vm/debug/scopes.h"
 #include "vm/debug/stepping.h"
-#include "vm/runtime/debug_hooks.h"
 
 typedef struct DebugClient {
     bool ignores_breakpoints; /* and debugger statements */

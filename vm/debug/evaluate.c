@@ -1,12 +1,12 @@
 #include "vm/debug/evaluate.h"
 
-#include "vm/bytecode/compile.h"
+#include "vm/compiler/compile.h"
+#include "vm/core/runtime/call.h"
+#include "vm/core/runtime/conversions.h"
+#include "vm/core/runtime/errors.h"
+#include "vm/core/runtime/realm.h"
 #include "vm/debug/guard.h"
 #include "vm/debug/scripts.h"
-#include "vm/runtime/call.h"
-#include "vm/runtime/conversions.h"
-#include "vm/runtime/errors.h"
-#include "vm/runtime/realm.h"
 
 /* Evaluated code names its frame by `handle`, and a closure that it makes may outlive both. */
 typedef struct FrameEvaluation {

@@ -1,7 +1,7 @@
 /* guard.h: the conditions under which script runs for a debugger. Guards nest. They work whether
  * or not any client has enabled the debugger. */
 #pragma once
-#include "vm/vm.h"
+#include "vm/core/vm.h"
 
 typedef struct DebugGuard {
     /* Each also holds if it does for an outer guard. */

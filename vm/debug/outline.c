@@ -1,6 +1,6 @@
 #include "vm/debug/outline.h"
 
-#include "vm/bytecode/compile.h"
+#include "vm/compiler/compile.h"
 #include "vm/debug/guard.h"
 #include "vm/debug/sites.h"
 

@@ -1,6 +1,6 @@
 #include "vm/debug/pause.h"
 
-#include "vm/builtins/builtin.h"
+#include "vm/core/runtime/builtin.h"
 #include "vm/debug/breakpoints.h"
 #include "vm/debug/prediction.h"
 #include "vm/debug/scripts.h"

@@ -1,9 +1,9 @@
 #include "vm/debug/prediction.h"
 
-#include "vm/builtins/builtin.h"
+#include "vm/core/runtime/builtin.h"
+#include "vm/core/runtime/capability.h"
+#include "vm/core/runtime/promise.h"
 #include "vm/debug/guard.h"
-#include "vm/runtime/capability.h"
-#include "vm/runtime/promise.h"
 
 static bool catches_at(const FunctionInfo *info, uint32_t offset)
 {

@@ -1,7 +1,7 @@
 #include "vm/debug/retention.h"
 
+#include "vm/core/heap/heap_state.h"
 #include "vm/debug/prediction.h"
-#include "vm/heap/heap_state.h"
 
 static void set_copy(Vm *vm, Context *context, uint16_t copy, Value value)
 {

@@ -1,7 +1,7 @@
 /* The upper half of scopes.h: groups scope tables as clients show them. */
 #include "vm/debug/scopes.h"
 
-#include "vm/runtime/realm.h"
+#include "vm/core/runtime/realm.h"
 
 enum { LINKS_MAX = 3 }; /* body, parameters, name */
 

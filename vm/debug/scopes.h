@@ -1,8 +1,8 @@
 /* scopes.h: a frame's variables as a client sees them, read from and written to where they live:
  * a register, a context, the frame of an enclosing function, or the copy that such a frame left. */
 #pragma once
-#include "vm/bytecode/scope_info.h"
-#include "vm/frames/frame_iterator.h"
+#include "vm/core/bytecode/scope_info.h"
+#include "vm/core/frames/frame_iterator.h"
 
 typedef struct DebugFrame {
     FrameIterator it;

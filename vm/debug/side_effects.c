@@ -1,7 +1,7 @@
 #include "vm/debug/side_effects.h"
 
-#include "vm/builtins/builtin.h"
-#include "vm/objects/array_buffer.h"
+#include "vm/core/objects/array_buffer.h"
+#include "vm/core/runtime/builtin.h"
 
 /* Nothing is collected meanwhile, so an evaluation that allocates more than this is refused. */
 enum { HEAP_ALLOWANCE = 128 << 20, HEAP_CHECK_INTERVAL = 1024 };

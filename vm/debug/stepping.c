@@ -1,9 +1,9 @@
 #include "vm/debug/stepping.h"
 
+#include "vm/core/runtime/promise.h"
 #include "vm/debug/guard.h"
 #include "vm/debug/prediction.h"
 #include "vm/debug/sites.h"
-#include "vm/runtime/promise.h"
 
 int frame_compare_depth(FrameIterator it, FrameMark mark)
 {

@@ -3,8 +3,8 @@
  * whatever runs next. Steps stop at new statements and at returns, and after a change of frame at
  * a call too. */
 #pragma once
-#include "vm/frames/frame_iterator.h"
-#include "vm/objects/coroutine.h"
+#include "vm/core/frames/frame_iterator.h"
+#include "vm/core/objects/coroutine.h"
 
 typedef struct Debugger Debugger;
 

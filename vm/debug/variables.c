@@ -1,9 +1,9 @@
 /* The lower half of scopes.h: finds where one variable lives. */
+#include "vm/core/runtime/conversions.h"
+#include "vm/core/runtime/debug_hooks.h"
+#include "vm/core/runtime/operations.h"
+#include "vm/core/runtime/realm.h"
 #include "vm/debug/scopes.h"
-#include "vm/runtime/conversions.h"
-#include "vm/runtime/debug_hooks.h"
-#include "vm/runtime/operations.h"
-#include "vm/runtime/realm.h"
 
 static bool has_context(const ScopeInfo *scope)
 {

@@ -1,7 +1,7 @@
 #include "vm/debug/watchpoints.h"
 
+#include "vm/core/objects/string_builder.h"
 #include "vm/debug/pause.h"
-#include "vm/objects/string_builder.h"
 
 const char *debug_watch_obstacle(Vm *vm, Value value, Key key)
 {

@@ -1,7 +1,7 @@
 /* display.c: walks a value: depth, cycles, elements and properties. */
+#include "vm/core/objects/proxy.h"
+#include "vm/core/objects/typed_array.h"
 #include "vm/display/printer.h"
-#include "vm/objects/proxy.h"
-#include "vm/objects/typed_array.h"
 
 enum {
     OUTPUT_BUDGET = 64 << 20,

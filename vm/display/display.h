@@ -3,7 +3,7 @@
 #include <vitro.h>
 
 #include "vm/base/buffer.h"
-#include "vm/objects/value.h"
+#include "vm/core/objects/value.h"
 
 /* A NULL style is the default one. */
 void display_value(Vm *vm, Value value, const VitroStyle *style, Buffer *out);

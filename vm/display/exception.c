@@ -1,8 +1,8 @@
 /* exception.c: the report of an uncaught exception: its place, that line of source, the value. */
 #include "vm/base/url.h"
 #include "vm/base/utf8.h"
+#include "vm/core/runtime/stack_trace.h"
 #include "vm/display/printer.h"
-#include "vm/runtime/stack_trace.h"
 
 /* A longer line, as in minified code, is cut to so many units on each side of the place. */
 enum { CONTEXT_UNITS = 100 };

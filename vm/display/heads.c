@@ -1,13 +1,13 @@
 /* heads.c: what stands before an object's brackets: "Map(2)", "[Function: f]", an error's stack. */
 #include <stdio.h>
 
+#include "vm/core/objects/array_buffer.h"
+#include "vm/core/objects/collection.h"
+#include "vm/core/objects/date.h"
+#include "vm/core/objects/function.h"
+#include "vm/core/objects/regexp.h"
 #include "vm/date/date_format.h"
 #include "vm/display/printer.h"
-#include "vm/objects/array_buffer.h"
-#include "vm/objects/collection.h"
-#include "vm/objects/date.h"
-#include "vm/objects/function.h"
-#include "vm/objects/regexp.h"
 
 static void append_string(Vm *vm, Value string, const char *kept_controls, Buffer *out)
 {

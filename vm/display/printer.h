@@ -2,8 +2,8 @@
  * collected as finished texts, then laid out on one line, in columns, or one to a line. */
 #pragma once
 #include "vm/base/columns.h"
+#include "vm/core/runtime/errors.h"
 #include "vm/display/display.h"
-#include "vm/runtime/errors.h"
 
 typedef struct Ancestor {
     const Object *object;

@@ -1,8 +1,8 @@
 /* text.c: primitives and keys, escapes and colours. */
 #include "vm/base/number_format.h"
 #include "vm/base/utf8.h"
+#include "vm/core/objects/bigint.h"
 #include "vm/display/printer.h"
-#include "vm/objects/bigint.h"
 
 enum { STRING_UNITS_SHOWN = 10000 };
 

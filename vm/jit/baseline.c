@@ -1,7 +1,7 @@
 #include "vm/jit/baseline.h"
 
+#include "vm/core/tiers.h"
 #include "vm/jit/break_sites.h"
-#include "vm/jit/jit.h"
 
 /* Outgoing arguments are written before any check, so they must fit the stack's reserve. */
 enum { CALL_ARGUMENTS_COMPILED_MAX = 1024, UNROLLED_STORES_MAX = 24 };

@@ -1,7 +1,7 @@
 #include "vm/jit/break_sites.h"
 
+#include "vm/core/runtime/debug_hooks.h"
 #include "vm/jit/code.h"
-#include "vm/runtime/debug_hooks.h"
 
 static const struct {
     Register number;

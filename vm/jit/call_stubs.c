@@ -1,7 +1,7 @@
 /* The stubs that make calls: the shared call and construct sites, and the entries of functions
  * that have no code of their own. */
-#include "vm/builtins/builtin.h"
-#include "vm/interpreter/interpreter.h"
+#include "vm/core/interpreter/interpreter.h"
+#include "vm/core/runtime/builtin.h"
 #include "vm/jit/code.h"
 #include "vm/jit/helpers.h"
 

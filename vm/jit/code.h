@@ -3,8 +3,8 @@
 #pragma once
 #include <stdio.h>
 
+#include "vm/core/runtime/feedback.h"
 #include "vm/jit/stubs.h"
-#include "vm/runtime/feedback.h"
 
 typedef enum CodeKind { CODE_STUB, CODE_BASELINE, CODE_OPTIMIZED, CODE_REGEXP } CodeKind;
 

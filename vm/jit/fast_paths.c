@@ -1,8 +1,8 @@
 /* The parts of instructions' stubs that run inline caches and number arithmetic without C.
  * Each leaves its inputs as they were when it gives up, and R_VECTOR always. */
+#include "vm/core/objects/typed_array.h"
+#include "vm/core/runtime/property_cache.h"
 #include "vm/jit/code.h"
-#include "vm/objects/typed_array.h"
-#include "vm/runtime/property_cache.h"
 
 #define R_CACHE RDI
 

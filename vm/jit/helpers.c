@@ -1,10 +1,10 @@
 #include "vm/jit/helpers.h"
 
-#include "vm/interpreter/interpreter.h"
-#include "vm/jit/jit.h"
-#include "vm/objects/storage.h"
-#include "vm/runtime/conversions.h"
-#include "vm/runtime/operations.h"
+#include "vm/core/interpreter/interpreter.h"
+#include "vm/core/objects/storage.h"
+#include "vm/core/runtime/conversions.h"
+#include "vm/core/runtime/operations.h"
+#include "vm/core/tiers.h"
 
 Value jit_take_exception(Vm *vm)
 {

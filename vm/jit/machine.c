@@ -2,9 +2,9 @@
 
 #include <Zydis/Zydis.h>
 
+#include "vm/core/runtime/debug_hooks.h"
 #include "vm/jit/code.h"
 #include "vm/optimizer/optimizer.h"
-#include "vm/runtime/debug_hooks.h"
 
 const char *machine_name(void)
 {

@@ -1,6 +1,6 @@
 /* machine.h: generated code as a debugger shows it. Without a JIT there is none to find. */
 #pragma once
-#include "vm/frames/frame_iterator.h"
+#include "vm/core/frames/frame_iterator.h"
 
 /* "ia32", "x64", or the compiler's name for another CPU. */
 const char *machine_name(void);

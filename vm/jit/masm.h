@@ -4,7 +4,7 @@
  *
  * Generated code keeps the native stack level and aligned for a call to C. */
 #pragma once
-#include "vm/frames/frame.h"
+#include "vm/core/frames/frame.h"
 
 #if VALUE_IS_64_BIT
 #include "vm/x64/cpu.h"

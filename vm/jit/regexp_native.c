@@ -1,7 +1,7 @@
 /* regexp_native.c: translates a RegExp program, instruction by instruction, into a C function that
  * does what the interpreter in vm/regexp does. It touches no value, so it needs no VM frame. */
+#include "vm/core/tiers.h"
 #include "vm/jit/code.h"
-#include "vm/jit/jit.h"
 #include "vm/jit/masm.h"
 #include "vm/regexp/program.h"
 

@@ -1,6 +1,6 @@
 /* Makes sense of generated code that was stopped at any instruction, not only at a safepoint. */
-#include "vm/frames/stack_copy.h"
-#include "vm/jit/jit.h"
+#include "vm/core/frames/stack_copy.h"
+#include "vm/core/tiers.h"
 #include "vm/optimizer/tables.h"
 
 #ifdef __x86_64__

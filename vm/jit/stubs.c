@@ -1,11 +1,11 @@
 /* The stubs that lead between generated code and C, and the order in which all are made. */
-#include "vm/interpreter/interpreter.h"
+#include "vm/core/interpreter/interpreter.h"
+#include "vm/core/objects/bigint.h"
+#include "vm/core/objects/storage.h"
+#include "vm/core/runtime/operations.h"
 #include "vm/jit/code.h"
 #include "vm/jit/helpers.h"
-#include "vm/objects/bigint.h"
-#include "vm/objects/storage.h"
 #include "vm/optimizer/optimizer.h"
-#include "vm/runtime/operations.h"
 
 static const char *const stub_names[] = {
 #define X(NAME, ...) #NAME,

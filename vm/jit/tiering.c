@@ -1,7 +1,7 @@
 /* Decides when a function moves up a tier, and moves frames into generated code. */
+#include "vm/core/tiers.h"
 #include "vm/jit/baseline.h"
 #include "vm/jit/break_sites.h"
-#include "vm/jit/jit.h"
 #include "vm/optimizer/optimizer.h"
 
 enum {

@@ -1,6 +1,6 @@
 /* json.h: JSON text to values and back. */
 #pragma once
-#include "vm/objects/object.h"
+#include "vm/core/objects/object.h"
 
 /* What JSON.parse does with no reviver. Runs no script. */
 Value json_to_value(Vm *vm, String *text);

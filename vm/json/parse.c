@@ -2,11 +2,11 @@
  * value at the same place in the previous element of the enclosing array. An object with its
  * example's keys takes the example's shape, with no hashing and no transitions. */
 #include "vm/base/number_parse.h"
+#include "vm/core/objects/string_builder.h"
+#include "vm/core/runtime/conversions.h"
+#include "vm/core/runtime/errors.h"
+#include "vm/core/runtime/realm.h"
 #include "vm/json/syntax.h"
-#include "vm/objects/string_builder.h"
-#include "vm/runtime/conversions.h"
-#include "vm/runtime/errors.h"
-#include "vm/runtime/realm.h"
 
 #define END_OF_TEXT (-1)
 #define MAX_SMI_DIGITS 9

@@ -1,9 +1,9 @@
 /* The walk that hands each parsed value, with its source text, to a reviver. */
+#include "vm/core/objects/proxy.h"
+#include "vm/core/runtime/call.h"
+#include "vm/core/runtime/conversions.h"
+#include "vm/core/runtime/properties.h"
 #include "vm/json/syntax.h"
-#include "vm/objects/proxy.h"
-#include "vm/runtime/call.h"
-#include "vm/runtime/conversions.h"
-#include "vm/runtime/properties.h"
 
 static Value revive(Vm *vm, Value reviver, Object *holder, Key key, Object *records);
 

@@ -1,12 +1,12 @@
 /* JSON.stringify. */
 #include "vm/base/number_format.h"
+#include "vm/core/objects/proxy.h"
+#include "vm/core/objects/string_builder.h"
+#include "vm/core/runtime/call.h"
+#include "vm/core/runtime/conversions.h"
+#include "vm/core/runtime/errors.h"
+#include "vm/core/runtime/properties.h"
 #include "vm/json/syntax.h"
-#include "vm/objects/proxy.h"
-#include "vm/objects/string_builder.h"
-#include "vm/runtime/call.h"
-#include "vm/runtime/conversions.h"
-#include "vm/runtime/errors.h"
-#include "vm/runtime/properties.h"
 
 #define MAX_GAP 10
 #define OPEN_BUCKETS 32

@@ -1,7 +1,7 @@
 /* Runs a linked graph depth first, one strongly connected component at a time. A module that has
  * top-level await, or depends on one that is waiting, finishes later, from a job. */
+#include "vm/core/runtime/call.h"
 #include "vm/modules/graph.h"
-#include "vm/runtime/call.h"
 
 typedef struct Evaluation {
     ValueList stack; /* modules whose component is not complete */

@@ -1,8 +1,8 @@
 /* graph.h: what loading, linking and namespaces share. Private to vm/modules. */
 #pragma once
-#include "vm/bytecode/compile.h"
+#include "vm/compiler/compile.h"
+#include "vm/core/runtime/errors.h"
 #include "vm/modules/module.h"
-#include "vm/runtime/errors.h"
 
 static inline Module *module_dependency(const Module *module, Value request)
 {

@@ -1,7 +1,7 @@
 /* import() and import.meta. */
-#include "vm/builtins/builtin.h"
+#include "vm/core/runtime/builtin.h"
+#include "vm/core/runtime/properties.h"
 #include "vm/modules/graph.h"
-#include "vm/runtime/properties.h"
 
 static bool run_evaluated(Vm *vm, Job *job)
 {

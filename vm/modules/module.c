@@ -1,7 +1,7 @@
 /* Makes module records, and finds them through the realm's maps and the host's loader. */
+#include "vm/core/runtime/realm.h"
 #include "vm/json/json.h"
 #include "vm/modules/graph.h"
-#include "vm/runtime/realm.h"
 
 const CellClass module_class = { .name = "Module", CELL_FIELDS(Module, url, error) };
 

@@ -1,8 +1,8 @@
 /* module.h: module records, and the steps from source to a running graph: load, link, evaluate.
  * The host finds and reads modules. Each realm remembers them by URL and type. */
 #pragma once
-#include "vm/objects/collection.h"
-#include "vm/runtime/promise.h"
+#include "vm/core/objects/collection.h"
+#include "vm/core/runtime/promise.h"
 
 typedef enum ModuleType { MODULE_JAVASCRIPT, MODULE_JSON } ModuleType;
 

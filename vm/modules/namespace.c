@@ -1,5 +1,5 @@
 /* Module namespace objects. Exports are resolved when the object is first looked into. */
-#include "vm/builtins/builtin.h"
+#include "vm/core/runtime/builtin.h"
 #include "vm/modules/graph.h"
 
 typedef struct Namespace {

@@ -1,8 +1,8 @@
 #include "vm/optimizer/analysis.h"
 
-#include "vm/bytecode/scope_info.h"
-#include "vm/frames/frame_iterator.h"
-#include "vm/jit/jit.h"
+#include "vm/core/bytecode/scope_info.h"
+#include "vm/core/frames/frame_iterator.h"
+#include "vm/core/tiers.h"
 
 enum { LENGTH_MAX = 60000, REGISTERS_MAX = 1024, CALL_ARGUMENTS_OPTIMIZED_MAX = 128 };
 

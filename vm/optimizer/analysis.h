@@ -2,7 +2,7 @@
  * loops, and which registers the program or a debugger can still read. */
 #pragma once
 #include "vm/base/arena.h"
-#include "vm/bytecode/function_info.h"
+#include "vm/core/bytecode/function_info.h"
 
 typedef uint64_t *RegisterSet;
 

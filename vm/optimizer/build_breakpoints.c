@@ -2,10 +2,10 @@
  * leaves the code only when it is true. The inlined condition may have no effect: wherever it
  * would need one, or guesses wrong, the code leaves before the location and the debugger runs the
  * condition from its start. */
-#include "vm/bytecode/scope_info.h"
+#include "vm/core/bytecode/scope_info.h"
+#include "vm/core/runtime/debug_hooks.h"
+#include "vm/core/runtime/realm.h"
 #include "vm/optimizer/builder.h"
-#include "vm/runtime/debug_hooks.h"
-#include "vm/runtime/realm.h"
 
 static Node *register_or_undefined(Builder *b, Node **registers, uint32_t index)
 {

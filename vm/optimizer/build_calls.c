@@ -1,5 +1,5 @@
 /* Calls and constructions: dispatch on the targets that a site has seen, and inlining. */
-#include "vm/builtins/builtin.h"
+#include "vm/core/runtime/builtin.h"
 #include "vm/optimizer/builder.h"
 #include "vm/optimizer/optimizer.h"
 

@@ -1,7 +1,7 @@
 /* Accesses by computed key: dense elements, typed arrays and the units of strings. */
-#include "vm/objects/typed_array.h"
+#include "vm/core/objects/typed_array.h"
+#include "vm/core/runtime/realm.h"
 #include "vm/optimizer/builder.h"
-#include "vm/runtime/realm.h"
 
 enum {
     SEEN_DENSE = SEEN_ARRAY_ELEMENT | SEEN_OBJECT_ELEMENT,

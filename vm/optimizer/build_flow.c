@@ -1,6 +1,6 @@
 /* Walks bytecode: branches, loops, and the rebuilding that a wrong guess about a loop needs. */
-#include "vm/frames/frame_iterator.h"
-#include "vm/jit/jit.h"
+#include "vm/core/frames/frame_iterator.h"
+#include "vm/core/tiers.h"
 #include "vm/optimizer/builder.h"
 
 enum { PEELED_LENGTH_MAX = 1200, BUILDS_MAX = 10, NODES_MAX = 60000, CAUTIOUS_AFTER = 4 };

@@ -1,9 +1,9 @@
 /* The builtins that are built in place of being called. Each gives NULL to make the call. */
-#include "vm/builtins/builtin.h"
-#include "vm/objects/typed_array.h"
+#include "vm/core/objects/typed_array.h"
+#include "vm/core/runtime/arithmetic.h"
+#include "vm/core/runtime/builtin.h"
+#include "vm/core/runtime/realm.h"
 #include "vm/optimizer/builder.h"
-#include "vm/runtime/arithmetic.h"
-#include "vm/runtime/realm.h"
 
 static Node *argument(Builder *b, const Call *call, uint32_t index)
 {

@@ -1,7 +1,7 @@
 /* Conversions between representations, arithmetic and comparisons. */
+#include "vm/core/runtime/arithmetic.h"
+#include "vm/core/runtime/conversions.h"
 #include "vm/optimizer/builder.h"
-#include "vm/runtime/arithmetic.h"
-#include "vm/runtime/conversions.h"
 
 static bool is_constant_number(const Node *node, double *number)
 {

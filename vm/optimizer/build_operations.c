@@ -1,7 +1,7 @@
 /* Chooses how to build each instruction that does not change control flow. */
+#include "vm/core/runtime/operations.h"
+#include "vm/core/runtime/realm.h"
 #include "vm/optimizer/builder.h"
-#include "vm/runtime/operations.h"
-#include "vm/runtime/realm.h"
 
 Node *source(Builder *b, int operand)
 {

@@ -1,9 +1,9 @@
 /* Named properties, globals and instanceof, from the shapes that their caches have seen. */
-#include "vm/builtins/builtin.h"
-#include "vm/objects/storage.h"
+#include "vm/core/objects/storage.h"
+#include "vm/core/runtime/builtin.h"
+#include "vm/core/runtime/operations.h"
+#include "vm/core/runtime/property_cache.h"
 #include "vm/optimizer/builder.h"
-#include "vm/runtime/operations.h"
-#include "vm/runtime/property_cache.h"
 
 typedef struct Access {
     Node *holder, *receiver;

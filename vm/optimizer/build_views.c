@@ -1,5 +1,5 @@
 /* DataView's integer accessors, a byte at a time, which suits either order and any alignment. */
-#include "vm/objects/typed_array.h"
+#include "vm/core/objects/typed_array.h"
 #include "vm/optimizer/builder.h"
 
 typedef struct ViewAccess {

@@ -1,6 +1,6 @@
 /* Reads optimized frames through their tables, and turns them into interpreted ones. */
-#include "vm/interpreter/interpreter.h"
-#include "vm/jit/jit.h"
+#include "vm/core/interpreter/interpreter.h"
+#include "vm/core/tiers.h"
 #include "vm/jit/machine.h"
 #include "vm/optimizer/ir.h"
 #include "vm/optimizer/optimizer.h"

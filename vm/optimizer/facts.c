@@ -1,7 +1,7 @@
 /* What is known on the current path, and the tests that it answers. */
+#include "vm/core/runtime/conversions.h"
+#include "vm/core/runtime/operations.h"
 #include "vm/optimizer/builder.h"
-#include "vm/runtime/conversions.h"
-#include "vm/runtime/operations.h"
 
 /* Leaves room for at least one more. */
 static void unshare(Builder *b)

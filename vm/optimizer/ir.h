@@ -3,8 +3,8 @@
  * branch leads only to blocks that have it as their one predecessor. */
 #pragma once
 #include "vm/base/arena.h"
+#include "vm/core/tiers.h"
 #include "vm/jit/code.h"
-#include "vm/jit/jit.h"
 #include "vm/optimizer/tables.h"
 
 typedef enum Rep { REP_INT, REP_DOUBLE, REP_TAGGED, REP_RAW, REP_NONE } Rep;

@@ -1,13 +1,13 @@
 /* Runs the optimizer, and keeps track of which of its code is in use. */
 #include "vm/optimizer/optimizer.h"
 
-#include "vm/interpreter/interpreter.h"
-#include "vm/jit/jit.h"
+#include "vm/core/interpreter/interpreter.h"
+#include "vm/core/runtime/debug_hooks.h"
+#include "vm/core/tiers.h"
 #include "vm/jit/machine.h"
 #include "vm/optimizer/analysis.h"
 #include "vm/optimizer/ir.h"
 #include "vm/optimizer/tables.h"
-#include "vm/runtime/debug_hooks.h"
 
 enum { OPTIMIZATIONS_MAX = 16, BREAKPOINT_RETIREMENTS_MAX = 4, LOG_MAX = 32, LOOP_ENTRIES_MAX = 8 };
 

@@ -1,6 +1,6 @@
 /* optimizer.h: the third tier, as the rest of the JIT sees it. */
 #pragma once
-#include "vm/frames/frame_iterator.h"
+#include "vm/core/frames/frame_iterator.h"
 #include "vm/jit/code.h"
 
 /* Compiles the function of the top frame, for entry at its start or at the loop header at

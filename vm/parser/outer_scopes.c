@@ -1,6 +1,6 @@
 #include "vm/parser/outer_scopes.h"
 
-#include "vm/vm.h"
+#include "vm/core/vm.h"
 
 String *intern_chars_or_empty(Vm *vm, Chars chars)
 {

@@ -1,7 +1,7 @@
 /* parse_primary.c: literals, names, templates and parenthesized expressions. */
+#include "vm/core/vm.h"
 #include "vm/parser/parser_internal.h"
 #include "vm/regexp/regexp.h"
-#include "vm/vm.h"
 
 /* A number, a BigInt or a string. */
 Node *parse_literal(Parser *p)

@@ -1,7 +1,7 @@
 #include "vm/base/utf8.h"
+#include "vm/core/vm.h"
 #include "vm/parser/outer_scopes.h"
 #include "vm/parser/parser_internal.h"
-#include "vm/vm.h"
 
 void parser_init(Parser *p, Vm *vm, Chars source, uint32_t start, bool is_module,
                  FunctionSummaries *summaries)

@@ -3,7 +3,7 @@
  * there is its free names, which is all that survives of one whose tree is dropped. */
 #pragma once
 #include "vm/base/vec.h"
-#include "vm/bytecode/scope_info.h"
+#include "vm/core/bytecode/scope_info.h"
 #include "vm/parser/names.h"
 
 typedef struct Node Node;

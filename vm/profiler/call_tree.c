@@ -1,7 +1,7 @@
 #include "vm/profiler/call_tree.h"
 
-#include "vm/jit/jit.h"
-#include "vm/runtime/debug_hooks.h"
+#include "vm/core/runtime/debug_hooks.h"
+#include "vm/core/tiers.h"
 
 static void trace(Tracer *tracer, void *data)
 {

@@ -1,7 +1,7 @@
 /* call_tree.h: the stacks that a profile has seen, merged where they begin alike.
  * A tree keeps its functions alive, and building it allocates no cells. */
 #pragma once
-#include "vm/frames/stack_copy.h"
+#include "vm/core/frames/stack_copy.h"
 #include "vm/profiler/index_map.h"
 
 /* Deeper stacks lose their outermost frames. */

@@ -1,7 +1,7 @@
 /* census.h: the live cells in order of address, each with an id that it keeps for life and that no
  * other cell ever gets. It holds the cells weakly. */
 #pragma once
-#include "vm/vm.h"
+#include "vm/core/vm.h"
 
 /* Ids are odd, as clients expect of script objects. Those below this one are for the roots. */
 enum { CENSUS_FIRST_ID = 5, CENSUS_ID_STEP = 2, CENSUS_ABSENT = UINT32_MAX };

@@ -1,8 +1,8 @@
 #include "vm/profiler/coverage.h"
 
-#include "vm/interpreter/interpreter.h"
-#include "vm/runtime/debug_hooks.h"
-#include "vm/runtime/feedback.h"
+#include "vm/core/interpreter/interpreter.h"
+#include "vm/core/runtime/debug_hooks.h"
+#include "vm/core/runtime/feedback.h"
 
 /* In the flags of Bytes that hold a CoverageRange. */
 enum { BYTES_ARE_COUNTER = 1 };

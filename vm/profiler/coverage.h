@@ -5,7 +5,7 @@
  * calls are read from its feedback, and it stays out of optimized code, which does not count them.
  */
 #pragma once
-#include "vm/bytecode/function_info.h"
+#include "vm/core/bytecode/function_info.h"
 #include "vm/profiler/index_map.h"
 
 /* In place of an end: the code after a statement, up to the next range. */

@@ -1,8 +1,8 @@
 #include "vm/profiler/heap_edges.h"
 
-#include "vm/bytecode/scope_info.h"
-#include "vm/objects/collection.h"
-#include "vm/runtime/realm.h"
+#include "vm/core/bytecode/scope_info.h"
+#include "vm/core/objects/collection.h"
+#include "vm/core/runtime/realm.h"
 
 typedef struct Walk {
     Vm *vm;

@@ -1,7 +1,7 @@
 /* heap_edges.h: a cell's references under the names that a programmer knows them by.
  * An object's properties and elements are its own, whichever cells store them. */
 #pragma once
-#include "vm/objects/function.h"
+#include "vm/core/objects/function.h"
 
 /* In the order of a snapshot's table. */
 typedef enum EdgeType {

@@ -4,7 +4,7 @@
  * No collection may pass between a tick and its reading: the heap calls `profiler_handler` first,
  * and so does an interrupt when the buffer runs low. */
 #pragma once
-#include "vm/frames/stack_copy.h"
+#include "vm/core/frames/stack_copy.h"
 
 typedef struct Ticker Ticker;
 

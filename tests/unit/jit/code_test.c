@@ -1,7 +1,7 @@
 /* The code region, the map from an address to its code, and the cache in front of the map. */
 #include "tests/unit/support.h"
+#include "vm/core/tiers.h"
 #include "vm/jit/code.h"
-#include "vm/jit/jit.h"
 
 enum { SMALL_REGION = 256 * 1024, PIECES = 300 };
 

@@ -1,0 +1,158 @@
+#include "vm/compiler/compile.h"
+
+#include "vm/compiler/compilation.h"
+#include "vm/core/runtime/debug_hooks.h"
+
+static String *caller_referrer(Vm *vm)
+{
+    for (FrameIterator it = frames_begin(vm); it.frame; frames_next(&it))
+        if (it.info && it.info->script->kind != SCRIPT_BUILTIN)
+            return it.info->script->referrer;
+    return ATOM(vm, empty);
+}
+
+Script *script_new(Vm *vm, ScriptKind kind, String *source, String *url)
+{
+    Script *script = HEAP_NEW(vm, Script, KIND_SCRIPT);
+    script->kind = kind;
+    script->id = kind == SCRIPT_BUILTIN ? 0 : ++vm->last_script_id;
+    script->summaries = MEM_NEW(FunctionSummaries);
+    heap_finalize_later(vm, script);
+    HEAP_SET(vm, script, realm, vm_realm(vm));
+    HEAP_SET(vm, script, source, string_flat(vm, source));
+    HEAP_SET(vm, script, url, url ? url : ATOM(vm, empty));
+    HEAP_SET(vm, script, referrer, kind == SCRIPT_EVAL ? caller_referrer(vm) : script->url);
+    return script;
+}
+
+void compilation_begin(Compilation *c, Vm *vm, Script *script, uint32_t start, uint32_t end)
+{
+    heap_defer_collection(vm);
+    c->unit = (Unit){ .vm = vm, .parser = &c->parser, .script = script };
+    parser_init(&c->parser, vm, chars_slice(string_chars(vm, script->source), 0, end), start,
+                script->kind == SCRIPT_MODULE, script->summaries);
+}
+
+static void throw_parse_error(Compilation *c)
+{
+    Vm *vm = c->unit.vm;
+    Parser *parser = &c->parser;
+    if (parser->ran_out_of_stack) {
+        throw_stack_overflow(vm);
+        return;
+    }
+    Script *script = c->unit.script;
+    String *message = string_from_utf8(vm, parser->error.bytes, parser->error.size);
+    if (message)
+        throw_syntax_error_at(vm, script, parser->error_position,
+                              MIN(parser->error_position + 1, script->source->length), message);
+}
+
+/* A program that has failed to compile is reported too: both are then NULL. */
+static void report_to_debugger(Vm *vm, const Unit *unit, const FunctionInfo *info)
+{
+    if (info == unit->script->top_level && !unit->is_frame_evaluation && vm->debug_hooks)
+        vm->debug_hooks->on_script(vm, unit->script);
+}
+
+FunctionInfo *compilation_end(Compilation *c, FunctionInfo *info)
+{
+    Vm *vm = c->unit.vm;
+    heap_allow_collection(vm);
+    report_to_debugger(vm, &c->unit, info);
+    if (c->parser.failed)
+        throw_parse_error(c);
+    parser_free(&c->parser);
+    buffer_free(&c->unit.path);
+    return vm->unwinding == UNWIND_NONE ? info : NULL;
+}
+
+static String *comment_value(Vm *vm, const Script *script, SourceRange range)
+{
+    return range.start == range.end ? NULL
+                                    : string_slice(vm, script->source, range.start, range.end);
+}
+
+FunctionInfo *generate_program(Compilation *c, FunctionNode *program)
+{
+    Vm *vm = c->unit.vm;
+    Script *script = c->unit.script;
+    const Lexer *lexer = &c->parser.lexer;
+    if (!program)
+        return NULL;
+    HEAP_SET(vm, script, source_url, comment_value(vm, script, lexer->source_url));
+    HEAP_SET(vm, script, source_mapping_url, comment_value(vm, script, lexer->source_mapping_url));
+    Scope *outer = program->outer_scope;
+    FunctionInfo *info = describe_function(&c->unit, program, outer ? outer->info : NULL);
+    HEAP_SET(vm, script, top_level, info);
+    return generate_function(&c->unit, program, info, outer) ? info : NULL;
+}
+
+void compilation_begin_script(Compilation *c, Vm *vm, ScriptKind kind, String *source, String *url)
+{
+    compilation_begin(c, vm, script_new(vm, kind, source, url), 0, source->length);
+}
+
+static Function *compile_classic(Vm *vm, String *source, String *url, bool is_repl)
+{
+    USE_RESERVE(&vm->memory_reserve);
+    Compilation c;
+    compilation_begin_script(&c, vm, SCRIPT_CLASSIC, source, url);
+    c.unit.is_repl = is_repl;
+    Grammar grammar = { .allows_await = is_repl, .await_is_keyword = is_repl };
+    FunctionNode *program = parse_program(&c.parser, SCOPE_SCRIPT, grammar, NULL);
+    if (program)
+        program->is_async = is_repl;
+    return function_new(vm, NEED_OR(compilation_end(&c, generate_program(&c, program)), NULL),
+                        NULL);
+}
+
+Function *compile_script(Vm *vm, String *source, String *url)
+{
+    return compile_classic(vm, source, url, false);
+}
+
+Function *compile_repl_script(Vm *vm, String *source, String *url)
+{
+    return compile_classic(vm, source, url, true);
+}
+
+bool compile_function(Vm *vm, FunctionInfo *info)
+{
+    if (info->bytecode)
+        return true;
+    Compilation c;
+    compilation_begin(&c, vm, info->script, info->position, info->body_end);
+    unsigned flags = info->cell.flags;
+    FunctionNode header = {
+        .form = info->form,
+        .is_async = flags & FUNCTION_ASYNC,
+        .is_generator = flags & FUNCTION_GENERATOR,
+        .is_declaration = flags & FUNCTION_DECLARATION,
+        .is_named_expression = flags & FUNCTION_NAMED_EXPRESSION,
+        .start = info->start,
+        .facts.is_strict = flags & FUNCTION_STRICT,
+    };
+    if (header.is_declaration || header.is_named_expression)
+        header.name = name_borrow(&c.parser.lexer.names, string_chars(vm, info->name));
+    FunctionNode *function = parse_dropped_function(&c.parser, &header, info->outer_scope);
+    bool is_generated =
+        function && generate_function(&c.unit, function, info, function->outer_scope);
+    return compilation_end(&c, is_generated ? info : NULL);
+}
+
+FunctionInfo *compile_builtin(Vm *vm, const char *source, String *name, unsigned length)
+{
+    String *text = NEED_OR(string_from_text(vm, source), NULL);
+    Unit unit = { .vm = vm, .script = script_new(vm, SCRIPT_BUILTIN, text, NULL) };
+    FunctionNode method = {
+        .form = FORM_METHOD,
+        .is_async = !strncmp(source, "async ", 6),
+        .position = (uint32_t)strcspn(source, "("),
+        .facts = { .end = text->length, .length = (uint16_t)length, .is_strict = true },
+    };
+    method.is_generator = strcspn(source, "*") < method.position;
+    FunctionInfo *info = describe_function(&unit, &method, NULL);
+    HEAP_SET(vm, info, name, name);
+    return info;
+}

@@ -1,0 +1,83 @@
+/* compile.h: turns source text into bytecode. Failure leaves a SyntaxError or RangeError pending.
+ */
+#pragma once
+#include "vm/core/objects/function.h"
+
+/* The body of a classic script in the current realm. Calling it with the global object as the
+ * receiver declares its globals, runs it and returns its completion value. */
+Function *compile_script(Vm *vm, String *source, String *url);
+
+/* The same for a console: a top-level let, const or class may be declared again, and `await` is
+ * allowed. The body returns a promise for an array whose one element is the completion value. */
+Function *compile_repl_script(Vm *vm, String *source, String *url);
+
+/* The body of an indirect eval. */
+Function *compile_global_eval(Vm *vm, String *source);
+
+/* The body of a direct eval at a place where `scope` is innermost. Call a closure of it over the
+ * innermost context there. */
+FunctionInfo *compile_direct_eval(Vm *vm, String *source, ScopeInfo *scope, bool is_strict);
+
+/* The same for a debugger, at a place that expects no eval; the result may be run many times. Its
+ * one argument is any value that stands for the frame: variables that are in no context are
+ * reached through the hooks read_variable and write_variable, which are given that value. Its own
+ * declarations stay its own, except at the top level of a script. on_script is not called. */
+FunctionInfo *compile_frame_evaluation(Vm *vm, String *source, ScopeInfo *scope);
+
+/* The whole of the Function constructor, given its frame. With FUNCTION_GENERATOR, FUNCTION_ASYNC
+ * or both in `flags`, the whole of one of its three siblings. */
+Value construct_dynamic_function(Vm *vm, const Frame *args, unsigned flags);
+
+/* Numbers in these two are smis. */
+typedef struct CompiledRequest {
+    HEAP_REF(String) specifier;
+    HEAP_REF(ValueArray) attributes; /* key, value, key, value: interned strings */
+    HeapValue position;
+} CompiledRequest;
+
+/* Names are interned, and NULL if absent.
+ *                              export_name  import_name  request  slot
+ *   import {a as b} from            -            a         yes     b's: for the linker to fill
+ *   import * as b from              -            -         yes     likewise
+ *   export {a as b}                 b            -         -1      a's: holds its Binding
+ *   export {a as b} from            b            a         yes     -1
+ *   export * as b from              b            -         yes     -1
+ *   export * from                   -            -         yes     -1
+ * An import that is exported again is listed as if it had been written with `from`. */
+typedef struct CompiledLink {
+    HEAP_REF(String) export_name;
+    HEAP_REF(String) import_name;
+    HeapValue request, slot, position;
+} CompiledLink;
+
+typedef struct CompiledModule {
+    /* Its context is the module's, with function declarations already made. Each import's slot
+     * there must hold a Binding before any of its code runs. With top-level await it has
+     * FUNCTION_ASYNC and returns a promise. */
+    Function *body;
+    ValueArray *requests; /* CompiledRequests in source order; the same one may be repeated */
+    ValueArray *links;    /* CompiledLinks */
+    uint32_t request_count, link_count;
+} CompiledModule;
+
+/* `module` becomes the Script's. */
+bool compile_module(Vm *vm, String *source, String *url, Value module, CompiledModule *out);
+
+static inline const CompiledRequest *compiled_request(const ValueArray *requests, uint32_t index)
+{
+    return (const CompiledRequest *)requests->values + index;
+}
+
+static inline const CompiledLink *compiled_link(const ValueArray *links, uint32_t index)
+{
+    return (const CompiledLink *)links->values + index;
+}
+
+/* Gives a function that has no bytecode yet its bytecode and constants. */
+bool compile_function(Vm *vm, FunctionInfo *info);
+
+/* An embedded builtin, parsed on its first call. `source` is a strict method such as
+ * "map(callback, receiver) {...}". In it $call(f, receiver, ...) is a Call, $define(o, k, v) a
+ * DefineKeyed, $toObject(v) a ToObject, $isObject(v) a test, and any other $name is the constant
+ * that builtin_private gives. It has no break locations. */
+FunctionInfo *compile_builtin(Vm *vm, const char *source, String *name, unsigned length);

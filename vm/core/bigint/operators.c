@@ -1,0 +1,201 @@
+/* BigInt's operators: in a machine integer when operands and result fit, else by libtommath. */
+#include "vm/core/bigint/storage.h"
+#include "vm/core/runtime/errors.h"
+
+#define SMALL_BITS (2 * MP_DIGIT_BIT)
+
+static bool small_shift_left(DoubleDigit value, DoubleDigit count, DoubleDigit *result)
+{
+    if (count <= 0) {
+        *result = value >> MIN(-count, SMALL_BITS);
+        return true;
+    }
+    return count < SMALL_BITS && !__builtin_mul_overflow(value, (DoubleDigit)1 << count, result);
+}
+
+/* False if the operation is one for the general path. */
+static bool small_binary(Opcode opcode, DoubleDigit left, DoubleDigit right, DoubleDigit *result)
+{
+    switch (opcode) {
+    case OP_Add:
+        *result = left + right;
+        return true;
+    case OP_Subtract:
+        *result = left - right;
+        return true;
+    case OP_Multiply:
+        return !__builtin_mul_overflow(left, right, result);
+    case OP_Divide:
+    case OP_Remainder:
+        if (right == 0)
+            return false;
+        *result = opcode == OP_Divide ? left / right : left % right;
+        return true;
+    case OP_BitAnd:
+        *result = left & right;
+        return true;
+    case OP_BitOr:
+        *result = left | right;
+        return true;
+    case OP_BitXor:
+        *result = left ^ right;
+        return true;
+    case OP_ShiftLeft:
+        return small_shift_left(left, right, result);
+    case OP_ShiftRight:
+        return small_shift_left(left, -right, result);
+    default:
+        return false;
+    }
+}
+
+/* The magnitude of a shift count or exponent, capped just past what could give a legal result. */
+static int capped_count(const mp_int *value)
+{
+    return mp_count_bits(value) > 30 ? BIGINT_MAX_BITS + 2 * MP_DIGIT_BIT
+                                     : (int)long_bits(value, 0);
+}
+
+/* A result that would be too large is reported as a lack of memory, before any work is done. */
+
+static mp_err multiply(const mp_int *left, const mp_int *right, mp_int *result)
+{
+    if ((int64_t)mp_count_bits(left) + mp_count_bits(right) > BIGINT_MAX_BITS)
+        return MP_MEM;
+    return left->dp == right->dp ? mp_sqr(left, result) : mp_mul(left, right, result);
+}
+
+static mp_err shift(const mp_int *value, int count, bool leftwards, mp_int *result)
+{
+    if (!leftwards || mp_iszero(value))
+        return mp_signed_rsh(value, MIN(count, mp_count_bits(value)), result);
+    return count > BIGINT_MAX_BITS - mp_count_bits(value) ? MP_MEM
+                                                          : mp_mul_2d(value, count, result);
+}
+
+static mp_err power(const mp_int *base, const mp_int *exponent, mp_int *result)
+{
+    int base_bits = mp_count_bits(base);
+    if (mp_iszero(exponent) || (base_bits == 1 && mp_iseven(exponent))) {
+        mp_set(result, 1);
+        return MP_OKAY;
+    }
+    if (base_bits <= 1)
+        return mp_copy(base, result);
+    int count = capped_count(exponent);
+    double base_log2 = base_bits > 64 ? base_bits : log2((double)long_bits(base, 0));
+    return base_log2 * count > BIGINT_MAX_BITS ? MP_MEM : long_power(base, (uint32_t)count, result);
+}
+
+static mp_err long_binary(Opcode opcode, const mp_int *left, const mp_int *right,
+                          LongScratch *scratch)
+{
+    mp_int *result = &scratch->result;
+    switch (opcode) {
+    case OP_Add:
+        return mp_add(left, right, result);
+    case OP_Subtract:
+        return mp_sub(left, right, result);
+    case OP_Multiply:
+        return multiply(left, right, result);
+    case OP_Divide:
+        return long_divide(left, right, result, &scratch->spare);
+    case OP_Remainder:
+        return long_divide(left, right, &scratch->spare, result);
+    case OP_Power:
+        return power(left, right, result);
+    case OP_BitAnd:
+        return mp_and(left, right, result);
+    case OP_BitOr:
+        return mp_or(left, right, result);
+    case OP_BitXor:
+        return mp_xor(left, right, result);
+    default:
+        return shift(left, capped_count(right), (opcode == OP_ShiftLeft) != mp_isneg(right),
+                     result);
+    }
+}
+
+static NOINLINE Value general_binary(Vm *vm, Opcode opcode, const BigInt *left, const BigInt *right)
+{
+    if (opcode == OP_ShiftRightUnsigned)
+        return throw_type_error(vm, "BigInts have no unsigned right shift, use >> instead");
+    if ((opcode == OP_Divide || opcode == OP_Remainder) && bigint_is_zero(right))
+        return throw_range_error(vm, "Division by zero");
+    if (opcode == OP_Power && bigint_is_negative(right))
+        return throw_range_error(vm, "Exponent must be non-negative");
+    mp_int a = bigint_view(left), b = bigint_view(right);
+    return value_or_exception(
+        bigint_from_scratch(vm, long_binary(opcode, &a, &b, bigint_scratch(vm))));
+}
+
+static NOINLINE Value wide_binary(Vm *vm, Opcode opcode, const BigInt *left, const BigInt *right)
+{
+    DoubleDigit result = 0;
+    if (bigint_is_small(left) && bigint_is_small(right) &&
+        small_binary(opcode, bigint_small(left), bigint_small(right), &result))
+        return VALUE(bigint_from_small(vm, result));
+    return general_binary(vm, opcode, left, right);
+}
+
+/* The commonest operations on single digits. Anything else gives a result too large to be one. */
+static inline SignedDigit word_binary(Opcode opcode, SignedDigit left, SignedDigit right)
+{
+    SignedDigit product;
+    if (opcode == OP_Add || opcode == OP_Subtract)
+        return opcode == OP_Add ? left + right : left - right;
+    if (opcode == OP_Multiply && !__builtin_mul_overflow(left, right, &product))
+        return product;
+    if ((opcode == OP_Remainder || opcode == OP_Divide) && right != 0)
+        return opcode == OP_Divide ? left / right : left % right;
+    return (SignedDigit)MP_MASK + 1;
+}
+
+Value bigint_binary(Vm *vm, Opcode opcode, const BigInt *left, const BigInt *right)
+{
+    if ((left->length | right->length) <= 1) {
+        SignedDigit result = word_binary(opcode, bigint_word(left), bigint_word(right));
+        mp_digit magnitude = result < 0 ? -(mp_digit)result : (mp_digit)result;
+        if (LIKELY(magnitude <= MP_MASK))
+            return VALUE(bigint_from_digits(vm, magnitude, 1, result < 0));
+    }
+    return wide_binary(vm, opcode, left, right);
+}
+
+/* Each is the operand or its negation, plus a step: ~x is -x - 1. */
+Value bigint_unary(Vm *vm, Opcode opcode, const BigInt *operand)
+{
+    bool negates = opcode == OP_Negate || opcode == OP_BitNot;
+    int step = opcode == OP_Negate ? 0 : opcode == OP_Increment ? 1 : -1;
+    if (bigint_is_small(operand))
+        return VALUE(bigint_from_small(
+            vm, step + (negates ? -bigint_small(operand) : bigint_small(operand))));
+    return general_binary(vm, negates ? OP_Subtract : OP_Add, bigint_from_small(vm, step), operand);
+}
+
+static mp_err long_wrap(const mp_int *value, int bits, bool is_signed, LongScratch *scratch)
+{
+    mp_int *result = &scratch->result, *modulus = &scratch->spare;
+    MP_TRY(mp_2expt(modulus, bits));
+    MP_TRY(mp_mod_2d(value, bits, result));
+    if (mp_isneg(result))
+        MP_TRY(mp_add(result, modulus, result));
+    return is_signed && mp_count_bits(result) == bits ? mp_sub(result, modulus, result) : MP_OKAY;
+}
+
+BigInt *bigint_wrap(Vm *vm, const BigInt *value, uint64_t bits, bool is_signed)
+{
+    if (bits == 0)
+        return bigint_from_int64(vm, 0);
+    if (bits <= 64) {
+        uint64_t raised = bigint_to_uint64(value) << (64 - bits);
+        return is_signed ? bigint_from_int64(vm, (int64_t)raised >> (64 - bits))
+                         : bigint_from_uint64(vm, raised >> (64 - bits));
+    }
+    mp_int view = bigint_view(value);
+    if ((uint64_t)mp_count_bits(&view) < bits && (is_signed || !bigint_is_negative(value)))
+        return (BigInt *)value;
+    if (bits > BIGINT_MAX_BITS)
+        return bigint_too_large(vm);
+    return bigint_from_scratch(vm, long_wrap(&view, (int)bits, is_signed, bigint_scratch(vm)));
+}

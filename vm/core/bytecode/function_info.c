@@ -1,0 +1,71 @@
+#include "vm/core/bytecode/scope_info.h"
+#include "vm/core/tiers.h"
+#include "vm/parser/describe.h"
+
+static void finalize_function_info(Vm *vm, Cell *cell)
+{
+    free(((FunctionInfo *)cell)->bytecode);
+}
+
+const CellClass function_info_class = {
+    .name = "FunctionInfo",
+    CELL_FIELDS(FunctionInfo, realm, feedback),
+    .finalize = finalize_function_info,
+};
+
+FunctionInfo *function_info_new(Vm *vm, Realm *realm, unsigned flags)
+{
+    const void *entry = jit_default_entry(vm, flags);
+    FunctionInfo *info = HEAP_NEW(vm, FunctionInfo, KIND_FUNCTION_INFO);
+    HEAP_INIT(info, realm, realm);
+    info->cell.flags = (uint16_t)flags;
+    info->entry = entry;
+    return info;
+}
+
+/* The last row that starts at or before `offset`, or NULL. Each row begins with its offset. */
+static const void *row_at(const void *rows, uint32_t count, size_t row_size, uint32_t offset)
+{
+    uint32_t low = 0, high = count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (*(const uint32_t *)((const char *)rows + middle * row_size) <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? (const char *)rows + (low - 1) * row_size : NULL;
+}
+
+#define ROW_AT(rows, count, offset) \
+    ((__typeof__(*(rows)) const *)row_at(rows, count, sizeof *(rows), offset))
+
+uint32_t function_position_at(const FunctionInfo *info, uint32_t offset)
+{
+    const Bytecode *bytecode = info->bytecode;
+    const OffsetEntry *entry =
+        bytecode ? ROW_AT(bytecode->positions, bytecode->position_count, offset) : NULL;
+    return entry ? entry->value : info->position;
+}
+
+ScopeInfo *function_scope_at(const FunctionInfo *info, uint32_t offset)
+{
+    const Bytecode *bytecode = info->bytecode;
+    const OffsetEntry *entry =
+        ROW_AT(bytecode->scope_changes, bytecode->scope_change_count, offset);
+    return entry ? AS(ScopeInfo, info->scopes->values[entry->value]) : info->outer_scope;
+}
+
+String *function_expression_at(Vm *vm, const FunctionInfo *info, uint32_t offset)
+{
+    const Subject *subject =
+        ROW_AT(info->bytecode->subjects, info->bytecode->subject_count, offset);
+    if (!subject || subject->offset != offset)
+        return NULL;
+    Buffer text = { 0 };
+    describe_expression(vm, &text, string_chars(vm, info->script->source),
+                        (SourceRange){ subject->start, subject->end }, info->script->summaries);
+    String *string = string_from_utf8(vm, buffer_text(&text), text.size);
+    buffer_free(&text);
+    return string;
+}

@@ -1,0 +1,293 @@
+/* opcodes.h: the instruction set. One table drives the enum, decoding and every tier.
+ *
+ * An instruction is 32-bit words: a head, then one word for each letter of its format.
+ *   d  a register that is written, after every source has been read
+ *   s  a source: a register if >= 0, else the constant at ~operand
+ *   i  an integer
+ *   j  the word offset of another instruction
+ *   *  a count, then that many sources        #  a count, then that many jump targets
+ * The head holds the opcode, a bit for the debugger's patch, and the site's feedback slot.
+ *
+ * Registers 0 to parameter_count - 1 start as the arguments and the others as undefined.
+ * Loops are reducible and contiguous: every backward jump goes to a LoopHeader, and nothing
+ * outside a loop jumps past its header into it. */
+#pragma once
+#include "vm/core/objects/value.h"
+
+/* What an instruction does that an evaluation without side effects must know. Calls that it
+ * makes are judged as they happen. */
+typedef enum Effect {
+    EFFECT_NONE,
+    EFFECT_WRITES_FIRST, /* changes its first source: for a builtin, its receiver */
+    EFFECT_ANY,
+} Effect;
+
+typedef enum FeedbackKind {
+    FEEDBACK_NONE,
+    FEEDBACK_ARITHMETIC,
+    FEEDBACK_COMPARE,
+    FEEDBACK_GET_NAMED,
+    FEEDBACK_SET_NAMED,
+    FEEDBACK_DEFINE_NAMED,
+    FEEDBACK_GET_KEYED,
+    FEEDBACK_SET_KEYED,
+    FEEDBACK_DEFINE_KEYED,
+    FEEDBACK_GET_GLOBAL,
+    FEEDBACK_SET_GLOBAL,
+    FEEDBACK_CALL,
+    FEEDBACK_CONSTRUCT,
+    FEEDBACK_INSTANCE_OF,
+    FEEDBACK_LITERAL,
+} FeedbackKind;
+
+/* Instructions that each tier implements itself: X(name, format, feedback, effect).
+ * A Branch jumps when its test equals the integer before the target, 1 or 0. */
+/* clang-format off */
+#define CORE_OPCODES(X)                                                                            \
+    X(Nop,                "",     NONE,       NONE)                                                \
+    X(Move,               "ds",   NONE,       NONE)                                                \
+    X(Jump,               "j",    NONE,       NONE)                                                \
+    X(LoopHeader,         "",     NONE,       NONE)                                                \
+    X(BranchTruthy,       "sij",  NONE,       NONE)                                                \
+    X(BranchNullish,      "sij",  NONE,       NONE)                                                \
+    X(BranchSame,         "ssij", NONE,       NONE) /* by bits: for all but numbers and text */    \
+    X(BranchType,         "siij", NONE,       NONE) /* value, TypeTest */                          \
+    X(BranchStrictEqual,  "ssij", COMPARE,    NONE)                                                \
+    X(BranchEqual,        "ssij", COMPARE,    NONE)                                                \
+    X(BranchLess,         "ssij", COMPARE,    NONE)                                                \
+    X(BranchLessEqual,    "ssij", COMPARE,    NONE)                                                \
+    X(BranchGreater,      "ssij", COMPARE,    NONE)                                                \
+    X(BranchGreaterEqual, "ssij", COMPARE,    NONE)                                                \
+    X(Switch,             "si#",  NONE,       NONE) /* value, first case; else falls through */    \
+    X(Return,             "s",    NONE,       NONE)                                                \
+    X(Suspend,            "ss",   NONE,       NONE) /* Coroutine, what the frame returns */        \
+    X(Catch,              "d",    NONE,       NONE) /* begins each handler */                      \
+    X(Call,               "dss*", CALL,       NONE) /* callee, receiver, arguments */              \
+    X(CallForward,        "dss",  CALL,       NONE) /* the same, with this frame's arguments */    \
+    X(Construct,          "dss*", CONSTRUCT,  NONE) /* callee, new.target, arguments */            \
+    X(GetReceiver,        "d",    NONE,       NONE) /* as passed */                                \
+    X(GetCallee,          "d",    NONE,       NONE)                                                \
+    X(GetNewTarget,       "d",    NONE,       NONE)                                                \
+    X(GetArgumentCount,   "d",    NONE,       NONE)                                                \
+    X(GetFunctionContext, "d",    NONE,       NONE)                                                \
+    X(GetContext,         "dsii", NONE,       NONE) /* context, parents to skip, slot */           \
+    X(GetFinalContext,    "dsii", NONE,       NONE) /* a slot that never leaves a defined value */ \
+    X(SetContext,         "siis", NONE,       WRITES_FIRST)                                        \
+    X(GetBinding,         "ds",   NONE,       NONE)                                                \
+    X(NewArray,           "d*",   NONE,       NONE) /* at most 32 elements, holes allowed */
+
+/* Instructions whose whole meaning is one C function: X(name, format, feedback, effect, function).
+ * The format is an optional d and up to four sources. The function takes the VM, the feedback
+ * slot unless that is NONE, and the sources; it returns a Value, which may be VALUE_EXCEPTION.
+ * Every tier can run a new row as it stands. A function that needs its instruction's frame
+ * takes vm->top_frame, and is listed in opcode_needs_frame. */
+#define RUNTIME_OPCODES(X)                                                                         \
+    X(Add,                "dss",  ARITHMETIC,   NONE,         op_add)                              \
+    X(Subtract,           "dss",  ARITHMETIC,   NONE,         op_subtract)                         \
+    X(Multiply,           "dss",  ARITHMETIC,   NONE,         op_multiply)                         \
+    X(Divide,             "dss",  ARITHMETIC,   NONE,         op_divide)                           \
+    X(Remainder,          "dss",  ARITHMETIC,   NONE,         op_remainder)                        \
+    X(Power,              "dss",  ARITHMETIC,   NONE,         op_power)                            \
+    X(BitAnd,             "dss",  ARITHMETIC,   NONE,         op_bit_and)                          \
+    X(BitOr,              "dss",  ARITHMETIC,   NONE,         op_bit_or)                           \
+    X(BitXor,             "dss",  ARITHMETIC,   NONE,         op_bit_xor)                          \
+    X(ShiftLeft,          "dss",  ARITHMETIC,   NONE,         op_shift_left)                       \
+    X(ShiftRight,         "dss",  ARITHMETIC,   NONE,         op_shift_right)                      \
+    X(ShiftRightUnsigned, "dss",  ARITHMETIC,   NONE,         op_shift_right_unsigned)             \
+    X(Negate,             "ds",   ARITHMETIC,   NONE,         op_negate)                           \
+    X(BitNot,             "ds",   ARITHMETIC,   NONE,         op_bit_not)                          \
+    X(Increment,          "ds",   ARITHMETIC,   NONE,         op_increment)                        \
+    X(Decrement,          "ds",   ARITHMETIC,   NONE,         op_decrement)                        \
+    X(ToNumber,           "ds",   ARITHMETIC,   NONE,         op_to_number)                        \
+    X(ToNumeric,          "ds",   ARITHMETIC,   NONE,         op_to_numeric)                       \
+    X(ToString,           "ds",   NONE,         NONE,         op_to_string)                        \
+    X(ToObject,           "ds",   NONE,         NONE,         op_to_object)                        \
+    X(ToKey,              "ds",   NONE,         NONE,         op_to_key) /* smis stay smis */      \
+    X(ToSloppyThis,       "ds",   NONE,         NONE,         op_to_sloppy_this)                   \
+    X(TypeOf,             "ds",   NONE,         NONE,         op_type_of)                          \
+    X(InstanceOf,         "dss",  INSTANCE_OF,  NONE,         op_instance_of)                      \
+    X(In,                 "dss",  NONE,         NONE,         op_in) /* key, object */             \
+    /* Object, key, value. A named key is a constant Key that is not an index. */                  \
+    X(GetNamed,           "dss",  GET_NAMED,    NONE,         op_get_named)                        \
+    X(SetNamed,           "sss",  SET_NAMED,    WRITES_FIRST, op_set_named)                        \
+    X(DefineNamed,        "sss",  DEFINE_NAMED, WRITES_FIRST, op_define_named)                     \
+    X(GetKeyed,           "dss",  GET_KEYED,    NONE,         op_get_keyed)                        \
+    X(SetKeyed,           "sss",  SET_KEYED,    WRITES_FIRST, op_set_keyed)                        \
+    X(DefineKeyed,        "sss",  DEFINE_KEYED, WRITES_FIRST, op_define_keyed)                     \
+    /* With a private symbol the keyed three and In act on a private field, and throw as such. */  \
+    X(Delete,             "dsss", NONE,         WRITES_FIRST, op_delete) /* third: is strict */    \
+    X(GetSuper,           "dsss", GET_KEYED,    NONE,         op_get_super) /* base, key, this */  \
+    X(GetPrototype,       "ds",   NONE,         NONE,         op_get_prototype)                    \
+    X(GetGlobal,          "ds",   GET_GLOBAL,   NONE,         op_get_global)                       \
+    X(GetGlobalIfDefined, "ds",   GET_GLOBAL,   NONE,         op_get_global_if_defined)            \
+    X(SetGlobal,          "ss",   SET_GLOBAL,   ANY,          op_set_global) /* name, value */     \
+    X(SetBinding,         "ss",   NONE,         ANY,          op_set_binding)                      \
+    X(CheckInitialized,   "ss",   NONE,         NONE,         op_check_initialized) /* , name */   \
+    X(Throw,              "s",    NONE,         NONE,         op_throw)                            \
+    X(Rethrow,            "s",    NONE,         NONE,         op_rethrow) /* no debugger event */  \
+    X(ThrowError,         "ss",   NONE,         NONE,         op_throw_error) /* kind, message */  \
+    /* What a derived constructor returned, or the hole for a `this` that super() never made. */   \
+    X(ThrowBadResult,     "s",    NONE,         NONE,         op_throw_bad_result)                 \
+    X(Debugger,           "",     NONE,         NONE,         op_debugger)                         \
+    X(Count,              "s",    NONE,         NONE,         op_count) /* for coverage */         \
+    X(NewContext,         "dsss", NONE,         NONE,         op_new_context) /* parent, scope, n */ \
+    X(CloneContext,       "ds",   NONE,         NONE,         op_clone_context)                    \
+    X(NewClosure,         "dss",  NONE,         NONE,         op_new_closure) /* info, context */  \
+    X(NewObject,          "ds",   LITERAL,      NONE,         op_new_object) /* property count */  \
+    X(NewRegExp,          "ds",   NONE,         NONE,         op_new_regexp) /* its pattern */     \
+    X(CloneArray,         "ds",   NONE,         NONE,         op_clone_array) /* a ValueArray */   \
+    X(AppendElement,      "ss",   NONE,         WRITES_FIRST, op_append_element)                   \
+    X(NewArguments,       "d",    NONE,         NONE,         op_new_arguments) /* unmapped */     \
+    X(NewRest,            "ds",   NONE,         NONE,         op_new_rest) /* first index */       \
+    X(GetArgument,        "ds",   GET_KEYED,    NONE,         op_get_argument) /* arguments[s] */  \
+    /* An Array that for-of may walk by index, with no iterator and no closing. */                 \
+    X(IsFastIterable,     "ds",   LITERAL,      NONE,         op_is_fast_iterable)                 \
+    /* Names that are found at run time; see dynamic_scope.c. */                                   \
+    X(NewEvalVariables,   "d",    NONE,         NONE,         op_new_eval_variables)               \
+    X(DeclareEvalVariable, "ss",   NONE,         ANY,          op_declare_eval_variable)           \
+    X(FindHolder,         "dsss", NONE,         NONE,         op_find_holder)                      \
+    X(GetFromHolder,      "dsss", NONE,         NONE,         op_get_from_holder)                  \
+    X(SetInHolder,        "ssss", NONE,         WRITES_FIRST, op_set_in_holder)                    \
+    X(ReceiverOfHolder,   "ds",   NONE,         NONE,         op_receiver_of_holder)               \
+    X(PrepareEval,        "dssss", NONE,         NONE,         op_prepare_eval)                    \
+    X(GetFrameVariable,   "dsss", NONE,         NONE,         op_get_frame_variable)               \
+    X(SetFrameVariable,   "ssss", NONE,         ANY,          op_set_frame_variable)               \
+    /* See global_declarations.c and mapped_arguments.c. */                                        \
+    X(DeclareGlobals,     "sss",  NONE,         ANY,          op_declare_globals)                  \
+    X(DefineGlobalFunction, "sss",  NONE,         ANY,          op_define_global_function)         \
+    X(InitializeGlobal,   "ss",   NONE,         ANY,          op_initialize_global)                \
+    X(SetHoistedGlobal,   "ss",   NONE,         ANY,          op_set_hoisted_global)               \
+    X(DeleteGlobal,       "ds",   NONE,         ANY,          op_delete_global)                    \
+    X(HasGlobal,          "ds",   NONE,         NONE,         op_has_global)                       \
+    X(MapArguments,       "dsss", NONE,         NONE,         op_map_arguments)                    \
+    /* Literals and classes; see definitions.c. */                                                 \
+    X(SetFunctionName,    "sss",  NONE,         NONE,         op_set_function_name)                \
+    X(DefineMethod,       "ssss", NONE,         WRITES_FIRST, op_define_method)                    \
+    X(SetLiteralPrototype, "ss",   NONE,         WRITES_FIRST, op_set_literal_prototype)           \
+    X(CopyProperties,     "sss",  NONE,         WRITES_FIRST, op_copy_properties)                  \
+    X(CloneObject,        "ds",   NONE,         NONE,         op_clone_object)                     \
+    X(GetTemplateObject,  "ds",   NONE,         NONE,         op_get_template_object)              \
+    X(NewPrivateSymbol,   "ds",   NONE,         NONE,         op_new_private_symbol)               \
+    X(NewClassPrototype,  "ds",   NONE,         NONE,         op_new_class_prototype)              \
+    X(LinkClass,          "sss",  NONE,         NONE,         op_link_class)                       \
+    X(SetFor,             "ssss", NONE,         WRITES_FIRST, op_set_for)                          \
+    X(SetForStrict,       "ssss", NONE,         WRITES_FIRST, op_set_for_strict)                   \
+    /* See iteration_steps.c. */                                                                   \
+    X(GetIterator,        "ds",   NONE,         NONE,         op_get_iterator)                     \
+    X(GetAsyncIterator,   "ds",   NONE,         NONE,         op_get_async_iterator)               \
+    X(CloseIterator,      "ss",   NONE,         NONE,         op_close_iterator)                   \
+    X(AppendSpread,       "ss",   NONE,         WRITES_FIRST, op_append_spread)                    \
+    X(AppendRemaining,    "sss",  NONE,         WRITES_FIRST, op_append_remaining)                 \
+    X(ListArguments,      "ds",   NONE,         NONE,         op_list_arguments)                   \
+    X(TakeElements,       "dss",  NONE,         NONE,         op_take_elements)                    \
+    X(ThrowClassCall,     "s",    NONE,         NONE,         op_throw_class_call)                 \
+    X(ThrowNotDestructurable, "ss",   NONE,         NONE,         op_throw_not_destructurable)     \
+    X(ThrowNotIteratorResult, "s",    NONE,         NONE,         op_throw_not_iterator_result)    \
+    /* Iterator, its `next`. A step gives the value, or the hole at the end. */                    \
+    X(CanStepBuiltin,     "dss",  NONE,         NONE,         op_can_step_builtin)                 \
+    X(StepBuiltin,        "dss",  LITERAL,      WRITES_FIRST, op_step_builtin)                     \
+    X(ForInPrepare,       "ds",   NONE,         NONE,         op_for_in_prepare) /* any value */   \
+    X(ForInNext,          "ds",   NONE,         NONE,         op_for_in_next) /* or undefined */   \
+    X(AsyncFromSync,      "ds",   NONE,         NONE,         op_async_from_sync)                  \
+    X(AddDisposable,      "dsss", NONE,         ANY,          op_add_disposable)                   \
+    X(Dispose,            "dss",  NONE,         ANY,          op_dispose)                          \
+    /* The Script that holds the instruction, then the specifier and the options. */               \
+    X(Import,             "dsss", NONE,         ANY,          op_import)                           \
+    X(ImportMeta,         "ds",   NONE,         NONE,         op_import_meta)                      \
+    X(NewCoroutine,       "ds",   NONE,         NONE,         op_new_coroutine) /* callee */       \
+    X(GetResumeValue,     "ds",   NONE,         NONE,         op_get_resume_value)                 \
+    X(GetResumeMode,      "ds",   NONE,         NONE,         op_get_resume_mode)                  \
+    /* Coroutine, value. Each gives what the following Suspend or Return must return. */           \
+    X(Await,              "dss",  NONE,         ANY,          op_await)                            \
+    X(AsyncResolve,       "dss",  NONE,         WRITES_FIRST, op_async_resolve)                    \
+    X(AsyncReject,        "dss",  NONE,         WRITES_FIRST, op_async_reject)
+/* clang-format on */
+
+typedef enum Opcode {
+#define X(name, ...) OP_##name,
+    CORE_OPCODES(X) RUNTIME_OPCODES(X)
+#undef X
+        OPCODE_COUNT
+} Opcode;
+
+/* `typeof value === "..."`, and two tests of the engine's own. */
+typedef enum TypeTest {
+    TYPE_UNDEFINED,
+    TYPE_OBJECT,
+    TYPE_BOOLEAN,
+    TYPE_NUMBER,
+    TYPE_STRING,
+    TYPE_SYMBOL,
+    TYPE_BIGINT,
+    TYPE_FUNCTION,
+    TYPE_ANY_OBJECT, /* functions too, but not null */
+    TYPE_SMI,
+} TypeTest;
+
+typedef int32_t Instruction;
+
+enum { INSTRUCTION_ARMED = 0x100, INSTRUCTION_SLOT_SHIFT = 9, FEEDBACK_SLOTS_MAX = 1 << 23 };
+
+enum { ARRAY_LITERAL_MAX = 32 };
+
+typedef Value (*RuntimeFunction)(Vm *, Value, Value, Value, Value, Value);
+
+typedef struct OpcodeInfo {
+    char name[28];
+    char format[8];
+    uint8_t fixed_length; /* in words, with the head and any count */
+    uint8_t feedback;     /* FeedbackKind */
+    uint8_t effect;       /* Effect */
+    RuntimeFunction function;
+} OpcodeInfo;
+
+extern const OpcodeInfo opcode_table[OPCODE_COUNT];
+
+static inline bool opcode_needs_frame(Opcode opcode)
+{
+    return opcode == OP_NewArguments || opcode == OP_NewRest || opcode == OP_GetArgument ||
+           opcode == OP_Debugger;
+}
+
+static inline bool opcode_always_throws(Opcode opcode)
+{
+    return opcode == OP_Throw || opcode == OP_ThrowBadResult || opcode == OP_Rethrow ||
+           opcode == OP_ThrowError || opcode == OP_ThrowClassCall ||
+           opcode == OP_ThrowNotDestructurable || opcode == OP_ThrowNotIteratorResult;
+}
+
+static inline Instruction instruction_head(Opcode opcode, uint32_t slot)
+{
+    return (Instruction)(opcode | slot << INSTRUCTION_SLOT_SHIFT);
+}
+
+static inline Opcode instruction_opcode(const Instruction *pc)
+{
+    return (Opcode)(*pc & 0xff);
+}
+
+static inline uint32_t instruction_slot(const Instruction *pc)
+{
+    return (uint32_t)*pc >> INSTRUCTION_SLOT_SHIFT;
+}
+
+static inline uint32_t instruction_length(const Instruction *pc)
+{
+    const OpcodeInfo *info = &opcode_table[instruction_opcode(pc)];
+    uint32_t length = info->fixed_length;
+    bool has_list =
+        length > 1 && (info->format[length - 2] == '*' || info->format[length - 2] == '#');
+    return has_list ? length + (uint32_t)pc[length - 1] : length;
+}
+
+/* The format letter of the operand at pc[index]; a list's count is an 'i'. */
+static inline char instruction_operand_type(const Instruction *pc, uint32_t index)
+{
+    const OpcodeInfo *info = &opcode_table[instruction_opcode(pc)];
+    char type = info->format[MIN(index, info->fixed_length - 1U) - 1];
+    if (type != '*' && type != '#')
+        return type;
+    if (index < info->fixed_length)
+        return 'i';
+    return type == '*' ? 's' : 'j';
+}

@@ -1,0 +1,63 @@
+/* bigint.h: integers of any size. A BigInt never changes, and has no leading zero digits.
+ * Functions that return a pointer fail only as they say, or past BIGINT_MAX_BITS or the heap limit.
+ */
+#pragma once
+#include "vm/core/bytecode/opcodes.h"
+#include "vm/core/objects/string.h"
+
+enum { BIGINT_NEGATIVE = 1 };
+enum { BIGINT_MAX_BITS = 1 << 30 };
+
+struct BigInt {
+    Cell cell;
+    uint32_t length;    /* 0 for zero */
+    uintptr_t digits[]; /* the magnitude as libtommath's digits, least significant first */
+};
+
+static inline bool bigint_is_zero(const BigInt *value)
+{
+    return value->length == 0;
+}
+
+static inline bool bigint_is_negative(const BigInt *value)
+{
+    return value->cell.flags & BIGINT_NEGATIVE;
+}
+
+/* These two cannot fail. */
+BigInt *bigint_from_int64(Vm *vm, int64_t value);
+BigInt *bigint_from_uint64(Vm *vm, uint64_t value);
+
+/* Throws a RangeError unless the number is whole. */
+BigInt *bigint_from_double(Vm *vm, double value);
+
+/* StringToBigInt for trimmed text, such as "-12" or "0xff", with no `n` and no separators.
+ * Undefined if it is not an integer; else a BigInt or VALUE_EXCEPTION. */
+Value bigint_parse(Vm *vm, const char *text, size_t length);
+Value bigint_from_string(Vm *vm, String *string);
+
+/* ToBigInt: may run a script. */
+BigInt *to_bigint(Vm *vm, Value value);
+
+/* Modulo 2^64: what either 64-bit typed array stores. */
+uint64_t bigint_to_uint64(const BigInt *value);
+double bigint_to_double(const BigInt *value);
+String *bigint_to_string(Vm *vm, const BigInt *value, int radix);
+
+uint32_t bigint_hash(const BigInt *value);
+bool bigint_equals(const BigInt *a, const BigInt *b);
+
+/* -1, 0 or 1. The double must not be NaN. */
+int bigint_compare(const BigInt *a, const BigInt *b);
+int bigint_compare_int32(const BigInt *a, int32_t b);
+int bigint_compare_double(const BigInt *a, double b);
+
+/* The operators, by the opcodes that arithmetic.h lists. They throw what the operators throw. */
+Value bigint_binary(Vm *vm, Opcode opcode, const BigInt *left, const BigInt *right);
+Value bigint_unary(Vm *vm, Opcode opcode, const BigInt *operand);
+
+/* BigInt.asIntN and asUintN. */
+BigInt *bigint_wrap(Vm *vm, const BigInt *value, uint64_t bits, bool is_signed);
+
+/* Frees the VM's working storage for long operations. */
+void bigints_destroy(Vm *vm);

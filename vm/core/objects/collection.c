@@ -1,0 +1,303 @@
+/* A slot of the index holds an entry's number plus one in its low bits, under the high bits of the
+ * key's hash, so a probe seldom reads an entry in vain. */
+#include "vm/core/objects/collection.h"
+
+#include "vm/core/objects/bigint.h"
+#include "vm/core/runtime/conversions.h"
+
+enum { MINIMUM_CAPACITY = 4, EMPTY_SLOT = 0 };
+
+/* entries[LINK] is where the entries went: the next array, or null if they were cleared. */
+enum { LINK, FIRST_ENTRY };
+
+/* A weak collection's entries are Bytes, which the collector does not look into. */
+_Static_assert(offsetof(ValueArray, values) == offsetof(Bytes, data), "one layout serves both");
+
+/* An entry is its key, then in a map its value. */
+static Value *entry_in(const Collection *collection, const ValueArray *entries, uint32_t number)
+{
+    return (Value *)&entries->values[FIRST_ENTRY + (number << collection_has_values(collection))];
+}
+
+static Value *entry_at(const Collection *collection, uint32_t number)
+{
+    return entry_in(collection, collection->entries, number);
+}
+
+static Value *value_of(const Collection *collection, Value *entry)
+{
+    return entry + collection_has_values(collection);
+}
+
+static const void *entry_owner(const Collection *collection)
+{
+    return collection_is_weak(collection) ? (const void *)collection : collection->entries;
+}
+
+static uint32_t *index_slots(const Collection *collection)
+{
+    return (uint32_t *)collection->index->data;
+}
+
+/* Also the slot of a deleted entry, since no entry has so high a number. */
+static uint32_t index_mask(const Collection *collection)
+{
+    return 2 * collection->capacity - 1;
+}
+
+typedef struct Probe {
+    Value key; /* a smi if it is a number that can be one */
+    uint32_t hash;
+    bool is_unique; /* equal only to the same word */
+} Probe;
+
+static Probe probe_of(Value key, uint32_t bits, bool is_unique)
+{
+    bits *= 0x9e3779b1U;
+    return (Probe){ key, bits ^ bits >> 16, is_unique };
+}
+
+static Probe probe_for_double(Value key)
+{
+    double number = value_double(key);
+    if (number >= SMI_MIN && number <= SMI_MAX && number == (int32_t)number)
+        return probe_of(value_from_smi((int32_t)number), (uint32_t)(int32_t)number, true);
+    uint64_t bits = 0;
+    if (!isnan(number))
+        memcpy(&bits, &number, sizeof bits);
+    return probe_of(key, (uint32_t)((bits ^ bits >> 32) * 0x9e3779b97f4a7c15U >> 32), false);
+}
+
+static ALWAYS_INLINE Probe probe_for(Vm *vm, Value key)
+{
+    if (value_is_smi(key))
+        return probe_of(key, (uint32_t)value_smi(key), true);
+    if (value_is_number(key))
+        return probe_for_double(key);
+    if (!value_is_cell(key))
+        return probe_of(key, (uint32_t)key, true);
+    CellKind kind = AS(Cell, key)->kind;
+    if (kind == KIND_STRING) {
+        String *string = AS(String, key);
+        return probe_of(key, string->hash ? string->hash : string_hash(vm, string), false);
+    }
+    if (kind == KIND_BIGINT)
+        return probe_of(key, bigint_hash(AS(BigInt, key)), false);
+    return probe_of(key, heap_cell_identity(AS(Cell, key)), true);
+}
+
+/* The entry with the key, or NULL; `slot` is the one that leads to it. */
+static ALWAYS_INLINE Value *find(Vm *vm, const Collection *collection, Probe probe, uint32_t **slot)
+{
+    if (!collection->size)
+        return NULL;
+    uint32_t *slots = index_slots(collection), mask = index_mask(collection);
+    for (uint32_t i = probe.hash & mask; slots[i] != EMPTY_SLOT; i = (i + 1) & mask) {
+        uint32_t number = (slots[i] ^ (probe.hash & ~mask)) - 1;
+        if (number >= collection->capacity)
+            continue;
+        Value *entry = entry_at(collection, number);
+        if (*entry == probe.key ||
+            (!probe.is_unique && *entry && same_value_zero(vm, *entry, probe.key))) {
+            *slot = &slots[i];
+            return entry;
+        }
+    }
+    return NULL;
+}
+
+/* For a key that is absent, in a table with room. */
+static ALWAYS_INLINE void append(Vm *vm, Collection *collection, Probe probe, Value value)
+{
+    uint32_t *slots = index_slots(collection), mask = index_mask(collection), i = probe.hash & mask;
+    while (slots[i] != EMPTY_SLOT && slots[i] != mask)
+        i = (i + 1) & mask;
+    Value *entry = entry_at(collection, collection->used++);
+    slots[i] = (probe.hash & ~mask) | collection->used;
+    collection->size++;
+    heap_store(vm, entry_owner(collection), entry, probe.key);
+    if (collection_has_values(collection))
+        heap_store(vm, entry_owner(collection), entry + 1, value);
+}
+
+static void remove_entry(Collection *collection, Value *entry)
+{
+    *entry = *value_of(collection, entry) = VALUE_HOLE;
+    collection->size--;
+}
+
+static Bytes *new_bytes(Vm *vm, size_t size, bool may_fail)
+{
+    return may_fail ? bytes_try_new(vm, size) : bytes_new(vm, NULL, size);
+}
+
+static ValueArray *new_entries(Vm *vm, const Collection *collection, uint32_t capacity,
+                               bool may_fail)
+{
+    uint32_t count = FIRST_ENTRY + (capacity << collection_has_values(collection));
+    if (collection_is_weak(collection))
+        return (ValueArray *)new_bytes(vm, count * sizeof(Value), may_fail);
+    return may_fail ? value_array_try_new(vm, count, NULL, 0) : value_array_new(vm, count);
+}
+
+static void set_storage(Vm *vm, Collection *collection, ValueArray *entries, Bytes *index,
+                        uint32_t capacity)
+{
+    if (collection->entries && !collection_is_weak(collection))
+        value_array_set(vm, collection->entries, LINK, entries ? VALUE(entries) : VALUE_NULL);
+    HEAP_SET(vm, collection, entries, entries);
+    HEAP_SET(vm, collection, index, index);
+    collection->capacity = capacity;
+    collection->size = collection->used = collection->first = 0;
+}
+
+/* Gives the collection new storage that holds the entries of `source`, with room for more. Only
+ * growth can fail. */
+static bool rebuild(Vm *vm, Collection *collection, const Collection *source)
+{
+    uint32_t capacity = MINIMUM_CAPACITY;
+    while (capacity <= source->size + source->size / 2)
+        capacity *= 2;
+    bool grows = capacity > MAX(collection->capacity, MINIMUM_CAPACITY);
+    ValueArray *entries = NEED_OR(new_entries(vm, collection, capacity, grows), false);
+    Bytes *index = NEED_OR(new_bytes(vm, (size_t)capacity * 2 * sizeof(uint32_t), grows), false);
+
+    /* Hashing a key for the second time allocates nothing. */
+    const ValueArray *old = source->entries;
+    uint32_t used = source->used;
+    set_storage(vm, collection, entries, index, capacity);
+    for (uint32_t i = 0; i < used; i++) {
+        Value *entry = entry_in(collection, old, i);
+        if (*entry)
+            append(vm, collection, probe_for(vm, *entry), *value_of(collection, entry));
+    }
+    return true;
+}
+
+Collection *collection_new(Vm *vm, CellKind kind, Object *prototype)
+{
+    return OBJECT_NEW(vm, Collection, kind, prototype);
+}
+
+Value collection_get(Vm *vm, Collection *collection, Value key)
+{
+    uint32_t *slot;
+    Value *entry = find(vm, collection, probe_for(vm, key), &slot);
+    return entry ? *value_of(collection, entry) : VALUE_HOLE;
+}
+
+bool collection_set(Vm *vm, Collection *collection, Value key, Value value)
+{
+    Probe probe = probe_for(vm, key);
+    uint32_t *slot;
+    Value *entry = find(vm, collection, probe, &slot);
+    if (entry && !collection_has_values(collection))
+        return true;
+    if (entry &&
+        (!collection_is_weak(collection) || entry >= entry_at(collection, collection->first))) {
+        heap_store(vm, entry_owner(collection), entry + 1, value);
+        return true;
+    }
+    if (entry) {
+        /* A minor collection would not see a young value here, so the entry moves to the end. */
+        *slot = index_mask(collection);
+        remove_entry(collection, entry);
+    }
+    if (collection->used == collection->capacity)
+        NEED_OR(rebuild(vm, collection, collection), false);
+    append(vm, collection, probe, value);
+    return true;
+}
+
+bool collection_delete(Vm *vm, Collection *collection, Value key)
+{
+    uint32_t *slot;
+    Value *entry = NEED_OR(find(vm, collection, probe_for(vm, key), &slot), false);
+    *slot = index_mask(collection);
+    remove_entry(collection, entry);
+    while (collection->first < collection->used && !*entry_at(collection, collection->first))
+        collection->first++;
+    if (collection->size < collection->capacity / 8 && collection->capacity > 8 * MINIMUM_CAPACITY)
+        rebuild(vm, collection, collection);
+    return true;
+}
+
+void collection_clear(Vm *vm, Collection *collection)
+{
+    set_storage(vm, collection, NULL, NULL, 0);
+}
+
+bool collection_copy(Vm *vm, Collection *to, const Collection *from)
+{
+    return rebuild(vm, to, from);
+}
+
+static NOINLINE void catch_up(const Collection *collection, Cursor *cursor)
+{
+    while (cursor->entries != collection->entries) {
+        Value link = cursor->entries ? cursor->entries->values[LINK] : VALUE_NULL;
+        if (!value_is_cell(link)) {
+            *cursor = (Cursor){ collection->entries, 0 };
+            return;
+        }
+        uint32_t passed = 0;
+        for (uint32_t i = 0; i < cursor->index; i++)
+            passed += *entry_in(collection, cursor->entries, i) != VALUE_HOLE;
+        *cursor = (Cursor){ AS(ValueArray, link), passed };
+    }
+}
+
+bool collection_next(const Collection *collection, Cursor *cursor, Value *key, Value *value)
+{
+    if (!cursor->entries)
+        cursor->entries = collection->entries;
+    else if (UNLIKELY(cursor->entries != collection->entries))
+        catch_up(collection, cursor);
+    if (cursor->index < collection->first && !collection_is_weak(collection))
+        cursor->index = collection->first;
+    while (cursor->index < collection->used) {
+        Value *entry = entry_at(collection, cursor->index++);
+        if (*entry) {
+            *key = *entry;
+            *value = *value_of(collection, entry);
+            return true;
+        }
+    }
+    return false;
+}
+
+static uint32_t first_collectable(const Vm *vm, const Collection *collection)
+{
+    return heap_collection_is_full(vm) ? 0 : collection->first;
+}
+
+static void trace_weak_entries(Tracer *tracer, Cell *cell)
+{
+    const Collection *collection = (Collection *)cell;
+    for (uint32_t i = first_collectable(tracer_vm(tracer), collection); i < collection->used; i++) {
+        Value *entry = entry_at(collection, i);
+        tracer_visit_ephemeron(tracer, *entry, *value_of(collection, entry));
+    }
+}
+
+/* A dead entry keeps its slot, which matches nothing, until the next rebuild. */
+static void clear_dead_entries(Vm *vm, Cell *cell)
+{
+    Collection *collection = (Collection *)cell;
+    for (uint32_t i = first_collectable(vm, collection); i < collection->used; i++)
+        if (!heap_is_live(*entry_at(collection, i)))
+            remove_entry(collection, entry_at(collection, i));
+    collection->first = collection->used;
+}
+
+const CellClass collection_class = {
+    .name = "Collection",
+    CELL_FIELDS(Collection, entries, index),
+};
+
+const CellClass weak_collection_class = {
+    .name = "WeakCollection",
+    CELL_FIELDS(Collection, entries, index),
+    .trace_ephemerons = trace_weak_entries,
+    .clear_weak = clear_dead_entries,
+};

@@ -1,0 +1,64 @@
+/* collection.h: the insertion-ordered hash table of Map, Set, WeakMap and WeakSet.
+ *
+ * Entries are appended to one array, and deleting one leaves a hole. A full or mostly empty table
+ * moves to a new array without holes, and the old array points to it, so that cursors catch up.
+ * Keys compare by SameValueZero. No hash depends on an address. */
+#pragma once
+#include "vm/core/objects/object.h"
+
+typedef struct Collection {
+    Object object;
+    HEAP_REF(ValueArray) entries; /* a link, then each key with its value; NULL if there are none */
+    HEAP_REF(Bytes) index;        /* open addressing, twice as many slots as entries */
+    uint32_t size;
+    uint32_t used, capacity; /* in entries, holes included */
+    /* Entries before this one are holes; or in a weak collection, hold only old cells. */
+    uint32_t first;
+} Collection;
+
+static inline bool collection_has_values(const Collection *collection)
+{
+    CellKind kind = collection->object.cell.kind;
+    return kind == KIND_MAP || kind == KIND_WEAK_MAP;
+}
+
+static inline bool collection_is_weak(const Collection *collection)
+{
+    CellKind kind = collection->object.cell.kind;
+    return kind == KIND_WEAK_MAP || kind == KIND_WEAK_SET;
+}
+
+/* `kind` is KIND_MAP, KIND_SET, KIND_WEAK_MAP or KIND_WEAK_SET. */
+Collection *collection_new(Vm *vm, CellKind kind, Object *prototype);
+
+/* The key's value, which in a set is the key; the hole if it is absent. */
+Value collection_get(Vm *vm, Collection *collection, Value key);
+
+/* Adds or replaces; a set ignores `value`. Fails only at the heap limit. */
+bool collection_set(Vm *vm, Collection *collection, Value key, Value value);
+
+/* Whether the key was there. */
+bool collection_delete(Vm *vm, Collection *collection, Value key);
+void collection_clear(Vm *vm, Collection *collection);
+
+/* Fills a new collection with the entries of another of its kind. */
+bool collection_copy(Vm *vm, Collection *to, const Collection *from);
+
+/* A position that stays right whatever happens to the collection. Zeroed, it is at the start.
+ *     for (Cursor at = { 0 }; collection_next(map, &at, &key, &value);) */
+typedef struct Cursor {
+    ValueArray *entries;
+    uint32_t index;
+} Cursor;
+
+bool collection_next(const Collection *collection, Cursor *cursor, Value *key, Value *value);
+
+typedef enum CollectionView { VIEW_OF_KEYS, VIEW_OF_VALUES, VIEW_OF_ENTRIES } CollectionView;
+
+/* KIND_MAP_ITERATOR and KIND_SET_ITERATOR. To preview one, walk a copy of its cursor. */
+typedef struct CollectionIterator {
+    Object object;
+    HEAP_REF(Collection) collection; /* NULL once finished */
+    Cursor cursor;
+    uint8_t view; /* CollectionView */
+} CollectionIterator;

@@ -1,0 +1,58 @@
+/* regexp.h: RegExp objects, the patterns that they share, and running one on a string. */
+#pragma once
+#include "vm/core/objects/object.h"
+#include "vm/regexp/regexp.h"
+
+/* A valid source with its flags, compiled for each width of subject when it first meets one.
+ * It belongs to no realm, and is the constant of a literal. */
+typedef struct RegExpPattern {
+    Cell cell;
+    HEAP_REF(String) source;
+    HEAP_REF(String) escaped_source;  /* made on first use */
+    HEAP_REF(Shape) groups_shape;     /* of a match's `groups`, made on first use */
+    HEAP_REF(ValueArray) group_slots; /* for each of the pattern's names, its slot there */
+    HEAP_REF(Code) native_code[2];
+    uint32_t flags;
+    int32_t budgets[2]; /* the work that a program may still do as bytecode; 0 once it is settled */
+    RegExpProgram *programs[2];
+    const RegExpGroups *groups; /* NULL until a program exists */
+    int32_t *bounds;            /* of the last match; valid until any script runs */
+    size_t external_size;
+} RegExpPattern;
+
+/* `lastIndex` is always in slot 0. */
+typedef struct RegExp {
+    Object object;
+    HEAP_REF(RegExpPattern) pattern;
+    uint32_t legacy_realm_id; /* 1 + the id of the realm that may `compile` it, or 0 */
+} RegExp;
+
+/* For a source that regexp_check_syntax has passed. */
+RegExpPattern *regexp_pattern_new(Vm *vm, String *source, uint32_t flags);
+
+/* Throws a SyntaxError for a bad source. A recent equal pattern is reused. */
+RegExpPattern *regexp_pattern_parse(Vm *vm, String *source, uint32_t flags);
+void regexp_cache_destroy(Vm *vm);
+
+/* A plain RegExp of the current realm, and one with another prototype. */
+RegExp *regexp_new(Vm *vm, RegExpPattern *pattern);
+RegExp *regexp_new_with_prototype(Vm *vm, RegExpPattern *pattern, Object *prototype);
+
+/* Answers whether there is a match at or after `start`, and leaves it in the pattern's bounds. */
+int regexp_pattern_run(Vm *vm, RegExpPattern *pattern, String *subject, uint32_t start,
+                       bool sticky);
+
+/* The `source` and `flags` properties, found without running a script. */
+String *regexp_escaped_source(Vm *vm, RegExpPattern *pattern);
+String *regexp_flags_text(Vm *vm, uint32_t flags);
+
+/* The text of a group, or undefined. */
+static inline Value regexp_capture(Vm *vm, String *subject, const int32_t *bounds, uint32_t group)
+{
+    int32_t start = bounds[2 * group], end = bounds[2 * group + 1];
+    return start < 0 ? VALUE_UNDEFINED
+                     : VALUE(string_slice(vm, subject, (uint32_t)start, (uint32_t)end));
+}
+
+/* A match's `groups`, from a value for each group: undefined if none has a name. */
+Value regexp_groups_new(Vm *vm, RegExpPattern *pattern, const Value *values);

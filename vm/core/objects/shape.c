@@ -1,0 +1,336 @@
+#include "vm/core/objects/object.h"
+
+/* Keys of transitions that add no property. */
+#define KEY_ROOT VALUE_NULL
+#define KEY_RESTRICT VALUE_TRUE
+
+enum { SLACK_CAPACITY = 40, SLACK_CONSTRUCTIONS = 8 };
+
+typedef struct Transition {
+    Key key;
+    uint32_t detail;
+    Shape *target;
+} Transition;
+
+typedef struct Transitions {
+    uint32_t count, mask;
+    Transition entries[];
+} Transitions;
+
+static void trace_table(Tracer *tracer, Cell *cell)
+{
+    PropertyTable *table = (PropertyTable *)cell;
+    for (uint32_t i = 0; i < cell->size; i++)
+        tracer_visit(tracer, table->entries[i].key);
+}
+
+const CellClass property_table_class = { .name = "PropertyTable", .trace = trace_table };
+const CellClass shape_class = { .name = "Shape", CELL_FIELDS(Shape, prototype, chain_validity) };
+
+static void table_append(Vm *vm, PropertyTable *table, Property property)
+{
+    table->entries[table->cell.size++] = property;
+    heap_barrier(vm, table, table->entries, property.key);
+    if (!table->index_mask || !property.key)
+        return;
+    uint32_t *index = property_table_index(table), probe = key_hash(property.key);
+    while (index[probe & table->index_mask])
+        probe++;
+    index[probe & table->index_mask] = table->cell.size;
+}
+
+static PropertyTable *table_new(Vm *vm, uint32_t capacity)
+{
+    uint32_t index_size = capacity > PROPERTY_TABLE_LINEAR_MAX
+                              ? 2U << (31 - __builtin_clz(capacity + capacity / 2))
+                              : 0;
+    PropertyTable *table = heap_alloc(vm, KIND_PROPERTY_TABLE,
+                                      sizeof(PropertyTable) + capacity * sizeof(Property) +
+                                          index_size * sizeof(uint32_t));
+    table->capacity = capacity;
+    table->index_mask = index_size ? index_size - 1 : 0;
+    return table;
+}
+
+static PropertyTable *table_copy(Vm *vm, const Shape *shape, uint32_t capacity)
+{
+    PropertyTable *table = table_new(vm, capacity);
+    for (uint32_t slot = 0; slot < shape->count; slot++)
+        table_append(vm, table, *shape_property(shape, slot));
+    return table;
+}
+
+static void assign_id(Vm *vm, Shape *shape)
+{
+    ShapeTable *shapes = &vm->shapes;
+    if (!shapes->free_ids.count && shapes->count == shapes->capacity) {
+        shapes->capacity *= 2;
+        shapes->by_id = mem_resize(shapes->by_id, shapes->capacity * sizeof(Shape *));
+    }
+    shape->id = shapes->free_ids.count ? VEC_POP(&shapes->free_ids) : shapes->count++;
+    shapes->by_id[shape->id] = shape;
+}
+
+/* The old id stays reserved while the shape lives, since optimized code may still test for it. */
+void shape_renew_id(Vm *vm, Shape *dictionary)
+{
+    assign_id(vm, dictionary);
+    dictionary->cell.flags &= (uint16_t) ~(SHAPE_CACHED_SLOT | SHAPE_CACHED_ABSENCE);
+    dictionary->id_changes += dictionary->id_changes < UINT8_MAX;
+}
+
+bool shape_id_is_live(const Vm *vm, uint32_t id)
+{
+    return id < SHAPE_ID_FIRST_OBJECT ||
+           (shape_with_id(vm, id) && heap_is_live(VALUE(vm->shapes.by_id[id])));
+}
+
+Shape *shape_with_id(const Vm *vm, uint32_t id)
+{
+    Shape *shape = vm->shapes.by_id[id];
+    return shape && shape->id == id ? shape : NULL;
+}
+
+static Shape *shape_new(Vm *vm, CellKind kind, Object *prototype, uint32_t inline_capacity)
+{
+    Shape *shape = heap_alloc_old(vm, KIND_SHAPE, sizeof(Shape));
+    HEAP_INIT(shape, prototype, prototype);
+    shape->object_kind = kind;
+    shape->inline_capacity = (uint8_t)inline_capacity;
+    shape->cell.flags = cell_classes[kind]->exotic ? SHAPE_SPARSE | SHAPE_EXOTIC : 0;
+    assign_id(vm, shape);
+    return shape;
+}
+
+static Shape *shape_clone(Vm *vm, const Shape *original)
+{
+    Shape *shape =
+        shape_new(vm, original->object_kind, original->prototype, original->inline_capacity);
+    HEAP_INIT(shape, table, original->table);
+    shape->cell.flags = original->cell.flags;
+    shape->count = original->count;
+    shape->key_filter = original->key_filter;
+    return shape;
+}
+
+static Transition *probe_transitions(const Transitions *transitions, Key key, uint32_t detail)
+{
+    uint32_t probe = (key == KEY_ROOT || key == KEY_RESTRICT ? 0 : key_hash(key)) + detail * 5;
+    for (;; probe++) {
+        const Transition *entry = &transitions->entries[probe & transitions->mask];
+        if (!entry->target || (entry->key == key && entry->detail == detail))
+            return (Transition *)entry;
+    }
+}
+
+Shape *shape_find_transition(const Shape *shape, Key key, unsigned flags)
+{
+    return shape->transitions ? probe_transitions(shape->transitions, key, flags)->target : NULL;
+}
+
+/* Rebuilds the table with `size` entries, leaving out dead targets. */
+static void rehash_transitions(Shape *shape, uint32_t size)
+{
+    Transitions *old = shape->transitions;
+    Transitions *table = mem_zeroed(sizeof(Transitions) + size * sizeof(Transition));
+    table->mask = size - 1;
+    for (uint32_t i = 0; old && i <= old->mask; i++) {
+        const Transition *entry = &old->entries[i];
+        if (entry->target && heap_is_live(VALUE(entry->target))) {
+            *probe_transitions(table, entry->key, entry->detail) = *entry;
+            table->count++;
+        }
+    }
+    free(old);
+    shape->transitions = table;
+}
+
+static Shape *add_transition(Shape *shape, Key key, uint32_t detail, Shape *target)
+{
+    if (!shape->transitions)
+        rehash_transitions(shape, 2);
+    else if (shape->transitions->count * 2 > shape->transitions->mask)
+        rehash_transitions(shape, (shape->transitions->mask + 1) * 2);
+    *probe_transitions(shape->transitions, key, detail) = (Transition){ key, detail, target };
+    shape->transitions->count++;
+    return target;
+}
+
+static Shape *prototype_shape(Vm *vm, Object *prototype)
+{
+    if (!prototype)
+        return vm->shapes.null_prototype;
+    if (!(object_shape(vm, prototype)->cell.flags & SHAPE_PROTOTYPE))
+        object_make_prototype(vm, prototype);
+    return object_shape(vm, prototype);
+}
+
+Shape *shape_root(Vm *vm, CellKind kind, Object *prototype, uint32_t inline_capacity)
+{
+    Shape *owner = prototype_shape(vm, prototype);
+    uint32_t detail = kind + inline_capacity * KIND_COUNT;
+    Shape *root = shape_find_transition(owner, KEY_ROOT, detail);
+    return root ? root
+                : add_transition(owner, KEY_ROOT, detail,
+                                 shape_new(vm, kind, prototype, inline_capacity));
+}
+
+void shape_append(Vm *vm, Shape *shape, Key key, unsigned flags)
+{
+    const PropertyTable *table = shape->table;
+    if (!table || table->cell.size != shape->count || shape->count == table->capacity) {
+        uint32_t spare = table && table->cell.size != shape->count ? 2 : MAX(shape->count, 4);
+        HEAP_SET(vm, shape, table, table_copy(vm, shape, shape->count + spare));
+    }
+    table_append(vm, shape->table, (Property){ key, flags });
+    shape->count++;
+    shape->key_filter |= key_filter_bit(key_hash(key));
+    if (flags != PROPERTY_DEFAULT || key_is_private(key))
+        shape->cell.flags |= SHAPE_HAS_SPECIAL_PROPERTIES;
+}
+
+Shape *shape_add(Vm *vm, Shape *shape, Key key, unsigned flags)
+{
+    Shape *next = shape_find_transition(shape, key, flags);
+    if (next)
+        return next;
+    next = shape_clone(vm, shape);
+    HEAP_INIT(next, parent, shape);
+    shape_append(vm, next, key, flags);
+    return add_transition(shape, key, flags, next);
+}
+
+Shape *shape_restrict(Vm *vm, Shape *shape, unsigned shape_flags, unsigned cleared)
+{
+    uint32_t detail = shape_flags << 3 | cleared;
+    Shape *next = shape_find_transition(shape, KEY_RESTRICT, detail);
+    if (next)
+        return next;
+    next = shape_clone(vm, shape);
+    HEAP_INIT(next, parent, shape);
+    next->cell.flags |= shape_flags;
+    if (cleared && shape->count) {
+        next->cell.flags |= SHAPE_HAS_SPECIAL_PROPERTIES;
+        HEAP_SET(vm, next, table, table_copy(vm, shape, shape->count));
+        for (uint32_t slot = 0; slot < shape->count; slot++) {
+            if (!key_is_private(next->table->entries[slot].key))
+                next->table->entries[slot].flags &= ~cleared;
+        }
+    }
+    return add_transition(shape, KEY_RESTRICT, detail, next);
+}
+
+/* Shrinks the inline capacity of a whole tree to what its largest shape uses. No property moves,
+ * and objects already made keep their size. */
+static void trim_slack(Shape *root)
+{
+    VEC(Shape *) tree = { 0 };
+    VEC_PUSH(&tree, root);
+    uint32_t used = 0;
+    for (uint32_t i = 0; i < tree.count; i++) {
+        const Transitions *transitions = tree.items[i]->transitions;
+        used = MAX(used, tree.items[i]->count);
+        for (uint32_t j = 0; transitions && j <= transitions->mask; j++) {
+            if (transitions->entries[j].target)
+                VEC_PUSH(&tree, transitions->entries[j].target);
+        }
+    }
+    VEC_FOR_EACH (shape, &tree)
+        (*shape)->inline_capacity = (uint8_t)MIN(used, (uint32_t)SLACK_CAPACITY);
+    VEC_FREE(&tree);
+}
+
+Shape *shape_for_instance(Vm *vm, Object *prototype)
+{
+    Shape *owner = prototype_shape(vm, prototype), *shape = owner->instance_shape;
+    if (!shape) {
+        shape = shape_new(vm, KIND_OBJECT, prototype, SLACK_CAPACITY);
+        shape->slack_countdown = SLACK_CONSTRUCTIONS;
+        HEAP_SET(vm, owner, instance_shape, shape);
+    } else if (shape->slack_countdown && !--shape->slack_countdown) {
+        trim_slack(shape);
+    }
+    return shape;
+}
+
+Shape *shape_new_dictionary(Vm *vm, const Shape *shape, uint32_t extra)
+{
+    Shape *dictionary = shape_clone(vm, shape);
+    dictionary->cell.flags |= SHAPE_DICTIONARY;
+    HEAP_SET(vm, dictionary, table, table_copy(vm, shape, shape->count + extra));
+    return dictionary;
+}
+
+void shape_compact(Vm *vm, Shape *dictionary)
+{
+    uint32_t live = dictionary->count - dictionary->deleted_count;
+    PropertyTable *table = table_new(vm, live + live / 2 + 4);
+    for (uint32_t slot = 0; slot < dictionary->count; slot++) {
+        if (shape_property(dictionary, slot)->key)
+            table_append(vm, table, *shape_property(dictionary, slot));
+    }
+    HEAP_SET(vm, dictionary, table, table);
+    dictionary->count = live;
+    dictionary->deleted_count = 0;
+}
+
+static bool has_dead_transition(const Transitions *transitions)
+{
+    for (uint32_t i = 0; transitions && i <= transitions->mask; i++) {
+        if (!heap_is_live(VALUE(transitions->entries[i].target)))
+            return true;
+    }
+    return false;
+}
+
+static void free_shape(Shape *shape)
+{
+    if (shape) {
+        free(shape->transitions);
+        shape->transitions = NULL;
+        VEC_FREE(&shape->watchers);
+    }
+}
+
+static void sweep_shapes(Vm *vm, void *data)
+{
+    ShapeTable *shapes = data;
+    if (!heap_collection_is_full(vm))
+        return;
+    shapes->free_ids.count = 0;
+    for (uint32_t id = shapes->count - 1; id >= SHAPE_ID_FIRST_OBJECT; id--) {
+        Shape *shape = shapes->by_id[id];
+        if (!shape || !heap_is_live(VALUE(shape))) {
+            free_shape(shape);
+            shapes->by_id[id] = NULL;
+            VEC_PUSH(&shapes->free_ids, id);
+            continue;
+        }
+        prototype_sweep_watchers(shape);
+        if (has_dead_transition(shape->transitions))
+            rehash_transitions(shape, shape->transitions->mask + 1);
+    }
+}
+
+static void trace_shapes(Tracer *tracer, void *data)
+{
+    tracer_visit(tracer, VALUE(((ShapeTable *)data)->null_prototype));
+}
+
+void shapes_init(Vm *vm)
+{
+    ShapeTable *shapes = &vm->shapes;
+    shapes->capacity = 256;
+    shapes->count = SHAPE_ID_FIRST_OBJECT;
+    shapes->by_id = mem_zeroed(shapes->capacity * sizeof(Shape *));
+    heap_add_roots(vm, (RootSet){ trace_shapes, sweep_shapes, shapes });
+    shapes->null_prototype = shape_new(vm, KIND_OBJECT, NULL, 0);
+}
+
+void shapes_destroy(Vm *vm)
+{
+    for (uint32_t id = 0; id < vm->shapes.count; id++)
+        free_shape(vm->shapes.by_id[id]);
+    free(vm->shapes.by_id);
+    VEC_FREE(&vm->shapes.free_ids);
+}

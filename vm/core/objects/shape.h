@@ -1,0 +1,169 @@
+/* shape.h: what objects with the same layout share: kind, prototype, keys and attributes.
+ *
+ * An object names its shape by a 32-bit id, and a cache that saw the id may rely on everything
+ * the shape said. Shared shapes never change: objects move between them by transitions. A
+ * dictionary shape belongs to one object and changes in place, taking a new id when a cache
+ * has seen the old one. Shapes are old from birth, so storing an id needs no barrier. */
+#pragma once
+#include "vm/core/objects/string.h"
+#include "vm/core/objects/value_array.h"
+
+enum {
+    PROPERTY_WRITABLE = 1,
+    PROPERTY_ENUMERABLE = 2,
+    PROPERTY_CONFIGURABLE = 4,
+    PROPERTY_ACCESSOR = 8,  /* the slot holds an Accessor */
+    PROPERTY_BINDING = 16,  /* the slot holds the Binding that has the value: on a global object */
+    PROPERTY_LAZY = 32,     /* the slot holds the id of an intrinsic that is not built yet */
+    PROPERTY_VOLATILE = 64, /* on a prototype: overwritten while watched, so not a constant */
+
+    PROPERTY_ATTRIBUTES = PROPERTY_WRITABLE | PROPERTY_ENUMERABLE | PROPERTY_CONFIGURABLE,
+    PROPERTY_DEFAULT = PROPERTY_ATTRIBUTES,
+    PROPERTY_HIDDEN = PROPERTY_WRITABLE | PROPERTY_CONFIGURABLE,
+};
+
+typedef struct Property {
+    Key key; /* the hole once deleted from a dictionary */
+    uint32_t flags;
+} Property;
+
+/* Properties in order of creation; a property's index is its slot. Shapes along a chain of
+ * transitions share one table, each using a prefix. A hash index follows the entries. */
+typedef struct PropertyTable {
+    Cell cell; /* size: entries in use */
+    uint32_t capacity;
+    uint32_t index_mask;
+    Property entries[];
+} PropertyTable;
+
+enum {
+    SHAPE_DICTIONARY = 1,
+    SHAPE_NOT_EXTENSIBLE = 2,
+    /* Indexed properties are in the table, and the elements stay empty. */
+    SHAPE_SPARSE = 4,
+    /* A dictionary whose changes are reported to the Validity cells that watch it. */
+    SHAPE_PROTOTYPE = 8,
+    SHAPE_GLOBAL = 16,
+    /* A function whose length, name and prototype are not made yet. */
+    SHAPE_LAZY_FUNCTION = 32,
+    SHAPE_READ_ONLY_LENGTH = 64,
+    /* Under a watchpoint: a sparse dictionary that is never cached. */
+    SHAPE_WATCHED = 128,
+    /* Of a dictionary's present id: a cache relies on where a property is, or that one is absent.
+     */
+    SHAPE_CACHED_SLOT = 256,
+    SHAPE_CACHED_ABSENCE = 512,
+    /* Some property is an accessor, a binding, lazy, private, or not of default attributes. */
+    SHAPE_HAS_SPECIAL_PROPERTIES = 1024,
+    SHAPE_EXOTIC = 2048, /* its kind has ExoticMethods */
+};
+
+struct Shape {
+    Cell cell; /* flags: SHAPE_* */
+    HEAP_REF(Object) prototype;
+    HEAP_REF(PropertyTable) table;
+    HEAP_REF(Shape) parent;
+    HEAP_REF(ValueArray) enumeration; /* for-in's keys, valid while `validity` of the chain is */
+    HEAP_REF(Validity) enumeration_validity;
+    HEAP_REF(Shape) instance_shape;    /* of a prototype: what `new` starts from */
+    HEAP_REF(Validity) chain_validity; /* of a prototype: it and all above it are unchanged */
+    VEC(Validity *) watchers;          /* of a prototype; weak */
+    uint64_t key_filter;               /* has the bit of each key, so most absent ones fail it */
+    uint32_t id;
+    uint32_t count; /* table entries in use, deleted ones included */
+    uint32_t deleted_count;
+    uint8_t object_kind;
+    uint8_t inline_capacity; /* only KIND_OBJECT has inline slots */
+    uint8_t slack_countdown; /* constructions left before the inline capacity is trimmed */
+    uint8_t id_changes;
+    uint32_t replacements;           /* of a prototype's methods */
+    struct Transitions *transitions; /* weak */
+};
+
+typedef struct ShapeTable {
+    Shape **by_id;
+    uint32_t count, capacity;
+    VEC(uint32_t) free_ids;
+    Shape *null_prototype; /* holds the root shapes that have no prototype */
+} ShapeTable;
+
+void shapes_init(Vm *vm);
+void shapes_destroy(Vm *vm);
+
+enum { INLINE_CAPACITY_DEFAULT = 4, INLINE_CAPACITY_MAX = 64 };
+
+/* The shared empty shape for a kind and a prototype, which may be NULL. */
+Shape *shape_root(Vm *vm, CellKind kind, Object *prototype, uint32_t inline_capacity);
+
+/* The shared shape that follows `shape` when the property is added. */
+Shape *shape_add(Vm *vm, Shape *shape, Key key, unsigned flags);
+
+/* The same if that shape exists already, else NULL. */
+Shape *shape_find_transition(const Shape *shape, Key key, unsigned flags);
+
+/* The shared shape with more SHAPE_* flags, and with `cleared` taken from each property. */
+Shape *shape_restrict(Vm *vm, Shape *shape, unsigned shape_flags, unsigned cleared);
+
+/* The shape of what `new` makes. It has spare inline slots for the first few calls. */
+Shape *shape_for_instance(Vm *vm, Object *prototype);
+
+/* A dictionary shape with the same properties, and room for `extra` more. */
+Shape *shape_new_dictionary(Vm *vm, const Shape *shape, uint32_t extra);
+void shape_append(Vm *vm, Shape *shape, Key key, unsigned flags);
+
+/* Drops a dictionary's deleted entries; the caller moves the slots likewise. */
+void shape_compact(Vm *vm, Shape *dictionary);
+
+/* Retires a dictionary's id, so that caches which saw it miss. */
+void shape_renew_id(Vm *vm, Shape *dictionary);
+
+/* NULL for the id of a primitive, or one that its dictionary has given up. */
+Shape *shape_with_id(const Vm *vm, uint32_t id);
+
+/* During a full collection too. */
+bool shape_id_is_live(const Vm *vm, uint32_t id);
+
+/* Up to this capacity a table has no hash index. */
+enum { PROPERTY_TABLE_LINEAR_MAX = 8 };
+
+static inline uint32_t *property_table_index(const PropertyTable *table)
+{
+    return (uint32_t *)&table->entries[table->capacity];
+}
+
+/* The index uses the low bits. */
+static inline uint64_t key_filter_bit(uint32_t hash)
+{
+    return (uint64_t)1 << (hash >> 20) % 64;
+}
+
+/* The property's slot, or -1. */
+static ALWAYS_INLINE int32_t shape_find_hashed(const Shape *shape, Key key, uint32_t hash)
+{
+    const PropertyTable *table = shape->table;
+    if (!(shape->key_filter & key_filter_bit(hash)))
+        return -1;
+    if (shape->count <= PROPERTY_TABLE_LINEAR_MAX) {
+        for (uint32_t slot = 0; slot < shape->count; slot++) {
+            if (table->entries[slot].key == key)
+                return (int32_t)slot;
+        }
+        return -1;
+    }
+    const uint32_t *index = property_table_index(table);
+    for (uint32_t probe = hash, entry; (entry = index[probe & table->index_mask]); probe++) {
+        if (table->entries[entry - 1].key == key)
+            return entry <= shape->count ? (int32_t)entry - 1 : -1;
+    }
+    return -1;
+}
+
+static inline int32_t shape_find(const Shape *shape, Key key)
+{
+    return shape_find_hashed(shape, key, key_hash(key));
+}
+
+static inline const Property *shape_property(const Shape *shape, uint32_t slot)
+{
+    return &shape->table->entries[slot];
+}

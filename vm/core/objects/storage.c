@@ -1,0 +1,472 @@
+#include "vm/core/objects/storage.h"
+
+#include "vm/core/runtime/debug_hooks.h"
+#include "vm/core/runtime/realm.h"
+
+enum { DENSIFY_CHECK_MIN = 16 };
+
+const CellClass object_class = { .name = "Object" };
+const CellClass accessor_class = { .name = "Accessor", CELL_FIELDS(Accessor, getter, setter) };
+
+Accessor *accessor_new(Vm *vm, Value getter, Value setter)
+{
+    Accessor *accessor = HEAP_NEW(vm, Accessor, KIND_ACCESSOR);
+    HEAP_INIT(accessor, getter, getter);
+    HEAP_INIT(accessor, setter, setter);
+    return accessor;
+}
+
+void *object_new_with_shape(Vm *vm, Shape *shape, size_t size)
+{
+    ValueArray *slots = shape->count > shape->inline_capacity
+                            ? value_array_new(vm, shape->count - shape->inline_capacity)
+                            : vm->empty_array;
+    Object *object =
+        heap_alloc(vm, shape->object_kind, size + shape->inline_capacity * sizeof(Value));
+    object->cell.shape_id = shape->id;
+    HEAP_INIT(object, slots, slots);
+    HEAP_INIT(object, elements, vm->empty_array);
+    return object;
+}
+
+void *object_new_of_kind(Vm *vm, CellKind kind, Object *prototype, size_t size)
+{
+    uint32_t capacity = kind == KIND_OBJECT ? INLINE_CAPACITY_DEFAULT : 0;
+    return object_new_with_shape(vm, shape_root(vm, kind, prototype, capacity), size);
+}
+
+Object *object_new_with_prototype(Vm *vm, Object *prototype)
+{
+    return OBJECT_NEW(vm, Object, KIND_OBJECT, prototype);
+}
+
+Object *object_new(Vm *vm)
+{
+    Realm *realm = vm_realm(vm);
+    if (UNLIKELY(!realm->object_shape))
+        HEAP_SET(
+            vm, realm, object_shape,
+            shape_root(vm, KIND_OBJECT, INTRINSIC(vm, OBJECT_PROTOTYPE), INLINE_CAPACITY_DEFAULT));
+    return object_new_with_shape(vm, realm->object_shape, sizeof(Object));
+}
+
+bool key_may_be_numeric(Key key)
+{
+    if (!value_is_string(key))
+        return value_is_smi(key);
+    uint16_t first = AS(String, key)->length ? string_unit(AS(String, key), 0) : 0;
+    return (first >= '0' && first <= '9') || first == '-' || first == 'I' || first == 'N';
+}
+
+static Shape *real_shape(Vm *vm, Object *object)
+{
+    if (UNLIKELY(object_shape(vm, object)->cell.flags & SHAPE_LAZY_FUNCTION))
+        function_materialize(vm, (Function *)object);
+    return object_shape(vm, object);
+}
+
+void object_make_dictionary(Vm *vm, Object *object, uint32_t extra)
+{
+    Shape *shape = real_shape(vm, object);
+    if (shape->cell.flags & SHAPE_DICTIONARY)
+        return;
+    object->cell.shape_id = shape_new_dictionary(vm, shape, extra)->id;
+    if (shape->count + extra > shape->inline_capacity + object->slots->cell.size)
+        storage_grow_slots(vm, object, shape->count + extra - shape->inline_capacity - 1);
+}
+
+/* Precedes a change to a dictionary that caches with any of the `cached` flags would miss. */
+static Shape *begin_change(Vm *vm, Object *object, unsigned cached)
+{
+    object_make_dictionary(vm, object, 2);
+    Shape *shape = object_shape(vm, object);
+    if (shape->cell.flags & cached) {
+        shape_renew_id(vm, shape);
+        object->cell.shape_id = shape->id;
+    }
+    if (shape->watchers.count)
+        prototype_changed(vm, shape);
+    return shape;
+}
+
+static Shape *begin_any_change(Vm *vm, Object *object)
+{
+    return begin_change(vm, object, SHAPE_CACHED_SLOT | SHAPE_CACHED_ABSENCE);
+}
+
+void storage_grow_slots(Vm *vm, Object *object, uint32_t index)
+{
+    uint32_t capacity = object->slots->cell.size;
+    ValueArray *slots =
+        value_array_new(vm, (uint32_t)value_array_grown_capacity(capacity, index + 1));
+    memcpy((Value *)slots->values, object->slots->values, capacity * sizeof(Value));
+    HEAP_SET(vm, object, slots, slots);
+}
+
+static unsigned binding_flags(unsigned property_flags)
+{
+    return property_flags & PROPERTY_WRITABLE ? 0 : BINDING_READ_ONLY;
+}
+
+/* What the slot holds for a value: on a global object, data goes in a Binding. */
+static Value to_stored(Vm *vm, const Shape *shape, Key key, Value value, unsigned *flags)
+{
+    if (LIKELY(!(shape->cell.flags & SHAPE_GLOBAL)) || !value_is_string(key) ||
+        (*flags & (PROPERTY_ACCESSOR | PROPERTY_LAZY)))
+        return value;
+    *flags |= PROPERTY_BINDING;
+    return VALUE(binding_new(vm, value, binding_flags(*flags)));
+}
+
+static void add_to_table(Vm *vm, Object *object, Key key, Value value, unsigned flags)
+{
+    Shape *shape = real_shape(vm, object);
+    value = to_stored(vm, shape, key, value, &flags);
+    uint32_t slot = shape->count;
+    if (slot >= shape->inline_capacity + object->slots->cell.size)
+        storage_grow_slots(vm, object, slot - shape->inline_capacity);
+    if ((shape->cell.flags & SHAPE_DICTIONARY) || value_is_smi(key) ||
+        (slot >= SHARED_PROPERTIES_MAX && !shape_find_transition(shape, key, flags)))
+        shape_append(vm, begin_change(vm, object, SHAPE_CACHED_ABSENCE), key, flags);
+    else
+        object->cell.shape_id = shape_add(vm, shape, key, flags)->id;
+    object_set_slot(vm, object, slot, value);
+}
+
+void object_make_sparse(Vm *vm, Object *object)
+{
+    if (object_shape(vm, object)->cell.flags & SHAPE_SPARSE)
+        return;
+    ValueArray *elements = object->elements;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < elements->cell.size; i++)
+        count += elements->values[i] != VALUE_HOLE;
+    object_make_dictionary(vm, object, count);
+    begin_any_change(vm, object)->cell.flags |= SHAPE_SPARSE;
+    HEAP_SET(vm, object, elements, vm->empty_array);
+    for (uint32_t i = 0; i < elements->cell.size; i++) {
+        if (elements->values[i])
+            add_to_table(vm, object, value_from_smi((int32_t)i), elements->values[i],
+                         PROPERTY_DEFAULT);
+    }
+}
+
+static void report_write(Vm *vm, Object *object, Key key, Value old_value, Value new_value)
+{
+    if (UNLIKELY(object_shape(vm, object)->cell.flags & SHAPE_WATCHED) && vm->debug_hooks)
+        vm->debug_hooks->on_watched_write(vm, object, key, old_value, new_value);
+}
+
+/* A pause at a watchpoint may have changed the object, so the property is looked up again. */
+static bool is_watched(const Vm *vm, const Object *object)
+{
+    return object_shape(vm, object)->cell.flags & SHAPE_WATCHED;
+}
+
+static Value data_or_undefined(Value value, unsigned flags)
+{
+    return flags & PROPERTY_ACCESSOR ? VALUE_UNDEFINED : value;
+}
+
+static void add_index(Vm *vm, Object *object, Key key, Value value, unsigned flags)
+{
+    object_make_sparse(vm, object);
+    add_to_table(vm, object, key, value, flags);
+    const Shape *shape = object_shape(vm, object);
+    if (shape->cell.flags & SHAPE_PROTOTYPE)
+        note_inherited_element(vm, flags);
+    else if (shape->count >= DENSIFY_CHECK_MIN && !(shape->count & (shape->count - 1)))
+        elements_try_to_densify(vm, object);
+}
+
+static void report_growth(Vm *vm, Object *object, Key key)
+{
+    uint32_t index;
+    if (object->cell.kind == KIND_ARRAY && !vm->unwinding && key_to_array_index(key, &index) &&
+        index >= ((Array *)object)->length)
+        report_write(vm, object, KEY(vm, length), value_from_int64(vm, ((Array *)object)->length),
+                     value_from_int64(vm, (int64_t)index + 1));
+}
+
+bool storage_add(Vm *vm, Object *object, Key key, Value value, unsigned flags)
+{
+    OwnProperty own;
+    if (UNLIKELY(is_watched(vm, object))) {
+        report_write(vm, object, key, VALUE_HOLE, data_or_undefined(value, flags));
+        report_growth(vm, object, key);
+        if (storage_find(vm, object, key, &own))
+            return !vm->unwinding;
+    }
+    uint32_t index;
+    if (!key_to_array_index(key, &index)) {
+        add_to_table(vm, object, key, value, flags);
+        return true;
+    }
+    if (object->cell.kind == KIND_ARRAY && index >= ((Array *)object)->length &&
+        !elements_can_reach(object, index))
+        object_make_sparse(vm, object);
+    if (flags == PROPERTY_DEFAULT && !(real_shape(vm, object)->cell.flags & SHAPE_SPARSE) &&
+        elements_can_reach(object, index)) {
+        NEED_OR(elements_reserve(vm, object, (uint64_t)index + 1), false);
+        value_array_set(vm, object->elements, index, value);
+    } else {
+        add_index(vm, object, key, value, flags);
+    }
+    if (object->cell.kind == KIND_ARRAY && index >= ((Array *)object)->length)
+        ((Array *)object)->length = index + 1;
+    return true;
+}
+
+void object_add(Vm *vm, Object *object, Key key, Value value, unsigned flags)
+{
+    uint32_t index;
+    if (LIKELY(!key_to_array_index(key, &index)))
+        add_to_table(vm, object, key, value, flags);
+    else
+        storage_add(vm, object, key, value, flags);
+}
+
+static void set_table_entry(Vm *vm, Object *object, uint32_t slot, Value value, unsigned flags)
+{
+    Shape *shape = object_shape(vm, object);
+    Property *property = &shape->table->entries[slot];
+    if (property->flags & PROPERTY_BINDING)
+        binding_remove(vm, AS(Binding, object_slot(vm, object, slot)));
+    value = value ? to_stored(vm, shape, property->key, value, &flags) : value;
+    property->flags = flags;
+    if (flags != PROPERTY_DEFAULT)
+        shape->cell.flags |= SHAPE_HAS_SPECIAL_PROPERTIES;
+    object_set_slot(vm, object, slot, value);
+}
+
+static NOINLINE void build_lazy(Vm *vm, Object *global, Key key, Value token)
+{
+    Value value = realm_build_lazy_global(vm, global, token);
+    const Shape *shape = object_shape(vm, global);
+    uint32_t slot = (uint32_t)shape_find(shape, key), flags = shape_property(shape, slot)->flags;
+    if (flags & PROPERTY_LAZY)
+        set_table_entry(vm, global, slot, value, flags & ~(uint32_t)PROPERTY_LAZY);
+}
+
+/* An array that was frozen or sealed has each element in the slot of its index. */
+static int32_t find_slot(const Shape *shape, Key key)
+{
+    uint32_t index = value_is_smi(key) ? (uint32_t)value_smi(key) : UINT32_MAX;
+    return index < shape->count && shape_property(shape, index)->key == key
+               ? (int32_t)index
+               : shape_find(shape, key);
+}
+
+bool storage_find(Vm *vm, Object *object, Key key, OwnProperty *out)
+{
+    const Shape *shape = object_shape(vm, object);
+    if (value_is_smi(key) && !(shape->cell.flags & SHAPE_SPARSE)) {
+        uint32_t index = (uint32_t)value_smi(key);
+        if (index >= object->elements->cell.size || !object->elements->values[index])
+            return false;
+        *out = (OwnProperty){ object->elements->values[index], PROPERTY_DEFAULT, SLOT_ELEMENT };
+        return true;
+    }
+    if (UNLIKELY(shape->cell.flags & SHAPE_LAZY_FUNCTION) && key_is_lazy_in_function(vm, key))
+        shape = real_shape(vm, object);
+    int32_t slot = find_slot(shape, key);
+    if (slot < 0) {
+        if (object->cell.kind != KIND_ARRAY || key != KEY(vm, length))
+            return false;
+        unsigned flags = shape->cell.flags & SHAPE_READ_ONLY_LENGTH ? 0 : PROPERTY_WRITABLE;
+        *out = (OwnProperty){ value_from_int64(vm, ((Array *)object)->length), flags,
+                              SLOT_ARRAY_LENGTH };
+        return true;
+    }
+    *out = (OwnProperty){ *object_slot_address(object, shape, (uint32_t)slot),
+                          shape_property(shape, (uint32_t)slot)->flags, slot };
+    if (UNLIKELY(out->flags & PROPERTY_LAZY)) {
+        build_lazy(vm, object, key, out->value);
+        return storage_find(vm, object, key, out);
+    }
+    if (UNLIKELY(out->flags & PROPERTY_BINDING))
+        out->value = AS(Binding, out->value)->value;
+    return true;
+}
+
+void storage_overwrite(Vm *vm, Object *object, Key key, const OwnProperty *own, Value value)
+{
+    if (own->slot == SLOT_ELEMENT) {
+        value_array_set(vm, object->elements, (uint32_t)value_smi(key), value);
+        return;
+    }
+    OwnProperty again;
+    if (UNLIKELY(is_watched(vm, object))) {
+        report_write(vm, object, key, own->value, value);
+        if (!storage_find(vm, object, key, &again) || (again.flags & PROPERTY_ACCESSOR) ||
+            again.slot < 0)
+            return;
+        own = &again;
+    }
+    if (own->flags & PROPERTY_BINDING) {
+        binding_set(vm, AS(Binding, object_slot(vm, object, (uint32_t)own->slot)), value);
+        return;
+    }
+    Shape *shape = object_shape(vm, object);
+    if (UNLIKELY(shape->cell.flags & SHAPE_PROTOTYPE) && !(own->flags & PROPERTY_VOLATILE) &&
+        own->value != value) {
+        /* A method or a prototype is usually replaced once, as its class is set up. */
+        enum { REPLACEMENTS_MAX = 8 };
+        bool is_setup = value_is_callable(value) || key == KEY(vm, prototype);
+        if (!is_setup || shape->replacements++ >= REPLACEMENTS_MAX || prototype_is_in_code(shape))
+            shape->table->entries[own->slot].flags |= PROPERTY_VOLATILE;
+        prototype_changed(vm, shape);
+    }
+    object_set_slot(vm, object, (uint32_t)own->slot, value);
+}
+
+void storage_redefine(Vm *vm, Object *object, Key key, Value value, unsigned flags)
+{
+    OwnProperty own;
+    storage_find(vm, object, key, &own);
+    if (!(flags & PROPERTY_ACCESSOR) &&
+        (own.flags & (PROPERTY_ATTRIBUTES | PROPERTY_ACCESSOR)) == flags) {
+        storage_overwrite(vm, object, key, &own, value);
+        return;
+    }
+    report_write(vm, object, key, data_or_undefined(own.value, own.flags),
+                 data_or_undefined(value, flags));
+    if (own.slot == SLOT_ELEMENT)
+        object_make_sparse(vm, object);
+    Shape *shape = begin_any_change(vm, object);
+    int32_t slot = shape_find(shape, key);
+    if (slot >= 0)
+        set_table_entry(vm, object, (uint32_t)slot, value, flags);
+    uint32_t index;
+    if ((shape->cell.flags & SHAPE_PROTOTYPE) && key_to_array_index(key, &index))
+        note_inherited_element(vm, flags);
+}
+
+void storage_compact(Vm *vm, Object *object)
+{
+    Shape *shape = begin_any_change(vm, object);
+    uint32_t kept = 0;
+    for (uint32_t slot = 0; slot < shape->count; slot++) {
+        Value value = object_slot(vm, object, slot);
+        object_set_slot(vm, object, slot, VALUE_HOLE);
+        if (shape_property(shape, slot)->key)
+            object_set_slot(vm, object, kept++, value);
+    }
+    shape_compact(vm, shape);
+}
+
+void storage_remove(Vm *vm, Object *object, Key key, const OwnProperty *own)
+{
+    if (own->slot == SLOT_ELEMENT) {
+        value_array_set(vm, object->elements, (uint32_t)value_smi(key), VALUE_HOLE);
+        return;
+    }
+    report_write(vm, object, key, data_or_undefined(own->value, own->flags), VALUE_HOLE);
+    Shape *shape = object_shape(vm, object);
+    int32_t slot = shape_find(shape, key);
+    if (slot < 0)
+        return;
+    if (shape->parent && shape->parent->count == (uint32_t)slot &&
+        shape->count == (uint32_t)slot + 1) {
+        object_set_slot(vm, object, (uint32_t)slot, VALUE_HOLE);
+        object->cell.shape_id = shape->parent->id;
+        return;
+    }
+    shape = begin_change(vm, object, SHAPE_CACHED_SLOT);
+    set_table_entry(vm, object, (uint32_t)slot, VALUE_HOLE, PROPERTY_DEFAULT);
+    shape->table->entries[slot].key = VALUE_HOLE;
+    if (++shape->deleted_count > 8 && shape->deleted_count > shape->count / 2)
+        storage_compact(vm, object);
+}
+
+void storage_restrict(Vm *vm, Object *object, unsigned shape_flags, unsigned cleared)
+{
+    if (object->elements->cell.size)
+        object_make_sparse(vm, object);
+    Shape *shape = real_shape(vm, object);
+    shape_flags |= SHAPE_SPARSE;
+    if (!(shape->cell.flags & SHAPE_DICTIONARY)) {
+        if (cleared || (shape->cell.flags & shape_flags) != shape_flags)
+            object->cell.shape_id = shape_restrict(vm, shape, shape_flags, cleared)->id;
+        return;
+    }
+    begin_any_change(vm, object)->cell.flags |= shape_flags;
+    for (uint32_t slot = 0; cleared && slot < shape->count; slot++) {
+        Key key = shape_property(shape, slot)->key;
+        OwnProperty own;
+        if (key && !key_is_private(key) && storage_find(vm, object, key, &own))
+            set_table_entry(vm, object, slot, own.value, own.flags & ~(cleared | PROPERTY_BINDING));
+    }
+    if ((shape->cell.flags & SHAPE_PROTOTYPE) && !validity_holds(vm->no_inherited_elements))
+        note_inherited_element(vm, 0);
+}
+
+/* Objects that get the same prototype keep sharing shapes, since that is how many programs build
+ * their instances. */
+void storage_set_prototype(Vm *vm, Object *object, Object *prototype)
+{
+    if (prototype)
+        object_make_prototype(vm, prototype);
+    Shape *shape = real_shape(vm, object);
+    if (shape->cell.flags & (SHAPE_DICTIONARY | SHAPE_NOT_EXTENSIBLE | SHAPE_READ_ONLY_LENGTH)) {
+        shape = begin_any_change(vm, object);
+        HEAP_SET(vm, shape, prototype, prototype);
+        return;
+    }
+    Shape *next = shape_root(vm, shape->object_kind, prototype, shape->inline_capacity);
+    for (uint32_t slot = 0; slot < shape->count; slot++)
+        next = shape_add(vm, next, shape_property(shape, slot)->key,
+                         shape_property(shape, slot)->flags);
+    object->cell.shape_id = next->id;
+}
+
+void object_set_watched(Vm *vm, Object *object, bool watched)
+{
+    object_make_sparse(vm, object);
+    Shape *shape = begin_any_change(vm, object);
+    shape->cell.flags =
+        (uint16_t)((shape->cell.flags & ~SHAPE_WATCHED) | (watched ? SHAPE_WATCHED : 0));
+    if (!watched)
+        elements_try_to_densify(vm, object);
+    /* Caches of global variables hold Bindings, not the shape. */
+    for (uint32_t slot = 0; (shape->cell.flags & SHAPE_GLOBAL) && slot < shape->count; slot++) {
+        unsigned flags = shape_property(shape, slot)->flags;
+        if (flags & PROPERTY_BINDING)
+            set_table_entry(vm, object, slot, AS(Binding, object_slot(vm, object, slot))->value,
+                            flags);
+    }
+}
+
+void note_inherited_element(Vm *vm, unsigned flags)
+{
+    validity_break(vm, vm->no_inherited_elements);
+    if (!(flags & PROPERTY_WRITABLE))
+        validity_break(vm, vm->no_inherited_setters);
+}
+
+static bool has_exotic_elements(const Object *object)
+{
+    if (object->cell.kind == KIND_STRING_WRAPPER) {
+        Value text = ((const PrimitiveWrapper *)object)->primitive;
+        return text && AS(String, text)->length;
+    }
+    return cell_classes[object->cell.kind]->exotic;
+}
+
+void object_make_prototype(Vm *vm, Object *object)
+{
+    if (object_shape(vm, object)->cell.flags & SHAPE_PROTOTYPE)
+        return;
+    object_make_sparse(vm, object);
+    /* Caches may have been storing to it directly. */
+    Shape *shape = begin_any_change(vm, object);
+    shape->cell.flags |= SHAPE_PROTOTYPE;
+    if (has_exotic_elements(object))
+        note_inherited_element(vm, 0);
+    uint32_t index;
+    for (uint32_t slot = 0; slot < shape->count; slot++) {
+        const Property *property = shape_property(shape, slot);
+        if (property->key && key_to_array_index(property->key, &index))
+            note_inherited_element(vm, property->flags);
+    }
+}

@@ -1,0 +1,287 @@
+/* string_table.c: interned strings, atoms, symbols and property keys.
+ * The table is weak, with linear probing. A minor collection looks only at its young strings. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "vm/base/utf8.h"
+#include "vm/core/objects/string_layout.h"
+#include "vm/core/runtime/conversions.h"
+
+typedef struct Entry {
+    String *string;
+    uint32_t hash;
+} Entry;
+
+enum { NEGATIVE_KEYS = 256 };
+
+typedef struct StringTable {
+    Entry *entries;
+    uint32_t mask, count;
+    VEC(String *) young;
+    uint32_t symbol_count;
+    const String *latest_string; /* made into a key since the last collection */
+    Key latest_key;
+    Key *negative_keys; /* those from -1 down, made on first use; weak */
+} StringTable;
+
+enum { FIRST_CAPACITY = 2048 };
+
+#define NO_INDEX UINT32_MAX
+
+const CellClass symbol_class = { .name = "symbol", CELL_FIELDS(Symbol, description, description) };
+
+static void place(StringTable *table, Entry entry)
+{
+    uint32_t i = entry.hash & table->mask;
+    while (table->entries[i].string)
+        i = (i + 1) & table->mask;
+    table->entries[i] = entry;
+}
+
+static void resize(StringTable *table, uint32_t capacity)
+{
+    Entry *old = table->entries;
+    uint32_t old_capacity = old ? table->mask + 1 : 0;
+    table->entries = mem_zeroed(capacity * sizeof(Entry));
+    table->mask = capacity - 1;
+    for (uint32_t i = 0; i < old_capacity; i++) {
+        if (old[i].string)
+            place(table, old[i]);
+    }
+    free(old);
+}
+
+/* Later entries of the cluster move back into the gap, so there are no tombstones. */
+static void remove_at(StringTable *table, uint32_t gap)
+{
+    for (uint32_t i = gap; table->entries[i = (i + 1) & table->mask].string;) {
+        if (((i - table->entries[i].hash) & table->mask) >= ((i - gap) & table->mask)) {
+            table->entries[gap] = table->entries[i];
+            gap = i;
+        }
+    }
+    table->entries[gap].string = NULL;
+    table->count--;
+}
+
+static void forget_dead_young(StringTable *table)
+{
+    VEC_FOR_EACH (string, &table->young) {
+        if (heap_is_live(VALUE(*string)))
+            continue;
+        uint32_t i = (*string)->hash & table->mask;
+        while (table->entries[i].string != *string)
+            i = (i + 1) & table->mask;
+        remove_at(table, i);
+    }
+    table->young.count = 0;
+}
+
+static void forget_dead(Vm *vm, void *data)
+{
+    StringTable *table = data;
+    table->latest_string = NULL;
+    for (uint32_t i = 0; table->negative_keys && i < NEGATIVE_KEYS; i++) {
+        if (!heap_is_live(table->negative_keys[i]))
+            table->negative_keys[i] = VALUE_HOLE;
+    }
+    forget_dead_young(table);
+    if (!heap_collection_is_full(vm))
+        return;
+    for (uint32_t i = 0; i <= table->mask; i++) {
+        while (!heap_is_live(VALUE(table->entries[i].string)))
+            remove_at(table, i);
+    }
+    if (table->mask > FIRST_CAPACITY && table->count < table->mask / 16)
+        resize(table, (table->mask + 1) / 2);
+}
+
+/* The array index that the text spells in its shortest form, or NO_INDEX. */
+static ALWAYS_INLINE uint32_t parse_index(Chars chars)
+{
+    if (chars.length - 1 >= 10 || (chars.length > 1 && chars_at(chars, 0) == '0'))
+        return NO_INDEX;
+    uint64_t index = 0;
+    for (uint32_t i = 0; i < chars.length; i++) {
+        uint32_t digit = chars_at(chars, i) - '0';
+        if (digit > 9)
+            return NO_INDEX;
+        index = index * 10 + digit;
+    }
+    return (uint32_t)MIN(index, NO_INDEX);
+}
+
+static String *add(Vm *vm, String *string, uint32_t hash)
+{
+    StringTable *table = vm->strings;
+    uint32_t index = parse_index(string_chars(vm, string));
+    string->hash = hash;
+    string->cell.flags |= STRING_INTERNED | (index <= SMI_MAX    ? STRING_SMI_INDEX
+                                             : index != NO_INDEX ? STRING_LARGE_INDEX
+                                                                 : 0);
+    if (++table->count > table->mask / 2)
+        resize(table, (table->mask + 1) * 2);
+    place(table, (Entry){ string, hash });
+    if (!(string->cell.gc & GC_OLD))
+        VEC_PUSH(&table->young, string);
+    return string;
+}
+
+static ALWAYS_INLINE String *find(Vm *vm, Chars chars, uint32_t hash)
+{
+    const StringTable *table = vm->strings;
+    for (uint32_t i = hash & table->mask;; i = (i + 1) & table->mask) {
+        const Entry *entry = &table->entries[i];
+        if (!entry->string ||
+            (entry->hash == hash && chars_equal(string_chars(vm, entry->string), chars)))
+            return entry->string;
+    }
+}
+
+String *intern_chars(Vm *vm, Chars chars)
+{
+    uint32_t hash = chars_hash(chars);
+    String *found = find(vm, chars, hash);
+    return found ? found : add(vm, string_copy(vm, chars), hash);
+}
+
+String *intern_latin1(Vm *vm, const uint8_t *chars, size_t length)
+{
+    return intern_chars(vm, chars_latin1(chars, length));
+}
+
+String *intern_utf16(Vm *vm, const uint16_t *chars, size_t length)
+{
+    return intern_chars(vm, chars_utf16(chars, length));
+}
+
+String *intern_text(Vm *vm, const char *utf8)
+{
+    size_t size = strlen(utf8);
+    if (utf8_ascii_prefix(utf8, size) == size)
+        return intern_chars(vm, chars_latin1(utf8, size));
+    return intern_string(vm, NEED_OR(string_from_utf8(vm, utf8, size), NULL));
+}
+
+/* An interned string is direct, so that it keeps no longer one alive, and as narrow as can be. */
+String *intern_string(Vm *vm, String *string)
+{
+    if (string->cell.flags & STRING_INTERNED)
+        return string;
+    Chars chars = string_chars(vm, string);
+    uint32_t hash = string->hash ? string->hash : string_hash(vm, string);
+    String *found = find(vm, chars, hash);
+    if (found)
+        return found;
+    return add(
+        vm, string->cell.flags & (STRING_INDIRECT | STRING_WIDE) ? string_copy(vm, chars) : string,
+        hash);
+}
+
+Symbol *symbol_new(Vm *vm, Value description, unsigned flags)
+{
+    Symbol *symbol = HEAP_NEW(vm, Symbol, KIND_SYMBOL);
+    symbol->cell.shape_id = SHAPE_ID_SYMBOL;
+    symbol->cell.flags = (uint16_t)flags;
+    uint32_t serial = ++vm->strings->symbol_count;
+    symbol->hash = chars_hash(chars_latin1(&serial, sizeof serial));
+    HEAP_INIT(symbol, description, description);
+    return symbol;
+}
+
+String *symbol_to_string(Vm *vm, const Symbol *symbol)
+{
+    String *text = string_from_text(vm, "Symbol(");
+    if (symbol->description != VALUE_UNDEFINED)
+        text = NEED_OR(string_concat(vm, text, AS(String, symbol->description)), NULL);
+    return string_concat(vm, text, vm->unit_strings[')']);
+}
+
+Key key_from_chars(Vm *vm, Chars chars)
+{
+    uint32_t index = parse_index(chars);
+    return index <= SMI_MAX ? value_from_smi((int32_t)index) : VALUE(intern_chars(vm, chars));
+}
+
+/* A program that tests for a key usually goes on to read or write it. */
+Key key_from_other_string(Vm *vm, String *string)
+{
+    StringTable *table = vm->strings;
+    if (string == table->latest_string)
+        return table->latest_key;
+    uint32_t index = parse_index(string_chars(vm, string));
+    Key key = index <= SMI_MAX ? value_from_smi((int32_t)index) : VALUE(intern_string(vm, string));
+    table->latest_string = string;
+    return table->latest_key = key;
+}
+
+/* Programs often read just before the start of an array. */
+Key key_from_negative(Vm *vm, int32_t number)
+{
+    StringTable *table = vm->strings;
+    if (number < -NEGATIVE_KEYS)
+        return key_from_string(vm, number_to_string(vm, number));
+    if (!table->negative_keys)
+        table->negative_keys = mem_zeroed(NEGATIVE_KEYS * sizeof(Key));
+    Key *known = &table->negative_keys[-number - 1];
+    return *known ?: (*known = key_from_string(vm, number_to_string(vm, number)));
+}
+
+Key key_from_text(Vm *vm, const char *utf8)
+{
+    return key_from_string(vm, NEED(intern_text(vm, utf8)));
+}
+
+Key key_from_large_index(Vm *vm, uint64_t index)
+{
+    char digits[24];
+    snprintf(digits, sizeof digits, "%" PRIu64, index);
+    return key_from_text(vm, digits);
+}
+
+uint32_t key_parse_large_index(const String *string)
+{
+    return parse_index(chars_latin1(string->chars, string->length));
+}
+
+Value key_to_value(Vm *vm, Key key)
+{
+    return value_is_smi(key) ? VALUE(number_to_string(vm, value_smi(key))) : key;
+}
+
+static void trace_permanent(Tracer *tracer, void *data)
+{
+    Vm *vm = tracer_vm(tracer);
+    tracer_visit_range(tracer, vm->atoms, COUNT_OF(vm->atoms));
+    tracer_visit_range(tracer, vm->symbols, COUNT_OF(vm->symbols));
+    tracer_visit_range(tracer, vm->unit_strings, COUNT_OF(vm->unit_strings));
+}
+
+/* The texts of the atoms and of the well-known symbols, each ended by a zero. */
+#define NAME_TEXT(name) #name "\0"
+#define GIVEN_TEXT(name, text) text "\0"
+#define SYMBOL_TEXT(name) "Symbol." #name "\0"
+static const char permanent_texts[] =
+    ATOM_NAMES(NAME_TEXT) ATOM_TEXTS(GIVEN_TEXT) WELL_KNOWN_SYMBOLS(SYMBOL_TEXT);
+
+void strings_init(Vm *vm)
+{
+    vm->strings = MEM_NEW(StringTable);
+    resize(vm->strings, FIRST_CAPACITY);
+    heap_add_roots(vm, (RootSet){ trace_permanent, forget_dead, vm->strings });
+    for (uint32_t unit = 0; unit < COUNT_OF(vm->unit_strings); unit++)
+        vm->unit_strings[unit] = intern_latin1(vm, &(uint8_t){ (uint8_t)unit }, 1);
+    const char *text = permanent_texts;
+    for (int i = 0; i < ATOM_COUNT; i++, text += strlen(text) + 1)
+        vm->atoms[i] = intern_text(vm, text);
+    for (int i = 0; i < SYMBOL_COUNT; i++, text += strlen(text) + 1)
+        vm->symbols[i] = symbol_new(vm, VALUE(intern_text(vm, text)), 0);
+}
+
+void strings_destroy(Vm *vm)
+{
+    VEC_FREE(&vm->strings->young);
+    free(vm->strings->negative_keys);
+    free(vm->strings->entries);
+    free(vm->strings);
+}

@@ -1,0 +1,98 @@
+#include "vm/core/objects/value_array.h"
+
+#include "vm/core/runtime/errors.h"
+
+const CellClass value_array_class = { .name = "ValueArray" };
+const CellClass bytes_class = { .name = "Bytes" };
+const CellClass heap_number_class = { .name = "HeapNumber" };
+
+#if !VALUE_IS_64_BIT
+Value value_box_double(Vm *vm, double number)
+{
+    HeapNumber *box = HEAP_NEW(vm, HeapNumber, KIND_HEAP_NUMBER);
+    box->cell.shape_id = SHAPE_ID_NUMBER;
+    box->number = number;
+    return VALUE(box);
+}
+#endif
+
+ValueArray *value_array_new(Vm *vm, uint32_t capacity)
+{
+    ValueArray *array =
+        heap_alloc(vm, KIND_VALUE_ARRAY, sizeof(ValueArray) + capacity * sizeof(Value));
+    array->cell.size = capacity;
+    return array;
+}
+
+ValueArray *value_array_try_new(Vm *vm, uint64_t capacity, const Value *values, uint32_t count)
+{
+    if (capacity > VALUE_ARRAY_CAPACITY_MAX) {
+        throw_range_error(vm, "Invalid array length");
+        return NULL;
+    }
+    ValueArray *array = NEED_OR(
+        heap_try_alloc(vm, KIND_VALUE_ARRAY, sizeof(ValueArray) + capacity * sizeof(Value)), NULL);
+    array->cell.size = (uint32_t)capacity;
+    if (count)
+        memcpy((Value *)array->values, values, count * sizeof(Value));
+    return array;
+}
+
+void value_array_copy(Vm *vm, ValueArray *to, uint32_t index, const Value *from, uint32_t count)
+{
+    if (!count)
+        return;
+    assert(index + count <= to->cell.size);
+    memmove((Value *)&to->values[index], from, count * sizeof(Value));
+    heap_barrier_range(vm, to, &to->values[index], count);
+}
+
+void value_array_move(Vm *vm, ValueArray *array, uint32_t to, uint32_t from, uint32_t count)
+{
+    if (!count)
+        return;
+    assert(MAX(to, from) + count <= array->cell.size);
+    memmove((Value *)&array->values[to], &array->values[from], count * sizeof(Value));
+    heap_barrier_moved(vm, array, &array->values[to], count);
+}
+
+uint64_t value_array_grown_capacity(uint64_t capacity, uint64_t needed)
+{
+    uint64_t grown = capacity + (capacity < 1024 ? capacity : capacity / 2) + 3;
+    if (needed > VALUE_ARRAY_CAPACITY_MAX)
+        return needed;
+    grown = MIN(MAX(grown, needed), (uint64_t)VALUE_ARRAY_CAPACITY_MAX);
+    size_t size = heap_rounded_size(sizeof(ValueArray) + (size_t)grown * sizeof(Value));
+    return (size - sizeof(ValueArray)) / sizeof(Value);
+}
+
+bool value_list_grow(Vm *vm, ValueList *list)
+{
+    uint64_t capacity = value_array_grown_capacity(list->count, MAX(list->count + 1, 7));
+    list->array =
+        NEED_OR(value_array_try_new(vm, capacity, value_list_values(list), list->count), false);
+    return true;
+}
+
+static Bytes *fill_bytes(Bytes *bytes, const void *data, size_t size)
+{
+    bytes->cell.size = (uint32_t)size;
+    if (data)
+        memcpy(bytes->data, data, size);
+    return bytes;
+}
+
+Bytes *bytes_new(Vm *vm, const void *data, size_t size)
+{
+    return fill_bytes(heap_alloc(vm, KIND_BYTES, sizeof(Bytes) + size), data, size);
+}
+
+Bytes *bytes_try_new(Vm *vm, uint64_t size)
+{
+    if (size > UINT32_MAX) {
+        throw_out_of_memory(vm);
+        return NULL;
+    }
+    Bytes *bytes = NEED_OR(heap_try_alloc(vm, KIND_BYTES, sizeof(Bytes) + size), NULL);
+    return fill_bytes(bytes, NULL, (size_t)size);
+}

@@ -1,0 +1,133 @@
+/* for-in: lists the enumerable keys once, and skips those that have gone by their turn. */
+#include "vm/core/objects/storage.h"
+#include "vm/core/runtime/conversions.h"
+#include "vm/core/runtime/operations.h"
+#include "vm/core/runtime/properties.h"
+
+const CellClass for_in_state_class = { .name = "ForInState",
+                                       CELL_FIELDS(ForInState, object, shape) };
+
+static bool is_exotic(const Object *object)
+{
+    return cell_classes[object->cell.kind]->exotic;
+}
+
+static bool adds_no_keys(const Vm *vm, const Object *object)
+{
+    const Shape *shape = object_shape(vm, object);
+    if (is_exotic(object) || object->elements->cell.size)
+        return false;
+    for (uint32_t slot = 0; slot < shape->count; slot++) {
+        const Property *property = shape_property(shape, slot);
+        if (property->key && (property->flags & PROPERTY_ENUMERABLE) &&
+            !value_is_symbol(property->key))
+            return false;
+    }
+    return true;
+}
+
+static int is_shadowed(Vm *vm, const ValueList *below, Key key)
+{
+    for (uint32_t i = 0; i < below->count; i++) {
+        int found = object_has_own(vm, AS(Object, value_list_get(below, i)), key);
+        if (found)
+            return found;
+    }
+    return false;
+}
+
+static bool append_keys(Vm *vm, Object *holder, const ValueList *below, ValueList *keys)
+{
+    ValueList own = { 0 };
+    NEED_OR(object_own_keys(vm, holder, &own), false);
+    for (uint32_t i = 0; i < own.count; i++) {
+        Key key = value_list_get(&own, i);
+        Descriptor descriptor;
+        if (value_is_symbol(key) || !ASK_OR(object_get_own(vm, holder, key, &descriptor), false) ||
+            !(descriptor.attributes & PROPERTY_ENUMERABLE) ||
+            ASK_OR(is_shadowed(vm, below, key), false))
+            continue;
+        NEED_OR(value_list_push(vm, keys, key), false);
+    }
+    return true;
+}
+
+/* `*is_plain` tells whether all keys are own ones, with nothing exotic on the chain. */
+static bool collect_keys(Vm *vm, Object *object, ValueList *keys, bool *is_plain)
+{
+    ValueList below = { 0 };
+    *is_plain = true;
+    for (Value holder = VALUE(object); holder != VALUE_NULL;
+         holder = TRY_OR(object_get_prototype(vm, AS(Object, holder)), false)) {
+        if (!adds_no_keys(vm, AS(Object, holder))) {
+            *is_plain &= !below.count && !is_exotic(object);
+            NEED_OR(append_keys(vm, AS(Object, holder), &below, keys), false);
+        }
+        NEED_OR(value_list_push(vm, &below, holder) && vm_poll(vm), false);
+    }
+    return true;
+}
+
+static ForInState *state_new(Vm *vm, Object *object, ValueArray *keys, uint32_t count, Shape *shape)
+{
+    ForInState *state = HEAP_NEW(vm, ForInState, KIND_FOR_IN_STATE);
+    state->cell.size = count;
+    HEAP_INIT(state, object, object);
+    HEAP_INIT(state, keys, keys);
+    HEAP_INIT(state, shape, shape);
+    state->shape_id = shape ? shape->id : SHAPE_ID_NONE;
+    return state;
+}
+
+static bool inherits_no_keys(const Vm *vm, const Shape *shape)
+{
+    const Object *holder = shape->prototype;
+    while (holder && adds_no_keys(vm, holder))
+        holder = object_prototype(vm, holder);
+    return !holder;
+}
+
+/* A dictionary takes a new id when it loses a key that a cache may have seen. */
+static Value prepare_table(Vm *vm, Object *object, Shape *shape)
+{
+    ValueList keys = { 0 };
+    NEED(list_enumerable(vm, object, LIST_KEYS, &keys));
+    shape->cell.flags |= SHAPE_CACHED_SLOT;
+    return VALUE(state_new(vm, object, keys.array, keys.count, shape));
+}
+
+Value op_for_in_prepare(Vm *vm, Value value)
+{
+    if (value_is_nullish(value))
+        return VALUE(state_new(vm, NULL, NULL, 0, NULL));
+    Object *object = NEED(to_object(vm, value));
+    Shape *shape = object_shape(vm, object);
+    if ((shape->cell.flags & SHAPE_DICTIONARY) && plain_data_shape(vm, object) &&
+        inherits_no_keys(vm, shape))
+        return prepare_table(vm, object, shape);
+    if (object->elements->cell.size || !validity_holds(shape->enumeration_validity)) {
+        ValueList keys = { 0 };
+        bool is_plain;
+        NEED(collect_keys(vm, object, &keys, &is_plain));
+        shape = object_shape(vm, object);
+        if (!is_plain || object->elements->cell.size || (shape->cell.flags & SHAPE_DICTIONARY))
+            return VALUE(state_new(vm, object, keys.array, keys.count, NULL));
+        HEAP_SET(vm, shape, enumeration,
+                 NEED(value_array_try_new(vm, keys.count, value_list_values(&keys), keys.count)));
+        HEAP_SET(vm, shape, enumeration_validity, prototype_chain_validity(vm, shape->prototype));
+    }
+    return VALUE(state_new(vm, object, shape->enumeration, shape->enumeration->cell.size, shape));
+}
+
+Value op_for_in_next(Vm *vm, Value iterator)
+{
+    ForInState *state = AS(ForInState, iterator);
+    while (state->index < state->cell.size) {
+        Key key = state->keys->values[state->index++];
+        if (state->object->cell.shape_id == state->shape_id)
+            return key;
+        if (state->object->cell.kind == KIND_PROXY || ASK(object_has(vm, state->object, key)))
+            return key_to_value(vm, key);
+    }
+    return VALUE_UNDEFINED;
+}

@@ -1,0 +1,154 @@
+#include "vm/core/runtime/jobs.h"
+
+#include "vm/builtins/weak_ref.h"
+#include "vm/core/runtime/call.h"
+#include "vm/core/runtime/debug_hooks.h"
+#include "vm/core/runtime/promise.h"
+#include "vm/core/runtime/waiters.h"
+
+const CellClass job_class = { .name = "Job", CELL_FIELDS(Job, next, async_parent) };
+
+static void trace_jobs(Tracer *tracer, void *data)
+{
+    Jobs *jobs = data;
+    tracer_visit(tracer, VALUE(jobs->queue.first));
+    tracer_visit(tracer, VALUE(jobs->running));
+    tracer_visit(tracer, VALUE(jobs->rejections.first));
+    tracer_visit(tracer, VALUE(jobs->kept.array));
+    /* These were listed by a collection, so they are old. */
+    if (heap_collection_is_full(tracer_vm(tracer)))
+        tracer_visit_range(tracer, jobs->finalizable.items, jobs->finalizable.count);
+}
+
+void jobs_init(Vm *vm)
+{
+    vm->jobs.turn = 1;
+    heap_add_roots(vm, (RootSet){ .trace = trace_jobs, .data = &vm->jobs });
+}
+
+void jobs_destroy(Vm *vm)
+{
+    VEC_FREE(&vm->jobs.finalizable);
+}
+
+static void list_append(Vm *vm, JobList *list, Job *job)
+{
+    if (list->first)
+        HEAP_SET(vm, list->last, next, job);
+    else
+        list->first = job;
+    list->last = job;
+}
+
+/* Unlinks the job, lest an old, dead one keep all its successors alive. */
+static Job *list_take(JobList *list)
+{
+    Job *job = list->first;
+    if (job) {
+        list->first = job->next;
+        HEAP_INIT(job, next, NULL);
+    }
+    return job;
+}
+
+Job *job_new(Vm *vm, const JobType *type, Value first, Value second, Value third)
+{
+    Job *job = HEAP_NEW(vm, Job, KIND_JOB);
+    job->type = type;
+    HEAP_INIT(job, data[0], first);
+    HEAP_INIT(job, data[1], second);
+    HEAP_INIT(job, data[2], third);
+    if (UNLIKELY(vm->debug_hooks) && type)
+        HEAP_SET(vm, job, async_parent, vm->debug_hooks->on_job_created(vm, job));
+    return job;
+}
+
+void jobs_enqueue(Vm *vm, Job *job)
+{
+    list_append(vm, &vm->jobs.queue, job);
+}
+
+static bool run_call(Vm *vm, Job *job)
+{
+    return CALL(vm, job->data[0], VALUE_UNDEFINED) != VALUE_EXCEPTION;
+}
+
+void jobs_enqueue_call(Vm *vm, Value callback)
+{
+    static const JobType call_job = { run_call, "queueMicrotask", false };
+    jobs_enqueue(vm, job_new(vm, &call_job, callback, VALUE_HOLE, VALUE_HOLE));
+}
+
+static bool run_job(Vm *vm, Job *job)
+{
+    Job *outer = vm->jobs.running;
+    vm->jobs.running = job;
+    if (UNLIKELY(vm->debug_hooks))
+        vm->debug_hooks->on_job_start(vm, job);
+    bool ok = !vm->unwinding && job->type->run(vm, job);
+    vm->jobs.running = outer;
+    return ok && vm_poll(vm);
+}
+
+enum { JOBS_BETWEEN_WAITS = 4096 };
+
+bool jobs_run(Vm *vm)
+{
+    USE_RESERVE(&vm->memory_reserve);
+    Jobs *jobs = &vm->jobs;
+    for (;;) {
+        uint32_t count = 0;
+        for (Job *job; (job = list_take(&jobs->queue));) {
+            NEED_OR(run_job(vm, job), false);
+            /* Jobs that poll for the end of a wait would otherwise keep it from ending. */
+            if (++count % JOBS_BETWEEN_WAITS == 0)
+                waiters_settle(vm);
+        }
+        jobs->kept = (ValueList){ 0 };
+        jobs->turn++;
+        if (!jobs->finalizable.count)
+            return true;
+        NEED_OR(registration_finalize(vm, VEC_POP(&jobs->finalizable)), false);
+    }
+}
+
+bool jobs_are_pending(const Vm *vm)
+{
+    return vm->jobs.queue.first || vm->jobs.finalizable.count;
+}
+
+static Job *take_unhandled(JobList *list)
+{
+    Job *entry;
+    do
+        entry = list_take(list);
+    while (entry && promise_is_handled(AS(Promise, entry->data[0])));
+    return entry;
+}
+
+/* Most rejections get a handler at once. Dropping those whenever the list has doubled keeps a long
+ * turn's memory bounded. */
+static void sweep_rejections(Vm *vm)
+{
+    enum { SLACK = 64 };
+    Jobs *jobs = &vm->jobs;
+    JobList all = jobs->rejections;
+    jobs->rejections = (JobList){ 0 };
+    jobs->rejections_until_sweep = SLACK;
+    for (Job *entry; (entry = take_unhandled(&all)); jobs->rejections_until_sweep++)
+        list_append(vm, &jobs->rejections, entry);
+}
+
+void jobs_track_rejection(Vm *vm, Promise *promise)
+{
+    if (!vm->jobs.rejections_until_sweep--)
+        sweep_rejections(vm);
+    list_append(vm, &vm->jobs.rejections,
+                job_new(vm, NULL, VALUE(promise), VALUE_HOLE, VALUE_HOLE));
+}
+
+Promise *jobs_take_unhandled_rejection(Vm *vm)
+{
+    Job *entry = take_unhandled(&vm->jobs.rejections);
+    return entry ? AS(Promise, entry->data[0]) : NULL;
+}

@@ -1,0 +1,413 @@
+#include "vm/core/runtime/property_cache.h"
+
+#include "vm/core/objects/storage.h"
+#include "vm/core/runtime/call.h"
+
+/* How often a dictionary may have changed its id and still be worth caching. */
+enum { ABSENCE_CHANGES_MAX = 8, SLOT_CHANGES_MAX = 100 };
+
+/* A computed key makes no further shape past this many properties: the object is a table. */
+enum { KEYED_PROPERTIES_MAX = 24 };
+
+static bool is_exotic_for(const Shape *shape, Key key)
+{
+    const ExoticMethods *exotic = cell_classes[shape->object_kind]->exotic;
+    return exotic && !key_is_private(key) &&
+           (!exotic->only_numeric_keys || key_may_be_numeric(key));
+}
+
+static bool is_cacheable(const Vm *vm, const Shape *shape, Key key)
+{
+    return !(shape->cell.flags & SHAPE_WATCHED) && !is_exotic_for(shape, key) &&
+           !((shape->cell.flags & SHAPE_LAZY_FUNCTION) && key_is_lazy_in_function(vm, key));
+}
+
+static bool rely_on(Shape *shape, unsigned what)
+{
+    if (!(shape->cell.flags & SHAPE_DICTIONARY))
+        return true;
+    if (shape->id_changes > (what == SHAPE_CACHED_SLOT ? SLOT_CHANGES_MAX : ABSENCE_CHANGES_MAX))
+        return false;
+    shape->cell.flags |= what;
+    return true;
+}
+
+static void plan_slot(const Shape *shape, uint32_t slot, CacheAction inline_action,
+                      PropertyCache *out)
+{
+    bool is_inline = slot < shape->inline_capacity;
+    out->cell.flags = is_inline ? inline_action : inline_action + 1;
+    out->offset = is_inline ? sizeof(Object) + slot * sizeof(Value)
+                            : sizeof(ValueArray) + (slot - shape->inline_capacity) * sizeof(Value);
+}
+
+static bool plan_own(Shape *shape, uint32_t slot, PropertyCache *out)
+{
+    unsigned flags = shape_property(shape, slot)->flags;
+    if ((flags & (PROPERTY_BINDING | PROPERTY_LAZY)) || !rely_on(shape, SHAPE_CACHED_SLOT))
+        return false;
+    plan_slot(shape, slot, CACHE_INLINE_SLOT, out);
+    if (flags & PROPERTY_ACCESSOR) {
+        out->cell.flags = CACHE_OWN_ACCESSOR;
+        out->offset = slot;
+    }
+    return true;
+}
+
+/* Finds the key from `*holder` upward, leaving NULL there if it is absent. */
+static bool find_inherited(Vm *vm, Object **holder, Key key, OwnProperty *own, PropertyCache *out)
+{
+    Object *prototype = *holder;
+    for (; *holder; *holder = object_prototype(vm, *holder)) {
+        if (exotic_for_key(*holder, key) || (object_shape(vm, *holder)->cell.flags & SHAPE_WATCHED))
+            return false;
+        if (storage_find(vm, *holder, key, own))
+            break;
+    }
+    out->validity = prototype_chain_validity(vm, prototype);
+    return !*holder || (own->slot >= 0 && !(own->flags & PROPERTY_BINDING));
+}
+
+static bool plan_inherited_load(Vm *vm, Object *holder, Key key, PropertyCache *out)
+{
+    OwnProperty own;
+    if (!find_inherited(vm, &holder, key, &own, out))
+        return false;
+    out->cell.flags = CACHE_CONSTANT;
+    out->value = holder ? own.value : VALUE_UNDEFINED;
+    if (holder && (own.flags & PROPERTY_ACCESSOR)) {
+        out->value = AS(Accessor, own.value)->getter;
+        out->cell.flags = out->value == VALUE_UNDEFINED ? CACHE_CONSTANT : CACHE_ACCESSOR;
+    } else if (holder && (own.flags & PROPERTY_VOLATILE)) {
+        out->cell.flags = CACHE_HOLDER_SLOT;
+        out->value = VALUE(holder);
+        out->offset = (uint32_t)own.slot;
+    }
+    return true;
+}
+
+static PropertyCache blank_cache(const Vm *vm, uint32_t shape_id, Key key)
+{
+    return (PropertyCache){ .cell.shape_id = shape_id, .key = key, .validity = vm->always_valid };
+}
+
+bool property_cache_plan_load(Vm *vm, Realm *realm, uint32_t shape_id, Key key, PropertyCache *out)
+{
+    *out = blank_cache(vm, shape_id, key);
+    if (shape_id == SHAPE_ID_STRING && key == KEY(vm, length)) {
+        out->cell.flags = CACHE_STRING_LENGTH;
+        return true;
+    }
+    if (shape_id < SHAPE_ID_FIRST_OBJECT) {
+        Object *prototype = primitive_prototype(vm, realm, shape_id);
+        object_make_prototype(vm, prototype);
+        return !key_is_private(key) && plan_inherited_load(vm, prototype, key, out);
+    }
+    Shape *shape = shape_with_id(vm, shape_id);
+    if (!shape || !is_cacheable(vm, shape, key))
+        return false;
+    if (shape->object_kind == KIND_ARRAY && key == KEY(vm, length)) {
+        out->cell.flags = CACHE_ARRAY_LENGTH;
+        return rely_on(shape, SHAPE_CACHED_SLOT);
+    }
+    int32_t slot = shape_find(shape, key);
+    if (slot >= 0)
+        return plan_own(shape, (uint32_t)slot, out);
+    return !key_is_private(key) && rely_on(shape, SHAPE_CACHED_ABSENCE) &&
+           plan_inherited_load(vm, shape->prototype, key, out);
+}
+
+static bool plan_own_store(Shape *shape, uint32_t slot, bool defines, PropertyCache *out)
+{
+    unsigned flags = shape_property(shape, slot)->flags;
+    if (defines ? flags != PROPERTY_DEFAULT || key_is_private(out->key)
+                : !(flags & (PROPERTY_WRITABLE | PROPERTY_ACCESSOR)))
+        return false;
+    if ((shape->cell.flags & SHAPE_PROTOTYPE) && !(flags & (PROPERTY_VOLATILE | PROPERTY_ACCESSOR)))
+        return false;
+    return plan_own(shape, slot, out);
+}
+
+bool property_cache_plan_store(Vm *vm, uint32_t shape_id, Key key, bool defines, PropertyCache *out)
+{
+    *out = blank_cache(vm, shape_id, key);
+    Shape *shape = shape_with_id(vm, shape_id);
+    if (!shape || !is_cacheable(vm, shape, key) ||
+        (shape->object_kind == KIND_ARRAY && key == KEY(vm, length)))
+        return false;
+    int32_t slot = shape_find(shape, key);
+    if (slot >= 0)
+        return plan_own_store(shape, (uint32_t)slot, defines, out);
+    if (!defines) {
+        Object *holder = shape->prototype;
+        OwnProperty own;
+        if (key_is_private(key) || !find_inherited(vm, &holder, key, &own, out))
+            return false;
+        if (holder && (own.flags & PROPERTY_ACCESSOR)) {
+            out->cell.flags = CACHE_ACCESSOR;
+            out->value = AS(Accessor, own.value)->setter;
+            return out->value != VALUE_UNDEFINED && rely_on(shape, SHAPE_CACHED_ABSENCE);
+        }
+        if (holder && !(own.flags & PROPERTY_WRITABLE))
+            return false;
+    }
+    if ((shape->cell.flags & (SHAPE_DICTIONARY | SHAPE_NOT_EXTENSIBLE | SHAPE_LAZY_FUNCTION)) ||
+        shape->count >= NAMED_PROPERTIES_MAX)
+        return false;
+    out->new_shape_id = shape_add(vm, shape, key, PROPERTY_DEFAULT)->id;
+    plan_slot(shape, shape->count, CACHE_ADD_INLINE, out);
+    return true;
+}
+
+static bool applies(const PropertyCache *cache, uint32_t shape_id, Key key)
+{
+    return cache->cell.shape_id == shape_id && cache->key == key && cache->validity->cell.size;
+}
+
+static bool is_named(const FeedbackSlot *slot)
+{
+    return feedback_kind(slot) <= FEEDBACK_DEFINE_NAMED;
+}
+
+/* The shared table's entry for a site that uses it. A primitive's prototype depends on the
+ * realm, and defining differs from setting, so neither goes there. */
+static PropertyCache *megamorphic_entry(Vm *vm, const FeedbackSlot *slot, uint32_t shape_id,
+                                        Key key)
+{
+    FeedbackKind kind = feedback_kind(slot);
+    if (slot->state != CACHE_MEGAMORPHIC || shape_id < SHAPE_ID_FIRST_OBJECT ||
+        (kind != FEEDBACK_GET_NAMED && kind != FEEDBACK_SET_NAMED))
+        return NULL;
+    PropertyCache *table =
+        kind == FEEDBACK_GET_NAMED ? vm->megamorphic_loads : vm->megamorphic_stores;
+    return &table[megamorphic_index(shape_id, key)];
+}
+
+static const PropertyCache *find_cache(Vm *vm, const FeedbackSlot *slot, uint32_t shape_id, Key key)
+{
+    const PropertyCache *cache = megamorphic_entry(vm, slot, shape_id, key);
+    if (cache)
+        return applies(cache, shape_id, key) ? cache : NULL;
+    for (cache = slot->target; cache && !applies(cache, shape_id, key);)
+        cache = cache->next;
+    return cache;
+}
+
+static uint32_t drop_stale_caches(const Vm *vm, FeedbackSlot *slot)
+{
+    uint32_t count = 0;
+    for (PropertyCache **link = (PropertyCache **)&slot->target, *cache; (cache = *link);) {
+        uint32_t id = cache->cell.shape_id;
+        if (validity_holds(cache->validity) &&
+            (id < SHAPE_ID_FIRST_OBJECT || shape_with_id(vm, id))) {
+            link = &cache->next;
+            count++;
+        } else {
+            *link = cache->next;
+        }
+    }
+    return count;
+}
+
+static void go_megamorphic(Vm *vm, FeedbackSlot *slot)
+{
+    if (!vm->megamorphic_loads) {
+        vm->megamorphic_loads = mem_zeroed(sizeof(PropertyCache) * 2 * MEGAMORPHIC_CACHE_SIZE);
+        vm->megamorphic_stores = vm->megamorphic_loads + MEGAMORPHIC_CACHE_SIZE;
+    }
+    if (slot->state != CACHE_MEGAMORPHIC)
+        feedback_set_target(vm, slot, NULL);
+    slot->state = CACHE_MEGAMORPHIC;
+}
+
+/* Collection is deferred from planning to here, since a plan holds its shapes only by id. */
+static void install(Vm *vm, FeedbackSlot *slot, const PropertyCache *plan)
+{
+    uint32_t count = drop_stale_caches(vm, slot);
+    heap_make_old(vm, AS(Cell, plan->key));
+    if (count == PROPERTY_CACHES_MAX && slot->state != CACHE_MEGAMORPHIC)
+        go_megamorphic(vm, slot);
+    PropertyCache *cache = megamorphic_entry(vm, slot, plan->cell.shape_id, plan->key);
+    if (cache) {
+        *cache = *plan;
+        return;
+    }
+    if (count == PROPERTY_CACHES_MAX)
+        return;
+    cache = heap_alloc_old(vm, KIND_PROPERTY_CACHE, sizeof(PropertyCache));
+    Cell header = { { plan->cell.shape_id }, cache->cell.kind, cache->cell.gc, plan->cell.flags };
+    *cache = *plan;
+    cache->cell = header;
+    cache->next = slot->target;
+    feedback_set_target(vm, slot, cache);
+    if (slot->state != CACHE_MEGAMORPHIC)
+        slot->state = count ? CACHE_POLYMORPHIC : CACHE_MONOMORPHIC;
+    if (is_named(slot) && plan->cell.flags == CACHE_INLINE_SLOT) {
+        slot->shape_id = plan->cell.shape_id;
+        slot->offset = (uint8_t)(plan->offset / sizeof(Value));
+    }
+}
+
+/* A computed key is worth a cache only while the site has few keys. */
+static bool wants_cache(const FeedbackSlot *slot)
+{
+    return slot->state != CACHE_MEGAMORPHIC || is_named(slot);
+}
+
+/* An access that no cache can describe. The first is forgiven, as it may have been what made a
+ * lazy property real. */
+static void note_uncacheable(Vm *vm, FeedbackSlot *slot)
+{
+    if (slot->seen & SEEN_OTHER_ACCESS || !is_named(slot))
+        go_megamorphic(vm, slot);
+    else
+        slot->seen |= SEEN_OTHER_ACCESS;
+}
+
+static const Value *field_at(const void *cell, uint32_t offset)
+{
+    return (const Value *)((const char *)cell + offset);
+}
+
+static Value run_load(Vm *vm, const PropertyCache *cache, Value holder, Value receiver)
+{
+    Value getter = cache->value;
+    switch ((CacheAction)cache->cell.flags) {
+    case CACHE_CONSTANT:
+        return cache->value;
+    case CACHE_INLINE_SLOT:
+        return *field_at(AS(Object, holder), cache->offset);
+    case CACHE_OUTER_SLOT:
+        return *field_at(AS(Object, holder)->slots, cache->offset);
+    case CACHE_ARRAY_LENGTH:
+        return value_from_int64(vm, AS(Array, holder)->length);
+    case CACHE_STRING_LENGTH:
+        return value_from_smi((int32_t)AS(String, holder)->length);
+    case CACHE_HOLDER_SLOT:
+        return object_slot(vm, AS(Object, cache->value), cache->offset);
+    case CACHE_OWN_ACCESSOR:
+        getter = AS(Accessor, object_slot(vm, AS(Object, holder), cache->offset))->getter;
+        /* fall through */
+    default:
+        return getter == VALUE_UNDEFINED ? getter : vm_call(vm, getter, receiver, 0, NULL);
+    }
+}
+
+static void materialize_if_needed(Vm *vm, Value holder, Key key)
+{
+    if (value_is_callable(holder) && key_is_lazy_in_function(vm, key))
+        function_materialize(vm, AS(Function, holder));
+}
+
+static Value load_uncached(Vm *vm, Value holder, Key key, Value receiver)
+{
+    return value_is_object(holder) ? object_get_for(vm, AS(Object, holder), key, receiver)
+                                   : value_get(vm, holder, key);
+}
+
+static NOINLINE Value load_and_learn(Vm *vm, FeedbackSlot *slot, Value holder, Key key,
+                                     Value receiver)
+{
+    PropertyCache plan;
+    materialize_if_needed(vm, holder, key);
+    heap_defer_collection(vm);
+    bool planned = property_cache_plan_load(vm, vm_realm(vm), value_shape_id(holder), key, &plan);
+    if (planned)
+        install(vm, slot, &plan);
+    else
+        note_uncacheable(vm, slot);
+    heap_allow_collection(vm);
+    return planned ? run_load(vm, &plan, holder, receiver)
+                   : load_uncached(vm, holder, key, receiver);
+}
+
+Value property_cache_load(Vm *vm, FeedbackSlot *slot, Value holder, Key key, Value receiver)
+{
+    if (!wants_cache(slot) ||
+        (slot->state == CACHE_MEGAMORPHIC && value_is_kind(holder, KIND_PROXY)))
+        return load_uncached(vm, holder, key, receiver);
+    const PropertyCache *cache = find_cache(vm, slot, value_shape_id(holder), key);
+    return cache ? run_load(vm, cache, holder, receiver)
+                 : load_and_learn(vm, slot, holder, key, receiver);
+}
+
+static int run_store(Vm *vm, const PropertyCache *cache, Object *object, Value value)
+{
+    CacheAction action = cache->cell.flags;
+    if (action == CACHE_ACCESSOR || action == CACHE_OWN_ACCESSOR) {
+        Value setter = action == CACHE_ACCESSOR
+                           ? cache->value
+                           : AS(Accessor, object_slot(vm, object, cache->offset))->setter;
+        if (setter == VALUE_UNDEFINED)
+            return 0;
+        return vm_call(vm, setter, VALUE(object), 1, &value) == VALUE_EXCEPTION ? -1 : 1;
+    }
+    uint32_t offset = cache->offset;
+    const Shape *next = cache->new_shape_id ? vm->shapes.by_id[cache->new_shape_id] : NULL;
+    if (action == CACHE_ADD_OUTER) {
+        uint32_t index = (offset - sizeof(ValueArray)) / sizeof(Value);
+        if (index >= object->slots->cell.size)
+            storage_grow_slots(vm, object, index);
+    }
+    if (next)
+        object->cell.shape_id = next->id;
+    const void *owner = action == CACHE_INLINE_SLOT || action == CACHE_ADD_INLINE
+                            ? (void *)object
+                            : (void *)object->slots;
+    heap_store(vm, owner, field_at(owner, offset), value);
+    return 1;
+}
+
+static void make_table_if_due(Vm *vm, Object *object, Key key)
+{
+    const Shape *shape = object_shape(vm, object);
+    if (!(shape->cell.flags & SHAPE_DICTIONARY) && shape->count >= KEYED_PROPERTIES_MAX &&
+        !value_is_symbol(key) && shape_find(shape, key) < 0 &&
+        !shape_find_transition(shape, key, PROPERTY_DEFAULT))
+        object_make_dictionary(vm, object, shape->count);
+}
+
+static NOINLINE int store_and_learn(Vm *vm, FeedbackSlot *slot, Object *object, Key key,
+                                    Value value)
+{
+    if (!is_named(slot))
+        make_table_if_due(vm, object, key);
+    if (!wants_cache(slot))
+        return 0;
+    FeedbackKind kind = feedback_kind(slot);
+    bool defines = kind == FEEDBACK_DEFINE_NAMED || kind == FEEDBACK_DEFINE_KEYED;
+    PropertyCache plan;
+    if (object->cell.flags & OBJECT_CALLABLE)
+        function_materialize(vm, (Function *)object);
+    heap_defer_collection(vm);
+    bool planned = property_cache_plan_store(vm, object->cell.shape_id, key, defines, &plan);
+    if (planned)
+        install(vm, slot, &plan);
+    else
+        note_uncacheable(vm, slot);
+    heap_allow_collection(vm);
+    return planned ? run_store(vm, &plan, object, value) : 0;
+}
+
+int property_cache_store(Vm *vm, FeedbackSlot *slot, Object *object, Key key, Value value)
+{
+    const PropertyCache *cache = find_cache(vm, slot, object->cell.shape_id, key);
+    return cache ? run_store(vm, cache, object, value)
+                 : store_and_learn(vm, slot, object, key, value);
+}
+
+static void clear_megamorphic(Vm *vm, void *unused)
+{
+    if (heap_collection_is_full(vm) && vm->megamorphic_loads)
+        memset(vm->megamorphic_loads, 0, sizeof(PropertyCache) * 2 * MEGAMORPHIC_CACHE_SIZE);
+}
+
+void property_caches_init(Vm *vm)
+{
+    heap_add_roots(vm, (RootSet){ NULL, clear_megamorphic, &vm->megamorphic_loads });
+}
+
+void property_caches_destroy(Vm *vm)
+{
+    free(vm->megamorphic_loads);
+}

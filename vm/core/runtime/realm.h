@@ -1,0 +1,64 @@
+/* realm.h: a global object and its intrinsics, each family built on first touch. */
+#pragma once
+#include "vm/core/frames/frame.h"
+#include "vm/core/runtime/intrinsics.h"
+
+struct Realm {
+    Cell cell;
+    HEAP_REF(Object) global; /* has SHAPE_GLOBAL */
+    /* Top-level let, const and class of scripts: a dictionary with no prototype whose values are
+     * Bindings. Add to it with realm_declare_lexical. */
+    HEAP_REF(Object) lexicals;
+    HEAP_REF(FunctionInfo) native_info; /* FUNCTION_NATIVE */
+    /* Made on first use by the code that allocates such objects. */
+    HEAP_REF(Shape) object_shape;
+    HEAP_REF(Shape) array_shape;
+    HEAP_REF(Shape) native_function_shape;
+    HEAP_REF(Shape) function_shapes[4]; /* by FUNCTION_GENERATOR and FUNCTION_ASYNC */
+    HEAP_REF(Validity) assumptions[ASSUMPTION_COUNT];
+    HeapValue intrinsics[INTRINSIC_COUNT]; /* holes until built */
+    bool assumption_answers[ASSUMPTION_COUNT];
+    uint32_t id;
+};
+
+Realm *realm_new(Vm *vm);
+
+/* For building things in a realm; cannot fail. If it answers true, call vm_leave_realm after. */
+bool realm_make_current(Vm *vm, Realm *realm);
+
+void realm_build_intrinsic(Vm *vm, Realm *realm, IntrinsicId id);
+void realm_set_intrinsic(Vm *vm, IntrinsicId id, const void *cell);
+
+/* Cannot fail, even with the stack exhausted. */
+static inline void *realm_intrinsic(Vm *vm, Realm *realm, IntrinsicId id)
+{
+    if (UNLIKELY(!realm->intrinsics[id]))
+        realm_build_intrinsic(vm, realm, id);
+    return AS(void, realm->intrinsics[id]);
+}
+
+#define INTRINSIC(vm, NAME) ((Object *)realm_intrinsic(vm, vm_realm(vm), INTRINSIC_##NAME))
+
+/* The value of a PROPERTY_LAZY property of a global object, whose slot held `token`. */
+Value realm_build_lazy_global(Vm *vm, Object *global, Value token);
+
+bool realm_check_assumption(Vm *vm, Realm *realm, AssumptionId id);
+
+static inline bool realm_assumes(Vm *vm, Realm *realm, AssumptionId id)
+{
+    return LIKELY(validity_holds(realm->assumptions[id])) ? realm->assumption_answers[id]
+                                                          : realm_check_assumption(vm, realm, id);
+}
+
+/* An empty global object, whose data properties live in Bindings. */
+Object *global_object_new(Vm *vm, Object *prototype);
+
+/* A new, uninitialized top-level let or const, which hides any property of that name. */
+Binding *realm_declare_lexical(Vm *vm, Realm *realm, Key name, bool is_const);
+Binding *realm_find_lexical(Vm *vm, Realm *realm, Key name);
+
+/* The shape of a new array of the current realm. */
+Shape *realm_array_shape(Vm *vm);
+
+/* An array of the current realm that can be iterated by index without anyone noticing. */
+bool array_is_fast_iterable(Vm *vm, Value value);

@@ -1,0 +1,163 @@
+#include "vm/core/runtime/waiters.h"
+
+#include "vm/base/clock.h"
+#include "vm/core/runtime/promise.h"
+
+/* How long, in milliseconds, a VM goes without looking for interrupts or others' notifications. */
+enum { POLL_INTERVAL = 10 };
+
+/* On its block's queue from when it starts until it is notified or withdrawn. One that does not
+ * block its thread is also on its VM's queue, until its promise is fulfilled. */
+typedef struct Waiter {
+    TAILQ_ENTRY(Waiter) in_block, in_vm;
+    SharedBlock *block;
+    uint32_t offset;
+    double deadline;
+    _Atomic(bool) is_notified;
+    pthread_cond_t *wake; /* NULL unless it blocks */
+    Vm *vm;               /* NULL if it does */
+    Root promise;
+} Waiter;
+
+static Value outcome(Vm *vm, const Waiter *waiter)
+{
+    return VALUE(intern_text(vm, waiter->is_notified ? "ok" : "timed-out"));
+}
+
+/* Queues the waiter, or else gives the reason why there is no need. */
+static Value try_enqueue(Vm *vm, const WaitRequest *request, Waiter *waiter)
+{
+    SharedBlock *block = waiter->block = request->block;
+    waiter->offset = request->offset;
+    waiter->deadline = monotonic_ms() + request->timeout;
+    const void *word = block->data + request->offset;
+    pthread_mutex_lock(&block->lock);
+    bool is_equal = request->size == 4
+                        ? *(const _Atomic(uint32_t) *)word == (uint32_t)request->expected
+                        : *(const _Atomic(uint64_t) *)word == request->expected;
+    bool waits = is_equal && request->timeout > 0;
+    if (waits)
+        TAILQ_INSERT_TAIL(&block->waiters, waiter, in_block);
+    pthread_mutex_unlock(&block->lock);
+    return waits      ? VALUE_HOLE
+           : is_equal ? outcome(vm, waiter)
+                      : VALUE(intern_text(vm, "not-equal"));
+}
+
+static void withdraw(Waiter *waiter)
+{
+    pthread_mutex_lock(&waiter->block->lock);
+    if (!waiter->is_notified)
+        TAILQ_REMOVE(&waiter->block->waiters, waiter, in_block);
+    pthread_mutex_unlock(&waiter->block->lock);
+}
+
+static void sleep_until(Waiter *waiter, double time)
+{
+    struct timespec end = timespec_from_ms(time);
+    pthread_mutex_lock(&waiter->block->lock);
+    if (!waiter->is_notified)
+        pthread_cond_clockwait(waiter->wake, &waiter->block->lock, CLOCK_MONOTONIC, &end);
+    pthread_mutex_unlock(&waiter->block->lock);
+}
+
+Value waiters_wait(Vm *vm, const WaitRequest *request)
+{
+    pthread_cond_t wake = PTHREAD_COND_INITIALIZER;
+    Waiter waiter = { .wake = &wake };
+    Value immediate = try_enqueue(vm, request, &waiter);
+    if (immediate)
+        return immediate;
+    bool may_go_on = true;
+    for (double now;
+         may_go_on && !waiter.is_notified && (now = monotonic_ms()) < waiter.deadline;) {
+        sleep_until(&waiter, MIN(waiter.deadline, now + POLL_INTERVAL));
+        may_go_on = vm_poll(vm);
+    }
+    withdraw(&waiter);
+    pthread_cond_destroy(&wake);
+    return may_go_on ? outcome(vm, &waiter) : VALUE_EXCEPTION;
+}
+
+Value waiters_wait_async(Vm *vm, const WaitRequest *request)
+{
+    Waiter *waiter = MEM_NEW(Waiter);
+    waiter->vm = vm;
+    Value immediate = try_enqueue(vm, request, waiter);
+    if (immediate) {
+        free(waiter);
+        return immediate;
+    }
+    waiter->block->references++;
+    root_hold(vm, &waiter->promise, VALUE(promise_new(vm)));
+    if (TAILQ_EMPTY(&vm->waiters))
+        TAILQ_INIT(&vm->waiters);
+    TAILQ_INSERT_TAIL(&vm->waiters, waiter, in_vm);
+    return waiter->promise.value;
+}
+
+static void discard(Waiter *waiter)
+{
+    TAILQ_REMOVE(&waiter->vm->waiters, waiter, in_vm);
+    root_release(&waiter->promise);
+    shared_block_release(waiter->block);
+    free(waiter);
+}
+
+static void finish(Vm *vm, Waiter *waiter)
+{
+    promise_fulfill(vm, AS(Promise, waiter->promise.value), outcome(vm, waiter));
+    discard(waiter);
+}
+
+uint32_t waiters_notify(Vm *vm, SharedBlock *block, uint32_t offset, double count)
+{
+    uint32_t woken = 0;
+    struct WaiterQueue own = TAILQ_HEAD_INITIALIZER(own);
+    pthread_mutex_lock(&block->lock);
+    for (Waiter *waiter = TAILQ_FIRST(&block->waiters), *next; waiter && woken < count;
+         waiter = next) {
+        next = TAILQ_NEXT(waiter, in_block);
+        if (waiter->offset != offset)
+            continue;
+        TAILQ_REMOVE(&block->waiters, waiter, in_block);
+        waiter->is_notified = true;
+        if (waiter->wake)
+            pthread_cond_signal(waiter->wake);
+        else if (waiter->vm == vm)
+            TAILQ_INSERT_TAIL(&own, waiter, in_block);
+        woken++;
+    }
+    pthread_mutex_unlock(&block->lock);
+    for (Waiter *waiter = TAILQ_FIRST(&own), *next; waiter; waiter = next) {
+        next = TAILQ_NEXT(waiter, in_block);
+        finish(vm, waiter);
+    }
+    return woken;
+}
+
+double waiters_settle(Vm *vm)
+{
+    if (TAILQ_EMPTY(&vm->waiters))
+        return -1;
+    double now = monotonic_ms(), delay = INFINITY;
+    for (Waiter *waiter = TAILQ_FIRST(&vm->waiters), *next; waiter; waiter = next) {
+        next = TAILQ_NEXT(waiter, in_vm);
+        double remaining = waiter->is_notified ? 0 : MAX(waiter->deadline - now, 0);
+        delay = MIN(delay, waiter->block->is_exported ? MIN(remaining, POLL_INTERVAL) : remaining);
+        if (!remaining) {
+            withdraw(waiter);
+            finish(vm, waiter);
+        }
+    }
+    return isinf(delay) ? -1 : delay;
+}
+
+void waiters_destroy(Vm *vm)
+{
+    for (Waiter *waiter = TAILQ_FIRST(&vm->waiters), *next; waiter; waiter = next) {
+        next = TAILQ_NEXT(waiter, in_vm);
+        withdraw(waiter);
+        discard(waiter);
+    }
+}

@@ -1,0 +1,178 @@
+/* A VM's life, its stacks, its roots and its interrupts. */
+#include "vm/core/vm.h"
+
+#include <pthread.h>
+#include <sys/mman.h>
+
+#include "vm/core/heap/heap_state.h"
+#include "vm/core/interpreter/interpreter.h"
+#include "vm/core/objects/bigint.h"
+#include "vm/core/objects/regexp.h"
+#include "vm/core/runtime/debug_hooks.h"
+#include "vm/core/runtime/property_cache.h"
+#include "vm/core/runtime/realm.h"
+#include "vm/core/runtime/waiters.h"
+#include "vm/core/tiers.h"
+
+enum {
+    STACK_SIZE_DEFAULT = 256 * 1024 * sizeof(Value),
+    /* Below each limit, for making the error and for a debugger that pauses on it. */
+    STACK_RESERVE = 128 * 1024,
+    NATIVE_STACK_RESERVE = 256 * 1024,
+    NATIVE_STACK_MAX = 64 * 1024 * 1024,
+};
+
+static bool map_stack(Vm *vm)
+{
+    size_t size = vm->options.stack_size ? vm->options.stack_size : STACK_SIZE_DEFAULT;
+    size = ALIGN_UP(size, 4096) + STACK_RESERVE;
+    void *stack = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (stack == MAP_FAILED)
+        return false;
+    vm->stack_limit = vm->stack_floor = (uintptr_t)stack + STACK_RESERVE;
+    vm->stack_top = (uintptr_t)stack + size;
+    return true;
+}
+
+void vm_adopt_thread(Vm *vm)
+{
+    /* For the main thread the C library reads /proc to answer, so each thread asks once. */
+    static _Thread_local void *base;
+    static _Thread_local size_t size;
+    if (!size) {
+        pthread_attr_t attributes;
+        if (pthread_getattr_np(pthread_self(), &attributes))
+            mem_fail();
+        pthread_attr_getstack(&attributes, &base, &size);
+        pthread_attr_destroy(&attributes);
+    }
+    size_t usable = MIN(size, (size_t)NATIVE_STACK_MAX);
+    vm->native_stack_top = (uintptr_t)base + size;
+    vm->native_stack_limit =
+        vm->native_stack_top - usable + MIN((size_t)NATIVE_STACK_RESERVE, usable / 4);
+}
+
+/* A script that catches the error and goes on growing is stopped. */
+static void on_reserve_spent(void *vm, unsigned parts_left)
+{
+    vm_request_interrupt(vm, INTERRUPT_SYSTEM_MEMORY | (parts_left ? 0 : INTERRUPT_TERMINATE));
+}
+
+static void populate(Vm *vm)
+{
+    USE_RESERVE(&vm->memory_reserve);
+    vm_adopt_thread(vm);
+    heap_init(vm, &vm->options.heap);
+    heap_defer_collection(vm);
+    vm->empty_array = heap_alloc_old(vm, KIND_VALUE_ARRAY, sizeof(ValueArray));
+    vm->always_valid = validity_new(vm);
+    vm->no_inherited_elements = validity_new(vm);
+    vm->no_inherited_setters = validity_new(vm);
+    strings_init(vm);
+    shapes_init(vm);
+    property_caches_init(vm);
+    jobs_init(vm);
+    vm->realm = realm_new(vm);
+    heap_allow_collection(vm);
+}
+
+Vm *vm_new(const VmOptions *options)
+{
+    Vm *vm = NEED_OR(calloc(1, sizeof *vm), NULL);
+    vm->options = *options;
+    vm->memory_reserve = (Reserve){ .on_spent = on_reserve_spent, .data = vm };
+    if (!reserve_fill(&vm->memory_reserve) || !map_stack(vm)) {
+        reserve_free(&vm->memory_reserve);
+        free(vm);
+        return NULL;
+    }
+    populate(vm);
+    if (vm->memory_reserve.count == RESERVE_PARTS)
+        return vm;
+    vm_free(vm);
+    return NULL;
+}
+
+void vm_free(Vm *vm)
+{
+    waiters_destroy(vm);
+    jobs_destroy(vm);
+    bigints_destroy(vm);
+    regexp_cache_destroy(vm);
+    time_zone_free(&vm->time_zone);
+    property_caches_destroy(vm);
+    shapes_destroy(vm);
+    strings_destroy(vm);
+    jit_destroy(vm);
+    heap_destroy(vm);
+    reserve_free(&vm->memory_reserve);
+    uintptr_t base = vm->stack_floor - STACK_RESERVE;
+    munmap((void *)base, vm->stack_top - base);
+    free(vm);
+}
+
+void vm_trace_roots(Vm *vm, Tracer *tracer)
+{
+    const Value roots[] = {
+        vm->exception,           VALUE(vm->realm),
+        VALUE(vm->empty_array),  VALUE(vm->no_inherited_elements),
+        VALUE(vm->always_valid), VALUE(vm->no_inherited_setters),
+    };
+    tracer_visit_range(tracer, roots, COUNT_OF(roots));
+    tracer_visit(tracer, VALUE(vm->plain_throw.info));
+    frames_trace(vm, tracer);
+}
+
+void vm_request_interrupt(Vm *vm, uint32_t reasons)
+{
+    atomic_fetch_or(&vm->interrupts, reasons);
+    atomic_store(&vm->stack_limit, UINTPTR_MAX);
+}
+
+/* The limit is lowered before the check, so a request from another thread is never lost. */
+void vm_withdraw_interrupt(Vm *vm, uint32_t reasons)
+{
+    atomic_fetch_and(&vm->interrupts, ~reasons);
+    atomic_store(&vm->stack_limit, vm->stack_floor);
+    if (atomic_load(&vm->interrupts))
+        atomic_store(&vm->stack_limit, UINTPTR_MAX);
+}
+
+bool vm_handle_interrupts(Vm *vm)
+{
+    uint32_t reasons = atomic_load(&vm->interrupts) & ~(uint32_t)INTERRUPT_STEP_IN;
+    vm_withdraw_interrupt(vm, reasons);
+    if ((reasons & INTERRUPT_PROFILER) && vm->profiler_handler)
+        vm->profiler_handler(vm);
+    if ((reasons & INTERRUPT_HOST) && vm->interrupt_handler)
+        vm->interrupt_handler(vm, vm->interrupt_data);
+    if (reasons & INTERRUPT_SYSTEM_MEMORY)
+        heap_collect_soon(vm);
+    if (reasons & INTERRUPT_TERMINATE)
+        vm_terminate(vm);
+    else if (reasons & INTERRUPT_SYSTEM_MEMORY)
+        throw_memory_refused(vm);
+    else if (reasons & INTERRUPT_HEAP_LIMIT)
+        throw_out_of_memory(vm);
+    return !vm->unwinding;
+}
+
+bool vm_interrupt_entry(Vm *vm)
+{
+    if (!vm_handle_interrupts(vm))
+        return false;
+    if ((atomic_load(&vm->interrupts) & INTERRUPT_STEP_IN) && vm->debug_hooks)
+        vm->debug_hooks->on_function_entry(vm, vm->top_frame->callee->info);
+    return !vm->unwinding;
+}
+
+void vm_open_reserve(Vm *vm, bool open)
+{
+    vm->stack_floor += open ? -(uintptr_t)(STACK_RESERVE / 2) : STACK_RESERVE / 2;
+    vm_withdraw_interrupt(vm, 0);
+    vm_adopt_thread(vm);
+    if (open)
+        vm->native_stack_limit -= MIN((size_t)NATIVE_STACK_RESERVE / 2,
+                                      (vm->native_stack_top - vm->native_stack_limit) / 8);
+}

@@ -1,0 +1,184 @@
+/* vm.h: one virtual machine. Everything mutable in the engine hangs from here. */
+#pragma once
+#include <stdatomic.h>
+#include <sys/queue.h>
+
+#include "vm/base/reserve.h"
+#include "vm/core/heap/heap.h"
+#include "vm/core/objects/atoms.h"
+#include "vm/core/objects/shape.h"
+#include "vm/core/objects/validity.h"
+#include "vm/core/runtime/jobs.h"
+#include "vm/date/time_zone.h"
+
+typedef enum Tier { TIER_INTERPRETER, TIER_BASELINE, TIER_OPTIMIZED } Tier;
+
+/* Everything that makes one run differ from another comes in through here. Any may be NULL. */
+typedef struct Host {
+    void *data;
+    double (*now)(void *data); /* milliseconds since the epoch */
+    uint64_t (*random_seed)(void *data);
+} Host;
+
+typedef struct VmOptions {
+    Tier tier; /* the highest allowed */
+    /* For tests: compile at the first call and optimize after a few. */
+    bool jit_eager;
+    /* For tests: leave optimized code at every nth point where it could; 0 for never. */
+    uint32_t deopt_interval;
+    bool perf_map;
+    bool cannot_block; /* Atomics.wait throws */
+    HeapOptions heap;
+    size_t stack_size; /* of JavaScript frames, in bytes; 0 for the default */
+    size_t code_size;  /* of the region for generated code; 0 for the default */
+    Host host;
+} VmOptions;
+
+/* Reasons to leave running code at the next function entry or loop header. */
+enum {
+    INTERRUPT_HOST = 1,      /* call `interrupt_handler` */
+    INTERRUPT_TERMINATE = 2, /* unwind everything, past every handler */
+    INTERRUPT_HEAP_LIMIT = 4,
+    INTERRUPT_PROFILER = 8,
+    /* Stays set until withdrawn: each function entry is reported to the debugger. */
+    INTERRUPT_STEP_IN = 16,
+    INTERRUPT_SYSTEM_MEMORY = 32, /* part of `memory_reserve` has been spent */
+};
+
+typedef enum Unwinding {
+    UNWIND_NONE,
+    UNWIND_EXCEPTION,
+    UNWIND_TERMINATION, /* runs no handler, until vm_cancel_termination */
+    UNWIND_RESTART,     /* runs no handler, until `restart_frame`, which starts again */
+} Unwinding;
+
+enum { MEGAMORPHIC_CACHE_SIZE = 4096 };
+
+struct Vm {
+    Heap heap; /* first, for heap_alloc */
+    /* A frame must stay above this. An interrupt raises it to the top of memory. */
+    _Atomic(uintptr_t) stack_limit;
+    Frame *top_frame;
+    /* While C runs for a top frame of generated code: where that code resumes. */
+    const void *top_pc;
+    const void *continuation; /* where generated code goes when the interpreter returns to it */
+    Value exception;
+    uint8_t unwinding; /* Unwinding */
+    Frame *restart_frame;
+    uint32_t restart_inline_depth;
+
+    /* These hold until a prototype has anything at an index, or anything but plain elements. */
+    Validity *no_inherited_elements, *no_inherited_setters;
+    Validity *always_valid;
+    ValueArray *empty_array;
+    ShapeTable shapes;
+    struct PropertyCache *megamorphic_loads, *megamorphic_stores; /* made on first use */
+
+    uintptr_t stack_floor, stack_top;
+    uintptr_t native_stack_limit, native_stack_top;
+    _Atomic(uint32_t) interrupts;
+    /* May run JavaScript, pause, or call vm_terminate. */
+    void (*interrupt_handler)(Vm *vm, void *data);
+    void *interrupt_data;
+    /* For INTERRUPT_PROFILER, and before each collection. Allocates no cells. */
+    void (*profiler_handler)(Vm *vm);
+    uint32_t origin_users;   /* profiles, for which the optimizer maps each address to its source */
+    struct Sampler *sampler; /* while a CPU profile records */
+    /* Told of a cell that begins a run of `size` bytes, or is that large. Allocates no cells. */
+    void (*allocation_handler)(Vm *vm, Cell *cell, size_t size);
+    struct AllocationProfile *allocation_profile;
+    struct Coverage *coverage;
+
+    Reserve memory_reserve;
+
+    VmOptions options;
+    Realm *realm;    /* current when no frame is on the stack */
+    struct Jit *jit; /* NULL until the first compilation */
+    const struct DebugHooks *debug_hooks;
+    struct Debugger *debugger;
+    struct Api *api; /* NULL unless vitro_new made the VM */
+    /* Set during an evaluation without side effects: all code is interpreted and checked. */
+    bool checks_side_effects;
+    uint32_t last_script_id;
+
+    uint32_t last_realm_id;
+    bool is_preparing_stack;                 /* inside Error.prepareStackTrace */
+    Root symbol_registry;                    /* of Symbol.for; made on first use */
+    TAILQ_HEAD(WaiterQueue, Waiter) waiters; /* of Atomics.waitAsync */
+
+    /* Where the last value that is no Error was thrown. `value` is only ever compared. */
+    struct {
+        Value value;
+        FunctionInfo *info;
+        uint32_t offset;
+    } plain_throw;
+
+    Jobs jobs;
+    const struct ModuleLoader *module_loader; /* the host's, or NULL */
+    uint64_t module_clock;                    /* orders the steps of linking and evaluation */
+    struct LongScratch *bigint_scratch;
+    TimeZone time_zone;
+    uint64_t random_state; /* 0 until Math.random is first called */
+
+    struct StringTable *strings;
+    struct RegExpCache *regexp_cache;
+    String *atoms[ATOM_COUNT];
+    Symbol *symbols[SYMBOL_COUNT];
+    String *unit_strings[256]; /* the interned strings of one Latin-1 unit; all present */
+};
+
+/* The VM starts with one realm. NULL if the system refuses it memory. */
+Vm *vm_new(const VmOptions *options);
+void vm_free(Vm *vm);
+
+/* Makes the calling thread the one that runs the VM. vm_new does it too. */
+void vm_adopt_thread(Vm *vm);
+
+/* Safe from any thread and from a signal handler. */
+void vm_request_interrupt(Vm *vm, uint32_t reasons);
+void vm_withdraw_interrupt(Vm *vm, uint32_t reasons);
+
+bool vm_handle_interrupts(Vm *vm);
+
+/* The same for a top frame that is about to start or resume; tells a stepping debugger too. */
+bool vm_interrupt_entry(Vm *vm);
+
+/* Lends part of both stacks' reserves, so that scripts can run during a pause at an overflow.
+ * Does not nest. */
+void vm_open_reserve(Vm *vm, bool open);
+
+/* For long loops in C. May run scripts; false if the caller must unwind. */
+static inline bool vm_poll(Vm *vm)
+{
+    uint32_t pending = atomic_load_explicit(&vm->interrupts, memory_order_relaxed);
+    return LIKELY(!(pending & ~(uint32_t)INTERRUPT_STEP_IN)) || vm_handle_interrupts(vm);
+}
+
+static inline bool native_stack_exhausted(const Vm *vm)
+{
+    return (uintptr_t)__builtin_frame_address(0) < vm->native_stack_limit;
+}
+
+static inline size_t native_stack_left(const Vm *vm)
+{
+    uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+    return here - MIN(here, vm->native_stack_limit);
+}
+
+Value throw_stack_overflow(Vm *vm);
+
+/* For recursion in C: throws a RangeError when the native stack runs low. */
+static inline bool vm_check_recursion(Vm *vm)
+{
+    return LIKELY(!native_stack_exhausted(vm)) || throw_stack_overflow(vm) != VALUE_EXCEPTION;
+}
+
+/* Each returns VALUE_EXCEPTION. A rethrow is not reported to the debugger. */
+Value vm_throw(Vm *vm, Value exception);
+Value vm_rethrow(Vm *vm, Value exception);
+Value vm_terminate(Vm *vm);
+
+/* Takes the pending exception. False, with nothing changed, if the unwinding is one that no
+ * handler may stop: the caller then fails too. */
+bool vm_catch(Vm *vm, Value *exception);
+void vm_cancel_termination(Vm *vm);
