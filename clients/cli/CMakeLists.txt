@@ -4,7 +4,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/websockets.cmake)
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS *.c)
 list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
 add_library(vitro_cli STATIC ${cli_sources})
-target_link_libraries(vitro_cli PUBLIC vitro_host vitro_json PkgConfig::CLI_LIBRARIES Websockets::Websockets)
+target_link_libraries(vitro_cli PUBLIC vitro_host vitro_source_map PkgConfig::CLI_LIBRARIES Websockets::Websockets)
 add_executable(vitro-dbg main.c)
 target_link_libraries(vitro-dbg PRIVATE vitro_cli)
 

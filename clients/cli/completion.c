@@ -112,7 +112,8 @@ static const char *add_locations(Session *session, const char *text, TextList *c
         if (!script_is_listed(*script))
             continue;
         add_file(session, &(*script)->file, text, candidates);
-        VEC_FOR_EACH (file, &script_map(session, *script)->sources)
+        script_map(session, *script);
+        VEC_FOR_EACH (file, &(*script)->originals)
             add_file(session, file, text, candidates);
     }
     AUTO_LIST(names);

@@ -3,6 +3,7 @@
 #include <search.h>
 
 #include "clients/cli/requests.h"
+#include "server/source_map/address.h"
 
 enum { CONTEXT_LINES = 2, WIDEST_LINE = 160, COLUMNS_BEFORE_CURSOR = 40 };
 
@@ -20,7 +21,7 @@ static Script *script_with_id(Session *session, const char *id, const char *url)
     Script *script = MEM_NEW(Script);
     script->id = mem_copy_text(id);
     script->url = mem_copy_text(url);
-    script->file.path = *url ? path_from_url(url) : text_format("<script %s>", id);
+    script->file.path = *url ? address_of_url(url) : text_format("<script %s>", id);
     script->is_internal = text_starts_with(url, "node:");
     tsearch(script, &session->target.scripts_by_id, compare_ids);
     VEC_PUSH(&session->target.scripts, script);
@@ -43,6 +44,9 @@ static void script_free(void *item)
     free(script->url);
     free(script->map_url);
     source_file_free(&script->file);
+    VEC_FOR_EACH (original, &script->originals)
+        source_file_free(original);
+    VEC_FREE(&script->originals);
     source_map_free(&script->map);
     free(script);
 }
@@ -63,6 +67,13 @@ SourceMap *script_map(Session *session, Script *script)
         output_notice(&session->output, "Ignoring the source map of %s: %s.",
                       file_label(session, &script->file), error);
     }
+    for (uint32_t i = script->originals.count; i < script->map.sources.count; i++) {
+        const MapSource *source = &script->map.sources.items[i];
+        SourceFile original = { .path = mem_copy_text(source->address) };
+        if (source->content)
+            source_file_set_text(&original, source->content);
+        VEC_PUSH(&script->originals, original);
+    }
     return &script->map;
 }
 
@@ -76,7 +87,7 @@ SourceFile *script_load_text(Session *session, Script *script, SourceFile *file)
         source_file_set_text(file, member_text(result, "scriptSource"));
     } else {
         AUTO_BUFFER(text);
-        file_read_regular(file->path, &text);
+        address_read(file->path, &text);
         source_file_set_text(file, text_skip_bom(buffer_text(&text)));
     }
     return file;
@@ -111,7 +122,8 @@ Place place_of(Session *session, Location location)
     const Mapping *mapping = source_map_find_original(map, location.position);
     if (!mapping)
         return (Place){ location.script, &location.script->file, location.position };
-    return (Place){ location.script, &map->sources.items[mapping->source], mapping->original };
+    return (Place){ location.script, &location.script->originals.items[mapping->source],
+                    mapping->original };
 }
 
 Location frame_location(Session *session, const Frame *frame)

@@ -5,7 +5,7 @@
 #pragma once
 #include "clients/cli/options.h"
 #include "clients/cli/output.h"
-#include "clients/cli/source/source_map.h"
+#include "clients/cli/source/source_file.h"
 #include "clients/cli/wire/connection.h"
 #include "clients/cli/wire/program.h"
 
@@ -31,7 +31,8 @@ typedef struct Script {
     char *map_url; /* until the map is loaded */
     SourceFile file;
     SourceMap map;
-    bool is_internal; /* the engine's own */
+    VEC(SourceFile) originals; /* one for each source of the map */
+    bool is_internal;          /* the engine's own */
 } Script;
 
 /* A position in the code that runs. */

@@ -6,6 +6,7 @@
 #include "clients/cli/source/definitions.h"
 #include "clients/cli/source/tokens.h"
 #include "clients/cli/target.h"
+#include "server/source_map/address.h"
 
 void spec_free(Spec *spec)
 {
@@ -36,7 +37,7 @@ static bool is_function_path(const char *text)
 static char *read_file_name(Session *session, const char *text)
 {
     AUTO_TEXT *unquoted = text_unquoted(text);
-    char *name = path_from_url(unquoted);
+    char *name = address_of_url(unquoted);
     if (*name != '/' && !text_starts_with(name, "./") && !strstr(name, "../"))
         return name;
     char *path = realpath(name, NULL) ?: path_resolve(session->folder, name);
@@ -116,7 +117,8 @@ static void find_in_scope(Session *session, const char *path, Locations *found)
 
 static SourceFile *find_original(Session *session, Script *script, const char *name)
 {
-    VEC_FOR_EACH (file, &script_map(session, script)->sources) {
+    script_map(session, script);
+    VEC_FOR_EACH (file, &script->originals) {
         if (source_file_is_named(file, name))
             return file;
     }
@@ -158,7 +160,7 @@ bool spec_find_mapped(Session *session, const Spec *spec, Script *script, Locati
     SourceFile *original = find_original(session, script, spec->file);
     if (!original)
         return false;
-    int source = original - script->map.sources.items;
+    int source = original - script->originals.items;
     const Mapping *mapping = source_map_find_generated(&script->map, source, spec->position);
     if (mapping)
         VEC_PUSH(found, (Location){ script, mapping->generated });

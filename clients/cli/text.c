@@ -1,15 +1,11 @@
 #include "clients/cli/text.h"
 
 #include <ctype.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include "vm/base/chars.h"
+#include "server/source_map/address.h"
 
-enum { LONGEST_WORD = 32, LARGEST_FILE = 1 << 30 };
+enum { LONGEST_WORD = 32 };
 
 void text_list_free(TextList *list)
 {
@@ -109,25 +105,6 @@ int text_distance(const char *a, const char *b)
     return cost[rows][columns];
 }
 
-char *text_percent_decoded(const char *text)
-{
-    Buffer decoded = { 0 };
-    for (; *text; text++) {
-        char byte = *text;
-        if (byte == '%' && isxdigit((uint8_t)text[1]) && isxdigit((uint8_t)text[2])) {
-            byte = (char)(hex_digit_value(text[1]) * 16 + hex_digit_value(text[2]));
-            text += 2;
-        }
-        buffer_append_byte(&decoded, byte);
-    }
-    return buffer_text(&decoded);
-}
-
-char *path_from_url(const char *url)
-{
-    return text_starts_with(url, "file://") ? text_percent_decoded(url + 7) : mem_copy_text(url);
-}
-
 const char *path_base_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
@@ -137,7 +114,7 @@ const char *path_base_name(const char *path)
 char *path_resolve(const char *base, const char *reference)
 {
     if (*reference == '/' || strstr(reference, "://"))
-        return path_from_url(reference);
+        return address_of_url(reference);
     Buffer path = { 0 };
     buffer_append(&path, base, path_base_name(base) - base);
     for (const char *slash; (slash = strchr(reference, '/')); reference = slash + 1) {
@@ -150,29 +127,4 @@ char *path_resolve(const char *base, const char *reference)
     }
     buffer_append_text(&path, reference);
     return buffer_text(&path);
-}
-
-static bool read_regular_file(int fd, Buffer *out)
-{
-    struct stat status;
-    if (fstat(fd, &status) != 0)
-        return false;
-    if (!S_ISREG(status.st_mode) || status.st_size > LARGEST_FILE) {
-        errno = S_ISREG(status.st_mode) ? EFBIG : EINVAL;
-        return false;
-    }
-    ssize_t count = read(fd, buffer_reserve(out, status.st_size), status.st_size);
-    out->size += MAX(count, 0);
-    return count >= 0;
-}
-
-bool file_read_regular(const char *path, Buffer *out)
-{
-    /* The target chooses these names, so opening a FIFO must not block. */
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (fd < 0)
-        return false;
-    bool ok = read_regular_file(fd, out);
-    close(fd);
-    return ok;
 }

@@ -60,14 +60,6 @@ char *text_unquoted(const char *text);
 /* How many insertions, deletions, changes and swaps of neighbours turn one word into the other. */
 int text_distance(const char *a, const char *b);
 
-char *text_percent_decoded(const char *text);
-
-/* The path of a file: URL; any other name stays as it is. */
-char *path_from_url(const char *url);
-
 /* `reference` read from the folder that holds `base`, with "." and ".." folded away. */
 char *path_resolve(const char *base, const char *reference);
 const char *path_base_name(const char *path);
-
-/* Appends a regular file of at most 1 GB. Sets errno on failure. */
-bool file_read_regular(const char *path, Buffer *out);

@@ -1,9 +1,10 @@
 /* Loads the input as the text of a data: URL, so that no file is read, and looks up each mapping
  * in both directions. */
-#include "clients/cli/source/source_map.h"
+#include "server/source_map/source_map.h"
 #include "tests/fuzz/fuzz.h"
+#include "vm/base/buffer.h"
 
-static void check_mapping(const SourceMap *map, const Mapping *mapping)
+static void check_mapping(SourceMap *map, const Mapping *mapping)
 {
     REQUIRE(mapping->source >= -1 && mapping->source < (int)map->sources.count);
     REQUIRE(mapping->generated.line >= 0 && mapping->generated.column >= 0);
@@ -18,7 +19,7 @@ static void check_mapping(const SourceMap *map, const Mapping *mapping)
 static void check_url(const char *prefix, const uint8_t *data, size_t size)
 {
     SourceMap map = { 0 };
-    AUTO_BUFFER(url);
+    Buffer url = { 0 };
     buffer_append_text(&url, prefix);
     buffer_append(&url, data, size);
     if (source_map_load(&map, "/app/out/a.js", buffer_text(&url)))
@@ -26,6 +27,7 @@ static void check_url(const char *prefix, const uint8_t *data, size_t size)
     VEC_FOR_EACH (mapping, &map.mappings)
         check_mapping(&map, mapping);
     source_map_free(&map);
+    buffer_free(&url);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

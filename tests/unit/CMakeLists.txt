@@ -10,6 +10,7 @@ foreach(source ${unit_tests} ${jit_tests})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_test(NAME unit/${name} COMMAND ${name})
 endforeach()
+target_link_libraries(source_map_test PRIVATE vitro_source_map)
 
 if(VITRO_JIT)
   find_package(zydis CONFIG REQUIRED)

@@ -162,7 +162,7 @@ bool command_list(Call *call)
 
 static void show_script(Session *session, Record *record, Script *script)
 {
-    const SourceMap *map = script_map(session, script);
+    script_map(session, script);
     json_begin_object(&record->json, NULL);
     json_text(&record->json, "id", script->id);
     json_text(&record->json, "url", script->url);
@@ -170,7 +170,7 @@ static void show_script(Session *session, Record *record, Script *script)
     say_styled(record, STYLE_FILE, "%s", file_label(session, &script->file));
     say(record, "\n");
     json_begin_array(&record->json, "sources");
-    VEC_FOR_EACH (file, &map->sources) {
+    VEC_FOR_EACH (file, &script->originals) {
         json_text(&record->json, NULL, file->path);
         say(record, "    from %s\n", file_label(session, file));
     }

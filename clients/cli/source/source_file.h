@@ -1,11 +1,7 @@
 /* source_file.h: a source's text, indexed by line. Lines end where JavaScript says they do. */
 #pragma once
 #include "clients/cli/text.h"
-
-/* As on the wire: from 0, with columns in UTF-16 units. */
-typedef struct Position {
-    int line, column;
-} Position;
+#include "server/source_map/source_map.h"
 
 typedef struct SourceLine {
     const char *start, *end; /* without the terminator */
@@ -16,12 +12,6 @@ typedef struct SourceFile {
     char *text; /* NULL until it is needed */
     VEC(SourceLine) lines;
 } SourceFile;
-
-static inline int position_compare(Position a, Position b)
-{
-    return a.line != b.line ? (a.line > b.line) - (a.line < b.line)
-                            : (a.column > b.column) - (a.column < b.column);
-}
 
 void source_file_set_text(SourceFile *file, const char *text);
 void source_file_free(SourceFile *file);
