@@ -4,6 +4,7 @@ project(vitro VERSION 0.1.0 LANGUAGES C
 include(CheckSymbolExists)
 include(CMakeDependentOption)
 include(GNUInstallDirs)
+include(cmake/embed.cmake)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS ON)

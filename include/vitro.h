@@ -308,6 +308,21 @@ VITRO_API void *vitro_unwrap(VitroVm *vm, const VitroClass *type, VitroValue val
 VITRO_API VitroValue vitro_hidden(VitroVm *vm, VitroValue instance);
 VITRO_API bool vitro_set_hidden(VitroVm *vm, VitroValue instance, VitroValue value);
 
+/* Defines a data property whose value is made when anything first looks at it, a debugger too.
+ * `make` gets the object as its receiver and the name as its argument. It must run none of the
+ * program's code. If it fails, reading the property calls it again, and throws what it throws. */
+VITRO_API bool vitro_define_lazy(VitroVm *vm, VitroValue object, const char *name,
+                                 VitroNative *make, void *data, unsigned attributes);
+
+/* Runs `body` as that of a strict function with one parameter, `host`, and returns its result. The
+ * functions that it makes are builtins: debuggers, coverage and toString see native code, and a
+ * stack shows only the one that the program called. Scripts cannot change what these mean in it:
+ *
+ *     Map, TypeError, globalThis...       the standard globals, as they first were
+ *     $Object_keys, $Map_prototype_get... a standard method or getter, unless it takes a callback
+ *     $call(function, receiver, ...)      a call */
+VITRO_API VitroValue vitro_run_builtin(VitroVm *vm, const char *body, VitroValue host);
+
 /* ---- Exceptions ---- */
 
 typedef enum VitroErrorKind {

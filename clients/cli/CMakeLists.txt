@@ -8,9 +8,7 @@ target_link_libraries(vitro_cli PUBLIC vitro_host vitro_source_map PkgConfig::CL
 add_executable(vitro-dbg main.c)
 target_link_libraries(vitro-dbg PRIVATE vitro_cli)
 
-set(script_api ${CMAKE_CURRENT_SOURCE_DIR}/script_api.js)
-set_source_files_properties(script_session.c PROPERTIES
-  OBJECT_DEPENDS ${script_api} COMPILE_DEFINITIONS SCRIPT_API_PATH="${script_api}")
+embed_text(script_session.c script_api.js)
 
 install(TARGETS vitro-dbg)
 install(FILES ${PROJECT_SOURCE_DIR}/docs/man/vitro-dbg.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

@@ -7,12 +7,9 @@
 #include "clients/cli/motion.h"
 #include "clients/cli/requests.h"
 #include "server/host/host.h"
+#include "vm/base/embed.h"
 
-__asm__(".pushsection .rodata\n"
-        "script_api: .incbin \"" SCRIPT_API_PATH "\"\n"
-        ".byte 0\n"
-        ".popsection");
-extern const char script_api[] __attribute__((visibility("hidden")));
+EMBED_TEXT(script_api, "clients/cli/script_api.js");
 
 typedef struct ScriptSession {
     Session *session;

@@ -1,5 +1,6 @@
 /* natives.c: the embedder's functions and classes. */
 #include "vm/api/api.h"
+#include "vm/core/runtime/lazy.h"
 
 /* Lives in a Bytes cell that the function holds, so `builtin` lasts as long as the function. */
 typedef struct Native {
@@ -134,6 +135,22 @@ bool vitro_define_methods(VitroVm *api_vm, VitroValue object, const VitroMethod 
 {
     ENTER_OR(api_vm, false);
     return define_methods(vm, NEED_OR(api_object(vm, object), false), table, data, NULL);
+}
+
+bool vitro_define_lazy(VitroVm *api_vm, VitroValue object, const char *name, VitroNative *make,
+                       void *data, unsigned attributes)
+{
+    ENTER_OR(api_vm, false);
+    Object *target = NEED_OR(api_object(vm, object), false);
+    Key key = TRY_OR(key_from_text(vm, name), false);
+    uint32_t index;
+    if (cell_classes[target->cell.kind]->exotic || target->cell.kind == KIND_ARRAY ||
+        key_to_array_index(key, &index))
+        return raised(
+            throw_type_error(vm, "Property '%K' of %V cannot be lazy", key, VALUE(target)));
+    NEED_OR(vitro_define(api_vm, object, name, VITRO_UNDEFINED, attributes), false);
+    lazy_defer(vm, target, key, value_from_api(vitro_function(api_vm, name, make, data)));
+    return true;
 }
 
 VitroValue vitro_class(VitroVm *api_vm, const VitroClass *type, void *data)

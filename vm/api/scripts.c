@@ -85,3 +85,14 @@ VitroValue vitro_eval(VitroVm *vm, const char *source, const char *url)
 {
     return vitro_run(vm, vitro_compile(vm, vitro_source(vm, source, strlen(source), url), url));
 }
+
+VitroValue vitro_run_builtin(VitroVm *api_vm, const char *body, VitroValue host)
+{
+    ENTER(api_vm);
+    Buffer method = { 0 };
+    buffer_printf(&method, "builtin(host) {%s\n}", body);
+    FunctionInfo *info = compile_builtin(vm, buffer_text(&method), ATOM(vm, empty), 1);
+    buffer_free(&method);
+    API_NEED(info)->script->is_from_host = true;
+    return vitro_call(api_vm, cell_to_api(function_new(vm, info, NULL)), VITRO_UNDEFINED, 1, &host);
+}

@@ -78,6 +78,6 @@ bool compile_function(Vm *vm, FunctionInfo *info);
 
 /* An embedded builtin, parsed on its first call. `source` is a strict method such as
  * "map(callback, receiver) {...}". In it $call(f, receiver, ...) is a Call, $define(o, k, v) a
- * DefineKeyed, $toObject(v) a ToObject, $isObject(v) a test, and any other $name is the constant
- * that builtin_private gives. It has no break locations. */
+ * DefineKeyed, $toObject(v) a ToObject, $isObject(v) a test, and any other free name is the
+ * constant that builtin_constant gives, if it gives one. It has no break locations. */
 FunctionInfo *compile_builtin(Vm *vm, const char *source, String *name, unsigned length);

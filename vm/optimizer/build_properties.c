@@ -1,6 +1,7 @@
 /* Named properties, globals and instanceof, from the shapes that their caches have seen. */
 #include "vm/core/objects/storage.h"
 #include "vm/core/runtime/builtin.h"
+#include "vm/core/runtime/lazy.h"
 #include "vm/core/runtime/operations.h"
 #include "vm/core/runtime/property_cache.h"
 #include "vm/optimizer/builder.h"
@@ -283,7 +284,11 @@ Node *build_get_binding(Builder *b, Node *node)
 /* NULL unless the global is an initialized variable. Removing it discards the code. */
 static Binding *global_binding(Builder *b, int operand)
 {
-    Binding *binding = global_find_binding(b->vm, b->realm, source(b, operand)->value);
+    Key name = source(b, operand)->value;
+    if (!realm_find_lexical(b->vm, b->realm, name) &&
+        lazy_needs_maker(b->vm, b->realm->global, name))
+        return NULL;
+    Binding *binding = global_find_binding(b->vm, b->realm, name);
     if (!binding || !binding->value)
         return NULL;
     if (binding->cell.flags & BINDING_VOLATILE) {

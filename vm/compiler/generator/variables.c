@@ -166,9 +166,11 @@ static Operand load_global(Generator *g, Name *name, Operand hint, bool is_for_t
         return global_this(g);
     if (name->word == TOKEN_UNDEFINED)
         return undefined(g);
-    if (g->unit->script->kind == SCRIPT_BUILTIN && chars_at(name->chars, 0) == '$')
-        return constant(g,
-                        builtin_private(g->vm, g->unit->script->realm, name_string(g->vm, name)));
+    if (g->unit->script->kind == SCRIPT_BUILTIN) {
+        Value known = builtin_constant(g->vm, g->unit->script->realm, name_string(g->vm, name));
+        if (known)
+            return constant(g, known);
+    }
     Operand value = result(g, g->next_temporary, hint);
     emit(&g->out, is_for_typeof ? OP_GetGlobalIfDefined : OP_GetGlobal,
          OPERANDS(value, name_constant(g, name)));

@@ -19,7 +19,8 @@ struct Script {
     HeapValue module;                    /* the Module whose text this is, if any */
     struct FunctionSummaries *summaries; /* the parser's notes for compiling functions later */
     uint32_t id;
-    uint8_t kind; /* ScriptKind */
+    uint8_t kind;      /* ScriptKind */
+    bool is_from_host; /* a SCRIPT_BUILTIN that is not the engine's own */
 };
 
 /* Zero-based; columns count UTF-16 units. */

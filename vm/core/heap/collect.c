@@ -357,6 +357,13 @@ void heap_collect(Vm *vm, CollectionKind kind)
     heap->is_collecting = heap->is_full = false;
 }
 
+void heap_promote(Vm *vm, Value value)
+{
+    Tracer tracer = { .vm = vm, .heap = vm->heap.state };
+    tracer_visit(&tracer, value);
+    drain(&tracer);
+}
+
 void heap_keep_leaf(Vm *vm, void *cell)
 {
     if (!cell_is_marked(cell))

@@ -200,6 +200,9 @@ bool heap_collection_is_deferred(const Vm *vm);
 typedef enum CollectionKind { COLLECT_MINOR, COLLECT_FULL } CollectionKind;
 void heap_collect(Vm *vm, CollectionKind kind);
 
+/* Makes a value and the young cells that it leads to old, without a collection. */
+void heap_promote(Vm *vm, Value value);
+
 /* Collects fully, then visits each live cell. The visitor must not allocate cells. */
 void heap_for_each_cell(Vm *vm, void (*visit)(Cell *cell, void *data), void *data);
 

@@ -14,7 +14,7 @@ enum {
     PROPERTY_CONFIGURABLE = 4,
     PROPERTY_ACCESSOR = 8,  /* the slot holds an Accessor */
     PROPERTY_BINDING = 16,  /* the slot holds the Binding that has the value: on a global object */
-    PROPERTY_LAZY = 32,     /* the slot holds the id of an intrinsic that is not built yet */
+    PROPERTY_LAZY = 32,     /* its value is not made yet: see runtime/lazy.h */
     PROPERTY_VOLATILE = 64, /* on a prototype: overwritten while watched, so not a constant */
 
     PROPERTY_ATTRIBUTES = PROPERTY_WRITABLE | PROPERTY_ENUMERABLE | PROPERTY_CONFIGURABLE,

@@ -1,6 +1,7 @@
 #include "vm/core/objects/storage.h"
 
 #include "vm/core/runtime/debug_hooks.h"
+#include "vm/core/runtime/lazy.h"
 #include "vm/core/runtime/realm.h"
 
 enum { DENSIFY_CHECK_MIN = 16 };
@@ -239,13 +240,19 @@ static void set_table_entry(Vm *vm, Object *object, uint32_t slot, Value value, 
     object_set_slot(vm, object, slot, value);
 }
 
-static NOINLINE void build_lazy(Vm *vm, Object *global, Key key, Value token)
+/* No cache holds a lazy property, so the shape keeps its id. */
+void storage_fill_lazy(Vm *vm, Object *object, Key key, Value value)
 {
-    Value value = realm_build_lazy_global(vm, global, token);
-    const Shape *shape = object_shape(vm, global);
+    const Shape *shape = object_shape(vm, object);
     uint32_t slot = (uint32_t)shape_find(shape, key), flags = shape_property(shape, slot)->flags;
-    if (flags & PROPERTY_LAZY)
-        set_table_entry(vm, global, slot, value, flags & ~(uint32_t)PROPERTY_LAZY);
+    set_table_entry(vm, object, slot, value, flags & ~(uint32_t)PROPERTY_LAZY);
+}
+
+void storage_replace(Vm *vm, Object *object, Key key, Value value, unsigned flags)
+{
+    int32_t slot = shape_find(begin_any_change(vm, object), key);
+    if (slot >= 0)
+        set_table_entry(vm, object, (uint32_t)slot, value, flags);
 }
 
 /* An array that was frozen or sealed has each element in the slot of its index. */
@@ -281,7 +288,7 @@ bool storage_find(Vm *vm, Object *object, Key key, OwnProperty *out)
     *out = (OwnProperty){ *object_slot_address(object, shape, (uint32_t)slot),
                           shape_property(shape, (uint32_t)slot)->flags, slot };
     if (UNLIKELY(out->flags & PROPERTY_LAZY)) {
-        build_lazy(vm, object, key, out->value);
+        lazy_make(vm, object, key, out->value);
         return storage_find(vm, object, key, out);
     }
     if (UNLIKELY(out->flags & PROPERTY_BINDING))
@@ -333,12 +340,9 @@ void storage_redefine(Vm *vm, Object *object, Key key, Value value, unsigned fla
                  data_or_undefined(value, flags));
     if (own.slot == SLOT_ELEMENT)
         object_make_sparse(vm, object);
-    Shape *shape = begin_any_change(vm, object);
-    int32_t slot = shape_find(shape, key);
-    if (slot >= 0)
-        set_table_entry(vm, object, (uint32_t)slot, value, flags);
+    storage_replace(vm, object, key, value, flags);
     uint32_t index;
-    if ((shape->cell.flags & SHAPE_PROTOTYPE) && key_to_array_index(key, &index))
+    if ((object_shape(vm, object)->cell.flags & SHAPE_PROTOTYPE) && key_to_array_index(key, &index))
         note_inherited_element(vm, flags);
 }
 

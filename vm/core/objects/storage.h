@@ -30,7 +30,11 @@ static inline const ExoticMethods *exotic_for_key(const Object *object, Key key)
     return exotic->only_numeric_keys && !key_may_be_numeric(key) ? NULL : exotic;
 }
 
-/* Makes a lazy property real. Runs no script. */
+/* For lazy.c. The second sets a named property's slot and flags, and tells no watchpoint. */
+void storage_fill_lazy(Vm *vm, Object *object, Key key, Value value);
+void storage_replace(Vm *vm, Object *object, Key key, Value value, unsigned flags);
+
+/* Makes a lazy property real. Runs none of the program's code. */
 bool storage_find(Vm *vm, Object *object, Key key, OwnProperty *out);
 
 typedef enum Glance { GLANCE_UNSURE, GLANCE_ABSENT, GLANCE_FOUND } Glance;

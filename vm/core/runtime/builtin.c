@@ -3,6 +3,7 @@
 
 #include "vm/builtins/privates.h"
 #include "vm/compiler/compile.h"
+#include "vm/core/objects/storage.h"
 
 Key builtin_key(Vm *vm, const Builtin *builtin)
 {
@@ -237,14 +238,37 @@ static const Builtin *find_private(Vm *vm, String *name)
         for (const Builtin *entry = private_tables[i]; entry->name; entry++)
             if (string_equals_text(vm, name, entry->name))
                 return entry;
-    UNREACHABLE();
+    return NULL;
 }
 
-Value builtin_private(Vm *vm, Realm *realm, String *name)
+/* The C function behind a name such as $Map_prototype_get; for an accessor, its getter. */
+static const Builtin *find_original(Vm *vm, String *path)
 {
+    Realm *pristine = realm_intrinsic(vm, vm_realm(vm), INTRINSIC_PRISTINE_REALM);
+    Value value = VALUE(pristine->global);
+    for (uint32_t start = 1, end = 1; start < path->length; start = ++end) {
+        while (end < path->length && string_unit(path, end) != '_')
+            end++;
+        Key key = to_key(vm, VALUE(string_slice(vm, path, start, end)));
+        OwnProperty own;
+        if (!value_is_object(value) || !storage_find(vm, AS(Object, value), key, &own))
+            return NULL;
+        value = own.flags & PROPERTY_ACCESSOR ? AS(Accessor, own.value)->getter : own.value;
+    }
+    return native_builtin(value);
+}
+
+Value builtin_constant(Vm *vm, Realm *realm, String *name)
+{
+    Chars chars = string_chars(vm, name);
+    if (chars_at(chars, 0) != '$')
+        return string_equals_text(vm, name, "globalThis") ? VALUE(realm->global)
+                                                          : realm_standard_global(vm, realm, chars);
     bool is_foreign = realm_make_current(vm, realm);
-    Function *function = builtin_new(vm, find_private(vm, name));
+    const Builtin *builtin = find_private(vm, name);
+    builtin = builtin ? builtin : find_original(vm, name);
+    Value function = builtin ? VALUE(builtin_new(vm, builtin)) : VALUE_HOLE;
     if (is_foreign)
         vm_leave_realm(vm);
-    return VALUE(function);
+    return function;
 }

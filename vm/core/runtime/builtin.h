@@ -171,5 +171,6 @@ Value builtin_return_receiver(Vm *vm, const Args *args);
 /* SetterThatIgnoresPrototypeProperties */
 Value set_ignoring_prototype(Vm *vm, Value receiver, Object *home, Key key, Value value);
 
-/* What $name means in embedded JavaScript; `name` has its dollar sign. */
-Value builtin_private(Vm *vm, Realm *realm, String *name);
+/* What a free name means in embedded JavaScript, whatever scripts have changed: a standard global,
+ * a $private, or a standard method such as $Map_prototype_get. Otherwise the hole. */
+Value builtin_constant(Vm *vm, Realm *realm, String *name);

@@ -156,6 +156,8 @@
     X(MODULE_MAP, build_module_maps, NULL) \
     X(JSON_MODULE_MAP, build_module_maps, NULL) \
     \
+    /* A realm that no script can reach, where embedded JavaScript finds unpatched methods. */ \
+    X(PRISTINE_REALM, build_pristine_realm, NULL) \
     X(EVAL, build_eval, "eval") \
     X(STRICT_CALLEE, build_arguments_shapes, NULL) \
     X(STRICT_ARGUMENTS_SHAPE, build_arguments_shapes, NULL) \

@@ -94,7 +94,7 @@ const Shape *plain_data_shape(const Vm *vm, const Object *object)
     bool needs_look = shape->cell.flags & (SHAPE_SPARSE | SHAPE_HAS_SPECIAL_PROPERTIES);
     for (uint32_t slot = 0, index; needs_look && slot < shape->count; slot++) {
         const Property *property = shape_property(shape, slot);
-        if ((property->flags & PROPERTY_ACCESSOR) ||
+        if ((property->flags & (PROPERTY_ACCESSOR | PROPERTY_LAZY)) ||
             (property->key && key_to_array_index(property->key, &index)))
             return NULL;
     }

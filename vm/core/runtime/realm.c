@@ -50,6 +50,16 @@ Value realm_build_lazy_global(Vm *vm, Object *global, Value token)
         realm_intrinsic(vm, AS(Realm, fields[TOKEN_REALM]), value_smi(fields[TOKEN_INTRINSIC])));
 }
 
+Value realm_standard_global(Vm *vm, Realm *realm, Chars name)
+{
+    for (IntrinsicId id = 0; id < INTRINSIC_COUNT; id++) {
+        const char *text = intrinsic_table[id].global_name;
+        if (text && chars_equal(name, chars_latin1(text, strlen(text))))
+            return VALUE(realm_intrinsic(vm, realm, id));
+    }
+    return VALUE_HOLE;
+}
+
 static void add_globals(Vm *vm, Realm *realm)
 {
     Object *global = realm->global;
@@ -74,6 +84,12 @@ Realm *realm_new(Vm *vm)
     add_globals(vm, realm);
     vm_leave_realm(vm);
     return realm;
+}
+
+void build_pristine_realm(Vm *vm)
+{
+    realm_set_intrinsic(vm, INTRINSIC_PRISTINE_REALM, realm_new(vm));
+    vm->last_realm_id--; /* debuggers number the program's realms with no gap */
 }
 
 bool realm_make_current(Vm *vm, Realm *realm)

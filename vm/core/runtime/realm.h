@@ -1,5 +1,6 @@
 /* realm.h: a global object and its intrinsics, each family built on first touch. */
 #pragma once
+#include "vm/base/chars.h"
 #include "vm/core/frames/frame.h"
 #include "vm/core/runtime/intrinsics.h"
 
@@ -41,6 +42,9 @@ static inline void *realm_intrinsic(Vm *vm, Realm *realm, IntrinsicId id)
 
 /* The value of a PROPERTY_LAZY property of a global object, whose slot held `token`. */
 Value realm_build_lazy_global(Vm *vm, Object *global, Value token);
+
+/* What the global of this name was at first; the hole unless it is a standard one. */
+Value realm_standard_global(Vm *vm, Realm *realm, Chars name);
 
 bool realm_check_assumption(Vm *vm, Realm *realm, AssumptionId id);
 

@@ -37,6 +37,28 @@ static void next_shown(FrameIterator *it)
     advance_to_shown(it);
 }
 
+/* A builtin that a host's own JavaScript calls is part of the builtin that the program called. */
+static bool is_host_internal(const FrameIterator *it)
+{
+    if (it->info && !(it->info->cell.flags & FUNCTION_BUILTIN))
+        return false;
+    FrameIterator caller = *it;
+    next_shown(&caller);
+    return caller.frame && caller.info && caller.info->script->is_from_host;
+}
+
+static void advance_to_listed(FrameIterator *it)
+{
+    while (it->frame && is_host_internal(it))
+        next_shown(it);
+}
+
+static void next_listed(FrameIterator *it)
+{
+    next_shown(it);
+    advance_to_listed(it);
+}
+
 static void set_entry(Vm *vm, ValueArray *trace, uint32_t index, Function *function, Value receiver,
                       uint32_t site)
 {
@@ -50,15 +72,16 @@ static ValueArray *capture(Vm *vm, uint32_t skipped, uint32_t limit, const Job *
     FrameIterator it = first_shown(vm);
     for (; it.frame && skipped; skipped--)
         next_shown(&it);
+    advance_to_listed(&it);
     uint32_t frames = 0, count, index = 0;
-    for (FrameIterator ahead = it; ahead.frame && frames < limit; next_shown(&ahead))
+    for (FrameIterator ahead = it; ahead.frame && frames < limit; next_listed(&ahead))
         frames++;
     count = frames;
     limit = MIN(limit, frames + AWAITS_MAX);
     for (const Job *ahead = await; ahead && count < limit; ahead = job_next_await(ahead))
         count++;
     ValueArray *trace = value_array_new(vm, count * ENTRY_SIZE);
-    for (; index < frames; next_shown(&it))
+    for (; index < frames; next_listed(&it))
         set_entry(vm, trace, index++, frame_function(&it), frame_receiver(&it),
                   (it.info ? it.offset << SITE_BITS : 0) | frame_is_constructing(&it));
     for (; index < count; await = job_next_await(await)) {
