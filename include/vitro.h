@@ -369,6 +369,28 @@ VITRO_API VitroValue vitro_source(VitroVm *vm, const char *bytes, size_t size, c
 VITRO_API VitroValue vitro_compile(VitroVm *vm, VitroValue source, const char *url);
 VITRO_API VitroValue vitro_run(VitroVm *vm, VitroValue script);
 
+/* Marks a string as TypeScript. The result is accepted wherever source text is, and from a loader.
+ * `flags` is 0, or any of these; the last two stand for options of tsconfig.json. */
+enum {
+    VITRO_DECLARATIONS = 1,  /* a .d.ts file */
+    VITRO_ASSIGN_FIELDS = 2, /* "useDefineForClassFields": false */
+    VITRO_KEEP_IMPORTS = 4,  /* "verbatimModuleSyntax": true */
+};
+VITRO_API VitroValue vitro_typescript(VitroVm *vm, VitroValue source, unsigned flags);
+
+/* vitro_compile for text that may be a module. If it has syntax that only a module may (an import
+ * or export declaration, import.meta, top-level await), this sets `is_module` and returns
+ * undefined. A script is parsed once. `is_module` may be NULL: such syntax is then an error. */
+VITRO_API VitroValue vitro_compile_script(VitroVm *vm, VitroValue source, const char *url,
+                                          bool *is_module);
+
+/* A function whose body is the whole text, as a CommonJS file is; vitro_call runs it. `parameters`
+ * are their names, and end with NULL. `is_module` is as above, and is also set if the text
+ * redeclares a parameter. If it is NULL, TypeScript's import and export declarations become uses
+ * of `require`, `exports` and `module`, as in a .cts file. */
+VITRO_API VitroValue vitro_compile_function(VitroVm *vm, VitroValue source, const char *url,
+                                            const char *const *parameters, bool *is_module);
+
 /* Compiles one entry of a REPL: it may use `await` and declare a `let` again, and running it gives
  * a promise of [value]. `is_unfinished`, unless NULL, tells whether more text could cure a failure.
  */

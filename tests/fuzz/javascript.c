@@ -36,8 +36,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     check_outcome(vm, compile_script(vm, source, url));
     check_outcome(vm, compile_repl_script(vm, source, url));
     check_outcome(vm, compile_global_eval(vm, source));
-    check_outcome(vm,
-                  compile_module(vm, source, url, VALUE_UNDEFINED, &module) ? module.body : NULL);
+    check_outcome(vm, compile_module(vm, (Source){ source, url, 0 }, VALUE_UNDEFINED, &module)
+                          ? module.body
+                          : NULL);
     vm_free(vm);
     return 0;
 }

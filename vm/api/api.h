@@ -79,6 +79,10 @@ static inline Value result_from_api(Vm *vm, VitroValue result)
 Object *api_object(Vm *vm, VitroValue value);
 void *api_cell_of_kind(Vm *vm, VitroValue value, CellKind kind, const char *wanted);
 
+/* Source text is a string, or what vitro_typescript has made of one. */
+bool api_is_source(Value value);
+bool api_source(Vm *vm, VitroValue value, const char *url, Source *out);
+
 /* Terminated text on the heap, which lives while C points into it. The first frees the buffer. */
 const char *api_text_from_buffer(Vm *vm, Buffer *buffer, size_t *size);
 const char *api_text(Vm *vm, String *string, size_t *size);

@@ -38,11 +38,14 @@ static Module *load(Vm *vm, void *data, String *url, ModuleType type)
     const char *name = NEED_OR(api_text(vm, url, NULL), NULL);
     VitroValue found = loader->load(vm_to_api(vm), name, type == MODULE_JSON, loader->data);
     Value content = TRY_OR(result_from_api(vm, found), NULL);
+    if (api_is_source(content)) {
+        Source source;
+        NEED_OR(api_source(vm, found, name, &source), NULL);
+        return type == MODULE_JSON ? module_from_json(vm, source.text, url)
+                                   : module_from_source(vm, source);
+    }
     if (value_is_object(content))
         return module_from_object(vm, AS(Object, content), url);
-    if (value_is_string(content))
-        return (type == MODULE_JSON ? module_from_json
-                                    : module_from_source)(vm, AS(String, content), url);
     throw_error(vm, ERROR_PLAIN, "Cannot find module '%S'", url);
     return NULL;
 }
@@ -76,9 +79,9 @@ static VitroValue start(Vm *vm, Module *module)
 VitroValue vitro_eval_module(VitroVm *api_vm, VitroValue source, const char *url)
 {
     ENTER(api_vm);
-    String *text = API_NEED(api_cell_of_kind(vm, source, KIND_STRING, "a string"));
-    String *name = API_NEED(string_from_text(vm, url ? url : ""));
-    Module *module = API_NEED(module_from_source(vm, text, name));
+    Source text;
+    API_NEED(api_source(vm, source, url, &text));
+    Module *module = API_NEED(module_from_source(vm, text));
     API_NEED(module_register(vm, module));
     return start(vm, module);
 }

@@ -37,17 +37,69 @@ VitroValue vitro_source(VitroVm *vm, const char *bytes, size_t size, const char 
     return vitro_string_utf8(vm, bytes, size);
 }
 
-static VitroValue compile_with(Vm *vm, Function *compile(Vm *, String *, String *),
-                               VitroValue source, const char *url)
-{
-    String *text = API_NEED(api_cell_of_kind(vm, source, KIND_STRING, "a string"));
-    return cell_to_api(compile(vm, text, API_NEED(string_from_text(vm, url ? url : ""))));
-}
+/* An instance hides the string, and has the dialect in place of a pointer. */
+static const VitroClass typescript_source = { .name = "TypeScriptSource" };
 
-VitroValue vitro_compile(VitroVm *api_vm, VitroValue source, const char *url)
+VitroValue vitro_typescript(VitroVm *api_vm, VitroValue source, unsigned flags)
 {
     ENTER(api_vm);
-    return compile_with(vm, compile_script, source, url);
+    String *text = API_NEED(api_cell_of_kind(vm, source, KIND_STRING, "a string"));
+    uintptr_t dialect = DIALECT_TYPESCRIPT | (flags & VITRO_DECLARATIONS ? DIALECT_AMBIENT : 0) |
+                        (flags & VITRO_ASSIGN_FIELDS ? DIALECT_ASSIGNS_FIELDS : 0) |
+                        (flags & VITRO_KEEP_IMPORTS ? DIALECT_KEEPS_IMPORTS : 0);
+    HostObject *marked = host_object_new(vm, &typescript_source, NULL, (void *)dialect);
+    HEAP_SET(vm, marked, hidden, VALUE(text));
+    return cell_to_api(marked);
+}
+
+static const HostObject *as_typescript(Value value)
+{
+    const HostObject *host = value_is_kind(value, KIND_HOST_OBJECT) ? AS(HostObject, value) : NULL;
+    return host && host->type == &typescript_source ? host : NULL;
+}
+
+bool api_is_source(Value value)
+{
+    return value_is_string(value) || as_typescript(value);
+}
+
+bool api_source(Vm *vm, VitroValue value, const char *url, Source *out)
+{
+    const HostObject *marked = as_typescript(value_from_api(value));
+    out->dialect = marked ? (unsigned)(uintptr_t)marked->pointer : 0;
+    out->text =
+        marked ? AS(String, marked->hidden) : api_cell_of_kind(vm, value, KIND_STRING, "a string");
+    return out->text && (out->url = string_from_text(vm, url ? url : ""));
+}
+
+static VitroValue compile_unless_module(VitroVm *api_vm, VitroValue source, const char *url,
+                                        const char *const *parameters, bool *is_module)
+{
+    if (is_module)
+        *is_module = false;
+    ENTER(api_vm);
+    Source text;
+    API_NEED(api_source(vm, source, url, &text));
+    Function *body = parameters ? compile_function_body(vm, text, parameters, is_module)
+                                : compile_classic(vm, text, is_module);
+    return is_module && *is_module ? VITRO_UNDEFINED : cell_to_api(body);
+}
+
+VitroValue vitro_compile(VitroVm *vm, VitroValue source, const char *url)
+{
+    return compile_unless_module(vm, source, url, NULL, NULL);
+}
+
+VitroValue vitro_compile_script(VitroVm *vm, VitroValue source, const char *url, bool *is_module)
+{
+    return compile_unless_module(vm, source, url, NULL, is_module);
+}
+
+VitroValue vitro_compile_function(VitroVm *vm, VitroValue source, const char *url,
+                                  const char *const *parameters, bool *is_module)
+{
+    static const char *const none[] = { NULL };
+    return compile_unless_module(vm, source, url, parameters ? parameters : none, is_module);
 }
 
 static bool failed_at_end_of_input(Vm *vm)
@@ -67,8 +119,10 @@ VitroValue vitro_compile_entry(VitroVm *api_vm, VitroValue source, const char *u
 {
     USE_VM(api_vm);
     bool may_run = api_enter(vm);
-    VitroValue script =
-        may_run ? compile_with(vm, compile_repl_script, source, url) : VITRO_EXCEPTION;
+    Source text;
+    VitroValue script = may_run && api_source(vm, source, url, &text)
+                            ? cell_to_api(compile_repl_entry(vm, text))
+                            : VITRO_EXCEPTION;
     if (is_unfinished)
         *is_unfinished = may_run && failed_at_end_of_input(vm);
     return script;

@@ -1,6 +1,7 @@
 /* compilation.h: the steps that every entry point of compile.h goes through.
  * Nothing is collected between the beginning and the end, so C memory may point to cells. */
 #pragma once
+#include "vm/compiler/compile.h"
 #include "vm/compiler/generator/generator.h"
 
 /* Lives on the C stack. */
@@ -9,11 +10,14 @@ typedef struct Compilation {
     Parser parser;
 } Compilation;
 
-/* Of the current realm. `url` may be NULL. */
-Script *script_new(Vm *vm, ScriptKind kind, String *source, String *url);
+/* For a new script of the current realm. */
+void compilation_begin_script(Compilation *c, Vm *vm, ScriptKind kind, Source source);
 
-void compilation_begin(Compilation *c, Vm *vm, Script *script, uint32_t start, uint32_t end);
-void compilation_begin_script(Compilation *c, Vm *vm, ScriptKind kind, String *source, String *url);
+/* Forgets all that has been parsed, to read the whole script again. */
+void compilation_restart(Compilation *c);
+
+/* Ends it as if it had never begun. */
+void compilation_abandon(Compilation *c);
 
 /* Makes the script's top level. NULL on failure, or if `program` is NULL. */
 FunctionInfo *generate_program(Compilation *c, FunctionNode *program);

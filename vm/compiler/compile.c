@@ -2,6 +2,7 @@
 
 #include "vm/compiler/compilation.h"
 #include "vm/core/runtime/debug_hooks.h"
+#include "vm/parser/describe.h"
 
 static String *caller_referrer(Vm *vm)
 {
@@ -11,26 +12,47 @@ static String *caller_referrer(Vm *vm)
     return ATOM(vm, empty);
 }
 
-Script *script_new(Vm *vm, ScriptKind kind, String *source, String *url)
+static Script *script_new(Vm *vm, ScriptKind kind, Source source)
 {
     Script *script = HEAP_NEW(vm, Script, KIND_SCRIPT);
     script->kind = kind;
+    script->dialect = (uint8_t)source.dialect;
     script->id = kind == SCRIPT_BUILTIN ? 0 : ++vm->last_script_id;
     script->summaries = MEM_NEW(FunctionSummaries);
     heap_finalize_later(vm, script);
     HEAP_SET(vm, script, realm, vm_realm(vm));
-    HEAP_SET(vm, script, source, string_flat(vm, source));
-    HEAP_SET(vm, script, url, url ? url : ATOM(vm, empty));
+    HEAP_SET(vm, script, source, string_flat(vm, source.text));
+    HEAP_SET(vm, script, url, source.url ? source.url : ATOM(vm, empty));
     HEAP_SET(vm, script, referrer, kind == SCRIPT_EVAL ? caller_referrer(vm) : script->url);
     return script;
 }
 
-void compilation_begin(Compilation *c, Vm *vm, Script *script, uint32_t start, uint32_t end)
+void compiler_release_script(Script *script)
+{
+    summaries_free(script->summaries);
+    free(script->summaries);
+}
+
+static void compilation_begin(Compilation *c, Vm *vm, Script *script, uint32_t start, uint32_t end)
 {
     heap_defer_collection(vm);
     c->unit = (Unit){ .vm = vm, .parser = &c->parser, .script = script };
-    parser_init(&c->parser, vm, chars_slice(string_chars(vm, script->source), 0, end), start,
-                script->kind == SCRIPT_MODULE, script->summaries);
+    parser_init(&c->parser, vm, script, (SourceRange){ start, end });
+}
+
+void compilation_restart(Compilation *c)
+{
+    Script *script = c->unit.script;
+    parser_free(&c->parser);
+    summaries_free(script->summaries);
+    *script->summaries = (FunctionSummaries){ 0 };
+    parser_init(&c->parser, c->unit.vm, script, (SourceRange){ 0, script->source->length });
+}
+
+void compilation_abandon(Compilation *c)
+{
+    heap_allow_collection(c->unit.vm);
+    parser_free(&c->parser);
 }
 
 static void throw_parse_error(Compilation *c)
@@ -88,33 +110,9 @@ FunctionInfo *generate_program(Compilation *c, FunctionNode *program)
     return generate_function(&c->unit, program, info, outer) ? info : NULL;
 }
 
-void compilation_begin_script(Compilation *c, Vm *vm, ScriptKind kind, String *source, String *url)
+void compilation_begin_script(Compilation *c, Vm *vm, ScriptKind kind, Source source)
 {
-    compilation_begin(c, vm, script_new(vm, kind, source, url), 0, source->length);
-}
-
-static Function *compile_classic(Vm *vm, String *source, String *url, bool is_repl)
-{
-    USE_RESERVE(&vm->memory_reserve);
-    Compilation c;
-    compilation_begin_script(&c, vm, SCRIPT_CLASSIC, source, url);
-    c.unit.is_repl = is_repl;
-    Grammar grammar = { .allows_await = is_repl, .await_is_keyword = is_repl };
-    FunctionNode *program = parse_program(&c.parser, SCOPE_SCRIPT, grammar, NULL);
-    if (program)
-        program->is_async = is_repl;
-    return function_new(vm, NEED_OR(compilation_end(&c, generate_program(&c, program)), NULL),
-                        NULL);
-}
-
-Function *compile_script(Vm *vm, String *source, String *url)
-{
-    return compile_classic(vm, source, url, false);
-}
-
-Function *compile_repl_script(Vm *vm, String *source, String *url)
-{
-    return compile_classic(vm, source, url, true);
+    compilation_begin(c, vm, script_new(vm, kind, source), 0, source.text->length);
 }
 
 bool compile_function(Vm *vm, FunctionInfo *info)
@@ -144,7 +142,7 @@ bool compile_function(Vm *vm, FunctionInfo *info)
 FunctionInfo *compile_builtin(Vm *vm, const char *source, String *name, unsigned length)
 {
     String *text = NEED_OR(string_from_text(vm, source), NULL);
-    Unit unit = { .vm = vm, .script = script_new(vm, SCRIPT_BUILTIN, text, NULL) };
+    Unit unit = { .vm = vm, .script = script_new(vm, SCRIPT_BUILTIN, (Source){ .text = text }) };
     FunctionNode method = {
         .form = FORM_METHOD,
         .is_async = !strncmp(source, "async ", 6),
@@ -155,4 +153,13 @@ FunctionInfo *compile_builtin(Vm *vm, const char *source, String *name, unsigned
     FunctionInfo *info = describe_function(&unit, &method, NULL);
     HEAP_SET(vm, info, name, name);
     return info;
+}
+
+String *compiler_describe_expression(Vm *vm, Script *script, uint32_t start, uint32_t end)
+{
+    Buffer text = { 0 };
+    describe_expression(vm, &text, script, (SourceRange){ start, end });
+    String *string = string_from_utf8(vm, buffer_text(&text), text.size);
+    buffer_free(&text);
+    return string;
 }

@@ -1,24 +1,40 @@
 /* compile.h: turns source text into bytecode. Failure leaves a SyntaxError or RangeError pending.
- */
+ * The entry points that the core itself needs are in vm/core/compiler.h. */
 #pragma once
-#include "vm/core/objects/function.h"
+#include "vm/core/compiler.h"
+
+typedef struct Source {
+    String *text;
+    String *url;      /* may be NULL */
+    unsigned dialect; /* DIALECT_* */
+} Source;
 
 /* The body of a classic script in the current realm. Calling it with the global object as the
- * receiver declares its globals, runs it and returns its completion value. */
-Function *compile_script(Vm *vm, String *source, String *url);
+ * receiver declares its globals, runs it and returns its completion value.
+ * Given `is_module`, a text that only a module could have sets it and gives NULL, with nothing
+ * thrown and nothing told to a debugger. */
+Function *compile_classic(Vm *vm, Source source, bool *is_module);
 
 /* The same for a console: a top-level let, const or class may be declared again, and `await` is
  * allowed. The body returns a promise for an array whose one element is the completion value. */
-Function *compile_repl_script(Vm *vm, String *source, String *url);
+Function *compile_repl_entry(Vm *vm, Source source);
 
-/* The body of an indirect eval. */
-Function *compile_global_eval(Vm *vm, String *source);
+/* A function whose body is the whole text. `parameters` ends with NULL; `is_module` is as above.
+ * TypeScript's import and export declarations become uses of `require`, `exports` and `module`. */
+Function *compile_function_body(Vm *vm, Source source, const char *const *parameters,
+                                bool *is_module);
 
-/* The body of a direct eval at a place where `scope` is innermost. Call a closure of it over the
- * innermost context there. */
-FunctionInfo *compile_direct_eval(Vm *vm, String *source, ScopeInfo *scope, bool is_strict);
+static inline Function *compile_script(Vm *vm, String *text, String *url)
+{
+    return compile_classic(vm, (Source){ text, url, 0 }, NULL);
+}
 
-/* The same for a debugger, at a place that expects no eval; the result may be run many times. Its
+static inline Function *compile_repl_script(Vm *vm, String *text, String *url)
+{
+    return compile_repl_entry(vm, (Source){ text, url, 0 });
+}
+
+/* A debugger's direct eval, at a place that expects none; the result may be run many times. Its
  * one argument is any value that stands for the frame: variables that are in no context are
  * reached through the hooks read_variable and write_variable, which are given that value. Its own
  * declarations stay its own, except at the top level of a script. on_script is not called. */
@@ -61,7 +77,7 @@ typedef struct CompiledModule {
 } CompiledModule;
 
 /* `module` becomes the Script's. */
-bool compile_module(Vm *vm, String *source, String *url, Value module, CompiledModule *out);
+bool compile_module(Vm *vm, Source source, Value module, CompiledModule *out);
 
 static inline const CompiledRequest *compiled_request(const ValueArray *requests, uint32_t index)
 {
@@ -72,12 +88,3 @@ static inline const CompiledLink *compiled_link(const ValueArray *links, uint32_
 {
     return (const CompiledLink *)links->values + index;
 }
-
-/* Gives a function that has no bytecode yet its bytecode and constants. */
-bool compile_function(Vm *vm, FunctionInfo *info);
-
-/* An embedded builtin, parsed on its first call. `source` is a strict method such as
- * "map(callback, receiver) {...}". In it $call(f, receiver, ...) is a Call, $define(o, k, v) a
- * DefineKeyed, $toObject(v) a ToObject, $isObject(v) a test, and any other free name is the
- * constant that builtin_constant gives, if it gives one. It has no break locations. */
-FunctionInfo *compile_builtin(Vm *vm, const char *source, String *name, unsigned length);

@@ -1,6 +1,5 @@
 /* compile_eval.c: source text that arrives at run time. */
 #include "vm/compiler/compilation.h"
-#include "vm/compiler/compile.h"
 #include "vm/core/objects/string_builder.h"
 #include "vm/core/runtime/builtin.h"
 
@@ -24,7 +23,7 @@ static Grammar grammar_at(const ScopeInfo *scope, bool is_strict)
 FunctionInfo *compile_direct_eval(Vm *vm, String *source, ScopeInfo *scope, bool is_strict)
 {
     Compilation c;
-    compilation_begin_script(&c, vm, SCRIPT_EVAL, source, NULL);
+    compilation_begin_script(&c, vm, SCRIPT_EVAL, (Source){ .text = source });
     FunctionNode *program =
         parse_program(&c.parser, SCOPE_EVAL, grammar_at(scope, is_strict), scope);
     return compilation_end(&c, generate_program(&c, program));
@@ -46,8 +45,9 @@ static void add_frame_parameter(Parser *parser, FunctionNode *program)
 
 FunctionInfo *compile_frame_evaluation(Vm *vm, String *source, ScopeInfo *scope)
 {
+    unsigned dialect = scope ? scope->function->script->dialect & ~DIALECT_AMBIENT : 0;
     Compilation c;
-    compilation_begin_script(&c, vm, SCRIPT_EVAL, source, NULL);
+    compilation_begin_script(&c, vm, SCRIPT_EVAL, (Source){ source, NULL, dialect });
     c.unit.is_frame_evaluation = true;
     if (scope)
         HEAP_SET(vm, c.unit.script, realm, scope->function->realm);
@@ -100,7 +100,7 @@ Value construct_dynamic_function(Vm *vm, const Frame *args, unsigned flags)
     uint32_t parameters_end = 0;
     String *source = NEED(dynamic_function_source(vm, args, flags, &parameters_end));
     Compilation c;
-    compilation_begin_script(&c, vm, SCRIPT_EVAL, source, NULL);
+    compilation_begin_script(&c, vm, SCRIPT_EVAL, (Source){ .text = source });
     FunctionNode *program = parse_dynamic_function(&c.parser, parameters_end);
     FunctionInfo *top_level = generate_program(&c, program);
     FunctionInfo *info = top_level ? program->body->operand->function->info : NULL;

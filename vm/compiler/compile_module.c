@@ -1,6 +1,5 @@
 /* compile_module.c: a module's code, its context, and the lists that linking needs. */
 #include "vm/compiler/compilation.h"
-#include "vm/compiler/compile.h"
 
 /* For a row of a ValueArray that is viewed as a struct. */
 #define SET_FIELD(vm, array, row, field, value) heap_store(vm, array, &(row)->field, value)
@@ -100,14 +99,13 @@ static Context *instantiate(Vm *vm, const Scope *scope)
     return context;
 }
 
-bool compile_module(Vm *vm, String *source, String *url, Value module, CompiledModule *out)
+bool compile_module(Vm *vm, Source source, Value module, CompiledModule *out)
 {
     USE_RESERVE(&vm->memory_reserve);
     Compilation c;
-    compilation_begin_script(&c, vm, SCRIPT_MODULE, source, url);
+    compilation_begin_script(&c, vm, SCRIPT_MODULE, source);
     HEAP_SET(vm, c.unit.script, module, module);
-    Grammar grammar = { .is_strict = true, .allows_await = true, .await_is_keyword = true };
-    FunctionNode *program = parse_program(&c.parser, SCOPE_MODULE, grammar, NULL);
+    FunctionNode *program = parse_program(&c.parser, SCOPE_MODULE, MODULE_GRAMMAR, NULL);
     ModuleSyntax *syntax = &c.parser.module;
     if (program)
         place_linked_variables(syntax);

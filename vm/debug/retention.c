@@ -1,5 +1,6 @@
 #include "vm/debug/retention.h"
 
+#include "vm/compiler/instrumentation.h"
 #include "vm/core/heap/heap_state.h"
 #include "vm/debug/prediction.h"
 
@@ -67,4 +68,9 @@ void debug_relieve_memory(Debugger *debugger)
     HeapUsage usage = heap_usage(vm);
     if (usage.used > usage.limit / 4)
         heap_walk(vm, empty_copies, vm);
+}
+
+Binding *debug_retention_switch(const Vm *vm)
+{
+    return vm->debugger->retains_scopes;
 }

@@ -27,11 +27,11 @@ static bool index_exports(Vm *vm, Module *module)
     return true;
 }
 
-Module *module_from_source(Vm *vm, String *source, String *url)
+Module *module_from_source(Vm *vm, Source source)
 {
-    Module *module = module_new(vm, url);
+    Module *module = module_new(vm, source.url);
     CompiledModule compiled;
-    NEED_OR(compile_module(vm, source, url, VALUE(module), &compiled), NULL);
+    NEED_OR(compile_module(vm, source, VALUE(module), &compiled), NULL);
     HEAP_SET(vm, module, body, compiled.body);
     HEAP_SET(vm, module, requests, compiled.requests);
     HEAP_SET(vm, module, links, compiled.links);

@@ -1,6 +1,7 @@
 /* module.h: module records, and the steps from source to a running graph: load, link, evaluate.
  * The host finds and reads modules. Each realm remembers them by URL and type. */
 #pragma once
+#include "vm/compiler/compile.h"
 #include "vm/core/objects/collection.h"
 #include "vm/core/runtime/promise.h"
 
@@ -52,7 +53,7 @@ typedef struct ModuleLoader {
 } ModuleLoader;
 
 /* Modules of the current realm. The first two may throw a SyntaxError. */
-Module *module_from_source(Vm *vm, String *source, String *url);
+Module *module_from_source(Vm *vm, Source source);
 Module *module_from_json(Vm *vm, String *text, String *url);
 Module *module_new_synthetic(Vm *vm, String *url);
 bool module_set_export(Vm *vm, Module *synthetic, String *name, Value value);

@@ -128,11 +128,10 @@ static void describe(Describer *d, const Node *node)
     d->depth--;
 }
 
-void describe_expression(Vm *vm, Buffer *out, Chars source, SourceRange range,
-                         FunctionSummaries *summaries)
+void describe_expression(Vm *vm, Buffer *out, const Script *script, SourceRange range)
 {
     Parser parser;
-    parser_init(&parser, vm, chars_slice(source, 0, range.end), range.start, false, summaries);
+    parser_init(&parser, vm, script, range);
     const Node *node = parse_lone_expression(&parser);
     if (node)
         describe(&(Describer){ .parser = &parser, .out = out }, node);

@@ -3,5 +3,4 @@
 #include "vm/parser/parser.h"
 
 /* Appends a short UTF-8 rendering of the expression that occupies `range`. */
-void describe_expression(Vm *vm, Buffer *out, Chars source, SourceRange range,
-                         FunctionSummaries *summaries);
+void describe_expression(Vm *vm, Buffer *out, const Script *script, SourceRange range);

@@ -141,13 +141,14 @@ static Node *parse_import(Parser *p, bool allows_call)
     if (consume(p, TOKEN_DOT)) {
         expect(p, TOKEN_META);
         if (!p->allows_import_meta)
-            return fail_at(p, node->start, "Cannot use 'import.meta' outside a module");
+            return fail_outside_module(p, node->start, "Cannot use 'import.meta' outside a module");
         return finish(p, node);
     }
     if (!at(p, TOKEN_LPAREN))
         return p->lexer.is_module
                    ? fail_unexpected(p)
-                   : fail_at(p, node->start, "Cannot use import statement outside a module");
+                   : fail_outside_module(p, node->start,
+                                         "Cannot use import statement outside a module");
     if (!allows_call)
         return fail_at(p, node->start, "Cannot use new with import");
     advance(p);

@@ -106,8 +106,7 @@ static Node *parse_parameter(Parser *p, FunctionNode *function)
     } else {
         parameter = parse_binding_element(p, DECLARE_PARAMETER);
         if (facts->parameter_count == MAX_PARAMETERS)
-            fail_at(p, parameter->start,
-                    "Too many parameters in function definition (only %d allowed)", MAX_PARAMETERS);
+            fail_too_many_parameters(p, parameter->start);
         if (facts->length == facts->parameter_count++ && parameter->kind != NODE_ASSIGN)
             facts->length++;
     }

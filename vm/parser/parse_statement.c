@@ -389,6 +389,9 @@ static Node *parse_any_statement(Parser *p, bool may_label_function)
         return finish(p, node);
     case TOKEN_CLASS:
         return fail_unexpected(p);
+    case TOKEN_EXPORT:
+        return p->lexer.is_module ? fail_unexpected(p)
+                                  : fail_outside_module(p, here(p), "Unexpected token 'export'");
     case TOKEN_FUNCTION:
     case TOKEN_ASYNC:
         if (at(p, TOKEN_FUNCTION) || at_async_function(p))

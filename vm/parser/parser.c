@@ -3,16 +3,18 @@
 #include "vm/parser/outer_scopes.h"
 #include "vm/parser/parser_internal.h"
 
-void parser_init(Parser *p, Vm *vm, Chars source, uint32_t start, bool is_module,
-                 FunctionSummaries *summaries)
+void parser_init(Parser *p, Vm *vm, const Script *script, SourceRange range)
 {
+    bool is_module = script->kind == SCRIPT_MODULE;
     *p = (Parser){ .vm = vm,
-                   .start = start,
-                   .summaries = summaries,
+                   .start = range.start,
+                   .summaries = script->summaries,
+                   .dialect = script->dialect,
                    .likely_called_at = NO_POSITION,
                    .allows_import_meta = is_module,
                    .scopes = { .arena = &p->arena, .names = &p->lexer.names } };
-    lexer_init(&p->lexer, source, start, is_module);
+    lexer_init(&p->lexer, chars_slice(string_chars(vm, script->source), 0, range.end), range.start,
+               is_module);
 }
 
 void parser_free(Parser *p)
@@ -90,6 +92,18 @@ Node *fail_unexpected(Parser *p)
 Node *fail_expected(Parser *p, const char *message)
 {
     return at(p, TOKEN_ILLEGAL) ? fail_unexpected(p) : fail_at(p, here(p), "%s", message);
+}
+
+Node *fail_outside_module(Parser *p, uint32_t position, const char *message)
+{
+    p->met_module_syntax |= !p->failed;
+    return fail_at(p, position, "%s", message);
+}
+
+void fail_too_many_parameters(Parser *p, uint32_t position)
+{
+    fail_at(p, position, "Too many parameters in function definition (only %d allowed)",
+            MAX_PARAMETERS);
 }
 
 Variable *fail_redeclared(Parser *p, Name *name, uint32_t position)
@@ -236,6 +250,31 @@ FunctionNode *parse_program(Parser *p, ScopeKind kind, Grammar grammar, ScopeInf
         program->body = parse_body(p, TOKEN_END);
     }
     return end_program(p, program, outer);
+}
+
+/* It has no text, so it lies at the very start. */
+static Node *supplied_parameter(Parser *p, const char *utf8)
+{
+    String *string = string_from_text(p->vm, utf8);
+    if (!string)
+        return fail_at(p, 0, "The name of a parameter is too long");
+    Name *name = name_copy(&p->lexer.names, string_chars(p->vm, string));
+    return bind_name(p, name, 0, DECLARE_PARAMETER);
+}
+
+FunctionNode *parse_function_body_text(Parser *p, const char *const *parameters, bool is_strict)
+{
+    Grammar grammar = { .is_strict = is_strict, .allows_return = true, .allows_new_target = true };
+    FunctionNode *program = begin_program(p, SCOPE_FUNCTION, grammar);
+    NodeList list = { 0 };
+    for (; *parameters && list.count < MAX_PARAMETERS; parameters++)
+        node_list_append(&list, supplied_parameter(p, *parameters));
+    if (*parameters)
+        fail_too_many_parameters(p, 0);
+    program->parameters = list.first;
+    program->facts.parameter_count = program->facts.length = (uint16_t)list.count;
+    program->body = parse_body(p, TOKEN_END);
+    return end_program(p, program, NULL);
 }
 
 FunctionNode *parse_dynamic_function(Parser *p, uint32_t parameters_end)

@@ -33,6 +33,7 @@ typedef struct Parser {
     Vm *vm;
     FunctionSummaries *summaries;
     bool records_summaries; /* this is the first pass */
+    uint8_t dialect;        /* DIALECT_* */
     bool allows_import_meta;
     bool eval_keeps_vars; /* even if it is sloppy */
     uint32_t start;
@@ -46,19 +47,25 @@ typedef struct Parser {
 
     bool failed;
     bool ran_out_of_stack;
+    bool met_module_syntax; /* the error is an import, an export or import.meta out of place */
     uint32_t error_position;
     Buffer error; /* UTF-8 */
 } Parser;
 
-/* The parser must not move afterwards. `source` ends where parsing must. */
-void parser_init(Parser *p, Vm *vm, Chars source, uint32_t start, bool is_module,
-                 FunctionSummaries *summaries);
+/* The parser must not move afterwards. */
+void parser_init(Parser *p, Vm *vm, const Script *script, SourceRange range);
 void parser_free(Parser *p);
+
+#define MODULE_GRAMMAR \
+    ((Grammar){ .is_strict = true, .allows_await = true, .await_is_keyword = true })
 
 /* These resolve free names against `outer`, which may be NULL, and return NULL after an error. */
 
 /* A script, a module or eval code, as a function without parameters. */
 FunctionNode *parse_program(Parser *p, ScopeKind kind, Grammar grammar, ScopeInfo *outer);
+
+/* The whole text as a function's body. `parameters` ends with NULL. */
+FunctionNode *parse_function_body_text(Parser *p, const char *const *parameters, bool is_strict);
 
 /* A script that is exactly one parenthesized function, whose name it cannot see. */
 FunctionNode *parse_dynamic_function(Parser *p, uint32_t parameters_end);

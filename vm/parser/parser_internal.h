@@ -22,6 +22,8 @@ typedef enum KeyContext { KEY_IN_OBJECT, KEY_IN_CLASS } KeyContext;
 Node *fail_at(Parser *p, uint32_t position, const char *format, ...) PRINTF_LIKE(3);
 Node *fail_unexpected(Parser *p);
 Node *fail_expected(Parser *p, const char *message); /* unless the token is itself the problem */
+Node *fail_outside_module(Parser *p, uint32_t position, const char *message);
+void fail_too_many_parameters(Parser *p, uint32_t position);
 Variable *fail_redeclared(Parser *p, Name *name, uint32_t position); /* gives a placeholder */
 Variable *parser_declare(Parser *p, Name *name, VariableKind kind, uint32_t position);
 bool out_of_stack(Parser *p);

@@ -38,6 +38,11 @@ static void add_script(Coverage *coverage, Script *script)
     *place = script;
 }
 
+bool coverage_counts_blocks(const Vm *vm)
+{
+    return vm->coverage->has_blocks;
+}
+
 Value coverage_new_counter(Vm *vm, Script *script, uint32_t start, uint32_t end)
 {
     add_script(vm->coverage, script);

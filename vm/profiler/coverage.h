@@ -5,11 +5,8 @@
  * calls are read from its feedback, and it stays out of optimized code, which does not count them.
  */
 #pragma once
-#include "vm/core/bytecode/function_info.h"
+#include "vm/compiler/instrumentation.h"
 #include "vm/profiler/index_map.h"
-
-/* In place of an end: the code after a statement, up to the next range. */
-enum { COVERAGE_OPEN_END = 0 };
 
 typedef struct CoverageRange {
     uint32_t start, end;
@@ -34,9 +31,6 @@ typedef struct Coverage {
 /* Starting again changes the options, and zeroes the counts. */
 void coverage_start(Vm *vm, bool has_blocks, bool has_counts);
 void coverage_stop(Vm *vm);
-
-/* The operand of a Count. A function's first counter is of its calls. */
-Value coverage_new_counter(Vm *vm, Script *script, uint32_t start, uint32_t end);
 
 /* The first range is the function's. The others nest, and differ in count from what holds them. */
 typedef struct FunctionCoverage {

@@ -1,7 +1,7 @@
 /* counters.c: the counters of coverage. Their ranges are drawn as V8's are, since tools count each
  * range as a branch. Without coverage nothing is emitted. */
 #include "vm/compiler/generator/generator.h"
-#include "vm/profiler/coverage.h"
+#include "vm/compiler/instrumentation.h"
 #include "vm/unicode/unicode.h"
 
 /* A counter is never where a debugger stops for a statement. */
@@ -17,7 +17,7 @@ void count_calls(Generator *g)
 {
     if (!g->vm->coverage || g->unit->script->kind == SCRIPT_BUILTIN)
         return;
-    g->counts_blocks = g->vm->coverage->has_blocks;
+    g->counts_blocks = coverage_counts_blocks(g->vm);
     emit_counter(g, g->info->body_start, g->info->body_end);
 }
 

@@ -214,7 +214,7 @@ static bool plan_frame(Generator *g)
         g->coroutine = temporary(g);
     if (function->form == FORM_DERIVED_CONSTRUCTOR)
         g->return_value = temporary(g);
-    if (function->form == FORM_PROGRAM && function->scope->kind != SCOPE_MODULE)
+    if (function->scope->kind == SCOPE_SCRIPT || function->scope->kind == SCOPE_EVAL)
         g->completion = temporary(g);
     return maps_arguments;
 }

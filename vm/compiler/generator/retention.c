@@ -1,7 +1,7 @@
 /* retention.c: for a debugger, copies a scope's registers into its context as the scope is left.
  * See vm/debug/retention.h. None of this is emitted in a VM that has no debugger. */
 #include "vm/compiler/generator/generator.h"
-#include "vm/debug/debugger.h"
+#include "vm/compiler/instrumentation.h"
 
 static bool is_copied(const Generator *g, const Variable *variable)
 {
@@ -71,7 +71,7 @@ void retain_scopes(Generator *g, const Scope *kept, uint32_t position)
         JumpLabel done = { 0 };
         if (scope_defers_context(scope))
             BRANCH(g, &done, Same, scope->context_register, undefined(g), true);
-        EMIT(g, GetBinding, scratch, constant(g, VALUE(g->vm->debugger->retains_scopes)));
+        EMIT(g, GetBinding, scratch, constant(g, VALUE(debug_retention_switch(g->vm))));
         BRANCH(g, &done, Same, scratch, boolean(g, true), false);
         copy_registers(g, scope, position, scratch);
         bind(g, &done);

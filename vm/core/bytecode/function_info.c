@@ -1,6 +1,6 @@
 #include "vm/core/bytecode/scope_info.h"
+#include "vm/core/compiler.h"
 #include "vm/core/tiers.h"
-#include "vm/parser/describe.h"
 
 static void finalize_function_info(Vm *vm, Cell *cell)
 {
@@ -62,10 +62,5 @@ String *function_expression_at(Vm *vm, const FunctionInfo *info, uint32_t offset
         ROW_AT(info->bytecode->subjects, info->bytecode->subject_count, offset);
     if (!subject || subject->offset != offset)
         return NULL;
-    Buffer text = { 0 };
-    describe_expression(vm, &text, string_chars(vm, info->script->source),
-                        (SourceRange){ subject->start, subject->end }, info->script->summaries);
-    String *string = string_from_utf8(vm, buffer_text(&text), text.size);
-    buffer_free(&text);
-    return string;
+    return compiler_describe_expression(vm, info->script, subject->start, subject->end);
 }

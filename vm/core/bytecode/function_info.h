@@ -6,6 +6,14 @@
 
 typedef enum ScriptKind { SCRIPT_CLASSIC, SCRIPT_MODULE, SCRIPT_EVAL, SCRIPT_BUILTIN } ScriptKind;
 
+/* How a script's text is read. Zero is JavaScript, and each of the others implies the first. */
+enum {
+    DIALECT_TYPESCRIPT = 1,
+    DIALECT_AMBIENT = 2,        /* as if everything followed `declare` */
+    DIALECT_ASSIGNS_FIELDS = 4, /* class fields are assignments, and need an initializer */
+    DIALECT_KEEPS_IMPORTS = 8,  /* unless they are marked `type` */
+};
+
 struct Script {
     Cell cell;
     HEAP_REF(Realm) realm;
@@ -20,6 +28,7 @@ struct Script {
     struct FunctionSummaries *summaries; /* the parser's notes for compiling functions later */
     uint32_t id;
     uint8_t kind;      /* ScriptKind */
+    uint8_t dialect;   /* DIALECT_* */
     bool is_from_host; /* a SCRIPT_BUILTIN that is not the engine's own */
 };
 

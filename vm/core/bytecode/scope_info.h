@@ -12,6 +12,7 @@ typedef enum ScopeKind {
     SCOPE_FUNCTION, /* the parameters, and if they are simple the body's variables too */
     SCOPE_BODY,     /* of a function with other parameters, or of a static block */
     SCOPE_BLOCK,
+    SCOPE_NAMESPACE, /* the body of a TypeScript namespace or enum */
     SCOPE_CATCH,
     SCOPE_WITH,
     SCOPE_CLASS,
@@ -43,6 +44,10 @@ enum {
     VARIABLE_IN_BINDING = 2, /* that slot holds the Binding that has the value */
     VARIABLE_IS_FINAL = 4,   /* never changes once it is neither a hole nor undefined */
     VARIABLE_IS_STATIC = 8,  /* a private name */
+    /* That slot holds an object, and the value is its property of the variable's name or, with
+     * VARIABLE_HAS_KEY, of the name in the next slot. */
+    VARIABLE_IN_PROPERTY = 16,
+    VARIABLE_HAS_KEY = 32,
 };
 
 typedef struct VariableInfo {

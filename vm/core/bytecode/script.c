@@ -1,14 +1,12 @@
 /* script.c: a script's cell, and its lines. */
 #include "vm/core/bytecode/function_info.h"
+#include "vm/core/compiler.h"
 #include "vm/core/objects/string.h"
-#include "vm/parser/summaries.h"
 #include "vm/unicode/unicode.h"
 
 static void finalize_script(Vm *vm, Cell *cell)
 {
-    FunctionSummaries *summaries = ((Script *)cell)->summaries;
-    summaries_free(summaries);
-    free(summaries);
+    compiler_release_script((Script *)cell);
 }
 
 const CellClass script_class = {

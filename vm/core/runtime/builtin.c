@@ -2,7 +2,7 @@
 #include "vm/core/runtime/builtin.h"
 
 #include "vm/builtins/privates.h"
-#include "vm/compiler/compile.h"
+#include "vm/core/compiler.h"
 #include "vm/core/objects/storage.h"
 
 Key builtin_key(Vm *vm, const Builtin *builtin)

@@ -1,5 +1,5 @@
 /* Calls that C starts or prepares: entry frames, builtins, construction and coroutines. */
-#include "vm/compiler/compile.h"
+#include "vm/core/compiler.h"
 #include "vm/core/interpreter/interpreter.h"
 #include "vm/core/runtime/builtin.h"
 #include "vm/core/runtime/debug_hooks.h"

@@ -1,6 +1,6 @@
 /* dynamic_scope.c: eval, and the names that only running code can find.
  * A holder is the object of a `with`, or the one that keeps the variables added by sloppy evals. */
-#include "vm/compiler/compile.h"
+#include "vm/core/compiler.h"
 #include "vm/core/runtime/builtin.h"
 #include "vm/core/runtime/debug_hooks.h"
 
