@@ -5,9 +5,9 @@
 #include "protocol/remote_object.h"
 #include "protocol/runtime.h"
 #include "protocol/stack_trace.h"
-#include "vm/base/clock.h"
 #include "vm/core/objects/array_buffer.h"
 #include "vm/core/runtime/stack_trace.h"
+#include "vm/platform/clock.h"
 
 enum {
     MAX_HISTORY_MESSAGES = 1000,
@@ -140,7 +140,7 @@ static void publish(Inspector *inspector, ConsoleMessage header, size_t count,
                         arguments[i] ? arguments[i] : VALUE_UNDEFINED);
         header.bytes += MIN(estimate_size(arguments[i]), MAX_HISTORY_BYTES + 1 - header.bytes);
     }
-    header.timestamp = clock_ms(CLOCK_REALTIME);
+    header.timestamp = epoch_ms();
     ConsoleMessage *message = MEM_NEW(ConsoleMessage);
     *message = header;
     root_hold(vm, &message->values, VALUE(values));

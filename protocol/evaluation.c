@@ -6,9 +6,9 @@
 #include "protocol/runtime.h"
 #include "protocol/stack_trace.h"
 #include "protocol/values.h"
-#include "vm/base/clock.h"
 #include "vm/core/runtime/promise.h"
 #include "vm/debug/guard.h"
+#include "vm/platform/clock.h"
 
 /* A client may well send a request and leave; only one that runs on is abandoned. */
 enum { ABANDONED_AFTER_MS = 1000 };

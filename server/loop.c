@@ -8,7 +8,7 @@
 
 #include "vm/base/memory.h"
 #include "vm/base/reserve.h"
-#include "vm/base/thread.h"
+#include "vm/platform/thread.h"
 
 enum { TICK_NANOSECONDS = 500 * 1000 };
 
@@ -18,21 +18,21 @@ struct Loop {
     uv_loop_t uv;
     uv_async_t wake;
     uv_timer_t timeout;
-    pthread_mutex_t lock;
-    _Atomic(pthread_t) holder; /* 0 if none */
-    atomic_int contenders;     /* threads in loop_acquire, to which the watcher yields */
+    Mutex lock;
+    _Atomic(Thread) holder; /* 0 if none */
+    atomic_int contenders;  /* threads in loop_acquire, to which the watcher yields */
     bool timed_out;
     Reserve reserve, *holders_reserve;
 
     int tick; /* a timerfd, or -1 until the watcher runs */
     atomic_bool is_ticking;
     atomic_bool is_stopping;
-    pthread_t watcher;
+    Thread watcher;
 };
 
 static void hold(Loop *loop)
 {
-    loop->holder = pthread_self();
+    loop->holder = thread_current();
     loop->holders_reserve = reserve_switch(&loop->reserve);
 }
 
@@ -40,7 +40,7 @@ static void unlock(Loop *loop)
 {
     reserve_switch(loop->holders_reserve);
     loop->holder = 0;
-    pthread_mutex_unlock(&loop->lock);
+    mutex_unlock(&loop->lock);
 }
 
 static void start_tick(Loop *loop, long nanoseconds)
@@ -52,7 +52,7 @@ static void start_tick(Loop *loop, long nanoseconds)
  * 0 while libuv has changes that it has not yet passed on to the kernel. */
 static bool try_turn(Loop *loop, int *timeout_ms)
 {
-    if (loop->contenders || pthread_mutex_trylock(&loop->lock))
+    if (loop->contenders || !mutex_try_lock(&loop->lock))
         return false;
     hold(loop);
     uv_run(&loop->uv, UV_RUN_NOWAIT);
@@ -102,7 +102,7 @@ Loop *loop_new(void)
     }
     loop->tick = -1;
     loop->timeout.data = loop;
-    pthread_mutex_init(&loop->lock, NULL);
+    loop->lock = (Mutex)MUTEX_INIT;
     uv_timer_init(&loop->uv, &loop->timeout);
     error = -uv_async_init(&loop->uv, &loop->wake, NULL);
     if (!error)
@@ -125,14 +125,13 @@ void loop_free(Loop *loop)
     if (loop->tick >= 0) {
         loop->is_stopping = true;
         start_tick(loop, 1);
-        pthread_join(loop->watcher, NULL);
+        thread_join(loop->watcher);
         close(loop->tick);
     }
     uv_walk(&loop->uv, close_handle, NULL);
     while (uv_run(&loop->uv, UV_RUN_DEFAULT))
         continue;
     uv_loop_close(&loop->uv);
-    pthread_mutex_destroy(&loop->lock);
     reserve_free(&loop->reserve);
     free(loop);
 }
@@ -140,7 +139,7 @@ void loop_free(Loop *loop)
 uv_loop_t *loop_acquire(Loop *loop)
 {
     loop->contenders++;
-    pthread_mutex_lock(&loop->lock);
+    mutex_lock(&loop->lock);
     loop->contenders--;
     hold(loop);
     return &loop->uv;
@@ -181,7 +180,7 @@ void loop_wait(Loop *loop, const atomic_bool *ready, double timeout_ms)
 
 void loop_wake(Loop *loop)
 {
-    if (pthread_equal(loop->holder, pthread_self()))
+    if (loop->holder == thread_current())
         uv_stop(&loop->uv);
     else
         uv_async_send(&loop->wake);

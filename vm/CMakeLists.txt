@@ -1,17 +1,17 @@
-# Containers and text helpers with no knowledge of the engine; every layer may use them.
-file(GLOB base_sources CONFIGURE_DEPENDS base/*.c)
+# The system, containers and text helpers, with no knowledge of the engine; every layer may use them.
+file(GLOB base_sources CONFIGURE_DEPENDS platform/*.c base/*.c)
 add_library(vitro_base STATIC ${base_sources})
 target_link_libraries(vitro_base PUBLIC m Threads::Threads)
 
 file(GLOB_RECURSE vm_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
-set(left_out base ia32 x64 x86 jit optimizer)
+set(left_out platform base ia32 x64 x86 jit optimizer)
 set(libraries PkgConfig::TOMMATH Threads::Threads)
 pkg_check_modules(TOMMATH REQUIRED IMPORTED_TARGET GLOBAL libtommath)
 if(VITRO_JIT)
   if(VITRO_CPU_X64)
-    set(left_out base ia32)
+    set(left_out platform base ia32)
   else()
-    set(left_out base x64)
+    set(left_out platform base x64)
   endif()
   find_package(zydis CONFIG REQUIRED)
   list(APPEND libraries Zydis::Zydis)

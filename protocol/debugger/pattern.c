@@ -1,8 +1,8 @@
 #include "protocol/debugger/pattern.h"
 
-#include <time.h>
+#include "vm/platform/clock.h"
 
-enum { MATCH_SECONDS_MAX = 2, USUAL_GROUPS_MAX = 16 };
+enum { MATCH_MS_MAX = 2000, USUAL_GROUPS_MAX = 16 };
 
 /* Small enough to be there at any pause, and ample for the patterns that name files. */
 enum { COMPILER_STACK = 32 << 10 };
@@ -31,10 +31,10 @@ void pattern_free(Pattern *pattern)
 
 static bool has_time_left(void *data)
 {
-    time_t *deadline = data;
+    double *deadline = data;
     if (!*deadline)
-        *deadline = time(NULL) + MATCH_SECONDS_MAX;
-    return time(NULL) < *deadline;
+        *deadline = monotonic_ms() + MATCH_MS_MAX;
+    return monotonic_ms() < *deadline;
 }
 
 bool pattern_test(Pattern *pattern, Chars subject)
@@ -50,7 +50,7 @@ bool pattern_test(Pattern *pattern, Chars subject)
     int32_t usual[2 * USUAL_GROUPS_MAX];
     int32_t *captures =
         groups <= USUAL_GROUPS_MAX ? usual : mem_alloc(2 * sizeof *captures * groups);
-    time_t deadline = 0;
+    double deadline = 0;
     RegExpResult result = regexp_execute(*program, subject, 0, false, captures,
                                          &(RegExpPoll){ has_time_left, &deadline });
     if (captures != usual)

@@ -1,8 +1,8 @@
 /* The HeapProfiler domain. */
 #include "protocol/profiler/profiler.h"
 #include "protocol/remote_object.h"
-#include "vm/base/clock.h"
 #include "vm/core/runtime/realm.h"
+#include "vm/platform/clock.h"
 
 enum { ALLOCATION_INTERVAL_DEFAULT = 32768 };
 enum { SNAPSHOT_CHUNK, SNAPSHOT_PROGRESS, SPANS_CHANGED, SPAN_ENDED };
@@ -103,7 +103,7 @@ static void advance_timeline(CdpSession *session)
     buffer_free(&changes);
     Buffer *out = cdp_event_begin(session, CDP_HEAP_PROFILER, SPAN_ENDED);
     json_int(out, "lastSeenObjectId", VEC_LAST(&timeline->spans).last_id);
-    json_number(out, "timestamp", clock_ms(CLOCK_REALTIME));
+    json_number(out, "timestamp", epoch_ms());
     cdp_event_send(session);
 }
 

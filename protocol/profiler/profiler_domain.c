@@ -4,9 +4,9 @@
 #include "protocol/profiler/profiler.h"
 #include "protocol/remote_object.h"
 #include "protocol/stack_trace.h"
-#include "vm/base/clock.h"
 #include "vm/core/frames/frame_iterator.h"
 #include "vm/core/runtime/errors.h"
+#include "vm/platform/clock.h"
 #include "vm/profiler/coverage.h"
 
 enum { CONSOLE_PROFILES_MAX = 64 };

@@ -1,7 +1,7 @@
 #include "protocol/profiler/timeline.h"
 
 #include "protocol/json.h"
-#include "vm/base/clock.h"
+#include "vm/platform/clock.h"
 
 /* A span costs a full collection, so a large heap gets longer ones. */
 enum { SPAN_MS_MIN = 50, RUNNING_TIME_PER_COUNTING_TIME = 4 };

@@ -1,9 +1,10 @@
 /* host.c: the life of a program: its globals, its entry points, its loop and how it ends. */
+#include <math.h>
 #include <unistd.h>
 
 #include "server/host/files.h"
 #include "server/host/state.h"
-#include "vm/base/clock.h"
+#include "vm/platform/clock.h"
 
 static VitroValue queue_microtask(VitroVm *vm, const VitroCall *call)
 {
@@ -37,8 +38,7 @@ static const VitroMethod globals[] = {
 
 static void plain_sleep(void *data, double timeout_ms)
 {
-    struct timespec duration = timespec_from_ms(timeout_ms);
-    nanosleep(&duration, NULL);
+    sleep_ms(timeout_ms);
 }
 
 bool host_tier_from_name(const char *name, VitroTier *tier)

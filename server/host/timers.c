@@ -1,10 +1,11 @@
 /* timers.c: setTimeout, setInterval and `performance`. Timers fire only between scripts, from the
  * host's loop, so they wait while a debugger holds the program. */
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 
 #include "server/host/state.h"
-#include "vm/base/clock.h"
+#include "vm/platform/clock.h"
 
 enum { ONCE, REPEATING };
 
@@ -172,8 +173,7 @@ void install_timers(ScriptHost *host)
     host->start_ms = monotonic_ms();
     VitroValue performance = vitro_object(vm);
     vitro_define_methods(vm, performance, performance_methods, host);
-    vitro_define(vm, performance, "timeOrigin", vitro_number(vm, clock_ms(CLOCK_REALTIME)),
-                 VITRO_ENUMERABLE);
+    vitro_define(vm, performance, "timeOrigin", vitro_number(vm, epoch_ms()), VITRO_ENUMERABLE);
     vitro_define(vm, vitro_global(vm), "performance", performance, GLOBAL_ATTRIBUTES);
     vitro_define_methods(vm, vitro_global(vm), globals, host);
 }

@@ -4,7 +4,7 @@
 
 void mailbox_init(Mailbox *mailbox, void (*notify)(void *data), void *data)
 {
-    *mailbox = (Mailbox){ .lock = PTHREAD_MUTEX_INITIALIZER, .notify = notify, .data = data };
+    *mailbox = (Mailbox){ .lock = MUTEX_INIT, .notify = notify, .data = data };
 }
 
 static void post(VitroSession *session, Mail *mail, MailKind kind, Buffer message)
@@ -12,11 +12,11 @@ static void post(VitroSession *session, Mail *mail, MailKind kind, Buffer messag
     Mailbox *mailbox = session->mailbox;
     *mail = (Mail){ .kind = kind, .session = session, .message = message };
     session->queued_bytes += sizeof *mail + message.capacity;
-    pthread_mutex_lock(&mailbox->lock);
+    mutex_lock(&mailbox->lock);
     *(mailbox->first ? &mailbox->last->next : &mailbox->first) = mail;
     mailbox->last = mail;
     mailbox->notify(mailbox->data);
-    pthread_mutex_unlock(&mailbox->lock);
+    mutex_unlock(&mailbox->lock);
 }
 
 VitroSession *mailbox_open_session(Mailbox *mailbox, VitroReceive *receive, CdpSend *take,
@@ -56,11 +56,11 @@ void vitro_session_close(VitroSession *session)
 
 static Mail *take(Mailbox *mailbox)
 {
-    pthread_mutex_lock(&mailbox->lock);
+    mutex_lock(&mailbox->lock);
     Mail *mail = mailbox->first;
     if (mail)
         mailbox->first = mail->next;
-    pthread_mutex_unlock(&mailbox->lock);
+    mutex_unlock(&mailbox->lock);
     return mail;
 }
 

@@ -1,10 +1,10 @@
 /* mailbox.h: carries what clients do, in order, from any thread to a VM's thread. */
 #pragma once
-#include <pthread.h>
 #include <stdatomic.h>
 #include <vitro-server.h>
 
 #include "protocol/inspector.h"
+#include "vm/platform/thread.h"
 
 typedef enum MailKind { MAIL_OPEN, MAIL_MESSAGE, MAIL_CLOSE } MailKind;
 
@@ -16,7 +16,7 @@ typedef struct Mail {
 } Mail;
 
 typedef struct Mailbox {
-    pthread_mutex_t lock;
+    Mutex lock;
     Mail *first, *last;
 
     /* Called after each post with `lock` held, so that the mailbox cannot be freed under it. */

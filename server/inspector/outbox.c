@@ -3,7 +3,7 @@
 #include <endian.h>
 #include <netinet/tcp.h>
 
-#include "vm/base/clock.h"
+#include "vm/platform/clock.h"
 
 enum {
     HEADER_SIZE = sizeof(size_t) + LWS_PRE,
@@ -13,15 +13,15 @@ enum {
 
 void outbox_init(Outbox *outbox)
 {
-    *outbox = (Outbox){ .lock = PTHREAD_MUTEX_INITIALIZER, .drained = PTHREAD_COND_INITIALIZER };
+    *outbox = (Outbox){ .lock = MUTEX_INIT };
+    condvar_init(&outbox->drained);
 }
 
 void outbox_free(Outbox *outbox)
 {
     buffer_free(&outbox->filling);
     buffer_free(&outbox->sending);
-    pthread_cond_destroy(&outbox->drained);
-    pthread_mutex_destroy(&outbox->lock);
+    condvar_destroy(&outbox->drained);
 }
 
 static void give_up(Outbox *outbox, Loop *loop, OutboxFault fault)
@@ -34,10 +34,10 @@ static void give_up(Outbox *outbox, Loop *loop, OutboxFault fault)
 
 static void wait_for_room(Outbox *outbox, Loop *loop, int timeout_ms)
 {
-    struct timespec deadline = timespec_from_ms(monotonic_ms() + timeout_ms);
+    double deadline = monotonic_ms() + timeout_ms;
     loop_wake(loop);
     while (outbox->filling.size > OUTBOX_LIMIT && !outbox->is_shut) {
-        if (pthread_cond_clockwait(&outbox->drained, &outbox->lock, CLOCK_MONOTONIC, &deadline))
+        if (!condvar_wait(&outbox->drained, &outbox->lock, deadline))
             give_up(outbox, loop, OUTBOX_STALLED);
     }
 }
@@ -68,7 +68,7 @@ static bool add_record(Buffer *records, Buffer *message)
 
 void outbox_push(Outbox *outbox, Loop *loop, int timeout_ms, Buffer *message)
 {
-    pthread_mutex_lock(&outbox->lock);
+    mutex_lock(&outbox->lock);
     if (outbox->filling.size > OUTBOX_LIMIT && !outbox->is_shut)
         wait_for_room(outbox, loop, timeout_ms);
     if (!outbox->is_shut && !add_record(&outbox->filling, message))
@@ -77,15 +77,15 @@ void outbox_push(Outbox *outbox, Loop *loop, int timeout_ms, Buffer *message)
         outbox->has_news = true;
         loop_wake_soon(loop);
     }
-    pthread_mutex_unlock(&outbox->lock);
+    mutex_unlock(&outbox->lock);
 }
 
 void outbox_shut(Outbox *outbox)
 {
-    pthread_mutex_lock(&outbox->lock);
+    mutex_lock(&outbox->lock);
     outbox->is_shut = true;
-    pthread_cond_signal(&outbox->drained);
-    pthread_mutex_unlock(&outbox->lock);
+    condvar_signal(&outbox->drained);
+    mutex_unlock(&outbox->lock);
 }
 
 static void swap_buffers(Outbox *outbox)
@@ -93,11 +93,11 @@ static void swap_buffers(Outbox *outbox)
     Buffer empty = outbox->sending;
     empty.size = 0;
     outbox->sent = 0;
-    pthread_mutex_lock(&outbox->lock);
+    mutex_lock(&outbox->lock);
     outbox->sending = outbox->filling;
     outbox->filling = empty;
-    pthread_cond_signal(&outbox->drained);
-    pthread_mutex_unlock(&outbox->lock);
+    condvar_signal(&outbox->drained);
+    mutex_unlock(&outbox->lock);
 }
 
 static size_t next_size(const Outbox *outbox)

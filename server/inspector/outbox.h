@@ -2,10 +2,10 @@
  * gets ahead of its client waits for it, and gives the client up if that takes too long. */
 #pragma once
 #include <libwebsockets.h>
-#include <pthread.h>
 
 #include "server/loop.h"
 #include "vm/base/buffer.h"
+#include "vm/platform/thread.h"
 
 enum { OUTBOX_LIMIT = 4 << 20 };
 
@@ -13,8 +13,8 @@ typedef enum OutboxFault { OUTBOX_SOUND, OUTBOX_STALLED, OUTBOX_OUT_OF_MEMORY } 
 
 /* Both buffers hold records: a size, the room that lws_write needs, and the message. */
 typedef struct Outbox {
-    pthread_mutex_t lock;
-    pthread_cond_t drained;
+    Mutex lock;
+    CondVar drained;
     Buffer filling;       /* under `lock` */
     atomic_bool has_news; /* `filling` or `fault` has changed */
     _Atomic(OutboxFault) fault;

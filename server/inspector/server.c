@@ -5,7 +5,7 @@
 
 #include "server/inspector/connection.h"
 #include "server/inspector/error.h"
-#include "vm/base/clock.h"
+#include "vm/platform/clock.h"
 
 enum {
     DEFAULT_STALL_TIMEOUT_MS = 10000,

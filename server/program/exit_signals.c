@@ -5,14 +5,14 @@
 #include <unistd.h>
 
 #include "vm/base/memory.h"
-#include "vm/base/thread.h"
+#include "vm/platform/thread.h"
 
 struct ExitSignals {
     VitroVm *vm;
     void (*last_job)(void *data);
     void *data;
     sigset_t caught;
-    pthread_t thread;
+    Thread thread;
     atomic_int received; /* 0 for none */
 };
 
@@ -77,7 +77,7 @@ void exit_signals_release(ExitSignals *signals)
     if (!signals)
         return;
     pthread_cancel(signals->thread);
-    pthread_join(signals->thread, NULL);
+    thread_join(signals->thread);
     end_by(signals);
     free(signals);
 }

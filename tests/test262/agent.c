@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "tests/test262/realm.h"
-#include "vm/base/clock.h"
+#include "vm/platform/clock.h"
 
 typedef struct Agent {
     Cluster *cluster;

@@ -1,10 +1,10 @@
 /* api.h: the state and the helpers that the files behind vitro.h share. */
 #pragma once
-#include <pthread.h>
 
 #include "vm/api/convert.h"
 #include "vm/core/runtime/builtin.h"
 #include "vm/modules/module.h"
+#include "vm/platform/thread.h"
 
 typedef struct InterruptRequest {
     VitroInterrupt *callback;
@@ -20,7 +20,7 @@ typedef struct Api {
     Root roots; /* the head of a ring of VitroRoots, which outlives the heap's finalizers */
     VitroLoader loader;
     ModuleLoader module_loader;
-    pthread_mutex_t lock; /* guards `requests` */
+    Mutex lock; /* guards `requests` */
     VEC(InterruptRequest) requests;
     struct Watchdog *watchdog;
 } Api;

@@ -1,16 +1,18 @@
 /* interrupts.c: reaching a running script from outside: callbacks, termination, the time limit. */
+#include <math.h>
+
 #include "vm/api/api.h"
-#include "vm/base/clock.h"
-#include "vm/base/thread.h"
 #include "vm/debug/debugger.h"
+#include "vm/platform/clock.h"
+#include "vm/platform/thread.h"
 
 /* The watchdog's thread only rings an alarm. The VM's thread then sees whether the same outermost
  * call is still running, and sets the next alarm; so an idle VM causes no wake-ups. */
 typedef struct Watchdog {
     Vm *vm;
-    pthread_t thread;
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
+    Thread thread;
+    Mutex lock;
+    CondVar changed;
     double alarm_ms; /* infinity while none is set */
     bool must_stop;
 
@@ -32,21 +34,21 @@ static int32_t find_request(const Api *api, VitroInterrupt *callback, const void
 void vitro_interrupt(VitroVm *vm, VitroInterrupt *callback, void *data)
 {
     Api *api = vm_from_api(vm)->api;
-    pthread_mutex_lock(&api->lock);
+    mutex_lock(&api->lock);
     if (find_request(api, callback, data) < 0)
         VEC_PUSH(&api->requests, (InterruptRequest){ callback, data });
-    pthread_mutex_unlock(&api->lock);
+    mutex_unlock(&api->lock);
     vm_request_interrupt(vm_from_api(vm), INTERRUPT_HOST);
 }
 
 void vitro_cancel_interrupt(VitroVm *vm, VitroInterrupt *callback, void *data)
 {
     Api *api = vm_from_api(vm)->api;
-    pthread_mutex_lock(&api->lock);
+    mutex_lock(&api->lock);
     int32_t index = find_request(api, callback, data);
     if (index >= 0)
         VEC_REMOVE(&api->requests, (uint32_t)index);
-    pthread_mutex_unlock(&api->lock);
+    mutex_unlock(&api->lock);
 }
 
 /* Serves one request and leaves the rest to the next check, which may be inside this callback or
@@ -55,14 +57,14 @@ static void serve_request(Vm *vm, void *data)
 {
     Api *api = data;
     InterruptRequest request = { 0 };
-    pthread_mutex_lock(&api->lock);
+    mutex_lock(&api->lock);
     if (api->requests.count) {
         request = api->requests.items[0];
         VEC_REMOVE(&api->requests, 0);
     }
     if (api->requests.count)
         vm_request_interrupt(vm, INTERRUPT_HOST);
-    pthread_mutex_unlock(&api->lock);
+    mutex_unlock(&api->lock);
     if (request.callback)
         request.callback(vm_to_api(vm), request.data);
 }
@@ -79,11 +81,11 @@ VitroValue vitro_abort(VitroVm *vm)
 
 static void set_alarm(Watchdog *dog, double alarm_ms, bool must_stop)
 {
-    pthread_mutex_lock(&dog->lock);
+    mutex_lock(&dog->lock);
     dog->alarm_ms = alarm_ms;
     dog->must_stop = must_stop;
-    pthread_cond_signal(&dog->changed);
-    pthread_mutex_unlock(&dog->lock);
+    condvar_signal(&dog->changed);
+    mutex_unlock(&dog->lock);
 }
 
 static void check_time(VitroVm *api_vm, void *data)
@@ -105,30 +107,24 @@ static void check_time(VitroVm *api_vm, void *data)
 static void *watch(void *data)
 {
     Watchdog *dog = data;
-    pthread_mutex_lock(&dog->lock);
+    mutex_lock(&dog->lock);
     while (!dog->must_stop) {
-        double alarm = dog->alarm_ms;
-        if (isinf(alarm)) {
-            pthread_cond_wait(&dog->changed, &dog->lock);
-        } else if (monotonic_ms() < alarm) {
-            struct timespec until = timespec_from_ms(alarm);
-            pthread_cond_clockwait(&dog->changed, &dog->lock, CLOCK_MONOTONIC, &until);
+        if (monotonic_ms() < dog->alarm_ms) {
+            condvar_wait(&dog->changed, &dog->lock, dog->alarm_ms);
         } else {
             dog->alarm_ms = INFINITY;
             vitro_interrupt(vm_to_api(dog->vm), check_time, dog);
         }
     }
-    pthread_mutex_unlock(&dog->lock);
+    mutex_unlock(&dog->lock);
     return NULL;
 }
 
 static Watchdog *watchdog_start(Vm *vm)
 {
     Watchdog *dog = MEM_NEW(Watchdog);
-    *dog = (Watchdog){ .vm = vm,
-                       .lock = PTHREAD_MUTEX_INITIALIZER,
-                       .changed = PTHREAD_COND_INITIALIZER,
-                       .alarm_ms = INFINITY };
+    *dog = (Watchdog){ .vm = vm, .lock = MUTEX_INIT, .alarm_ms = INFINITY };
+    condvar_init(&dog->changed);
     int error = thread_start(&dog->thread, watch, dog);
     if (!error)
         return dog;
@@ -153,7 +149,7 @@ bool vitro_set_time_limit(VitroVm *api_vm, double milliseconds)
 
 void interrupts_init(Vm *vm)
 {
-    pthread_mutex_init(&vm->api->lock, NULL);
+    vm->api->lock = (Mutex)MUTEX_INIT;
     /* Another thread has no reserve to fall back on. */
     VEC_RESERVE(&vm->api->requests, USUAL_REQUESTS_MAX);
     vm->interrupt_handler = serve_request;
@@ -165,7 +161,7 @@ void interrupts_destroy(Vm *vm)
     Watchdog *dog = vm->api->watchdog;
     if (dog) {
         set_alarm(dog, INFINITY, true);
-        pthread_join(dog->thread, NULL);
+        thread_join(dog->thread);
         free(dog);
     }
     VEC_FREE(&vm->api->requests);

@@ -1,8 +1,7 @@
 #include "vm/base/reserve.h"
 
-#include <sys/mman.h>
-
 #include "vm/base/memory.h"
+#include "vm/platform/pages.h"
 
 /* Enough to map a chunk of the heap, and for the tables of a collection. Never touched, so it
  * costs address space and commit charge, which are what the system refuses, and no pages. */
@@ -14,10 +13,7 @@ static _Thread_local Reserve *current;
 bool reserve_fill(Reserve *reserve)
 {
     while (reserve->count < RESERVE_PARTS) {
-        void *part =
-            mmap(NULL, PART_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        if (part == MAP_FAILED)
-            return false;
+        void *part = NEED_OR(pages_map(PART_SIZE), false);
         reserve->parts[reserve->count++] = part;
     }
     return true;
@@ -25,7 +21,7 @@ bool reserve_fill(Reserve *reserve)
 
 static void release_part(Reserve *reserve)
 {
-    munmap(reserve->parts[--reserve->count], PART_SIZE);
+    pages_unmap(reserve->parts[--reserve->count], PART_SIZE);
 }
 
 void reserve_free(Reserve *reserve)

@@ -1,12 +1,11 @@
 /* The Date constructor and prototype. */
 #include "vm/core/objects/date.h"
 
-#include <time.h>
-
 #include "vm/core/runtime/builtin.h"
 #include "vm/date/calendar.h"
 #include "vm/date/date_format.h"
 #include "vm/date/date_parse.h"
+#include "vm/platform/clock.h"
 #include "vm/unicode/unicode.h"
 
 /* The variant of a getter or setter is its first DateField, and these. */
@@ -16,10 +15,7 @@ static double current_time(const Host *host)
 {
     if (host->now)
         return time_clip(floor(host->now(host->data)));
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    int32_t milliseconds = (int32_t)(now.tv_nsec / 1000000);
-    return (double)now.tv_sec * MS_PER_SECOND + milliseconds;
+    return floor(epoch_ms());
 }
 
 static Value format_time(Vm *vm, double time, DateFormat format)

@@ -2,6 +2,7 @@
 #include "vm/base/float16.h"
 #include "vm/builtins/numeric.h"
 #include "vm/core/runtime/arithmetic.h"
+#include "vm/platform/random.h"
 
 static double sign(double number)
 {
@@ -92,11 +93,7 @@ static Value math_hypot(Vm *vm, const Args *args)
 
 static uint64_t random_seed(const Host *host)
 {
-    if (host->random_seed)
-        return host->random_seed(host->data);
-    uint64_t seed;
-    arc4random_buf(&seed, sizeof seed);
-    return seed;
+    return host->random_seed ? host->random_seed(host->data) : system_random_seed();
 }
 
 /* Steele, Lea and Flood's SplitMix64: a counter, scrambled. */

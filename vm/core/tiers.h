@@ -45,7 +45,7 @@ void jit_describe_inlined(FrameIterator *it);
 
 /* For a StackCopy. The first gives the frame register and fills in the copy's addresses, if the
  * signal came in generated code. The second is false unless the pc is in code of `it->info`. */
-const Frame *jit_interrupted_frame(const Vm *vm, const ucontext_t *context, StackCopy *copy);
+const Frame *jit_interrupted_frame(const Vm *vm, const SignalContext *context, StackCopy *copy);
 bool jit_describe_any_pc(FrameIterator *it);
 void jit_describe_outer_origin(FrameIterator *it);
 

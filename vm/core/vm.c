@@ -1,9 +1,6 @@
 /* A VM's life, its stacks, its roots and its interrupts. */
 #include "vm/core/vm.h"
 
-#include <pthread.h>
-#include <sys/mman.h>
-
 #include "vm/core/heap/heap_state.h"
 #include "vm/core/interpreter/interpreter.h"
 #include "vm/core/objects/bigint.h"
@@ -13,6 +10,8 @@
 #include "vm/core/runtime/realm.h"
 #include "vm/core/runtime/waiters.h"
 #include "vm/core/tiers.h"
+#include "vm/platform/pages.h"
+#include "vm/platform/stack.h"
 
 enum {
     STACK_SIZE_DEFAULT = 256 * 1024 * sizeof(Value),
@@ -25,11 +24,8 @@ enum {
 static bool map_stack(Vm *vm)
 {
     size_t size = vm->options.stack_size ? vm->options.stack_size : STACK_SIZE_DEFAULT;
-    size = ALIGN_UP(size, 4096) + STACK_RESERVE;
-    void *stack = mmap(NULL, size, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (stack == MAP_FAILED)
-        return false;
+    size = ALIGN_UP(size, page_size()) + STACK_RESERVE;
+    void *stack = NEED_OR(pages_map_sparse(size), false);
     vm->stack_limit = vm->stack_floor = (uintptr_t)stack + STACK_RESERVE;
     vm->stack_top = (uintptr_t)stack + size;
     return true;
@@ -37,18 +33,9 @@ static bool map_stack(Vm *vm)
 
 void vm_adopt_thread(Vm *vm)
 {
-    /* For the main thread the C library reads /proc to answer, so each thread asks once. */
-    static _Thread_local void *base;
-    static _Thread_local size_t size;
-    if (!size) {
-        pthread_attr_t attributes;
-        if (pthread_getattr_np(pthread_self(), &attributes))
-            mem_fail();
-        pthread_attr_getstack(&attributes, &base, &size);
-        pthread_attr_destroy(&attributes);
-    }
-    size_t usable = MIN(size, (size_t)NATIVE_STACK_MAX);
-    vm->native_stack_top = (uintptr_t)base + size;
+    StackBounds stack = thread_stack();
+    size_t usable = MIN(stack.high - stack.low, (size_t)NATIVE_STACK_MAX);
+    vm->native_stack_top = stack.high;
     vm->native_stack_limit =
         vm->native_stack_top - usable + MIN((size_t)NATIVE_STACK_RESERVE, usable / 4);
 }
@@ -108,7 +95,7 @@ void vm_free(Vm *vm)
     heap_destroy(vm);
     reserve_free(&vm->memory_reserve);
     uintptr_t base = vm->stack_floor - STACK_RESERVE;
-    munmap((void *)base, vm->stack_top - base);
+    pages_unmap((void *)base, vm->stack_top - base);
     free(vm);
 }
 

@@ -1,8 +1,8 @@
 /* vm.h: one virtual machine. Everything mutable in the engine hangs from here. */
 #pragma once
 #include <stdatomic.h>
-#include <sys/queue.h>
 
+#include "vm/base/list.h"
 #include "vm/base/reserve.h"
 #include "vm/core/heap/heap.h"
 #include "vm/core/objects/atoms.h"
@@ -102,9 +102,9 @@ struct Vm {
     uint32_t last_script_id;
 
     uint32_t last_realm_id;
-    bool is_preparing_stack;                 /* inside Error.prepareStackTrace */
-    Root symbol_registry;                    /* of Symbol.for; made on first use */
-    TAILQ_HEAD(WaiterQueue, Waiter) waiters; /* of Atomics.waitAsync */
+    bool is_preparing_stack; /* inside Error.prepareStackTrace */
+    Root symbol_registry;    /* of Symbol.for; made on first use */
+    List waiters;            /* of Atomics.waitAsync */
 
     /* Where the last value that is no Error was thrown. `value` is only ever compared. */
     struct {

@@ -1,6 +1,5 @@
 #include "vm/jit/code.h"
 
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "vm/optimizer/optimizer.h"
@@ -59,23 +58,11 @@ static FILE *open_perf_map(void)
 bool code_region_open(Vm *vm)
 {
     size_t size = vm->options.code_size ? vm->options.code_size : CODE_REGION_DEFAULT;
-    uint8_t *executable =
-        mmap(NULL, size, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (executable == MAP_FAILED)
+    CodePages pages;
+    if (!code_pages_map(&pages, size))
         return false;
-    /* Growing none of a shared mapping maps its pages again. Unlike a memfd, this is memory that
-     * `perf` looks up in a perf map. */
-    uint8_t *writable = mremap(executable, 0, size, MREMAP_MAYMOVE);
-    if (writable == MAP_FAILED || mprotect(writable, size, PROT_READ | PROT_WRITE)) {
-        if (writable != MAP_FAILED)
-            munmap(writable, size);
-        munmap(executable, size);
-        return false;
-    }
     Jit *jit = vm->jit = MEM_NEW(Jit);
-    jit->executable = executable;
-    jit->writable = writable;
-    jit->region_size = size;
+    jit->pages = pages;
     jit->perf_map = vm->options.perf_map ? open_perf_map() : NULL;
     heap_add_roots(vm, (RootSet){ trace_stubs, remove_dead_code, jit });
     return true;
@@ -93,8 +80,7 @@ void code_region_close(Vm *vm)
     VEC_FREE(&jit->doubles);
     if (jit->perf_map)
         fclose(jit->perf_map);
-    munmap(jit->executable, jit->region_size);
-    munmap(jit->writable, jit->region_size);
+    code_pages_unmap(&jit->pages);
     free(jit);
     vm->jit = NULL;
 }
@@ -104,10 +90,11 @@ static const uint8_t *find_gap(Jit *jit, size_t size)
 {
     for (;; jit->rover++) {
         const Code *before = jit->rover ? jit->map.items[jit->rover - 1] : NULL;
-        const uint8_t *start = before ? before->start + footprint(before->size) : jit->executable;
+        const uint8_t *start =
+            before ? before->start + footprint(before->size) : jit->pages.executable;
         bool is_last = jit->rover == jit->map.count;
         const uint8_t *end =
-            is_last ? jit->executable + jit->region_size : jit->map.items[jit->rover]->start;
+            is_last ? jit->pages.executable + jit->pages.size : jit->map.items[jit->rover]->start;
         if ((size_t)(end - start) >= size)
             return start;
         if (is_last)
@@ -135,6 +122,14 @@ static void write_perf_entry(Vm *vm, const Code *code)
     buffer_free(&name);
 }
 
+static uint8_t *begin_write(Vm *vm, const uint8_t *code, size_t size)
+{
+    uint8_t *writable;
+    while (!(writable = code_pages_begin_write(&vm->jit->pages, code, size)))
+        reserve_spend(&vm->memory_reserve);
+    return writable;
+}
+
 Code *code_install(Vm *vm, Assembler *assembler, CodeKind kind, FunctionInfo *info,
                    const char *name)
 {
@@ -146,9 +141,10 @@ Code *code_install(Vm *vm, Assembler *assembler, CodeKind kind, FunctionInfo *in
     code->size = assembler->size;
     code->start = find_gap(jit, footprint(code->size));
     if (code->start) {
-        uint8_t *writable = jit->writable + (code->start - jit->executable);
+        uint8_t *writable = begin_write(vm, code->start, footprint(code->size));
         x86_link(assembler, writable, code->start);
         memset(writable + code->size, TRAP, footprint(code->size) - code->size);
+        code_pages_end_write(code->start, footprint(code->size));
         VEC_PUSH(&jit->map, code);
         Code **place = &jit->map.items[jit->rover++];
         memmove(place + 1, place, (jit->map.count - jit->rover) * sizeof(Code *));
@@ -162,7 +158,8 @@ Code *code_install(Vm *vm, Assembler *assembler, CodeKind kind, FunctionInfo *in
 
 void code_patch(Vm *vm, const Code *code, uint32_t offset, const void *bytes, size_t count)
 {
-    memcpy(vm->jit->writable + (code->start - vm->jit->executable) + offset, bytes, count);
+    memcpy(begin_write(vm, code->start + offset, count), bytes, count);
+    code_pages_end_write(code->start + offset, count);
 }
 
 static Code *search_map(const Jit *jit, const uint8_t *address)

@@ -1,10 +1,10 @@
-/* code.h: generated code, the region that it lives in, and the map from an address to it.
- * The region is mapped twice, so no address is both writable and executable. */
+/* code.h: generated code, the region that it lives in, and the map from an address to it. */
 #pragma once
 #include <stdio.h>
 
 #include "vm/core/runtime/feedback.h"
 #include "vm/jit/stubs.h"
+#include "vm/platform/code_pages.h"
 
 typedef enum CodeKind { CODE_STUB, CODE_BASELINE, CODE_OPTIMIZED, CODE_REGEXP } CodeKind;
 
@@ -42,8 +42,7 @@ typedef struct CodeCacheEntry {
 
 typedef struct Jit {
     const void *target; /* where STUB_ADOPT_FRAME goes */
-    uint8_t *executable, *writable;
-    size_t region_size;
+    CodePages pages;
     VEC(Code *) map; /* by address; weak but for the stubs, which come first */
     uint32_t stub_count;
     uint32_t rover; /* no gap before this entry is worth trying */

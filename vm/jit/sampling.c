@@ -3,25 +3,15 @@
 #include "vm/core/tiers.h"
 #include "vm/optimizer/tables.h"
 
-#ifdef __x86_64__
-enum { SIGNAL_PC = REG_RIP, SIGNAL_FRAME = REG_RBP, SIGNAL_STACK = REG_RSP };
-#else
-enum { SIGNAL_PC = REG_EIP, SIGNAL_FRAME = REG_EBP, SIGNAL_STACK = REG_ESP };
-#endif
-
-/* NOLINTNEXTLINE(misc-redundant-expression) */
-_Static_assert(R_FRAME == RBP, "the frame register is read from the signal's context");
-
 __attribute__((no_sanitize("address"))) const Frame *
-jit_interrupted_frame(const Vm *vm, const ucontext_t *context, StackCopy *copy)
+jit_interrupted_frame(const Vm *vm, const SignalContext *context, StackCopy *copy)
 {
-    const greg_t *registers = context->uc_mcontext.gregs;
-    uintptr_t pc = registers[SIGNAL_PC];
-    if (!vm->jit || pc - (uintptr_t)vm->jit->executable >= vm->jit->region_size)
+    uintptr_t pc = signal_context_pc(context);
+    if (!vm->jit || !code_pages_hold(&vm->jit->pages, pc))
         return NULL;
     copy->pc = (const void *)(pc + 1);
-    copy->native_top = *(const void *const *)registers[SIGNAL_STACK];
-    return (const Frame *)registers[SIGNAL_FRAME];
+    copy->native_top = *(const void *const *)signal_context_stack(context);
+    return (const Frame *)signal_context_register(context, R_FRAME);
 }
 
 static uint32_t origin_at(const OptimizedTables *tables, uint32_t pc)

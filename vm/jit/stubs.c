@@ -206,7 +206,7 @@ static void generate_instruction_stub(Masm *m, Opcode opcode)
 bool stubs_generate(Vm *vm)
 {
     enum { STUBS_SIZE_MAX = 64 * 1024 };
-    if (vm->jit->region_size < STUBS_SIZE_MAX)
+    if (vm->jit->pages.size < STUBS_SIZE_MAX)
         return false;
     Masm *m = &(Masm){ .vm = vm };
     generate_interpreter_stubs(m);

@@ -1,6 +1,6 @@
 #include "vm/profiler/cpu_profile.h"
 
-#include "vm/base/clock.h"
+#include "vm/platform/clock.h"
 #include "vm/profiler/ticker.h"
 
 typedef struct Sampler {

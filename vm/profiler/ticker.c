@@ -1,20 +1,19 @@
 #include "vm/profiler/ticker.h"
 
 #include <errno.h>
-#include <semaphore.h>
-#include <signal.h>
-#include <sys/prctl.h>
-#include <unistd.h>
 
-#include "vm/base/clock.h"
-#include "vm/base/thread.h"
+#include "vm/platform/clock.h"
+#include "vm/platform/thread.h"
 
 enum { BUFFER_SIZE = 2 << 20, TICK_SIZE_MAX = sizeof(Tick) + STACK_COPY_SIZE_MAX };
 
 struct Ticker {
+    SignalTarget target; /* first */
     Vm *vm;
-    pthread_t sampled, thread;
-    sem_t stop;
+    Thread thread;
+    Mutex lock;
+    CondVar stop;
+    bool must_stop;
     double interval_ms;
     atomic_bool is_idle;
     atomic_bool was_idle; /* at the latest tick */
@@ -27,12 +26,9 @@ static size_t tick_size(const Tick *tick)
     return ALIGN_UP(offsetof(Tick, stack) + stack_copy_size(&tick->stack), _Alignof(Tick));
 }
 
-/* Another process can send any value with its signal. */
-static void on_signal(int number, siginfo_t *info, void *context)
+static void on_signal(SignalTarget *target, const SignalContext *context)
 {
-    if (info->si_code != SI_QUEUE || info->si_pid != getpid())
-        return;
-    Ticker *ticker = info->si_value.sival_ptr;
+    Ticker *ticker = (Ticker *)target;
     size_t used = ticker->used;
     if (used > BUFFER_SIZE - TICK_SIZE_MAX)
         return;
@@ -52,34 +48,34 @@ static void on_signal(int number, siginfo_t *info, void *context)
 static void *send_signals(void *data)
 {
     Ticker *ticker = data;
-    prctl(PR_SET_TIMERSLACK, 1000UL);
-    for (double due = monotonic_ms();;) {
+    thread_wake_punctually();
+    mutex_lock(&ticker->lock);
+    for (double due = monotonic_ms(); !ticker->must_stop;) {
         double now = monotonic_ms();
         due = (now - due < ticker->interval_ms ? due : now) + ticker->interval_ms;
-        struct timespec deadline = timespec_from_ms(due);
-        if (!sem_clockwait(&ticker->stop, CLOCK_MONOTONIC, &deadline))
-            return NULL;
-        if (!ticker->is_idle || !ticker->was_idle)
-            pthread_sigqueue(ticker->sampled, SIGPROF, (union sigval){ .sival_ptr = ticker });
+        if (!condvar_wait(&ticker->stop, &ticker->lock, due) &&
+            (!ticker->is_idle || !ticker->was_idle))
+            signal_send(&ticker->target);
     }
+    mutex_unlock(&ticker->lock);
+    return NULL;
 }
 
 static void ticker_free(Ticker *ticker)
 {
-    sem_destroy(&ticker->stop);
+    condvar_destroy(&ticker->stop);
     free(ticker);
 }
 
-/* The handler stays installed afterwards, since other VMs may be using it. */
 Ticker *ticker_start(Vm *vm, uint32_t interval_us)
 {
     Ticker *ticker = MEM_NEW(Ticker);
     ticker->vm = vm;
-    ticker->sampled = pthread_self();
+    ticker->lock = (Mutex)MUTEX_INIT;
     ticker->interval_ms = interval_us / 1e3;
-    sem_init(&ticker->stop, 0, 0);
-    struct sigaction action = { .sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART };
-    sigaction(SIGPROF, &action, NULL);
+    condvar_init(&ticker->stop);
+    ticker->target.handle = on_signal;
+    signal_target_adopt(&ticker->target);
     int error = thread_start(&ticker->thread, send_signals, ticker);
     if (!error)
         return ticker;
@@ -90,11 +86,12 @@ Ticker *ticker_start(Vm *vm, uint32_t interval_us)
 
 void ticker_stop(Ticker *ticker)
 {
-    sem_post(&ticker->stop);
-    pthread_join(ticker->thread, NULL);
-    /* A signal that is still on its way is delivered before this returns. */
-    sigset_t mask;
-    pthread_sigmask(SIG_BLOCK, NULL, &mask);
+    mutex_lock(&ticker->lock);
+    ticker->must_stop = true;
+    condvar_signal(&ticker->stop);
+    mutex_unlock(&ticker->lock);
+    thread_join(ticker->thread);
+    signal_take_pending();
     ticker_free(ticker);
 }
 

@@ -60,9 +60,9 @@ static void foreign_addresses_find_nothing(void **state)
     const Jit *jit = vm->jit;
     assert_null(code_at(vm, NULL));
     assert_null(code_at(vm, (uint8_t *)UINTPTR_MAX));
-    assert_null(code_at(vm, jit->executable + jit->region_size - 1));
-    assert_null(code_at(vm, jit->executable + jit->region_size));
-    assert_null(code_at(vm, jit->writable));
+    assert_null(code_at(vm, jit->pages.executable + jit->pages.size - 1));
+    assert_null(code_at(vm, jit->pages.executable + jit->pages.size));
+    assert_null(code_at(vm, jit->pages.writable));
 }
 
 static void a_hit_keeps_its_description(void **state)
@@ -184,8 +184,8 @@ static void no_mapping_is_writable_and_executable(void **state)
     size_t start, views = 0;
     while (fscanf(maps, "%zx-%*x %4s%*[^\n]", &start, access) == 2) {
         assert_false(access[1] == 'w' && access[2] == 'x');
-        views += start == (size_t)vm->jit->executable && !strcmp(access, "r-xs");
-        views += start == (size_t)vm->jit->writable && !strcmp(access, "rw-s");
+        views += start == (size_t)vm->jit->pages.executable && !strcmp(access, "r-xs");
+        views += start == (size_t)vm->jit->pages.writable && !strcmp(access, "rw-s");
     }
     fclose(maps);
     assert_int_equal(views, 2);

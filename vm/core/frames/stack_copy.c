@@ -10,7 +10,7 @@ static bool is_on_stack(const Vm *vm, const Frame *frame)
 }
 
 /* Generated code keeps its frame in a register, and tells the VM only when it calls C. */
-void stack_copy_make(const Vm *vm, const ucontext_t *context, StackCopy *copy)
+void stack_copy_make(const Vm *vm, const SignalContext *context, StackCopy *copy)
 {
     *copy = (StackCopy){ 0 };
     const Frame *frame = context ? jit_interrupted_frame(vm, context, copy) : NULL, *below = NULL;

@@ -3,9 +3,8 @@
  * copying follows no pointer that leaves the stack, and the walk checks each word. No collection
  * may pass between the two. */
 #pragma once
-#include <ucontext.h>
-
 #include "vm/core/frames/frame_iterator.h"
+#include "vm/platform/signals.h"
 
 enum { STACK_COPY_DEPTH_MAX = 255 };
 
@@ -27,7 +26,7 @@ static inline size_t stack_copy_size(const StackCopy *copy)
 
 /* `context` is a signal's, on the VM's thread; NULL when C that the VM called makes the copy.
  * The copy must stay at its address. */
-void stack_copy_make(const Vm *vm, const ucontext_t *context, StackCopy *copy);
+void stack_copy_make(const Vm *vm, const SignalContext *context, StackCopy *copy);
 
 /* Of what the iterator offers, this walk has the frame's type and callee, `info` and `offset`. A
  * frame that makes no sense is INTERNAL, and a function whose pc tells nothing is at its start.

@@ -1,8 +1,7 @@
 /* Hands out cells from size-class blocks, decides when to collect, and takes space back. */
-#include <sys/mman.h>
-
 #include "vm/core/heap/heap_state.h"
 #include "vm/core/runtime/errors.h"
+#include "vm/platform/pages.h"
 
 enum {
     MEGABYTE = 1024 * 1024,
@@ -14,7 +13,6 @@ enum {
     /* With less free than this, a block's runs are too short to be worth finding. */
     USEFUL_FREE_BYTES = BLOCK_SIZE / 4 * 3,
     STRESS_FULL_PERIOD = 16,
-    PAGE_BYTES = 4096,
 };
 
 #define DEFAULT_LIMIT ((size_t)(VALUE_IS_64_BIT ? 4096 : 1024) * MEGABYTE)
@@ -103,7 +101,7 @@ void heap_destroy(Vm *vm)
     free_all_large(&heap->young_large);
     free_all_large(&heap->old_large);
     VEC_FOR_EACH (chunk, &heap->chunks)
-        munmap(*chunk, CHUNK_SIZE);
+        pages_unmap(*chunk, CHUNK_SIZE);
     VEC_FREE(&heap->chunks);
     VEC_FREE(&heap->remembered);
     VEC_FREE(&heap->gray);
@@ -114,18 +112,9 @@ void heap_destroy(Vm *vm)
 
 static bool add_chunk(HeapState *heap)
 {
-    char *mapping = mmap(NULL, (size_t)2 * CHUNK_SIZE, PROT_READ | PROT_WRITE,
-                         MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapping == MAP_FAILED)
-        return false;
-    char *chunk = (char *)ALIGN_UP((uintptr_t)mapping, CHUNK_SIZE);
-    if (chunk != mapping)
-        munmap(mapping, (size_t)(chunk - mapping));
-    munmap(chunk + CHUNK_SIZE, (size_t)(mapping + CHUNK_SIZE - chunk));
+    char *chunk = NEED_OR(pages_map_aligned(CHUNK_SIZE), false);
     /* A heap that has outgrown its first chunk will fill this one too. */
-    madvise(chunk, CHUNK_SIZE, heap->chunks.count ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
-    if (heap->chunks.count)
-        madvise(chunk, CHUNK_SIZE, MADV_POPULATE_WRITE);
+    pages_expect_filling(chunk, CHUNK_SIZE, heap->chunks.count > 0);
     VEC_PUSH(&heap->chunks, chunk);
     uint32_t index = heap->chunks.count - 1;
     for (; index && heap->chunks.items[index - 1] > chunk; index--)
@@ -405,7 +394,7 @@ static void release_spare_blocks(HeapState *heap)
     for (Block *block = heap->free_blocks; block; block = block->next) {
         kept += BLOCK_SIZE;
         if (kept > heap->full_threshold + heap->nursery_size && !block->is_released) {
-            madvise((char *)block + PAGE_BYTES, BLOCK_SIZE - PAGE_BYTES, MADV_DONTNEED);
+            pages_discard(block->cells, BLOCK_SIZE - sizeof(Block));
             block->is_released = true;
         }
     }
@@ -431,7 +420,7 @@ static void unmap_free_chunks(HeapState *heap)
     }
     for (uint32_t i = heap->chunks.count; i--;) {
         if (chunk_is_free(heap, heap->chunks.items[i])) {
-            munmap(heap->chunks.items[i], CHUNK_SIZE);
+            pages_unmap(heap->chunks.items[i], CHUNK_SIZE);
             VEC_REMOVE(&heap->chunks, i);
         }
     }

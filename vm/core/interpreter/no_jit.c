@@ -41,7 +41,7 @@ Code *jit_compile_regexp(Vm *vm, struct RegExpProgram *program)
 {
     return NULL;
 }
-const Frame *jit_interrupted_frame(const Vm *vm, const ucontext_t *context, StackCopy *copy)
+const Frame *jit_interrupted_frame(const Vm *vm, const SignalContext *context, StackCopy *copy)
 {
     return NULL;
 }

@@ -178,7 +178,6 @@ void shared_block_release(SharedBlock *block)
 {
     if (--block->references)
         return;
-    pthread_mutex_destroy(&block->lock);
     free(block);
 }
 
@@ -209,8 +208,7 @@ ArrayBuffer *shared_buffer_new(Vm *vm, Object *prototype, uint64_t length, uint6
     block->length = (uint32_t)length;
     block->max_length = (uint32_t)room;
     block->is_growable = is_growable;
-    TAILQ_INIT(&block->waiters);
-    pthread_mutex_init(&block->lock, NULL);
+    block->lock = (Mutex)MUTEX_INIT;
     ArrayBuffer *buffer = shared_buffer_from_block(vm, prototype, block);
     shared_block_release(block);
     return buffer;

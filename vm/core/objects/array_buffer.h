@@ -3,9 +3,9 @@
  * An ordinary buffer's bytes are in a heap cell, so it needs no finalizer. A shared buffer's are in
  * a counted block that several VMs may hold. `data` may change whenever a script runs. */
 #pragma once
-#include <pthread.h>
 
 #include "vm/core/objects/typed_array.h"
+#include "vm/platform/thread.h"
 
 enum { ARRAY_BUFFER_LENGTH_MAX = INT32_MAX };
 
@@ -21,8 +21,8 @@ typedef struct SharedBlock {
     uint32_t max_length;
     bool is_growable;
     _Atomic(bool) is_exported; /* has left its buffer, so another VM may hold it */
-    pthread_mutex_t lock;      /* guards the queue of waiters */
-    struct WaiterQueue waiters;
+    Mutex lock;                /* guards the queue of waiters */
+    List waiters;
     _Alignas(8) uint8_t data[];
 } SharedBlock;
 

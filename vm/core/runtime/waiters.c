@@ -1,7 +1,9 @@
 #include "vm/core/runtime/waiters.h"
 
-#include "vm/base/clock.h"
+#include <math.h>
+
 #include "vm/core/runtime/promise.h"
+#include "vm/platform/clock.h"
 
 /* How long, in milliseconds, a VM goes without looking for interrupts or others' notifications. */
 enum { POLL_INTERVAL = 10 };
@@ -9,13 +11,13 @@ enum { POLL_INTERVAL = 10 };
 /* On its block's queue from when it starts until it is notified or withdrawn. One that does not
  * block its thread is also on its VM's queue, until its promise is fulfilled. */
 typedef struct Waiter {
-    TAILQ_ENTRY(Waiter) in_block, in_vm;
+    Link in_block, in_vm;
     SharedBlock *block;
     uint32_t offset;
     double deadline;
     _Atomic(bool) is_notified;
-    pthread_cond_t *wake; /* NULL unless it blocks */
-    Vm *vm;               /* NULL if it does */
+    CondVar *wake; /* NULL unless it blocks */
+    Vm *vm;        /* NULL if it does */
     Root promise;
 } Waiter;
 
@@ -31,14 +33,14 @@ static Value try_enqueue(Vm *vm, const WaitRequest *request, Waiter *waiter)
     waiter->offset = request->offset;
     waiter->deadline = monotonic_ms() + request->timeout;
     const void *word = block->data + request->offset;
-    pthread_mutex_lock(&block->lock);
+    mutex_lock(&block->lock);
     bool is_equal = request->size == 4
                         ? *(const _Atomic(uint32_t) *)word == (uint32_t)request->expected
                         : *(const _Atomic(uint64_t) *)word == request->expected;
     bool waits = is_equal && request->timeout > 0;
     if (waits)
-        TAILQ_INSERT_TAIL(&block->waiters, waiter, in_block);
-    pthread_mutex_unlock(&block->lock);
+        list_link(&block->waiters, &waiter->in_block);
+    mutex_unlock(&block->lock);
     return waits      ? VALUE_HOLE
            : is_equal ? outcome(vm, waiter)
                       : VALUE(intern_text(vm, "not-equal"));
@@ -46,28 +48,30 @@ static Value try_enqueue(Vm *vm, const WaitRequest *request, Waiter *waiter)
 
 static void withdraw(Waiter *waiter)
 {
-    pthread_mutex_lock(&waiter->block->lock);
+    mutex_lock(&waiter->block->lock);
     if (!waiter->is_notified)
-        TAILQ_REMOVE(&waiter->block->waiters, waiter, in_block);
-    pthread_mutex_unlock(&waiter->block->lock);
+        list_unlink(&waiter->block->waiters, &waiter->in_block);
+    mutex_unlock(&waiter->block->lock);
 }
 
 static void sleep_until(Waiter *waiter, double time)
 {
-    struct timespec end = timespec_from_ms(time);
-    pthread_mutex_lock(&waiter->block->lock);
+    mutex_lock(&waiter->block->lock);
     if (!waiter->is_notified)
-        pthread_cond_clockwait(waiter->wake, &waiter->block->lock, CLOCK_MONOTONIC, &end);
-    pthread_mutex_unlock(&waiter->block->lock);
+        condvar_wait(waiter->wake, &waiter->block->lock, time);
+    mutex_unlock(&waiter->block->lock);
 }
 
 Value waiters_wait(Vm *vm, const WaitRequest *request)
 {
-    pthread_cond_t wake = PTHREAD_COND_INITIALIZER;
+    CondVar wake;
+    condvar_init(&wake);
     Waiter waiter = { .wake = &wake };
     Value immediate = try_enqueue(vm, request, &waiter);
-    if (immediate)
+    if (immediate) {
+        condvar_destroy(&wake);
         return immediate;
+    }
     bool may_go_on = true;
     for (double now;
          may_go_on && !waiter.is_notified && (now = monotonic_ms()) < waiter.deadline;) {
@@ -75,7 +79,7 @@ Value waiters_wait(Vm *vm, const WaitRequest *request)
         may_go_on = vm_poll(vm);
     }
     withdraw(&waiter);
-    pthread_cond_destroy(&wake);
+    condvar_destroy(&wake);
     return may_go_on ? outcome(vm, &waiter) : VALUE_EXCEPTION;
 }
 
@@ -90,15 +94,13 @@ Value waiters_wait_async(Vm *vm, const WaitRequest *request)
     }
     waiter->block->references++;
     root_hold(vm, &waiter->promise, VALUE(promise_new(vm)));
-    if (TAILQ_EMPTY(&vm->waiters))
-        TAILQ_INIT(&vm->waiters);
-    TAILQ_INSERT_TAIL(&vm->waiters, waiter, in_vm);
+    list_link(&vm->waiters, &waiter->in_vm);
     return waiter->promise.value;
 }
 
 static void discard(Waiter *waiter)
 {
-    TAILQ_REMOVE(&waiter->vm->waiters, waiter, in_vm);
+    list_unlink(&waiter->vm->waiters, &waiter->in_vm);
     root_release(&waiter->promise);
     shared_block_release(waiter->block);
     free(waiter);
@@ -113,36 +115,33 @@ static void finish(Vm *vm, Waiter *waiter)
 uint32_t waiters_notify(Vm *vm, SharedBlock *block, uint32_t offset, double count)
 {
     uint32_t woken = 0;
-    struct WaiterQueue own = TAILQ_HEAD_INITIALIZER(own);
-    pthread_mutex_lock(&block->lock);
-    for (Waiter *waiter = TAILQ_FIRST(&block->waiters), *next; waiter && woken < count;
-         waiter = next) {
-        next = TAILQ_NEXT(waiter, in_block);
+    List own = { 0 };
+    mutex_lock(&block->lock);
+    LIST_FOR_EACH (Waiter, waiter, &block->waiters, in_block) {
+        if (woken >= count)
+            break;
         if (waiter->offset != offset)
             continue;
-        TAILQ_REMOVE(&block->waiters, waiter, in_block);
+        list_unlink(&block->waiters, &waiter->in_block);
         waiter->is_notified = true;
         if (waiter->wake)
-            pthread_cond_signal(waiter->wake);
+            condvar_signal(waiter->wake);
         else if (waiter->vm == vm)
-            TAILQ_INSERT_TAIL(&own, waiter, in_block);
+            list_link(&own, &waiter->in_block);
         woken++;
     }
-    pthread_mutex_unlock(&block->lock);
-    for (Waiter *waiter = TAILQ_FIRST(&own), *next; waiter; waiter = next) {
-        next = TAILQ_NEXT(waiter, in_block);
+    mutex_unlock(&block->lock);
+    LIST_FOR_EACH (Waiter, waiter, &own, in_block)
         finish(vm, waiter);
-    }
     return woken;
 }
 
 double waiters_settle(Vm *vm)
 {
-    if (TAILQ_EMPTY(&vm->waiters))
+    if (!vm->waiters.first)
         return -1;
     double now = monotonic_ms(), delay = INFINITY;
-    for (Waiter *waiter = TAILQ_FIRST(&vm->waiters), *next; waiter; waiter = next) {
-        next = TAILQ_NEXT(waiter, in_vm);
+    LIST_FOR_EACH (Waiter, waiter, &vm->waiters, in_vm) {
         double remaining = waiter->is_notified ? 0 : MAX(waiter->deadline - now, 0);
         delay = MIN(delay, waiter->block->is_exported ? MIN(remaining, POLL_INTERVAL) : remaining);
         if (!remaining) {
@@ -155,8 +154,7 @@ double waiters_settle(Vm *vm)
 
 void waiters_destroy(Vm *vm)
 {
-    for (Waiter *waiter = TAILQ_FIRST(&vm->waiters), *next; waiter; waiter = next) {
-        next = TAILQ_NEXT(waiter, in_vm);
+    LIST_FOR_EACH (Waiter, waiter, &vm->waiters, in_vm) {
         withdraw(waiter);
         discard(waiter);
     }

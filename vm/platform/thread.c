@@ -1,0 +1,80 @@
+#include "vm/platform/thread.h"
+
+#include <signal.h>
+#include <sys/prctl.h>
+
+#include "vm/platform/timespec.h"
+
+enum { STACK_SIZE = 512 * 1024, PUNCTUAL_NANOSECONDS = 1000 };
+
+/* A thread inherits its creator's mask, so there is no moment at which it takes a signal. */
+int thread_start(Thread *thread, void *(*run)(void *data), void *data)
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    int error = pthread_create(thread, &attributes, run, data);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_attr_destroy(&attributes);
+    return error;
+}
+
+void thread_join(Thread thread)
+{
+    pthread_join(thread, NULL);
+}
+
+Thread thread_current(void)
+{
+    return pthread_self();
+}
+
+void thread_wake_punctually(void)
+{
+    prctl(PR_SET_TIMERSLACK, (unsigned long)PUNCTUAL_NANOSECONDS);
+}
+
+void mutex_lock(Mutex *mutex)
+{
+    pthread_mutex_lock(mutex);
+}
+
+bool mutex_try_lock(Mutex *mutex)
+{
+    return pthread_mutex_trylock(mutex) == 0;
+}
+
+void mutex_unlock(Mutex *mutex)
+{
+    pthread_mutex_unlock(mutex);
+}
+
+void condvar_init(CondVar *condvar)
+{
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(condvar, &attributes);
+    pthread_condattr_destroy(&attributes);
+}
+
+void condvar_destroy(CondVar *condvar)
+{
+    pthread_cond_destroy(condvar);
+}
+
+void condvar_signal(CondVar *condvar)
+{
+    pthread_cond_signal(condvar);
+}
+
+bool condvar_wait(CondVar *condvar, Mutex *mutex, double deadline_ms)
+{
+    if (deadline_ms == INFINITY)
+        return pthread_cond_wait(condvar, mutex) == 0;
+    struct timespec deadline = timespec_from_ms(deadline_ms);
+    return pthread_cond_timedwait(condvar, mutex, &deadline) == 0;
+}
