@@ -44,6 +44,7 @@ include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+include(cmake/disassembler.cmake)
 
 add_subdirectory(vm)
 if(VITRO_SERVER)

@@ -1,10 +1,9 @@
 pkg_check_modules(CLI_LIBRARIES REQUIRED IMPORTED_TARGET libuv libedit)
-include(${PROJECT_SOURCE_DIR}/cmake/websockets.cmake)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS *.c)
 list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
 add_library(vitro_cli STATIC ${cli_sources})
-target_link_libraries(vitro_cli PUBLIC vitro_host vitro_source_map PkgConfig::CLI_LIBRARIES Websockets::Websockets)
+target_link_libraries(vitro_cli PUBLIC vitro_host vitro_source_map PkgConfig::CLI_LIBRARIES vitro_websockets)
 add_executable(vitro-dbg main.c)
 target_link_libraries(vitro-dbg PRIVATE vitro_cli)
 

@@ -95,6 +95,8 @@ bool machine_disassemble_frame(CdpRequest *request)
     CodeView view;
     bool is_native = it->pc ? machine_find_code(vm, (const uint8_t *)it->pc - 1, &view)
                             : machine_baseline_code(vm, it->info, &view);
+    if (is_native && !VITRO_DISASSEMBLER)
+        return cdp_fail(request, "This build of vitro has no disassembler");
     if (is_native)
         write_extent(out, view.kind, view.start, view.size);
     else
@@ -102,7 +104,8 @@ bool machine_disassemble_frame(CdpRequest *request)
                      bytecode->length * sizeof(Instruction));
     json_begin_array(out, "instructions");
     if (is_native)
-        machine_disassemble(vm, &view, write_instruction, request);
+        machine_disassemble(vm, &view, VITRO_DISASSEMBLER ? machine_decode : NULL,
+                            write_instruction, request);
     else
         write_bytecode(request, it->info);
     json_end_array(out);

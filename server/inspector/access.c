@@ -1,11 +1,10 @@
 #include "server/inspector/access.h"
 
 #include <errno.h>
-#include <sys/random.h>
-#include <unistd.h>
 
 #include "server/inspector/address.h"
 #include "server/inspector/error.h"
+#include "vm/platform/random.h"
 
 #define ID_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
@@ -15,7 +14,7 @@
 static bool make_random_id(TargetId *id, VitroInspectError *error)
 {
     uint8_t bytes[16];
-    if (getentropy(bytes, sizeof bytes))
+    if (!system_random(bytes, sizeof bytes))
         return inspect_fail(error, "cannot make a random id: %s", strerror(errno));
     char *cursor = id->text;
     for (size_t i = 0; i < sizeof bytes; i++)
@@ -103,70 +102,4 @@ bool access_allows_origin(const char *origin, const char *allowed)
     return authority_parse(strchr(origin, '/') + 2, &authority) &&
            (is_listed(authority.host, "localhost") ||
             (address_from_literal(authority.host, &address) && address_is_loopback(&address)));
-}
-
-static bool is_trusted_user(unsigned long user)
-{
-    return user == 0 || user == geteuid();
-}
-
-/* As in /proc/net/tcp: each 32-bit word in host order, then the port. */
-static void append_table_address(Buffer *out, const Address *address, int first_word)
-{
-    struct in6_addr ip = address_ip(address);
-    buffer_append_byte(out, ' ');
-    for (int word = first_word; word < 4; word++)
-        buffer_printf(out, "%08X", ip.s6_addr32[word]);
-    buffer_printf(out, ":%04X", address_port(address));
-}
-
-/* A socket that its process has closed is listed with inode 0 and, misleadingly, as root's. */
-static bool row_is_trusted(const char *columns)
-{
-    enum { USER_COLUMN = 4, INODE_COLUMN = 6 }; /* counted from the state */
-    unsigned long numbers[INODE_COLUMN + 1];
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        columns += strspn(columns, " ");
-        numbers[i] = strtoul(columns, NULL, 10);
-        columns += strcspn(columns, " ");
-    }
-    return numbers[INODE_COLUMN] && is_trusted_user(numbers[USER_COLUMN]);
-}
-
-static bool table_trusts(const char *path, int first_word, const Address *peer, const Address *self)
-{
-    FILE *table = fopen(path, "re");
-    if (!table)
-        return false;
-    Buffer key = { 0 };
-    append_table_address(&key, peer, first_word);
-    append_table_address(&key, self, first_word);
-    bool is_trusted = false;
-    for (char row[512]; !is_trusted && fgets(row, sizeof row, table);) {
-        const char *match = strstr(row, buffer_text(&key));
-        is_trusted = match && row_is_trusted(match + key.size);
-    }
-    buffer_free(&key);
-    fclose(table);
-    return is_trusted;
-}
-
-bool access_peer_is_trusted(int fd)
-{
-    Address self = { 0 }, peer = { 0 };
-    if (getsockname(fd, &self.any, &(socklen_t){ sizeof self }) ||
-        getpeername(fd, &peer.any, &(socklen_t){ sizeof peer }))
-        return false;
-    if (self.any.sa_family == AF_UNIX) {
-        struct ucred owner;
-        return !getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &owner, &(socklen_t){ sizeof owner }) &&
-               is_trusted_user(owner.uid);
-    }
-    if (!address_is_loopback(&self) || !address_is_loopback(&peer))
-        return false;
-    /* An IPv4 peer may be using an IPv6 socket. */
-    struct in6_addr ip = address_ip(&peer);
-    return (IN6_IS_ADDR_V4MAPPED(&ip) &&
-            table_trusts("/proc/thread-self/net/tcp", 3, &peer, &self)) ||
-           table_trusts("/proc/thread-self/net/tcp6", 0, &peer, &self);
 }

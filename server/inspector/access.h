@@ -21,7 +21,3 @@ bool access_id_matches(const TargetId *id, const char *candidate);
 /* The headers' values, and the comma-separated lists of VitroServerOptions, which may be NULL. */
 bool access_allows_host(const char *host, const char *allowed);
 bool access_allows_origin(const char *origin, const char *allowed);
-
-/* Whether the other end of a connection is on this machine's loopback or a Unix socket, and
- * belongs to this process's user or to root. */
-bool access_peer_is_trusted(int fd);

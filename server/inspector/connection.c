@@ -6,6 +6,7 @@
 
 #define TOO_LARGE_REASON "Message is over the limit of 128 MB"
 #define STALLED_REASON "Client stopped reading with over 4 MB of messages queued"
+#define UNMASKED_REASON "A client must mask its frames"
 #define NO_MEMORY_REASON "Out of memory: the system has refused room for a message"
 
 enum {
@@ -171,6 +172,8 @@ static void on_receive(Connection *connection, const char *bytes, size_t size)
 {
     if (connection->state != CONNECTION_OPEN)
         return;
+    if (masking_is_missing(&connection->masks, connection->socket, (const uint8_t *)bytes, size))
+        return connection_close(connection, LWS_CLOSE_STATUS_PROTOCOL_ERR, UNMASKED_REASON);
     Buffer *message = &connection->buffer;
     size_t to_come = lws_remaining_packet_payload(connection->socket);
     if (to_come > MAX_MESSAGE_BYTES || message->size + size + to_come > MAX_MESSAGE_BYTES) {

@@ -1,6 +1,7 @@
 /* connection.h: one accepted socket, from its HTTP request to the end of its websocket. Messages
  * go to its target's mailbox and come back through its outbox. */
 #pragma once
+#include "server/inspector/masking.h"
 #include "server/inspector/outbox.h"
 #include "server/inspector/server.h"
 
@@ -23,6 +24,7 @@ typedef struct Connection {
     Target *target;
     VitroSession *session;
     Outbox outbox;
+    MaskCheck masks;
     bool is_throttled;
     bool is_deaf; /* the socket is not read: it is throttled, or in the middle of a long frame */
     enum lws_close_status close_status;

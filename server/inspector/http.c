@@ -1,8 +1,13 @@
 #include "server/inspector/http.h"
 
 #include "protocol/domain.h"
+#include "server/inspector/peer.h"
 
-enum { HEADER_VALUE_SIZE = 512 };
+enum {
+    HEADER_VALUE_SIZE = 512,
+    LIST_SIZE = 127, /* what libwebsockets has room for */
+    KEY_LENGTH = 24,
+};
 
 static bool refuse(Connection *connection, unsigned status, const char *reason)
 {
@@ -28,6 +33,35 @@ static bool check_headers(Connection *connection, char host[HEADER_VALUE_SIZE])
     return true;
 }
 
+static bool lists(struct lws *socket, enum lws_token_indexes header, const char *wanted,
+                  int (*compare)(const char *, const char *))
+{
+    char list[LIST_SIZE], *rest;
+    if (lws_hdr_copy(socket, list, sizeof list, header) <= 0)
+        return false;
+    for (char *item = strtok_r(list, ", \t", &rest); item; item = strtok_r(NULL, ", \t", &rest))
+        if (!compare(item, wanted))
+            return true;
+    return false;
+}
+
+/* libwebsockets would hang up on these without a word, or take any version for 13. */
+static const char *find_handshake_fault(struct lws *socket, const char *upgrade)
+{
+    if (strcasecmp(upgrade, "websocket"))
+        return "The only upgrade is to a websocket.";
+    if (!lists(socket, WSI_TOKEN_CONNECTION, "upgrade", strcasecmp))
+        return "Connection must list Upgrade.";
+    if (!lists(socket, WSI_TOKEN_VERSION, "13", strcmp))
+        return "Sec-WebSocket-Version must be 13.";
+    if (lws_hdr_total_length(socket, WSI_TOKEN_KEY) != KEY_LENGTH)
+        return "Sec-WebSocket-Key must be 16 bytes in base64.";
+    if (lws_hdr_total_length(socket, WSI_TOKEN_PROTOCOL) &&
+        !lists(socket, WSI_TOKEN_PROTOCOL, SUBPROTOCOL, strcmp))
+        return "Ask for no subprotocol, or for " SUBPROTOCOL ".";
+    return NULL;
+}
+
 Target *http_authorize_upgrade(Connection *connection, const char *protocol)
 {
     _Static_assert(MAX_CLIENTS == 128, "the limit is stated below");
@@ -36,8 +70,9 @@ Target *http_authorize_upgrade(Connection *connection, const char *protocol)
         return NULL;
     bool has_path = lws_hdr_copy(connection->socket, path, sizeof path, WSI_TOKEN_GET_URI) > 0;
     Target *target = has_path ? server_find_target(connection->server, path + 1) : NULL;
-    if (strcasecmp(protocol, "websocket"))
-        refuse(connection, HTTP_STATUS_BAD_REQUEST, "The only upgrade is to a websocket.");
+    const char *fault = find_handshake_fault(connection->socket, protocol);
+    if (fault)
+        refuse(connection, HTTP_STATUS_BAD_REQUEST, fault);
     else if (!target)
         refuse(connection, HTTP_STATUS_NOT_FOUND, "No target has this id.");
     else if (connection_count(connection->server, false) >= MAX_CLIENTS)
@@ -78,7 +113,7 @@ static void write_target(Buffer *out, const VitroServer *server, const Target *t
 /* js-debug sends a Host without a port, which would make a URL that leads elsewhere. */
 static bool write_targets(Connection *connection, Buffer *out, const char *host)
 {
-    if (!access_peer_is_trusted(lws_get_socket_fd(connection->socket)))
+    if (!peer_is_trusted(lws_get_socket_fd(connection->socket)))
         return refuse(connection, HTTP_STATUS_FORBIDDEN,
                       "Targets are listed only on loopback, to the user who runs the program. "
                       "Use the URL that it printed.");

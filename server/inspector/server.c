@@ -5,6 +5,7 @@
 
 #include "server/inspector/connection.h"
 #include "server/inspector/error.h"
+#include "server/websockets.h"
 #include "vm/platform/clock.h"
 
 enum {
@@ -131,7 +132,7 @@ static bool check_tls_files(const VitroServerOptions *options, VitroInspectError
 static bool start_websockets(VitroServer *server, uv_loop_t *uv, VitroInspectError *error)
 {
     static const struct lws_protocols protocols[] = {
-        { .name = "devtools",
+        { .name = SUBPROTOCOL,
           .callback = connection_callback,
           .rx_buffer_size = READ_SIZE,
           .tx_packet_size = WRITE_SIZE },
@@ -140,17 +141,13 @@ static bool start_websockets(VitroServer *server, uv_loop_t *uv, VitroInspectErr
     /* No pings: a suspended client would be dropped, and `node inspect` exits on one. */
     static const lws_retry_bo_t never_ping = { 0 };
     const VitroServerOptions *options = &server->options;
-    const struct lws_context_creation_info info = {
-        .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_EXPLICIT_VHOSTS |
-                   LWS_SERVER_OPTION_VALIDATE_UTF8 | LWS_SERVER_OPTION_DISABLE_OS_CA_CERTS |
+    struct lws_context_creation_info info = {
+        .options = LWS_SERVER_OPTION_VALIDATE_UTF8 | LWS_SERVER_OPTION_DISABLE_OS_CA_CERTS |
                    LWS_SERVER_OPTION_SKIP_SERVER_CANONICAL_NAME |
                    (options->tls_key ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0),
         .port = CONTEXT_PORT_NO_LISTEN_SERVER,
         .protocols = protocols,
-        .foreign_loops = (void *[]){ uv },
         .pcontext = &server->context,
-        .uid = -1,
-        .gid = -1,
         .fd_limit_per_thread = 2 * (MAX_CLIENTS + MAX_HANDSHAKES),
         .max_http_header_data2 = MAX_HEADER_BYTES,
         .pt_serv_buf_size = READ_SIZE,
@@ -159,11 +156,9 @@ static bool start_websockets(VitroServer *server, uv_loop_t *uv, VitroInspectErr
         .ssl_private_key_filepath = options->tls_key,
         .alpn = "http/1.1",
     };
-    lws_set_log_level(0, NULL);
-    server->context = lws_create_context(&info);
-    if (!server->context)
-        return inspect_fail(error, "cannot start libwebsockets; is its libuv plug-in "
-                                   "(libwebsockets-evlib-uv) installed?");
+    const char *failure = websockets_start(&info, uv);
+    if (failure)
+        return inspect_fail(error, "cannot start libwebsockets: %s", failure);
     server->vhost = lws_create_vhost(server->context, &info);
     if (!server->vhost && options->tls_key)
         return inspect_fail(error, "'%s' and '%s' are not a PEM certificate and its key",

@@ -6,6 +6,8 @@
 #include "server/inspector/mailbox.h"
 #include "server/loop.h"
 
+#define SUBPROTOCOL "devtools"
+
 enum { MAX_CLIENTS = 128, MAX_HANDSHAKES = 256 };
 
 typedef struct Target {

@@ -1,5 +1,9 @@
 # Each NAME.test.mjs runs under node:test and finds the programs in $VITRO_BIN.
 # $VITRO_SANITIZE is 1 in a sanitizer build, where a test may choose a smaller workload.
+add_library(planted_plugin MODULE support/planted_plugin.c)
+set(environment VITRO_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} VITRO_SANITIZE=$<BOOL:${VITRO_SANITIZE}>
+                VITRO_PLANTED_PLUGIN=$<TARGET_FILE:planted_plugin>)
+
 file(GLOB scripts CONFIGURE_DEPENDS *.test.mjs)
 foreach(script ${scripts})
   get_filename_component(name ${script} NAME_WE)
@@ -10,6 +14,5 @@ foreach(script ${scripts})
     set(command sh -c "timeout 140 \"$@\" || timeout 140 \"$@\"" sh ${command})
   endif()
   add_test(NAME e2e/${name} COMMAND ${command} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(e2e/${name} PROPERTIES TIMEOUT 300 ENVIRONMENT
-    "VITRO_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};VITRO_SANITIZE=$<BOOL:${VITRO_SANITIZE}>")
+  set_tests_properties(e2e/${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
 endforeach()

@@ -1,13 +1,15 @@
 // Who gets in: addresses, discovery, the id, Host and Origin, TLS, Unix sockets and SIGUSR1.
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { once } from 'node:events';
+import { existsSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import { get } from 'node:http';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import test from 'node:test';
 import { Client } from './support/client.mjs';
-import { assertHealthy, request, upgrade } from './support/http.mjs';
-import { IDLE, Target, launch, makeFolder, vitro } from './support/target.mjs';
+import { UPGRADE, assertHealthy, openSocket, readUntil, request, requestText, upgrade } from './support/http.mjs';
+import { IDLE, Target, isSanitized, launch, makeFolder, vitro } from './support/target.mjs';
 
 const idOf = (target) => target.url.split('/').pop();
 
@@ -119,6 +121,87 @@ test("another user's discovery is refused", { skip: process.getuid() !== 0 }, as
   assert.match(String(output), /^403 /);
   assert.ok(!output.includes(idOf(target)));
   await assertHealthy(target);
+});
+
+const isolates = (...options) => process.getuid() === 0 && spawnSync('unshare', [...options, 'true']).status === 0;
+
+// With no ids mapped, the program and everybody else have the same one.
+test('the overflow uid is not trusted', { skip: !isolates('--user') }, async (t) => {
+  const command = ['unshare', '--user', vitro];
+  const target = await launch(t, IDLE, { command });
+  const script = fetchScript(`http://127.0.0.1:${target.port}/json/list`);
+  assert.match(String(execFileSync(process.execPath, ['-e', `process.setuid(4321); ${script}`])), /^403 /);
+  await assertHealthy(target);
+
+  const path = join(makeFolder(t), 'socket');
+  await launch(t, IDLE, { command, inspect: `--inspect=unix:${path}` });
+  const [reply] = await once(get({ socketPath: path, path: '/json/list' }), 'response');
+  assert.equal(reply.resume().statusCode, 403);
+});
+
+// The sanitizers themselves need /proc.
+test('with no /proc, programs run and discovery knows its user', { skip: isSanitized || !isolates('--mount') }, async (t) => {
+  const command = ['unshare', '--mount', 'sh', '-c', 'mount -t tmpfs none /proc && exec "$@"', 'sh', vitro];
+  const source = `try { (function deeper() { [0].sort.call([1, 2], deeper); })(); } catch (error) { console.log(error.name); }`;
+  const target = await launch(t, source + IDLE, { command });
+  await target.output(/RangeError/);
+  assert.ok((await request(target, '/json/list')).body.includes(idOf(target)));
+  const script = fetchScript(`http://127.0.0.1:${target.port}/json/list`);
+  assert.match(String(execFileSync(process.execPath, ['-e', `process.setuid(4321); ${script}`])), /^403 /);
+});
+
+test('no plug-in is loaded from the working folder', async (t) => {
+  const plugin = readFileSync(process.env.VITRO_PLANTED_PLUGIN);
+  const files = { 'libwebsockets-evlib_uv.so': plugin, 'notes-evlib_uv.txt': plugin };
+  const target = await launch(t, IDLE, { files });
+  await assertHealthy(target);
+  const command = ['attach', target.url, '--batch', '-ex', 'print 6 * 7'];
+  const client = spawnSync(`${vitro}-dbg`, command, { cwd: target.folder, encoding: 'utf8' });
+  assert.match(client.stdout, /42/);
+  assert.doesNotMatch(target.stderr + client.stderr, /planted/);
+  assert.equal(readlinkSync(`/proc/${target.process.pid}/cwd`), target.folder);
+});
+
+test('a faulty handshake is told what is wrong', async (t) => {
+  const target = await launch(t, IDLE);
+  for (const [name, value, reason] of [
+    ['Sec-WebSocket-Protocol', 'chat', /no subprotocol/],
+    ['Sec-WebSocket-Protocol', 'DevTools, x', /no subprotocol/],
+    ['Sec-WebSocket-Protocol', 'x'.repeat(300), /no subprotocol/],
+    ['Sec-WebSocket-Version', '8', /must be 13/],
+    ['Sec-WebSocket-Key', undefined, /16 bytes/],
+    ['Sec-WebSocket-Key', 'x'.repeat(200), /16 bytes/],
+    ['Connection', 'keep-alive', /must list Upgrade/],
+  ]) {
+    const { status, body } = await upgrade(target, { [name]: value });
+    assert.equal(status, 400, `${name}: ${value}`);
+    assert.match(body, reason);
+  }
+  const accepted = { 'Sec-WebSocket-Protocol': 'chat, devtools', Connection: 'keep-alive, upgrade' };
+  assert.equal((await upgrade(target, accepted)).status, 101);
+});
+
+test('an unmasked frame closes the connection, and is not served', async (t) => {
+  const target = await launch(t, IDLE);
+  const frame = (expression, size, key) => {
+    const text = JSON.stringify({ id: 1, method: 'Runtime.evaluate', params: { expression } }).padEnd(size);
+    const head = Buffer.of(0x81, ...(size < 126 ? [size] : size < 65536 ? [126, size >> 8, size] : [127, 0, 0, 0, 0, 0, size >> 16, size >> 8, size]));
+    if (key) head[1] |= 0x80;
+    return Buffer.concat([head, Buffer.from(key ?? []), Buffer.from(text).map((byte, i) => byte ^ (key?.[i % 4] ?? 0))]);
+  };
+  for (const size of [100, 1000, 100_000])
+    for (const isFirst of [true, false]) {
+      const socket = await openSocket(target);
+      socket.write(requestText(`/${idOf(target)}`, UPGRADE));
+      await readUntil(socket, /\r\n\r\n/);
+      for (const key of isFirst ? [] : [[0, 0, 0, 0], [1, 2, 0x81, 100]]) {
+        socket.write(frame('6 * 7', 100, key));
+        assert.match(await readUntil(socket, /"id":1/), /42/);
+      }
+      socket.write(frame('served = true', size));
+      assert.match(await readUntil(socket, /frames/), /^\x88.\x03\xeaA client must mask/s);
+    }
+  assert.equal(await (await target.connect()).value('typeof served'), 'undefined');
 });
 
 const canUnshare = spawnSync('unshare', ['-rn', 'ip', 'link', 'set', 'lo', 'up']).status === 0;

@@ -1,4 +1,10 @@
+#include <errno.h>
+#include <limits.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <math.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -10,6 +16,7 @@
 #include "vm/platform/signals.h"
 #include "vm/platform/stack.h"
 #include "vm/platform/thread.h"
+#include "vm/platform/working_folder.h"
 
 static void discarding_spares_partial_pages(void **state)
 {
@@ -80,14 +87,19 @@ static void *check_stack_here_and_in_a_child(void *is_right)
     return NULL;
 }
 
+static bool is_right_on_a_thread(void *(*check)(void *is_right))
+{
+    bool is_right = false;
+    Thread thread;
+    assert_int_equal(thread_start(&thread, check, &is_right), 0);
+    thread_join(thread);
+    return is_right;
+}
+
 static void every_thread_finds_its_stack(void **state)
 {
     assert_true(is_on_thread_stack());
-    bool is_right = false;
-    Thread thread;
-    assert_int_equal(thread_start(&thread, check_stack_here_and_in_a_child, &is_right), 0);
-    thread_join(thread);
-    assert_true(is_right);
+    assert_true(is_right_on_a_thread(check_stack_here_and_in_a_child));
 }
 
 static void a_wait_ends_at_its_deadline(void **state)
@@ -121,6 +133,40 @@ static void a_signal_shows_the_registers(void **state)
     assert_true(stack_holds(thread_stack(), stopped_stack));
 }
 
+static void note_folder(void *path)
+{
+    assert_non_null(getcwd(path, PATH_MAX));
+}
+
+static void *run_in_root_and_compare(void *is_right)
+{
+    char before[PATH_MAX], inside[PATH_MAX], after[PATH_MAX];
+    note_folder(before);
+    int error = run_in_root_folder(note_folder, inside);
+    note_folder(after);
+    *(bool *)is_right = !error && !strcmp(inside, "/") && !strcmp(before, after);
+    return NULL;
+}
+
+static void *run_in_root_without_unshare(void *is_right)
+{
+    struct sock_filter rules[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_unshare, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    prctl(PR_SET_NO_NEW_PRIVS, 1UL, 0UL, 0UL, 0UL);
+    prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){ COUNT_OF(rules), rules });
+    return run_in_root_and_compare(is_right);
+}
+
+static void only_the_callee_is_in_the_root_folder(void **state)
+{
+    assert_true(is_right_on_a_thread(run_in_root_and_compare));
+    assert_true(is_right_on_a_thread(run_in_root_without_unshare));
+}
+
 static void seeds_differ(void **state)
 {
     uint64_t first = system_random_seed();
@@ -136,6 +182,7 @@ int main(void)
         cmocka_unit_test(every_thread_finds_its_stack),
         cmocka_unit_test(a_wait_ends_at_its_deadline),
         cmocka_unit_test(a_signal_shows_the_registers),
+        cmocka_unit_test(only_the_callee_is_in_the_root_folder),
         cmocka_unit_test(seeds_differ),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,7 +1,5 @@
 #include "vm/jit/machine.h"
 
-#include <Zydis/Zydis.h>
-
 #include "vm/core/runtime/debug_hooks.h"
 #include "vm/jit/code.h"
 #include "vm/optimizer/optimizer.h"
@@ -46,28 +44,7 @@ static void annotate_baseline(const Code *code, uint32_t pc, uint32_t *location,
     }
 }
 
-static void decode(MachineInstruction *out, size_t available)
-{
-    ZydisDisassembledInstruction decoded;
-    ZydisFormatter formatter;
-    ZydisFormatterInit(&formatter, ZYDIS_FORMATTER_STYLE_INTEL);
-    ZydisFormatterSetProperty(&formatter, ZYDIS_FORMATTER_PROP_HEX_UPPERCASE, false);
-    ZydisFormatterSetProperty(&formatter, ZYDIS_FORMATTER_PROP_ADDR_PADDING_ABSOLUTE,
-                              ZYDIS_PADDING_DISABLED);
-    ZydisMachineMode mode =
-        VALUE_IS_64_BIT ? ZYDIS_MACHINE_MODE_LONG_64 : ZYDIS_MACHINE_MODE_LEGACY_32;
-    bool is_valid = ZYAN_SUCCESS(
-        ZydisDisassembleIntel(mode, (uintptr_t)out->address, out->address, available, &decoded));
-    out->length = is_valid ? decoded.info.length : 1;
-    if (is_valid)
-        ZydisFormatterFormatInstruction(&formatter, &decoded.info, decoded.operands,
-                                        decoded.info.operand_count_visible, out->text,
-                                        sizeof out->text, (uintptr_t)out->address, NULL);
-    else
-        snprintf(out->text, sizeof out->text, "(bad)");
-}
-
-void machine_disassemble(Vm *vm, const CodeView *view,
+void machine_disassemble(Vm *vm, const CodeView *view, MachineDecoder *decode,
                          void (*visit)(const MachineInstruction *instruction, void *data),
                          void *data)
 {

@@ -31,8 +31,13 @@ typedef struct MachineInstruction {
     uint32_t location; /* of a break site: its index */
 } MachineInstruction;
 
+/* Fills in the length and the text, from the address. The one for this CPU exists only with
+ * VITRO_DISASSEMBLER, and outside the engine's library. */
+typedef void MachineDecoder(MachineInstruction *out, size_t available);
+MachineDecoder machine_decode;
+
 /* Decodes the bytes that are in the code now, in order. */
-void machine_disassemble(Vm *vm, const CodeView *view,
+void machine_disassemble(Vm *vm, const CodeView *view, MachineDecoder *decode,
                          void (*visit)(const MachineInstruction *instruction, void *data),
                          void *data);
 

@@ -4,6 +4,8 @@
 #include <libwebsockets.h>
 #include <netinet/tcp.h>
 
+#include "server/websockets.h"
+
 enum { READ_SIZE = 64 << 10, LARGEST_MESSAGE = 512 << 20, DESCRIPTOR_LIMIT = 16 };
 
 static const char untrusted[] =
@@ -17,6 +19,7 @@ typedef struct Queue {
 struct Connection {
     uv_loop_t *loop;
     struct lws_context *context;
+    struct lws_vhost *vhost;
     struct lws *socket;
     ConnectionState state;
     char *error;
@@ -160,21 +163,18 @@ Connection *connection_create(uv_loop_t *loop, bool is_secure, const char *ca_fi
     };
     Connection *connection = MEM_NEW(Connection);
     struct lws_context_creation_info info = {
-        .options = LWS_SERVER_OPTION_LIBUV | (is_secure ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0),
+        .options = is_secure ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0,
         .port = CONTEXT_PORT_NO_LISTEN,
         .protocols = protocols,
-        .foreign_loops = (void *[]){ loop },
         .pcontext = &connection->context,
-        .uid = -1,
-        .gid = -1,
         .fd_limit_per_thread = DESCRIPTOR_LIMIT,
         .pt_serv_buf_size = READ_SIZE,
         .client_ssl_ca_filepath = ca_file,
         .http_proxy_address = "", /* or $http_proxy would be sent the target's secret id */
     };
-    lws_set_log_level(0, NULL);
     connection->loop = loop;
-    connection->context = lws_create_context(&info);
+    if (!websockets_start(&info, loop))
+        connection->vhost = lws_create_vhost(connection->context, &info);
     return connection;
 }
 
@@ -199,6 +199,7 @@ static void start(Connection *connection, const Endpoint *endpoint, const char *
     AUTO_TEXT *host = endpoint->is_unix ? mem_copy_text("localhost") : endpoint_name(endpoint);
     struct lws_client_connect_info info = {
         .context = connection->context,
+        .vhost = connection->vhost,
         .address = address,
         .port = endpoint->port,
         .ssl_connection =
@@ -216,7 +217,7 @@ static void start(Connection *connection, const Endpoint *endpoint, const char *
     free(connection->error);
     connection->error = NULL;
     connection->state = CONNECTION_OPENING;
-    if (!connection->context)
+    if (!connection->vhost)
         finish(connection, mem_copy_text("libwebsockets did not start"));
     else if (endpoint->is_unix && access(endpoint->host, W_OK) != 0)
         finish(connection, mem_copy_text(strerror(errno)));

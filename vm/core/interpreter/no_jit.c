@@ -130,7 +130,7 @@ uint32_t machine_deoptimizations(const FunctionInfo *info, const Deoptimization 
 {
     return 0;
 }
-void machine_disassemble(Vm *vm, const CodeView *view,
+void machine_disassemble(Vm *vm, const CodeView *view, MachineDecoder *decode,
                          void (*visit)(const MachineInstruction *instruction, void *data),
                          void *data)
 {
