@@ -167,10 +167,12 @@ typedef struct VitroStyle {
     int width;        /* of a line */
     bool colors;      /* for a terminal */
     bool show_hidden; /* properties that are not enumerable */
+    bool custom;      /* call an object's method Symbol.for("nodejs.util.inspect.custom") */
 } VitroStyle;
 
 /* A value as console.log shows it inside an array, found without running any getter, trap or other
- * script. A NULL `style` is depth 2 and width 80. */
+ * script, unless the style is `custom`: then it fails if such a method throws. A NULL `style` is
+ * depth 2 and width 80. */
 VITRO_API const char *vitro_describe(VitroVm *vm, VitroValue value, const VitroStyle *style);
 
 /* Keeps a value alive until it is released or the VM is freed. Releasing NULL is allowed. */

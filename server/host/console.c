@@ -134,11 +134,13 @@ static void read_style(VitroVm *vm, VitroValue options, VitroStyle *style)
     if (colors != VITRO_UNDEFINED)
         style->colors = vitro_to_bool(colors);
     style->show_hidden = vitro_to_bool(vitro_get(vm, options, "showHidden"));
+    style->custom = vitro_to_bool(vitro_get(vm, options, "customInspect"));
 }
 
 static VitroValue dir(VitroVm *vm, const VitroCall *call)
 {
     VitroStyle style = style_of(call->data, MESSAGE_DIR);
+    style.custom = false;
     if (vitro_is_object(vitro_arg(call, 1)))
         read_style(vm, call->arguments[1], &style);
     Buffer text = { 0 };

@@ -50,7 +50,7 @@ static bool has_custom_text(VitroVm *vm, VitroValue value)
 static void append_directive(VitroVm *vm, Buffer *out, const VitroStyle *style, char directive,
                              VitroValue value)
 {
-    VitroStyle plain = { .width = style->width };
+    VitroStyle plain = { .width = style->width, .custom = true };
     bool is_bigint = vitro_type(value) == VITRO_IS_BIGINT;
     switch (directive) {
     case 's':
@@ -72,7 +72,8 @@ static void append_directive(VitroVm *vm, Buffer *out, const VitroStyle *style, 
         append_as_text(vm, out, vitro_to_json(vm, value));
         break;
     case 'o':
-        append_description(vm, out, value, &(VitroStyle){ 4, style->width, style->colors, true });
+        append_description(vm, out, value,
+                           &(VitroStyle){ 4, style->width, style->colors, true, true });
         break;
     case 'O':
         append_description(vm, out, value, style);

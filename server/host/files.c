@@ -72,7 +72,9 @@ VitroStyle stream_style(int descriptor)
 {
     const char *no_color = getenv("NO_COLOR"), *terminal = getenv("TERM");
     bool wanted = !(no_color && *no_color) && terminal && strcmp(terminal, "dumb") != 0;
-    return (VitroStyle){ .depth = 2, .width = 80, .colors = wanted && isatty(descriptor) };
+    return (VitroStyle){
+        .depth = 2, .width = 80, .colors = wanted && isatty(descriptor), .custom = true
+    };
 }
 
 VitroValue throw_file_error(VitroVm *vm, const char *action, const char *path)

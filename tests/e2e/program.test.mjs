@@ -149,6 +149,24 @@ test('printing runs no script, and survives any depth', (t) => {
   assert.match(run(t, ['-e', 'let a = []; for (let i = 0; i < 1e5; i++) a = [a]; console.dir(a, { depth: null })']).stdout, /^\[\n {2}\[\n/);
 });
 
+test('an object may print itself, as in Node', (t) => {
+  const source = `
+    const custom = Symbol.for('nodejs.util.inspect.custom');
+    class Money { [custom](depth, options) { return options.stylize('$5', 'number') + '/' + depth + '/' + options.depth; } }
+    class Box { value = { a: { b: { c: 1 } } }; [custom](depth, options, inspect) { return 'Box<' + inspect(this.value, { ...options, depth: 1 }) + '>'; } }
+    console.log(new Money(), [[new Money()]], new Map([[new Money(), 1]]), new Box());
+    console.log('%s %O', new Money(), new Money());
+    console.log({ lines: { [custom]: () => 'one\\ntwo' } }, { [custom]: () => ({ instead: 1 }) }, [{ [custom]: () => 7 }]);
+    console.log(Object.create({ [custom]() { return this; } }), new Proxy({ n: 1, [custom]() { return 'n=' + this.n; } }, { get: () => 2 }));
+    console.log(Object.getPrototypeOf(new (class { [custom]() { return 'instance'; } })()));
+    console.dir(new Money());
+    console.dir(new Money(), { customInspect: true, depth: 5, colors: true });
+    try { console.log([{ [custom]() { throw new TypeError(); } }]); } catch (error) { console.log(error.name); }`;
+  const endless = `const next = () => ({ [Symbol.for('nodejs.util.inspect.custom')]: next }); console.log(next());`;
+  assert.match(failure(t, ['-e', endless]), /RangeError/);
+  assert.equal(output(t, ['-e', source]), spawnSync(process.execPath, ['-e', source], { encoding: 'utf8' }).stdout);
+});
+
 test('diagnostics go to stderr', (t) => {
   const { stdout, stderr } = run(t, ['-e', `console.warn('w'); console.assert(true); console.assert(0, '%d', 1);
     console.timeEnd('t'); console.time('t'); console.timeLog('t', 'so far'); console.timeEnd('t');

@@ -171,6 +171,9 @@ const char *vitro_describe(VitroVm *api_vm, VitroValue value, const VitroStyle *
 {
     ENTER_OR(api_vm, NULL);
     Buffer text = { 0 };
-    display_value(vm, value_from_api(value), style, &text);
+    if (!display_value(vm, value_from_api(value), style, &text)) {
+        buffer_free(&text);
+        return NULL;
+    }
     return api_text_from_buffer(vm, &text, NULL);
 }

@@ -66,7 +66,7 @@ static void collect_collection(Printer *printer, const Collection *collection, P
             print_value(printer, value, &VEC_LAST(&parts->entries));
         }
     }
-    parts_add_remainder(parts, collection->size - parts->entries.count);
+    parts_add_remainder(parts, collection->size - MIN(collection->size, parts->entries.count));
 }
 
 static void collect_iterator(Printer *printer, const CollectionIterator *iterator, Parts *parts)

@@ -65,8 +65,8 @@ static uint32_t collect_elements(Printer *printer, Object *list, const ValueList
             value_is_number(element.value) || value_is_bigint(element.value);
         next = index + 1;
     }
-    uint32_t rest =
-        list->cell.kind == KIND_ARRAY ? ((Array *)list)->length - next : count - MIN(count, next);
+    uint32_t rest = list->cell.kind == KIND_ARRAY ? MAX(((Array *)list)->length, next) - next
+                                                  : count - MIN(count, next);
     bool is_cut = parts->entries.count >= ITEMS_SHOWN;
     add_holes(printer, parts, is_cut ? 0 : rest);
     parts->item_count = parts->entries.count;
@@ -204,20 +204,26 @@ static void print_object(Printer *printer, Object *object, Buffer *out)
 
 void print_value(Printer *printer, Value value, Buffer *out)
 {
+    Value given = value;
     while (value_is_kind(value, KIND_PROXY) && AS(Proxy, value)->target)
         value = VALUE(AS(Proxy, value)->target);
     if (!value_is_object(value))
         print_primitive(printer, value, out);
     else if (value_is_kind(value, KIND_PROXY))
         print_colored(printer, COLOR_SPECIAL, out, "<Revoked Proxy>");
-    else if (!print_if_circular(printer, AS(Object, value), out))
+    else if (!print_custom(printer, AS(Object, value), given, out) &&
+             !print_if_circular(printer, AS(Object, value), out))
         print_object(printer, AS(Object, value), out);
 }
 
-void display_value(Vm *vm, Value value, const VitroStyle *style, Buffer *out)
+bool display_value(Vm *vm, Value value, const VitroStyle *style, Buffer *out)
 {
     Printer printer = { .vm = vm, .style = style ? *style : (VitroStyle){ .depth = 2 } };
     if (printer.style.width <= 0)
         printer.style.width = 80;
+    printer.custom_key = printer.style.custom ? custom_method_key(vm) : VALUE_HOLE;
     print_value(&printer, value, out);
+    if (printer.thrown && !vm->unwinding)
+        vm_rethrow(vm, printer.thrown);
+    return !vm->unwinding;
 }

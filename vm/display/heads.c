@@ -108,11 +108,7 @@ static void append_error(Printer *printer, ErrorObject *error, Buffer *out)
     append_error_stack(printer->vm, error, &stack);
     bool is_bare = printer->level && !strstr(buffer_text(&stack), "\n    at ");
     buffer_append_text(out, is_bare ? "[" : "");
-    for (size_t i = 0; i < stack.size; i++) {
-        buffer_append_byte(out, stack.bytes[i]);
-        if (stack.bytes[i] == '\n')
-            buffer_printf(out, "%*s", 2 * printer->level, "");
-    }
+    append_indented(printer, &stack, out);
     buffer_append_text(out, is_bare ? "]" : "");
     buffer_free(&stack);
 }

@@ -18,6 +18,8 @@ typedef struct Printer {
     int level;                 /* how many are open */
     int deepest_level;         /* of the object that was opened last */
     size_t spent;              /* bytes so far: past a budget, no more objects are opened */
+    Key custom_key;            /* of the method by which objects print themselves, or the hole */
+    Value thrown;              /* by such a method, or the hole; none is called after that */
 } Printer;
 
 /* One object: "head { entries }". */
@@ -44,6 +46,10 @@ typedef enum Color {
 enum { ITEMS_SHOWN = 100 };
 
 void print_value(Printer *printer, Value value, Buffer *out);
+/* False if `object` has no method to print itself by. `receiver` is it, or a proxy for it. */
+bool print_custom(Printer *printer, Object *object, Value receiver, Buffer *out);
+/* The hole if the program has never asked for that symbol, so that no object has the method. */
+Key custom_method_key(Vm *vm);
 void print_primitive(Printer *printer, Value value, Buffer *out);
 void print_key(Printer *printer, Key key, bool is_enumerable, Buffer *out);
 void print_colored(const Printer *printer, Color color, Buffer *out, const char *format, ...)
@@ -53,6 +59,9 @@ void color_end(const Printer *printer, Color color, Buffer *out);
 
 /* Appends UTF-8 with control characters spelled out, but for those in `kept`. */
 void append_harmless(Buffer *out, const char *text, size_t size, const char *kept);
+
+/* Appends text whose further lines are indented to the level of what is being printed. */
+void append_indented(const Printer *printer, const Buffer *text, Buffer *out);
 
 /* Fills in the head, and the entries that are not properties. */
 void collect_head(Printer *printer, Object *object, Parts *parts);

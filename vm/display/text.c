@@ -53,6 +53,15 @@ void append_harmless(Buffer *out, const char *text, size_t size, const char *kep
     }
 }
 
+void append_indented(const Printer *printer, const Buffer *text, Buffer *out)
+{
+    for (size_t i = 0; i < text->size; i++) {
+        buffer_append_byte(out, text->bytes[i]);
+        if (text->bytes[i] == '\n')
+            buffer_printf(out, "%*s", 2 * printer->level, "");
+    }
+}
+
 static bool chars_have(Chars chars, uint16_t unit)
 {
     for (uint32_t i = 0; i < chars.length; i++) {
