@@ -144,6 +144,11 @@ void command_line_lend(CdpSession *session, String *source, ValueList *lent)
     Value last_result = runtime_session(session)->last_result.value;
     if (mentions(text, "$_"))
         lend(vm, "$_", last_result ? last_result : VALUE_UNDEFINED, lent);
+    for (int i = 0; i < INSPECTED_COUNT; i++) {
+        const char name[] = { '$', (char)('0' + i), 0 };
+        if (mentions(text, name))
+            lend(vm, name, runtime_session(session)->inspected[i].value ?: VALUE_UNDEFINED, lent);
+    }
     for (const Builtin *builtin = functions; builtin < functions + COUNT_OF(functions); builtin++) {
         if (!mentions(text, builtin->name))
             continue;
@@ -165,4 +170,13 @@ void command_line_take_back(Vm *vm, const ValueList *lent)
             ordinary_delete(vm, global, key, false);
     }
     vm->debug_hooks = hooks;
+}
+
+void command_line_add_inspected(CdpSession *session, Value value)
+{
+    Root *inspected = runtime_session(session)->inspected;
+    for (int i = INSPECTED_COUNT; i--;) {
+        root_release(&inspected[i]);
+        root_hold(session->vm, &inspected[i], i ? inspected[i - 1].value : value);
+    }
 }

@@ -9,3 +9,6 @@ void command_line_lend(CdpSession *session, String *source, ValueList *lent);
 
 /* A name that the evaluation has assigned stays. May be called with an exception pending. */
 void command_line_take_back(Vm *vm, const ValueList *lent);
+
+/* The value becomes $0, and the earlier ones move up to $4. */
+void command_line_add_inspected(CdpSession *session, Value value);

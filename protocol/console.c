@@ -164,3 +164,11 @@ void console_report_exception(Inspector *inspector, Value exception, bool in_pro
     ExceptionOrigin origin = in_promise ? EXCEPTION_REJECTED : EXCEPTION_THROWN;
     publish(inspector, (ConsoleMessage){ .origin = origin }, 1, &exception);
 }
+
+void console_report_condition(CdpSession *session, Value exception)
+{
+    Buffer *out = cdp_event_begin(session, CDP_RUNTIME, RUNTIME_EXCEPTION_THROWN);
+    cdp_write_exception(session, out, exception, EXCEPTION_IN_CONDITION, CONSOLE_GROUP);
+    json_number(out, "timestamp", epoch_ms());
+    cdp_event_send(session);
+}

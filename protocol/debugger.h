@@ -1,7 +1,7 @@
 /* debugger.h: what the Debugger domain offers to the rest of the protocol. */
 #pragma once
 #include "protocol/dispatch.h"
-#include "vm/core/objects/function.h"
+#include "vm/debug/scopes.h"
 
 /* The next statement to run pauses with the reason "Break on start". */
 void debugger_break_on_start(Inspector *inspector);
@@ -12,10 +12,10 @@ void debugger_check_condition(Inspector *inspector);
 /* The first letter of a scope's id: it has variables of its own, or stands for an object. */
 enum { VARIABLE_SCOPE_ID = 's', OBJECT_SCOPE_ID = 'o' };
 
-/* Each fails the request if the scope's id is stale. The second, for a scope with variables, writes
- * the whole result of Runtime.getProperties. */
+/* Each fails the request if the scope's id is stale. The second is for a scope with variables. */
 bool debugger_find_object(CdpRequest *request, const char *object_id, Value *value);
-bool debugger_get_properties(CdpRequest *request, const char *object_id);
+bool debugger_visit_scope(CdpRequest *request, const char *object_id, VariableVisitor *visit,
+                          void *data);
 
 /* What led to the running job, or the hole; and that as a Runtime.StackTrace, if there is one. */
 Value debugger_async_parent(Inspector *inspector);

@@ -4,6 +4,7 @@
 #include "protocol/synthetic.h"
 #include "vm/core/bytecode/scope_info.h"
 #include "vm/core/objects/array_buffer.h"
+#include "vm/core/objects/bigint.h"
 #include "vm/core/objects/collection.h"
 #include "vm/core/objects/coroutine.h"
 #include "vm/core/objects/date.h"
@@ -77,16 +78,17 @@ void description_write_type(Inspector *inspector, Buffer *out, Value value)
         json_text(out, "subtype", subtype);
 }
 
-void description_write_key(Vm *vm, Buffer *out, Key key)
+void description_write_key(Vm *vm, Buffer *out, Key key, uint32_t limit)
 {
     if (value_is_smi(key))
         json_int_text(out, "name", value_smi(key));
     else if (key_is_private(key))
         json_string(vm, out, "name", AS(String, AS(Symbol, key)->description));
     else
-        json_string(vm, out, "name",
-                    value_is_string(key) ? AS(String, key)
-                                         : or_empty(vm, symbol_to_string(vm, AS(Symbol, key))));
+        json_excerpt(vm, out, "name",
+                     value_is_string(key) ? AS(String, key)
+                                          : or_empty(vm, symbol_to_string(vm, AS(Symbol, key))),
+                     limit);
 }
 
 /* The text, with each % replaced by the next string. NULL if it is too long, or any string is. */
@@ -183,6 +185,8 @@ static String *describe_date(Vm *vm, const Date *date)
 
 static String *describe_entry_part(Inspector *inspector, Value value)
 {
+    if (value_is_bigint(value) && description_is_too_long(value, LISTED_TEXT_MAX))
+        return intern_text(inspector->vm, DESCRIPTION_OF_LONG_BIGINT);
     String *text = description_of(inspector, value);
     return value_is_string(value) ? compose(inspector->vm, "\"%\"", text, NULL) : text;
 }
@@ -279,4 +283,10 @@ String *description_of(Inspector *inspector, Value value)
     String *text =
         value_is_symbol(value) ? symbol_to_string(vm, AS(Symbol, value)) : to_string(vm, value);
     return or_empty(vm, value_is_bigint(value) ? compose(vm, "%n", text, NULL) : text);
+}
+
+bool description_is_too_long(Value bigint, uint32_t limit)
+{
+    enum { DIGITS_PER_WORD_MIN = 9 };
+    return limit && AS(BigInt, bigint)->length > limit / DIGITS_PER_WORD_MIN;
 }

@@ -124,11 +124,11 @@ static bool check_members(const CdpParam *params, const cJSON *object, const Pat
     for (const cJSON *value = object ? object->child : NULL; value; value = value->next) {
         const CdpParam *param = find_param(params, value->string);
         Path path = { outer, value->string };
-        if (cJSON_IsNull(value) && (!param || param->is_optional))
+        if (!param || (cJSON_IsNull(value) && param->is_optional))
             continue;
-        if (!param && !outer && !cJSON_IsFalse(value))
+        if (param->is_refused)
             return refuse(problem, &path, "not supported", "");
-        if (param && !check_value(param, value, &path, problem))
+        if (!check_value(param, value, &path, problem))
             return false;
     }
     for (const CdpParam *param = params; param && param->name; param++)
@@ -167,6 +167,8 @@ static void write_params(Buffer *out, const char *key, const CdpParam *params)
         return;
     json_begin_array(out, key);
     for (const CdpParam *param = params; param->name; param++) {
+        if (param->is_refused)
+            continue;
         json_begin_object(out, NULL);
         json_text(out, "name", param->name);
         if (param->is_optional)

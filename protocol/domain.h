@@ -1,6 +1,6 @@
 /* domain.h: how a protocol domain declares its methods and events. One table drives dispatch, the
- * checks on parameters and /json/protocol, so a handler sees only parameters of the declared types,
- * and whatever is not declared is refused. */
+ * checks on parameters and /json/protocol, so a handler sees only parameters of the declared types.
+ * Others are ignored, since clients gain optional ones all the time. */
 #pragma once
 #include "protocol/json.h"
 
@@ -34,6 +34,7 @@ typedef struct CdpParam {
     const char *name;
     CdpType type;
     bool is_optional;
+    bool is_refused;                /* the protocol has it, and ignoring it would mislead */
     bool is_array;                  /* of `type` */
     const char *choices;            /* for a STRING: "none|caught|all" */
     const struct CdpParam *members; /* for an OBJECT; NULL accepts any */
@@ -94,9 +95,7 @@ extern const CdpDomain *const cdp_domains[CDP_DOMAIN_COUNT];
 /* NULL if "Domain.method" is not declared. */
 const CdpMethod *cdp_find_method(const char *name, CdpDomainId *domain);
 
-/* False, with the reason appended to `problem`, unless `params` suits the method. An undeclared
- * parameter passes only if it is false or null, which asks for nothing. Objects inside may have
- * further members, since clients hand back whole the locations and values that they were given. */
+/* False, with the reason appended to `problem`, unless `params` suits the method. */
 bool cdp_check_params(const CdpMethod *method, const cJSON *params, Buffer *problem);
 
 /* The text of /json/protocol. */

@@ -20,10 +20,19 @@ static String *string_param(CdpRequest *request, const char *key)
     return string;
 }
 
-bool cdp_evaluate(CdpRequest *request, CdpEvaluator *evaluator, void *data)
+static bool evaluate(CdpRequest *request, ResultOptions options, CdpEvaluator *evaluator,
+                     void *data)
 {
     String *source = NEED_OR(string_param(request, "expression"), false);
-    return evaluation_run(request, evaluation_options(request), evaluator, source, data);
+    return evaluation_run(request, options, evaluator, source, data);
+}
+
+/* What waits for the program cannot settle before the pause ends, and its user wants an answer. */
+bool cdp_evaluate_paused(CdpRequest *request, CdpEvaluator *evaluator, void *data)
+{
+    ResultOptions options = evaluation_options(request);
+    options.answers_now = true;
+    return evaluate(request, options, evaluator, data);
 }
 
 static Value run_body(Vm *vm, String *source, void *body)
@@ -33,19 +42,22 @@ static Value run_body(Vm *vm, String *source, void *body)
 
 static Value run_script(Vm *vm, String *source, void *data)
 {
-    return run_body(vm, source, compile_script(vm, source, ATOM(vm, empty)));
+    return run_body(vm, source,
+                    compile_classic(vm, (Source){ source, NULL, DIALECT_SEES_PRIVATES }, NULL));
 }
 
 static Value run_repl_script(Vm *vm, String *source, void *data)
 {
-    return run_body(vm, source, compile_repl_script(vm, source, ATOM(vm, empty)));
+    return run_body(vm, source,
+                    compile_repl_entry(vm, (Source){ source, NULL, DIALECT_SEES_PRIVATES }));
 }
 
 bool evaluate_globally(CdpRequest *request)
 {
-    bool is_repl = json_get_bool(request->params, "replMode");
+    ResultOptions options = evaluation_options(request);
+    options.is_repl = json_get_bool(request->params, "replMode");
     return runtime_check_context(request, "contextId") &&
-           cdp_evaluate(request, is_repl ? run_repl_script : run_script, NULL);
+           evaluate(request, options, options.is_repl ? run_repl_script : run_script, NULL);
 }
 
 typedef struct FunctionCall {
@@ -139,7 +151,7 @@ bool evaluate_compile_script(CdpRequest *request)
     String *source = NEED_OR(string_param(request, "expression"), false);
     String *url = NEED_OR(string_param(request, "sourceURL"), false);
     const struct DebugHooks *hooks = remote_hide_from_debugger(vm);
-    Function *body = compile_script(vm, source, url);
+    Function *body = compile_classic(vm, (Source){ source, url, DIALECT_SEES_PRIVATES }, NULL);
     vm->debug_hooks = hooks;
     if (!body) {
         cdp_write_exception(request->session, request->result, remote_recover(vm), EXCEPTION_THROWN,

@@ -4,18 +4,19 @@
 #include "protocol/dispatch.h"
 #include "vm/core/vm.h"
 
-/* What cdp_evaluate reads, for a method's CDP_PARAMS. */
+/* What an evaluation reads, for a method's CDP_PARAMS. */
 #define CDP_EVALUATE_PARAMS                                                                       \
     CDP_REQUIRED("expression", CDP_STRING), CDP_OPTIONAL("objectGroup", CDP_STRING),              \
         CDP_OPTIONAL("includeCommandLineAPI", CDP_BOOLEAN), CDP_OPTIONAL("silent", CDP_BOOLEAN),  \
         CDP_OPTIONAL("returnByValue", CDP_BOOLEAN), CDP_OPTIONAL("generatePreview", CDP_BOOLEAN), \
-        CDP_OPTIONAL("throwOnSideEffect", CDP_BOOLEAN), CDP_OPTIONAL("timeout", CDP_NUMBER)
+        CDP_OPTIONAL("throwOnSideEffect", CDP_BOOLEAN), CDP_OPTIONAL("timeout", CDP_NUMBER),      \
+        CDP_OPTIONAL("awaitPromise", CDP_BOOLEAN)
 
 /* Compiles and runs `source`. It is called inside a DebugGuard. */
 typedef Value CdpEvaluator(Vm *vm, String *source, void *data);
 
-/* The whole of a method that evaluates `expression`, such as Debugger.evaluateOnCallFrame. */
-bool cdp_evaluate(CdpRequest *request, CdpEvaluator *evaluator, void *data);
+/* The whole of a method that evaluates `expression` during a pause. */
+bool cdp_evaluate_paused(CdpRequest *request, CdpEvaluator *evaluator, void *data);
 
 /* At each interrupt: terminates an evaluation that is past its timeout or has lost its client. */
 void cdp_check_deadlines(Inspector *inspector);

@@ -8,6 +8,7 @@
 #include "protocol/values.h"
 #include "vm/core/runtime/promise.h"
 #include "vm/debug/guard.h"
+#include "vm/debug/turn.h"
 #include "vm/platform/clock.h"
 
 /* A client may well send a request and leave; only one that runs on is abandoned. */
@@ -226,21 +227,15 @@ static bool write_outcome(Evaluation *evaluation, Value value)
     if (promise_state(promise) != PROMISE_PENDING)
         return write_settled(evaluation, promise->result,
                              promise_state(promise) == PROMISE_REJECTED);
+    if (evaluation->options.answers_now)
+        return write_value(evaluation, value);
     reply_when_settled(evaluation, promise);
     return true;
 }
 
-/* Their errors go to the console: a slip there must not end the program. False if terminated. */
-static bool run_jobs(Inspector *inspector)
+static void report_job_failure(void *inspector, Value exception, bool is_rejection)
 {
-    Vm *vm = inspector->vm;
-    for (Value exception; !jobs_run(vm);) {
-        NEED_OR(vm_catch(vm, &exception), false);
-        console_report_exception(inspector, exception, false);
-    }
-    for (Promise *promise; (promise = jobs_take_unhandled_rejection(vm));)
-        console_report_exception(inspector, promise->result, true);
-    return true;
+    console_report_exception(inspector, exception, is_rejection);
 }
 
 static Value run_guarded(Evaluation *evaluation, CdpEvaluator *evaluator, String *source,
@@ -267,29 +262,24 @@ ResultOptions evaluation_options(const CdpRequest *request)
     return (ResultOptions){ .group = json_get_text(params, "objectGroup"),
                             .by_value = json_get_bool(params, "returnByValue"),
                             .preview = json_get_bool(params, "generatePreview"),
-                            .awaits = json_get_bool(params, "awaitPromise"),
-                            .is_repl = json_get_bool(params, "replMode") };
+                            .awaits = json_get_bool(params, "awaitPromise") };
 }
 
 bool evaluation_run(CdpRequest *request, ResultOptions options, CdpEvaluator *evaluator,
                     String *source, void *data)
 {
     Vm *vm = request->vm;
-    /* Between the program's turns the evaluation is a turn of its own, with its own jobs. */
-    bool is_own_turn =
-        !vm->top_frame && !vm->jobs.running && !jobs_are_pending(vm) && !vm->jobs.rejections.first;
+    DebugTurn turn = debug_turn_begin(vm, options.awaits || options.is_repl);
     Evaluation evaluation;
     begin(&evaluation, request, options);
     Value result = run_guarded(&evaluation, evaluator, source, data);
     bool threw = result == VALUE_EXCEPTION;
-    if (!threw)
+    if (threw)
+        vm_catch(vm, &result);
+    else
         awaited_promise(&evaluation, result);
-    if ((threw && !vm_catch(vm, &result)) || (is_own_turn && !run_jobs(request->inspector))) {
-        /* An endless chain of jobs would otherwise go on in the program's next turn. */
-        if (is_own_turn)
-            vm->jobs.queue = (JobList){ 0 };
+    if (!debug_turn_end(vm, &turn, report_job_failure, request->inspector))
         return end(&evaluation, false);
-    }
     return end(&evaluation, threw ? write_exception(&evaluation, result, EXCEPTION_THROWN)
                                   : write_outcome(&evaluation, result));
 }

@@ -6,7 +6,8 @@ typedef struct ResultOptions {
     const char *group;
     bool by_value, preview;
     bool awaits;
-    bool is_repl; /* the result is compile_repl_script's promise */
+    bool answers_now; /* a promise that is still pending is itself the result */
+    bool is_repl;     /* the result is compile_repl_script's promise */
 } ResultOptions;
 
 ResultOptions evaluation_options(const CdpRequest *request);

@@ -13,8 +13,7 @@
 static bool visit_key(Vm *vm, Object *object, Key key, MemberVisitor *visit, void *data)
 {
     Descriptor descriptor;
-    int found = key_is_private(key) ? ordinary_get_own(vm, object, key, &descriptor)
-                                    : object_get_own(vm, object, key, &descriptor);
+    int found = object_get_own(vm, object, key, &descriptor);
     if (found < 0) { /* a module's export in its dead zone */
         remote_recover(vm);
         descriptor = data_descriptor(VALUE_HOLE, PROPERTY_ENUMERABLE);
@@ -66,17 +65,13 @@ bool members_visit_indexed(Vm *vm, Object *object, MemberVisitor *visit, void *d
     return true;
 }
 
-typedef enum KeyClass { STRING_KEYS, SYMBOL_KEYS, PRIVATE_KEYS, OTHER_KEYS } KeyClass;
+typedef enum KeyClass { STRING_KEYS, SYMBOL_KEYS, OTHER_KEYS } KeyClass;
 
-/* The engine's own private symbols have no name that starts with #. */
-static KeyClass class_of_key(Vm *vm, Key key)
+static KeyClass class_of_key(Key key)
 {
-    if (!key_is_private(key))
-        return value_is_string(key) ? STRING_KEYS : value_is_symbol(key) ? SYMBOL_KEYS : OTHER_KEYS;
-    Value name = AS(Symbol, key)->description;
-    bool is_field = value_is_string(name) && AS(String, name)->length &&
-                    chars_at(string_chars(vm, AS(String, name)), 0) == '#';
-    return is_field ? PRIVATE_KEYS : OTHER_KEYS;
+    if (value_is_symbol(key))
+        return key_is_private(key) ? OTHER_KEYS : SYMBOL_KEYS;
+    return value_is_string(key) ? STRING_KEYS : OTHER_KEYS;
 }
 
 /* Reading a lazy property may replace the shape. */
@@ -84,7 +79,7 @@ static bool visit_shape(Vm *vm, Object *object, KeyClass wanted, MemberVisitor *
 {
     for (uint32_t slot = 0; slot < object_shape(vm, object)->count; slot++) {
         Key key = shape_property(object_shape(vm, object), slot)->key;
-        if (class_of_key(vm, key) == wanted && !visit_key(vm, object, key, visit, data))
+        if (class_of_key(key) == wanted && !visit_key(vm, object, key, visit, data))
             return false;
     }
     return true;
@@ -119,56 +114,6 @@ static bool visit_in_order(Vm *vm, Object *object, MemberVisitor *visit, void *d
 static bool has_special_properties(const Vm *vm, const Object *object)
 {
     return object_shape(vm, object)->cell.flags & SHAPE_HAS_SPECIAL_PROPERTIES;
-}
-
-bool members_visit_private(Vm *vm, Object *object, MemberVisitor *visit, void *data)
-{
-    return !has_special_properties(vm, object) ||
-           visit_shape(vm, object, PRIVATE_KEYS, visit, data);
-}
-
-static Descriptor private_method(const Context *context, const VariableInfo *variable)
-{
-    const Value *slots = &context->slots[variable->index];
-    if (variable->kind == VARIABLE_PRIVATE_METHOD)
-        return data_descriptor(slots[0], 0);
-    Value getter = variable->kind == VARIABLE_PRIVATE_SETTER ? VALUE_HOLE : slots[0];
-    Value setter = variable->kind == VARIABLE_PRIVATE_GETTER ? VALUE_HOLE : slots[1];
-    return accessor_descriptor(getter ? getter : VALUE_UNDEFINED, setter ? setter : VALUE_UNDEFINED,
-                               0);
-}
-
-static void visit_class(Vm *vm, Object *object, Value constructor, MemberVisitor *visit, void *data)
-{
-    const Context *context =
-        value_is_kind(constructor, KIND_FUNCTION) ? AS(Function, constructor)->context : NULL;
-    while (context && context->scope->kind == SCOPE_HOME)
-        context = context->parent;
-    if (!context || context->scope->kind != SCOPE_CLASS)
-        return;
-    bool is_static = constructor == VALUE(object);
-    const VariableInfo *brand =
-        scope_info_find(context->scope, intern_text(vm, is_static ? ".staticBrand" : ".brand"));
-    if (!brand || !(brand->flags & VARIABLE_IN_CONTEXT) || !context->slots[brand->index] ||
-        shape_find(object_shape(vm, object), context->slots[brand->index]) < 0)
-        return;
-    for (uint32_t i = 0; i < context->scope->cell.size; i++) {
-        const VariableInfo *variable = &context->scope->variables[i];
-        if (variable->kind < VARIABLE_PRIVATE_METHOD || !(variable->flags & VARIABLE_IN_CONTEXT) ||
-            !(variable->flags & VARIABLE_IS_STATIC) == is_static)
-            continue;
-        Descriptor descriptor = private_method(context, variable);
-        visit(data, VALUE(variable->name), &descriptor);
-    }
-}
-
-void members_visit_private_methods(Vm *vm, Object *object, MemberVisitor *visit, void *data)
-{
-    visit_class(vm, object, VALUE(object), visit, data);
-    Descriptor constructor;
-    for (Object *above = object_prototype(vm, object); above; above = object_prototype(vm, above))
-        if (ordinary_get_own(vm, above, KEY(vm, constructor), &constructor))
-            visit_class(vm, object, constructor.value, visit, data);
 }
 
 typedef struct NamePass {

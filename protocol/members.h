@@ -3,6 +3,7 @@
 #pragma once
 #include "protocol/inspector.h"
 #include "vm/core/objects/collection.h"
+#include "vm/core/runtime/private_members.h"
 
 /* Returns false to stop. A binding that is not initialized has the hole as its value. */
 typedef bool MemberVisitor(void *data, Key key, const Descriptor *descriptor);
@@ -11,15 +12,10 @@ typedef bool MemberVisitor(void *data, Key key, const Descriptor *descriptor);
  * stopped, and for most objects takes time only for what it visits. A proxy has none. */
 bool members_visit_indexed(Vm *vm, Object *object, MemberVisitor *visit, void *data);
 bool members_visit_named(Vm *vm, Object *object, MemberVisitor *visit, void *data);
-bool members_visit_private(Vm *vm, Object *object, MemberVisitor *visit, void *data);
 
 /* Visits in the same order, but passes over storage that cannot hold an accessor. */
 void members_visit_for_accessors(Vm *vm, Object *object, bool with_indices, MemberVisitor *visit,
                                  void *data);
-
-/* Private methods and accessors are not stored in the object. They are found through the classes
- * on its prototype chain, and have plain strings as keys. */
-void members_visit_private_methods(Vm *vm, Object *object, MemberVisitor *visit, void *data);
 
 typedef struct Slot {
     const char *name;

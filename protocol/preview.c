@@ -11,6 +11,8 @@ enum {
     MAX_ENTRIES = 5,
     MAX_TABLE_SIDE = 1000,
     MAX_TEXT_LENGTH = 100,
+    MAX_NAME_LENGTH = 1000,
+    MAX_DIGITS = 10000, /* of a BigInt that is worth spelling out to show its start */
     ELLIPSIS = 0x2026,
 };
 
@@ -22,6 +24,7 @@ typedef struct Preview {
     Object *object;
     Level level;
     Value columns;
+    uint32_t text_limit;
     uint32_t room; /* for the kind of property being visited */
 } Preview;
 
@@ -40,6 +43,13 @@ static void write_abbreviated(Vm *vm, Buffer *out, const char *key, String *text
         chars = chars_utf16(units, MAX_TEXT_LENGTH);
     }
     json_chars(out, key, chars);
+}
+
+static String *describe(Inspector *inspector, Value value)
+{
+    return value_is_bigint(value) && description_is_too_long(value, MAX_DIGITS)
+               ? intern_text(inspector->vm, DESCRIPTION_OF_LONG_BIGINT)
+               : description_of(inspector, value);
 }
 
 static bool is_function(Value value)
@@ -61,7 +71,7 @@ static void write_value(const Preview *preview, Value value)
         json_text(out, "value", "");
         return;
     }
-    String *description = description_of(inspector, value);
+    String *description = describe(inspector, value);
     write_abbreviated(inspector->vm, out, "value", description,
                       value_is_string(value) || value_is_kind(value, KIND_REGEXP));
     if (preview->level == LEVEL_TABLE && value_is_object(value)) {
@@ -106,7 +116,7 @@ static bool write_property(void *data, Key key, const Descriptor *descriptor)
         return false;
     preview->room--;
     json_begin_object(preview->out, NULL);
-    description_write_key(preview->inspector->vm, preview->out, key);
+    description_write_key(preview->inspector->vm, preview->out, key, MAX_NAME_LENGTH);
     if (descriptor_is_accessor(descriptor))
         JSON_LITERAL(preview->out, "type", "\"accessor\"");
     else
@@ -140,7 +150,7 @@ static bool write_properties(Preview *preview)
     Slots internal = members_internal(preview->inspector, object, true);
     Slots attributes = members_attributes(vm, object);
     return write_slots(preview, &internal) &&
-           members_visit_private(vm, object, write_property, preview) &&
+           private_fields_visit(vm, object, write_property, preview) &&
            members_visit_named(vm, object, write_property, preview) &&
            write_slots(preview, &attributes);
 }
@@ -156,8 +166,8 @@ static bool write_entries(const Preview *preview)
     for (int i = 0; i < MAX_ENTRIES && members_next_entry(&walk, &key, &value); i++) {
         json_begin_object(preview->out, NULL);
         if (key != VALUE_HOLE)
-            write_preview(part, "key", key, description_of(preview->inspector, key));
-        write_preview(part, "value", value, description_of(preview->inspector, value));
+            write_preview(part, "key", key, describe(preview->inspector, key));
+        write_preview(part, "value", value, describe(preview->inspector, value));
         json_end_object(preview->out);
     }
     json_end_array(preview->out);
@@ -183,7 +193,7 @@ static void write_preview(Preview preview, const char *key, Value value, String 
     if (preview.level == LEVEL_ENTRY)
         write_abbreviated(inspector->vm, out, "description", description, false);
     else
-        json_string(inspector->vm, out, "description", description);
+        json_excerpt(inspector->vm, out, "description", description, preview.text_limit);
     json_begin_array(out, "properties");
     bool is_whole = !preview.object || write_properties(&preview);
     json_end_array(out);
@@ -199,6 +209,7 @@ void preview_write(Inspector *inspector, Buffer *out, Value value, String *descr
     Preview preview = { .inspector = inspector,
                         .out = out,
                         .level = options.is_table ? LEVEL_TABLE : LEVEL_TOP,
-                        .columns = options.columns };
+                        .columns = options.columns,
+                        .text_limit = options.text_limit };
     write_preview(preview, "preview", value, description);
 }

@@ -23,6 +23,17 @@ void json_string(Vm *vm, Buffer *out, const char *key, String *string)
     json_chars(out, key, string_chars(vm, string));
 }
 
+void json_excerpt(Vm *vm, Buffer *out, const char *key, String *string, uint32_t limit)
+{
+    Chars chars = string_chars(vm, string);
+    if (!limit || chars.length <= limit)
+        return json_chars(out, key, chars);
+    limit -= is_lead_surrogate(chars_at(chars, limit - 1));
+    json_chars(out, key, chars_slice(chars, 0, limit));
+    out->size--; /* reopens the string */
+    buffer_printf(out, "... %u more characters\"", chars.length - limit);
+}
+
 String *json_text_to_string(Vm *vm, const char *text)
 {
     size_t size = strlen(text);
@@ -98,10 +109,10 @@ static void write_object(CdpSession *session, Buffer *out, Object *object, Remot
         cdp_write_position(vm, out, AS(Script, synthetic->subject), value_smi(synthetic->detail));
         json_end_object(out);
     } else {
-        json_string(vm, out, "className", class_name);
+        json_excerpt(vm, out, "className", class_name, options.text_limit);
         write_id(session, out, VALUE(object), options.group);
     }
-    json_string(vm, out, "description", description);
+    json_excerpt(vm, out, "description", description, options.text_limit);
     if (options.preview && !synthetic &&
         (!value_is_callable(VALUE(object)) || object->cell.kind == KIND_PROXY))
         preview_write(inspector, out, VALUE(object), description, options);
@@ -115,15 +126,17 @@ static void write_members(CdpSession *session, Buffer *out, Value value, RemoteO
     if (value_is_object(value)) {
         write_object(session, out, AS(Object, value), options);
     } else if (value_is_string(value)) {
-        json_string(vm, out, "value", AS(String, value));
+        json_excerpt(vm, out, "value", AS(String, value), options.text_limit);
     } else if (value_is_bool(value)) {
         json_bool(out, "value", value == VALUE_TRUE);
     } else if (value == VALUE_NULL) {
         JSON_LITERAL(out, "value", "null");
+    } else if (value_is_bigint(value) && description_is_too_long(value, options.text_limit)) {
+        json_text(out, "description", DESCRIPTION_OF_LONG_BIGINT);
     } else if (value_is_bigint(value)) {
         write_unserializable(vm, out, description_of(inspector, value));
     } else if (value_is_symbol(value)) {
-        json_string(vm, out, "description", description_of(inspector, value));
+        json_excerpt(vm, out, "description", description_of(inspector, value), options.text_limit);
         write_id(session, out, value, options.group);
     }
 }
@@ -139,18 +152,6 @@ void remote_write(CdpSession *session, Buffer *out, const char *key, Value value
         write_members(session, out, value, options);
     json_end_object(out);
     session->vm->debug_hooks = hooks;
-}
-
-void remote_write_variable(CdpSession *session, Buffer *out, String *name, Value value,
-                           bool is_writable, RemoteOptions options)
-{
-    json_begin_object(out, NULL);
-    json_string(session->vm, out, "name", name);
-    if (value != VALUE_HOLE)
-        remote_write(session, out, "value", value, options);
-    json_bool(out, "writable", is_writable);
-    JSON_LITERAL(out, NULL, "\"configurable\":true,\"enumerable\":true,\"isOwn\":true");
-    json_end_object(out);
 }
 
 void remote_release_group(CdpSession *session, const char *group)

@@ -2,13 +2,15 @@
  * Writing runs no script, reaches no debug hook and cannot fail. */
 #pragma once
 #include "protocol/dispatch.h"
+#include "protocol/limits.h"
 #include "vm/core/vm.h"
 
 /* The group that the debugger releases when a pause ends. */
 #define PAUSE_GROUP "backtrace"
 
 typedef struct RemoteOptions {
-    const char *group; /* keeps the object alive until released; NULL for none */
+    const char *group;   /* keeps the object alive until released; NULL for none */
+    uint32_t text_limit; /* for a string, a BigInt or a description; 0 for none */
     bool preview;
     bool is_table; /* the preview has a row for each property */
     Value columns; /* of a table: an array of the names to show, or the hole for all */
@@ -16,11 +18,6 @@ typedef struct RemoteOptions {
 
 void remote_write(CdpSession *session, Buffer *out, const char *key, Value value,
                   RemoteOptions options);
-
-/* A Runtime.PropertyDescriptor for a variable in a scope. The hole is written without a value,
- * which clients show as unavailable. */
-void remote_write_variable(CdpSession *session, Buffer *out, String *name, Value value,
-                           bool is_writable, RemoteOptions options);
 
 void remote_release_group(CdpSession *session, const char *group);
 
@@ -44,6 +41,9 @@ extern const CdpParam remote_argument_params[];
 /* Any JavaScript string to and from JSON. The second fails as string_from_utf16 does. */
 void json_string(Vm *vm, Buffer *out, const char *key, String *string);
 String *json_text_to_string(Vm *vm, const char *text);
+
+/* Past `limit` units, unless that is 0, the text is cut and says how much is missing. */
+void json_excerpt(Vm *vm, Buffer *out, const char *key, String *string, uint32_t limit);
 
 /* Inspection must trip no watchpoint and pause on no error of its own. The caller puts the result
  * back in vm->debug_hooks. */

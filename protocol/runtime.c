@@ -45,6 +45,8 @@ static void free_session(CdpSession *session)
     RuntimeSession *state = runtime_session(session);
     object_table_free(&state->objects);
     root_release(&state->last_result);
+    for (int i = 0; i < INSPECTED_COUNT; i++)
+        root_release(&state->inspected[i]);
     root_release(&state->scripts);
     bindings_clear(session);
 }
@@ -231,6 +233,7 @@ static bool set_stack_limit(CdpRequest *request)
 #define FLAG(name) CDP_OPTIONAL(name, CDP_BOOLEAN)
 #define CONTEXT_PARAM CDP_OPTIONAL("executionContextId", CDP_INTEGER)
 #define GROUP_PARAM CDP_OPTIONAL("objectGroup", CDP_STRING)
+#define SERIALIZATION_PARAM CDP_OPTIONAL("serializationOptions", CDP_OBJECT, .is_refused = true)
 #define RESULT_PARAMS FLAG("returnByValue"), FLAG("generatePreview")
 #define RUN_PARAMS RESULT_PARAMS, GROUP_PARAM, FLAG("silent"), FLAG("awaitPromise")
 
@@ -248,7 +251,7 @@ static const CdpMethod methods[] = {
                  CDP_OPTIONAL("uniqueContextId", CDP_STRING),
                  CDP_OPTIONAL("arguments", CDP_OBJECT, .is_array = true,
                               .members = remote_argument_params),
-                 RUN_PARAMS, FLAG("throwOnSideEffect"), FLAG("userGesture")) },
+                 RUN_PARAMS, FLAG("throwOnSideEffect"), FLAG("userGesture"), SERIALIZATION_PARAM) },
     { "compileScript", evaluate_compile_script, CDP_WHEN_ENABLED,
       CDP_PARAMS(CDP_REQUIRED("expression", CDP_STRING), CDP_REQUIRED("sourceURL", CDP_STRING),
                  CDP_REQUIRED("persistScript", CDP_BOOLEAN), CONTEXT_PARAM) },
@@ -257,9 +260,9 @@ static const CdpMethod methods[] = {
     { "enable", enable, CDP_ALWAYS, NULL },
     { "evaluate", evaluate_globally, CDP_ALWAYS,
       CDP_PARAMS(CDP_EVALUATE_PARAMS, CDP_OPTIONAL("contextId", CDP_INTEGER),
-                 CDP_OPTIONAL("uniqueContextId", CDP_STRING), FLAG("awaitPromise"),
-                 FLAG("disableBreaks"), FLAG("replMode"), FLAG("userGesture"),
-                 FLAG("allowUnsafeEvalBlockedByCSP")) },
+                 CDP_OPTIONAL("uniqueContextId", CDP_STRING), FLAG("disableBreaks"),
+                 FLAG("replMode"), FLAG("userGesture"), FLAG("allowUnsafeEvalBlockedByCSP"),
+                 SERIALIZATION_PARAM) },
     { "getExceptionDetails", get_exception_details, CDP_ALWAYS,
       CDP_PARAMS(CDP_REQUIRED("errorObjectId", CDP_STRING)) },
     { "getHeapUsage", get_heap_usage, CDP_ALWAYS, NULL },

@@ -27,10 +27,13 @@ typedef struct Runtime {
     bool has_context_ended;
 } Runtime;
 
+enum { INSPECTED_COUNT = 5 };
+
 typedef struct RuntimeSession {
     ObjectTable objects;
     Root last_result;
-    Root scripts; /* a Map from id to body, of those compiled to be run later */
+    Root inspected[INSPECTED_COUNT]; /* the console's $0 to $4 */
+    Root scripts;                    /* a Map from id to body, of those compiled to be run later */
     VEC(char *) bindings;
     int stack_limit; /* frames in a stack trace */
     uint32_t console_count;

@@ -61,10 +61,15 @@ void cdp_write_stack_trace(CdpSession *session, Buffer *out, const char *key,
 
 static void write_exception_text(Vm *vm, Buffer *out, Value exception, ExceptionOrigin origin)
 {
+    static const char *const texts[] = {
+        [EXCEPTION_THROWN] = "Uncaught",
+        [EXCEPTION_REJECTED] = "Uncaught (in promise)",
+        [EXCEPTION_IN_CONDITION] = "Uncaught (in a condition)",
+    };
     if (origin == EXCEPTION_DESCRIBED)
         json_string(vm, out, "text", description_of_error_head(vm, AS(Object, exception)));
     else
-        json_text(out, "text", origin == EXCEPTION_THROWN ? "Uncaught" : "Uncaught (in promise)");
+        json_text(out, "text", texts[origin]);
 }
 
 void cdp_write_exception(CdpSession *session, Buffer *out, Value exception, ExceptionOrigin origin,

@@ -22,6 +22,7 @@ void cdp_write_stack_trace(CdpSession *session, Buffer *out, const char *key,
 typedef enum ExceptionOrigin {
     EXCEPTION_THROWN,
     EXCEPTION_REJECTED,
+    EXCEPTION_IN_CONDITION,
     EXCEPTION_DESCRIBED, /* an error that a client asks about */
 } ExceptionOrigin;
 

@@ -41,7 +41,8 @@ Value synthetic_entries(Inspector *inspector, Object *source)
 static bool fill_entries(Inspector *inspector, Array *list, Object *source)
 {
     Value key, value;
-    for (EntryWalk walk = members_walk_entries(source); members_next_entry(&walk, &key, &value);)
+    for (EntryWalk walk = members_walk_entries(source);
+         list->length < LISTED_MEMBERS_MAX && members_next_entry(&walk, &key, &value);)
         NEED_OR(array_append(inspector->vm, list,
                              synthetic_new(inspector, SYNTHETIC_ENTRY, value, key)),
                 false);
@@ -160,4 +161,11 @@ Value synthetic_open(Inspector *inspector, Value value)
     if (is_empty && !fill(inspector, object, mark))
         remote_recover(vm);
     return value;
+}
+
+bool synthetic_is_truncated(Inspector *inspector, Value value)
+{
+    const Synthetic *mark = synthetic_of(inspector, value);
+    return mark && synthetic_kind(mark) == SYNTHETIC_ENTRIES &&
+           value_number(mark->detail) > LISTED_MEMBERS_MAX;
 }

@@ -34,6 +34,9 @@ const Synthetic *synthetic_of(Inspector *inspector, Value value);
 /* The object that has the properties to show for `value`, which are made now if need be. */
 Value synthetic_open(Inspector *inspector, Value value);
 
+/* Whether it is a list of entries that holds only the first of them. */
+bool synthetic_is_truncated(Inspector *inspector, Value value);
+
 /* What Runtime.getProperties lists as [[Entries]] and [[Scopes]]. */
 Value synthetic_entries(Inspector *inspector, Object *collection_or_iterator);
 Value synthetic_scopes(Inspector *inspector, Function *closure);

@@ -12,6 +12,7 @@ typedef struct CdpBreakpoint {
     uint32_t index; /* among the target's */
     LineColumn where;
     Root condition;
+    bool has_failed; /* its condition has, in any script */
     VEC(DebugBreakpoint *) bound;
 } CdpBreakpoint;
 
@@ -103,6 +104,7 @@ static bool bind_at(CdpBreakpoint *breakpoint, SourceSite site)
         .client = &debugger_session(breakpoint->session)->client,
         .data = breakpoint,
         .condition = AS(String, breakpoint->condition.value),
+        .has_failed = &breakpoint->has_failed,
         .is_instrumentation = is_instrumentation(breakpoint),
     };
     if (site.info)

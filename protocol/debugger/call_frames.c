@@ -34,7 +34,7 @@ static void write_extent(Vm *vm, Buffer *out, const DebugScope *scope)
     const FunctionInfo *function = info->function;
     bool is_function = scope->kind == DEBUG_SCOPE_LOCAL || scope->kind == DEBUG_SCOPE_CLOSURE;
     if (debugger_function_name(function)->length)
-        json_string(vm, out, "name", debugger_function_name(function));
+        json_excerpt(vm, out, "name", debugger_function_name(function), FRAME_TEXT_MAX);
     debugger_write_location(vm, out, "startLocation", function->script,
                             is_function ? function->position : info->start);
     debugger_write_location(vm, out, "endLocation", function->script,
@@ -76,7 +76,7 @@ static void compose(Vm *vm, Buffer *out, const DebugFrame *frame)
     JSON_LITERAL(out, NULL, "{\"callFrameId\":\"" GAP "\"");
     debugger_write_location(vm, out, "functionLocation", info->script, info->position);
     debugger_write_location(vm, out, "location", info->script, frame->position);
-    json_string(vm, out, "url", cdp_script_url(info->script));
+    json_excerpt(vm, out, "url", cdp_script_url(info->script), FRAME_TEXT_MAX);
     json_begin_array(out, "scopeChain");
     uint32_t number = 0;
     for (DebugScope scope = debug_scopes_begin(frame); scope.kind; debug_scopes_next(&scope))
@@ -150,7 +150,8 @@ static void write_this(CdpSession *session, Buffer *out, Value value, WrittenThi
         return;
     }
     size_t start = out->size;
-    remote_write(session, out, "this", value, (RemoteOptions){ .group = PAUSE_GROUP });
+    remote_write(session, out, "this", value,
+                 (RemoteOptions){ .group = PAUSE_GROUP, .text_limit = FRAME_TEXT_MAX });
     *last = (WrittenThis){ value, start, out->size - start };
 }
 
@@ -165,11 +166,12 @@ void debugger_write_call_frames(CdpSession *session, Buffer *out)
     for (uint32_t i = 0; i < pause->frames.count; i++) {
         const DebugFrame *frame = &pause->frames.items[i];
         fill_gaps(session, out, text_of(debugger_state(session->inspector), frame), i);
-        json_string(vm, out, "functionName", function_debug_name(vm, frame_function(&frame->it)));
+        json_excerpt(vm, out, "functionName", function_debug_name(vm, frame_function(&frame->it)),
+                     FRAME_TEXT_MAX);
         write_this(session, out, debug_frame_this(frame), &last);
         if (!i && pause->site && pause->site->return_value)
             remote_write(session, out, "returnValue", *pause->site->return_value,
-                         (RemoteOptions){ .group = PAUSE_GROUP });
+                         (RemoteOptions){ .group = PAUSE_GROUP, .text_limit = LISTED_TEXT_MAX });
         json_bool(out, "canBeRestarted",
                   i < restartable && !(frame->it.info->cell.flags & FUNCTION_TOP_LEVEL));
         json_end_object(out);

@@ -1,4 +1,5 @@
 /* The Debugger domain's table, and what a session's coming and going does. */
+#include "protocol/console.h"
 #include "protocol/debugger/script_index.h"
 #include "protocol/evaluate.h"
 #include "protocol/remote_object.h"
@@ -12,11 +13,21 @@ static void on_script(void *data, Script *script)
     debugger_bind_breakpoints(inspector, script);
 }
 
+static void on_condition_failure(void *data, const DebugClient *client, Value exception)
+{
+    Inspector *inspector = data;
+    CDP_FOR_EACH_SESSION (session, inspector, CDP_RUNTIME) {
+        if (client == &debugger_session(session)->client)
+            console_report_condition(session, exception);
+    }
+}
+
 static void start(Inspector *inspector)
 {
     debugger_state(inspector)->engine =
         debugger_new(inspector->vm, (DebugDelegate){ .on_script = on_script,
                                                      .on_pause = debugger_on_pause,
+                                                     .on_condition_failure = on_condition_failure,
                                                      .ignores = debugger_ignores,
                                                      .busy = &inspector->busy,
                                                      .data = inspector });
@@ -132,9 +143,9 @@ static bool set_pause_on_exceptions(CdpRequest *request)
 #define POSITION_PARAM(name, ...) \
     CDP_REQUIRED(name, CDP_OBJECT, .members = debugger_position_params, __VA_ARGS__)
 #define VALUE_PARAM CDP_REQUIRED("newValue", CDP_OBJECT, .members = remote_argument_params)
-#define SKIP_LIST_PARAM                                    \
-    CDP_OPTIONAL("skipList", CDP_OBJECT, .is_array = true, \
-                 .members =                                \
+#define RANGES_PARAM(name)                           \
+    CDP_OPTIONAL(name, CDP_OBJECT, .is_array = true, \
+                 .members =                          \
                      CDP_PARAMS(SCRIPT_PARAM, POSITION_PARAM("start"), POSITION_PARAM("end")))
 #define IN_PAUSE (CDP_WHEN_ENABLED | CDP_WHEN_PAUSED)
 
@@ -147,7 +158,7 @@ static const CdpMethod methods[] = {
     { "disable", disable, CDP_ALWAYS, NULL },
     { "enable", enable, CDP_ALWAYS, CDP_PARAMS(CDP_OPTIONAL("maxScriptsCacheSize", CDP_NUMBER)) },
     { "evaluateOnCallFrame", debugger_evaluate_on_frame, IN_PAUSE,
-      CDP_PARAMS(FRAME_PARAM, CDP_EVALUATE_PARAMS) },
+      CDP_PARAMS(FRAME_PARAM, CDP_EVALUATE_PARAMS, CDP_OPTIONAL("scopeNumber", CDP_INTEGER)) },
     { "getPossibleBreakpoints", debugger_get_possible_breakpoints, CDP_WHEN_ENABLED,
       CDP_PARAMS(LOCATION_PARAM("start"),
                  CDP_OPTIONAL("end", CDP_OBJECT, .members = debugger_location_params),
@@ -192,9 +203,10 @@ static const CdpMethod methods[] = {
       CDP_PARAMS(CDP_REQUIRED("scopeNumber", CDP_INTEGER), CDP_REQUIRED("variableName", CDP_STRING),
                  VALUE_PARAM, FRAME_PARAM) },
     { "stepInto", debugger_step_into, IN_PAUSE,
-      CDP_PARAMS(FLAG("breakOnAsyncCall"), SKIP_LIST_PARAM) },
+      CDP_PARAMS(FLAG("breakOnAsyncCall"), RANGES_PARAM("skipList")) },
     { "stepOut", debugger_step_out, IN_PAUSE, NULL },
-    { "stepOver", debugger_step_over, IN_PAUSE, CDP_PARAMS(SKIP_LIST_PARAM) },
+    { "stepOver", debugger_step_over, IN_PAUSE,
+      CDP_PARAMS(RANGES_PARAM("skipList"), RANGES_PARAM("enterRanges")) },
     { 0 },
 };
 /* clang-format on */

@@ -5,7 +5,8 @@
 
 static void write_exception_data(CdpSession *session, Buffer *out, const Pause *pause)
 {
-    remote_write(session, out, "data", pause->value, (RemoteOptions){ .group = PAUSE_GROUP });
+    remote_write(session, out, "data", pause->value,
+                 (RemoteOptions){ .group = PAUSE_GROUP, .text_limit = LISTED_TEXT_MAX });
     out->size--; /* reopens the object */
     json_bool(out, "uncaught", pause->is_uncaught);
     json_end_object(out);
@@ -13,7 +14,9 @@ static void write_exception_data(CdpSession *session, Buffer *out, const Pause *
 
 static void write_watch_data(CdpSession *session, Buffer *out, const Pause *pause)
 {
-    RemoteOptions options = { .group = PAUSE_GROUP, .preview = true };
+    RemoteOptions options = { .group = PAUSE_GROUP,
+                              .text_limit = LISTED_TEXT_MAX,
+                              .preview = true };
     json_begin_object(out, "data");
     json_int_text(out, "watchpointId", pause->watchpoint->id);
     json_text(out, "access", pause->is_read ? "read" : "write");
@@ -128,18 +131,17 @@ bool debugger_resume(CdpRequest *request)
     return true;
 }
 
-static bool read_skip_list(CdpRequest *request, StepRequest *step)
+static bool read_ranges(CdpRequest *request, const char *key, ScriptRanges *ranges)
 {
-    const cJSON *list = json_get(request->params, "skipList");
+    const cJSON *list = json_get(request->params, key);
     for (const cJSON *range = list ? list->child : NULL; range; range = range->next) {
         Script *script = NEED_OR(debugger_read_script(request, range), false);
         LineColumn start, end;
         NEED_OR(debugger_read_line_column(request, json_get(range, "start"), &start) &&
                     debugger_read_line_column(request, json_get(range, "end"), &end),
                 false);
-        VEC_PUSH(&step->skipped,
-                 (SkippedRange){ script->id, script_position(request->vm, script, start),
-                                 script_position(request->vm, script, end) });
+        VEC_PUSH(ranges, (ScriptRange){ script->id, script_position(request->vm, script, start),
+                                        script_position(request->vm, script, end) });
     }
     return true;
 }
@@ -147,9 +149,11 @@ static bool read_skip_list(CdpRequest *request, StepRequest *step)
 static bool step(CdpRequest *request, StepAction action)
 {
     StepRequest step = { .action = action,
-                         .follows_async_call = json_get_bool(request->params, "breakOnAsyncCall") };
-    if (!read_skip_list(request, &step)) {
-        VEC_FREE(&step.skipped);
+                         .follows_async_call = action == STEP_INTO &&
+                                               json_get_bool(request->params, "breakOnAsyncCall") };
+    if ((action != STEP_OUT && !read_ranges(request, "skipList", &step.skipped)) ||
+        (action == STEP_OVER && !read_ranges(request, "enterRanges", &step.entered))) {
+        step_request_free(&step);
         return false;
     }
     end_pause(request)->step = step;

@@ -38,7 +38,7 @@ void debugger_announce_script(CdpSession *session, Script *script)
     json_int(out, "executionContextId", CDP_CONTEXT_ID);
     JSON_LITERAL(out, "executionContextAuxData", "{\"isDefault\":true}");
     json_text(out, "hash", hash);
-    json_text(out, "buildId", ""); /* only WebAssembly has one */
+    json_string(vm, out, "buildId", script->debug_id ?: ATOM(vm, empty));
     json_bool(out, "hasSourceURL", script->source_url);
     json_bool(out, "isModule", script->kind == SCRIPT_MODULE);
     json_string(vm, out, "embedderName", script->url);

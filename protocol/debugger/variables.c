@@ -76,34 +76,34 @@ bool debugger_find_object(CdpRequest *request, const char *object_id, Value *val
     return true;
 }
 
-static void write_variable(void *data, String *name, Value value, bool is_writable)
-{
-    CdpRequest *request = data;
-    remote_write_variable(
-        request->session, request->result, name, value, is_writable,
-        (RemoteOptions){ .group = PAUSE_GROUP,
-                         .preview = json_get_bool(request->params, "generatePreview") });
-}
-
-bool debugger_get_properties(CdpRequest *request, const char *object_id)
+bool debugger_visit_scope(CdpRequest *request, const char *object_id, VariableVisitor *visit,
+                          void *data)
 {
     DebugScope scope;
     NEED_OR(read_scope(request, object_id, &scope), false);
-    json_begin_array(request->result, "result");
-    if (!json_get_bool(request->params, "accessorPropertiesOnly"))
-        debug_scope_visit(&scope, write_variable, request);
-    json_end_array(request->result);
+    debug_scope_visit(&scope, visit, data);
     return true;
 }
 
-static Value evaluate_on(Vm *vm, String *source, void *frame)
+static Value evaluate_on(Vm *vm, String *source, void *innermost)
 {
-    return debug_evaluate(vm->debugger, frame, source);
+    return debug_evaluate(vm->debugger, innermost, source);
 }
 
+static bool read_numbered_scope(CdpRequest *request, const DebugFrame *frame, DebugScope *scope)
+{
+    return find_scope(frame, (uint64_t)json_get_int(request->params, "scopeNumber", 0), scope) ||
+           cdp_fail(request, "Could not find scope with given number");
+}
+
+/* Scopes with nothing to show have no number, so scope 0 stands for those inside it too. */
 bool debugger_evaluate_on_frame(CdpRequest *request)
 {
-    return cdp_evaluate(request, evaluate_on, (void *)NEED_OR(debugger_read_frame(request), false));
+    const DebugFrame *frame = NEED_OR(debugger_read_frame(request), false);
+    DebugScope scope = { .first = scope_chain_begin(frame) };
+    if (json_get_int(request->params, "scopeNumber", 0))
+        NEED_OR(read_numbered_scope(request, frame, &scope), false);
+    return cdp_evaluate_paused(request, evaluate_on, &scope.first);
 }
 
 bool debugger_set_variable_value(CdpRequest *request)
@@ -111,8 +111,7 @@ bool debugger_set_variable_value(CdpRequest *request)
     Vm *vm = request->vm;
     const DebugFrame *frame = NEED_OR(debugger_read_frame(request), false);
     DebugScope scope;
-    if (!find_scope(frame, (uint64_t)json_get_int(request->params, "scopeNumber", 0), &scope))
-        return cdp_fail(request, "Could not find scope with given number");
+    NEED_OR(read_numbered_scope(request, frame, &scope), false);
     Value value;
     NEED_OR(remote_read_argument(request, json_get(request->params, "newValue"), &value), false);
     String *name = json_text_to_string(vm, json_get_text(request->params, "variableName"));

@@ -96,14 +96,21 @@ bool machine_get_frames(CdpRequest *request)
     uint32_t call_frames = 0;
     json_text(out, "arch", machine_name());
     json_begin_array(out, "frames");
-    for (FrameIterator it = frames_begin(request->vm); it.frame; frames_next(&it)) {
+    FrameIterator it = frames_begin(request->vm);
+    for (; it.frame && call_frames < PAUSE_FRAMES_MAX; frames_next(&it)) {
         json_begin_object(out, NULL);
         write_frame(out, &it);
         if (pause && function_is_debuggable(it.info))
-            debugger_write_frame_id(request->session, out, call_frames++);
+            debugger_write_frame_id(request->session, out, call_frames);
+        call_frames += function_is_debuggable(it.info);
         json_end_object(out);
     }
     json_end_array(out);
+    uint32_t omitted = 0;
+    for (; debug_seek_frame(&it); frames_next(&it))
+        omitted++;
+    if (omitted)
+        json_int(out, "omittedCount", omitted);
     return true;
 }
 
@@ -115,7 +122,7 @@ static void write_register_value(CdpRequest *request, const SiteRegister *saved)
         saved->is_tagged ? *saved->word : value_from_int64(request->vm, (uint32_t)*saved->word);
     if (!value_is_kind(value, KIND_FEEDBACK_VECTOR)) {
         remote_write(request->session, out, "value", value,
-                     (RemoteOptions){ .group = PAUSE_GROUP });
+                     (RemoteOptions){ .group = PAUSE_GROUP, .text_limit = LISTED_TEXT_MAX });
         return;
     }
     json_begin_object(out, "value");

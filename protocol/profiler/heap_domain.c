@@ -1,4 +1,5 @@
 /* The HeapProfiler domain. */
+#include "protocol/command_line.h"
 #include "protocol/profiler/profiler.h"
 #include "protocol/remote_object.h"
 #include "vm/core/runtime/realm.h"
@@ -159,14 +160,29 @@ static bool is_script_value(const Vm *vm, const Cell *cell)
            cell != &vm->realm->lexicals->cell;
 }
 
-static bool get_object(CdpRequest *request)
+/* The object whose id in a snapshot is the parameter `key`. NULL after failing the request. */
+static Cell *read_object(CdpRequest *request, const char *key)
 {
     const Census *census = state_of(request->session)->census;
     char *end;
-    unsigned long long id = strtoull(json_get_text(request->params, "objectId"), &end, 10);
+    unsigned long long id = strtoull(json_get_text(request->params, key), &end, 10);
     Cell *cell = census && !*end && id <= UINT32_MAX ? census_find_id(census, (uint32_t)id) : NULL;
-    if (!cell || !is_script_value(request->vm, cell))
-        return cdp_fail(request, "Object is not available");
+    if (cell && is_script_value(request->vm, cell))
+        return cell;
+    cdp_fail(request, "Object is not available");
+    return NULL;
+}
+
+static bool add_inspected_object(CdpRequest *request)
+{
+    Cell *cell = NEED_OR(read_object(request, "heapObjectId"), false);
+    command_line_add_inspected(request->session, VALUE(cell));
+    return true;
+}
+
+static bool get_object(CdpRequest *request)
+{
+    Cell *cell = NEED_OR(read_object(request, "objectId"), false);
     remote_write(request->session, request->result, "result", VALUE(cell),
                  (RemoteOptions){ .group = json_get_text(request->params, "objectGroup") });
     return true;
@@ -230,6 +246,8 @@ static const CdpParam snapshot_params[] = {
 };
 
 static const CdpMethod methods[] = {
+    { "addInspectedHeapObject", add_inspected_object, CDP_ALWAYS,
+      CDP_PARAMS(CDP_REQUIRED("heapObjectId", CDP_STRING)) },
     { "collectGarbage", collect_garbage, CDP_ALWAYS, NULL },
     { "disable", disable, CDP_ALWAYS, NULL },
     { "enable", enable, CDP_ALWAYS, NULL },

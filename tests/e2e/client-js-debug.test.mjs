@@ -65,6 +65,7 @@ describe('js-debug', { skip }, () => {
     assert.equal((await s.evaluate('net * 2', 'watch')).result, '24');
     assert.equal((await s.values(await s.evaluate('items', 'hover')))[2], "{name: 'pot', price: 30, count: 1}");
     assert.equal((await s.evaluate('item.count = 5', 'repl')).result, '5');
+    assert.equal((await s.evaluate('await Promise.resolve(net).then((n) => n + 1)', 'repl')).result, '13');
     const { targets } = await s.ask('completions', { text: 'item.pr', column: 8, frameId: s.frames[0].id });
     assert.ok(targets.some(({ label }) => label === 'price'));
 

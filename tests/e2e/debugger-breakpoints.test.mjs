@@ -350,3 +350,36 @@ while (Math.abs(count()) < 2);`, async (d) => {
   await d.runTo('while');
   same(await d.value('calls'), 0);
 });
+
+debugTest('a breakpoint at the end of a function or a block does not slide into the next function', `
+function returns(n) {
+  return n + 1;
+  // a remark
+} // 1
+function throws() {
+  throw 1;
+} // 2
+class Pair {
+  first = 1;
+  left() {
+    return this.first;
+  } // 3
+  // before a method
+  right() { return 2; }
+} // 4
+function between() { return 3; }
+if (returns(0)) {
+  between();
+} // 5
+function last() { return 4; }
+console.log('end');`, async (d) => {
+  const bound = async (text) => {
+    const { locations } = await d.send('setBreakpointByUrl', { url: d.target.scriptUrl, lineNumber: d.find(text).lineNumber });
+    return d.lines[locations[0].lineNumber].trim();
+  };
+  for (const [text, line] of [
+    ['a remark', 'return n + 1;'], ['// 1', 'return n + 1;'], ['// 2', 'throw 1;'], ['// 3', 'return this.first;'],
+    ['before a method', 'right() { return 2; }'], ['// 4', 'if (returns(0)) {'], ['// 5', "console.log('end');"],
+  ])
+    same(await bound(text), line, text);
+}, once);

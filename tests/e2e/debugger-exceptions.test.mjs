@@ -75,7 +75,9 @@ function dive(depth) { return dive(depth + 1) + 1; }
 try { dive(0); } catch (error) { console.log(error.name); }`, async (d) => {
   await d.send('setPauseOnExceptions', { state: 'all' });
   same((await d.go()).paused.data.className, 'RangeError');
-  const depth = d.paused.callFrames.length - 3;
+  const { omittedCount } = await d.send('Machine.getFrames');
+  same(d.paused.callFrames.length, 1000);
+  const depth = 1000 + omittedCount - 3;
   same(await d.value('[depth].map((x) => JSON.stringify({ x }))[0]', 1), `{"x":${depth}}`);
   same(await d.scopes(1), [['local', { depth }]]);
   same(await d.finish(), 'RangeError');

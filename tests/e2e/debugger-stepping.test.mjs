@@ -240,3 +240,22 @@ console.log('started');`, async (d) => {
   assert.deepEqual(await d.trail('stepOut', 1), ["console.log('started');"]);
   assert.equal(await d.finish(), 'started\nloaded');
 });
+
+debugTest('a step over enters the functions in enterRanges, however they are called', `
+function wanted(n) { return n + 1; }
+function other(n) { return n * 2; }
+function through(n) { return wanted(other(n)); }
+for (let i = 0; i < 2000; i++) through(i);
+debugger;
+other(1);
+through(2);
+through(3);
+console.log('end');`, async (d) => {
+  await d.go();
+  const { scriptId, lineNumber } = d.location('function wanted');
+  const enterRanges = [{ scriptId, start: { lineNumber, columnNumber: 0 }, end: { lineNumber: lineNumber + 1, columnNumber: 0 } }];
+  assert.deepEqual(await d.trail('stepOver', 3, { enterRanges }), ['other(1);', 'through(2);', 'return n + 1; }']);
+  assert.deepEqual(d.stack, ['wanted', 'through', '']);
+  await d.runTo('through(3)');
+  assert.deepEqual((await d.go('stepOver')).text, "console.log('end');");
+});

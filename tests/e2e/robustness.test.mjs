@@ -43,7 +43,7 @@ test('malformed requests get JSON-RPC errors', async (t) => {
     ['{"id":9007199254740991,"method":"Runtime.enable\\u0000"}', -32601, 2 ** 53 - 1],
     ['{"id":4,"method":"Runtime.enable","params":[]}', -32602, 4],
     ['{"id":5,"method":"Runtime.evaluate"}', -32602, 5, /expression/],
-    ['{"id":6,"method":"Runtime.evaluate","params":{"expression":"","other":1}}', -32602, 6, /other/],
+    ['{"id":6,"method":"Runtime.evaluate","params":{"expression":"","serializationOptions":{}}}', -32602, 6, /serializationOptions: not supported/],
   ];
   for (const [text, code, id, message = /./] of cases) {
     const { error } = await sendText(client, text, id);

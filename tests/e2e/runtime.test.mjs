@@ -120,7 +120,11 @@ test('the schema lists only what the protocol has, with the same types', async (
   for (const domain of domains.filter(({ domain }) => domain !== 'Machine')) {
     for (const { name } of domain.events) assert.ok(events.has(`${domain.domain}.${name}`), name);
     for (const { name, parameters = [] } of domain.commands) {
-      const published = commands.get(`${domain.domain}.${name}`).parameters;
+      const published = [...(commands.get(`${domain.domain}.${name}`).parameters ?? [])];
+      // The protocol leaves it out, but js-debug sends it.
+      if (name === 'evaluateOnCallFrame') published.push({ name: 'awaitPromise', type: 'boolean' });
+      // Whatever is not declared would be ignored in silence.
+      assert.deepEqual(published.filter((each) => !named(parameters, each.name) && each.name !== 'serializationOptions'), [], name);
       for (const { name: parameter, type } of parameters)
         assert.equal(named(published, parameter).type ?? type, type, `${name} ${parameter}`);
     }

@@ -104,6 +104,7 @@ FunctionInfo *generate_program(Compilation *c, FunctionNode *program)
         return NULL;
     HEAP_SET(vm, script, source_url, comment_value(vm, script, lexer->source_url));
     HEAP_SET(vm, script, source_mapping_url, comment_value(vm, script, lexer->source_mapping_url));
+    HEAP_SET(vm, script, debug_id, comment_value(vm, script, lexer->debug_id));
     Scope *outer = program->outer_scope;
     FunctionInfo *info = describe_function(&c->unit, program, outer ? outer->info : NULL);
     HEAP_SET(vm, script, top_level, info);

@@ -46,6 +46,7 @@ static void add_frame_parameter(Parser *parser, FunctionNode *program)
 FunctionInfo *compile_frame_evaluation(Vm *vm, String *source, ScopeInfo *scope)
 {
     unsigned dialect = scope ? scope->function->script->dialect & ~DIALECT_AMBIENT : 0;
+    dialect |= DIALECT_SEES_PRIVATES;
     Compilation c;
     compilation_begin_script(&c, vm, SCRIPT_EVAL, (Source){ source, NULL, dialect });
     c.unit.is_frame_evaluation = true;

@@ -26,7 +26,8 @@ DebugBreakpoint *debug_set_breakpoint(Debugger *debugger, SourceSite site,
         Trap *trap = &breakpoint->traps[breakpoint->trap_count++];
         trap->breakpoint = breakpoint;
         trap->location = copy->location;
-        condition_init(debugger->vm, &trap->condition, options.client, options.condition);
+        condition_init(debugger->vm, &trap->condition, options.client, options.condition,
+                       options.has_failed);
         trap->condition.is_at_one_place = true;
         *link_to(&sites->traps[trap->location], NULL) = trap;
         debug_update_site(debugger, sites, trap->location);

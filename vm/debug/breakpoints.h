@@ -7,6 +7,7 @@ typedef struct BreakpointOptions {
     const DebugClient *client;
     void *data;
     String *condition; /* or NULL */
+    bool *has_failed;  /* for the condition: see evaluate.h */
     FrameMark frame;   /* if set, no deeper frame hits it */
     bool is_goal;      /* of a run to a place, so it is hit even if breakpoints are ignored */
     /* Hit once, in a pause of its own that comes before any other at the place. */

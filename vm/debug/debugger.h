@@ -11,6 +11,9 @@ typedef struct DebugClient {
     bool pauses_on_caught, pauses_on_uncaught;
 } DebugClient;
 
+/* A pause has only so many of the innermost frames, or each step near an overflow would crawl. */
+enum { PAUSE_FRAMES_MAX = 1000 };
+
 typedef struct Pause {
     PauseReason reason;
     VEC(DebugFrame) frames; /* those of scripts, innermost first; never empty */
@@ -36,6 +39,7 @@ typedef struct DebugDelegate {
     /* These are called only while there is a client. */
     void (*on_script)(void *data, Script *script);
     void (*on_pause)(void *data, Pause *pause); /* returns to resume */
+    void (*on_condition_failure)(void *data, const DebugClient *client, Value exception);
     bool (*ignores)(void *data, const FunctionInfo *info);
     int *busy; /* raised while a condition runs */
     void *data;

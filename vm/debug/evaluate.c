@@ -66,22 +66,23 @@ static bool has_inner_function(const FunctionInfo *info)
 }
 
 /* Clients hear of the script only if they are likely to meet it again. */
-Value debug_evaluate(Debugger *debugger, const DebugFrame *frame, String *source)
+Value debug_evaluate(Debugger *debugger, const ScopeLink *innermost, String *source)
 {
     Vm *vm = debugger->vm;
-    ScopeLink innermost = scope_chain_begin(frame);
-    FunctionInfo *info = NEED(compile_frame_evaluation(vm, source, innermost.info));
+    FunctionInfo *info = NEED(compile_frame_evaluation(vm, source, innermost->info));
     bool may_last = !vm->checks_side_effects && has_inner_function(info);
     if (may_last || (info->script->source_url && !vm->checks_side_effects))
         debug_add_script(debugger, info->script);
-    Value handle = may_last ? TRY(lasting_handle(debugger, frame)) : passing_handle(debugger);
-    return run(debugger, handle, &innermost,
-               function_new(vm, info, scope_complete_contexts(&innermost)), 0, NULL);
+    Value handle =
+        may_last ? TRY(lasting_handle(debugger, innermost->frame)) : passing_handle(debugger);
+    return run(debugger, handle, innermost,
+               function_new(vm, info, scope_complete_contexts(innermost)), 0, NULL);
 }
 
-void condition_init(Vm *vm, Condition *condition, const DebugClient *client, String *source)
+void condition_init(Vm *vm, Condition *condition, const DebugClient *client, String *source,
+                    bool *has_failed)
 {
-    *condition = (Condition){ .client = client };
+    *condition = (Condition){ .client = client, .has_failed = has_failed };
     if (!source || !source->length)
         return;
     root_hold(vm, &condition->source, VALUE(source));
@@ -131,6 +132,16 @@ static inline Value run_condition(Debugger *debugger, Condition *condition, cons
     return run(debugger, passing_handle(debugger), &at, closure, argument_count, arguments);
 }
 
+/* A termination is no fault of the condition's, and goes on. */
+static NOINLINE void report_failure(Debugger *debugger, const Condition *condition)
+{
+    Value exception;
+    if (!vm_catch(debugger->vm, &exception) || !condition || *condition->has_failed)
+        return;
+    *condition->has_failed = true;
+    debugger->delegate.on_condition_failure(debugger->delegate.data, condition->client, exception);
+}
+
 bool condition_holds(Debugger *debugger, Condition *condition, const DebugFrame *frame,
                      uint32_t argument_count, const Value *arguments)
 {
@@ -138,6 +149,7 @@ bool condition_holds(Debugger *debugger, Condition *condition, const DebugFrame 
         return true;
     Vm *vm = debugger->vm;
     DebugGuard guard = { .mutes_breaks = true, .outer = debugger->guard, .base = vm->top_frame };
+    uint32_t removals = debugger->removals;
     debugger->guard = &guard;
     debugger->asker = condition->client;
     ++*debugger->delegate.busy;
@@ -149,7 +161,7 @@ bool condition_holds(Debugger *debugger, Condition *condition, const DebugFrame 
     debugger->asker = NULL;
     if (result != VALUE_EXCEPTION)
         return result != VALUE_FALSE && to_boolean(result);
-    vm_catch(vm, &result);
+    report_failure(debugger, debugger->removals == removals ? condition : NULL);
     return false;
 }
 

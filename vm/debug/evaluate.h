@@ -2,25 +2,27 @@
 #pragma once
 #include "vm/debug/debugger.h"
 
-/* `frame` is one of the pause's. The caller has entered a guard. */
-Value debug_evaluate(Debugger *debugger, const DebugFrame *frame, String *source);
+/* `innermost` is on the chain of one of the pause's frames. The caller has entered a guard. */
+Value debug_evaluate(Debugger *debugger, const ScopeLink *innermost, String *source);
 
 /* Text that is compiled when first needed and again only for another scope. */
 typedef struct Condition {
     const DebugClient *client;
-    Root source;  /* the hole if there is no condition */
-    Root closure; /* over `context`; undefined if the text did not compile */
+    bool *has_failed; /* shared by the copies of one condition, so that it is reported once */
+    Root source;      /* the hole if there is no condition */
+    Root closure;     /* over `context`; undefined if the text did not compile */
     const Context *context;
     ScopeInfo *scope;
     bool is_at_one_place; /* so the scope need not be looked up again */
 } Condition;
 
 /* `source` may be NULL. */
-void condition_init(Vm *vm, Condition *condition, const DebugClient *client, String *source);
+void condition_init(Vm *vm, Condition *condition, const DebugClient *client, String *source,
+                    bool *has_failed);
 void condition_free(Condition *condition);
 
-/* Nothing pauses meanwhile, and an exception counts as false. With `arguments`, the text gives a
- * function, which is called with them. */
+/* Nothing pauses meanwhile. An exception counts as false, and the first is reported. With
+ * `arguments`, the text gives a function, which is called with them. */
 bool condition_holds(Debugger *debugger, Condition *condition, const DebugFrame *frame,
                      uint32_t argument_count, const Value *arguments);
 

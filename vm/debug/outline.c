@@ -3,6 +3,7 @@
 #include "vm/compiler/compile.h"
 #include "vm/debug/guard.h"
 #include "vm/debug/sites.h"
+#include "vm/unicode/unicode.h"
 
 enum { LONG_FUNCTION = 256 << 10 }; /* characters */
 
@@ -176,11 +177,57 @@ static SourceSite enclosing_statement(SourceSite site)
     return site;
 }
 
+static FunctionInfo *innermost_function(Debugger *debugger, FunctionInfo *info, uint32_t position)
+{
+    const Outline *outline = outline_of(debugger, info);
+    const Entry *narrowest = NULL;
+    FOR_EACH_IN_RANGE(inner, outline->functions, position + 1, position + 1)
+    {
+        if (!narrowest || inner->end - inner->start < narrowest->end - narrowest->start)
+            narrowest = inner;
+    }
+    return narrowest
+               ? innermost_function(debugger, inner_function(info, narrowest->index), position)
+               : info;
+}
+
+/* The function whose text has the position. A class's initializer has no text of its own. */
+static FunctionInfo *function_around(Debugger *debugger, Script *script, uint32_t position)
+{
+    FunctionInfo *info = innermost_function(debugger, script->top_level, position);
+    while (info && info->form == FORM_INITIALIZER)
+        info = innermost_function(debugger, script->top_level, info->start - 1);
+    return info;
+}
+
+static bool precedes_closing_brace(const String *source, uint32_t position)
+{
+    while (position < source->length && unicode_is_white_space(string_unit(source, position)))
+        position++;
+    return position < source->length && string_unit(source, position) == '}';
+}
+
+/* If the function has none from there on, as when it ends in a `return`, its last one. */
+static SourceSite nearest_own_site(Debugger *debugger, FunctionInfo *info, uint32_t position)
+{
+    Entries all = outline_of(debugger, info)->locations;
+    if (all.begin == all.end)
+        return (SourceSite){ 0 };
+    const Entry *entry = MIN(reaching(all, position).begin, all.end - 1);
+    return (SourceSite){ info, entry->start, entry->index };
+}
+
 SourceSite debug_nearest_site(Debugger *debugger, Script *script, uint32_t position)
 {
     SourceSite best = { .position = UINT32_MAX };
     find_nearest(debugger, script->top_level, position, &best);
-    return best.info && best.position != position ? enclosing_statement(best) : best;
+    if (best.position == position)
+        return best;
+    FunctionInfo *around = function_around(debugger, script, position);
+    if (around && best.info != around &&
+        (best.position >= around->body_end || precedes_closing_brace(script->source, position)))
+        best = nearest_own_site(debugger, around, position);
+    return best.info ? enclosing_statement(best) : best;
 }
 
 SourceSite debug_entry_site(Debugger *debugger, FunctionInfo *info)
@@ -210,20 +257,6 @@ static void list_all(Debugger *debugger, FunctionInfo *info, uint32_t start, uin
     list_own(debugger, info, start, end, out);
     FOR_EACH_IN_RANGE(inner, outline->functions, start, end)
     list_all(debugger, inner_function(info, inner->index), start, end, out);
-}
-
-static FunctionInfo *innermost_function(Debugger *debugger, FunctionInfo *info, uint32_t position)
-{
-    const Outline *outline = outline_of(debugger, info);
-    const Entry *narrowest = NULL;
-    FOR_EACH_IN_RANGE(inner, outline->functions, position + 1, position + 1)
-    {
-        if (!narrowest || inner->end - inner->start < narrowest->end - narrowest->start)
-            narrowest = inner;
-    }
-    return narrowest
-               ? innermost_function(debugger, inner_function(info, narrowest->index), position)
-               : info;
 }
 
 static int compare_sites(const void *left, const void *right)

@@ -18,7 +18,8 @@ typedef VEC(SourceSite) SourceSites;
  * first search costs no more than later ones. `info` may be NULL. */
 void debug_index_if_long(Debugger *debugger, FunctionInfo *info);
 
-/* The one at `position`, or else the first after it; but a statement comes before its calls. */
+/* The one at `position`, or else the first after it; but a statement comes before its calls. The
+ * search never leaves the function that it begins in, and from a closing brace enters none. */
 SourceSite debug_nearest_site(Debugger *debugger, Script *script, uint32_t position);
 
 /* The first that a call of the function reaches. */

@@ -27,7 +27,8 @@ static bool any_client(const Debugger *debugger, bool (*wants)(const DebugClient
 static void capture_frames(Debugger *debugger, Pause *pause, const BreakLocation *location)
 {
     const Script *known = NULL;
-    for (FrameIterator it = frames_begin(debugger->vm); debug_seek_frame(&it); frames_next(&it)) {
+    for (FrameIterator it = frames_begin(debugger->vm);
+         pause->frames.count < PAUSE_FRAMES_MAX && debug_seek_frame(&it); frames_next(&it)) {
         VEC_PUSH(&pause->frames, debug_frame_at(&it));
         if (it.info->script != known)
             debug_add_script(debugger, it.info->script);
@@ -61,7 +62,7 @@ static void go_on(Debugger *debugger, Pause *pause, const BreakLocation *locatio
     } else if (pause->reason != PAUSE_INSTRUMENTATION) {
         step_cancel(debugger);
     }
-    VEC_FREE(&pause->step.skipped);
+    step_request_free(&pause->step);
 }
 
 /* A step outlives a pause for instrumentation, of which the user sees nothing. */
@@ -104,7 +105,8 @@ uint32_t debug_restartable_depth(const Debugger *debugger, const char **obstacle
     uint32_t depth = 0;
     *obstacle = "The frame is outside the evaluation that is paused";
     for (FrameIterator it = frames_begin(debugger->vm);
-         debug_guard_covers(debugger->guard, it.frame); frames_next(&it)) {
+         depth < PAUSE_FRAMES_MAX && debug_guard_covers(debugger->guard, it.frame);
+         frames_next(&it)) {
         unsigned flags = it.info ? it.info->cell.flags : 0;
         if (is_embedders(&it)) {
             *obstacle = "An embedder's native frame lies above the frame";

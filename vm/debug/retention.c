@@ -23,7 +23,7 @@ static void retain_frame(const FrameIterator *it)
             if (copy)
                 set_copy(it->vm, link.context, copy, scope_read(&link, (int32_t)i));
         }
-        if (link.info->receiver_copy)
+        if (link.info->receiver_copy && link.info->kind != SCOPE_MODULE)
             set_copy(it->vm, link.context, link.info->receiver_copy, frame_receiver(it));
     }
 }
@@ -48,7 +48,7 @@ void debug_retain_on_throw(Debugger *debugger)
 static void empty_copies(Cell *cell, void *vm)
 {
     Context *context = (Context *)cell;
-    if (cell->kind != KIND_CONTEXT || !context->scope)
+    if (cell->kind != KIND_CONTEXT || !context->scope || context->scope->kind == SCOPE_MODULE)
         return;
     for (uint32_t i = 0; i < context->scope->cell.size; i++)
         set_copy(vm, context, context->scope->variables[i].copy, VALUE_HOLE);

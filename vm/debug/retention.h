@@ -5,7 +5,10 @@
  * a spare slot for each of its registers; if it has no other slots, it is deferred until a closure
  * needs it. While debugger->retains_scopes is true, that code fills the slots as it leaves the
  * scope, and this module does for a frame that throws or is suspended. Only a debugger reads them,
- * so they may be emptied at any time. */
+ * so they may be emptied at any time.
+ *
+ * A module's scope is left once, so it is always copied and never emptied: a debugger that comes
+ * later finds it whole. While the module awaits, its `receiver_copy` leads to its coroutine. */
 #pragma once
 #include "vm/debug/debugger.h"
 

@@ -2,7 +2,9 @@
 
 #include "vm/core/runtime/promise.h"
 #include "vm/debug/guard.h"
+#include "vm/debug/outline.h"
 #include "vm/debug/prediction.h"
+#include "vm/debug/scripts.h"
 #include "vm/debug/sites.h"
 
 int frame_compare_depth(FrameIterator it, FrameMark mark)
@@ -29,7 +31,7 @@ static void set_enters_calls(Debugger *debugger, bool enters_calls)
 void step_finish(Debugger *debugger)
 {
     set_enters_calls(debugger, false);
-    VEC_FREE(&debugger->stepper.request.skipped);
+    step_request_free(&debugger->stepper.request);
     debugger->stepper = (Stepper){ 0 };
     debug_abandon_floods(debugger);
 }
@@ -131,10 +133,42 @@ static void leave_frame(Debugger *debugger, FrameIterator it)
         set_enters_calls(debugger, true);
 }
 
+static bool lies_in(const FunctionInfo *info, const ScriptRange *range)
+{
+    return range->script_id == info->script->id && range->start <= info->position &&
+           info->body_end <= range->end;
+}
+
+/* Whether the step may end in a call of the function that is deeper than its own frame. */
+static bool enters(const Stepper *stepper, const FunctionInfo *info)
+{
+    VEC_FOR_EACH (range, &stepper->request.entered) {
+        if (lies_in(info, range))
+            return true;
+    }
+    return stepper->enters_calls && info != stepper->left;
+}
+
+/* These are known beforehand, so the calls that lead to them run at full speed. */
+static void flood_entered(Debugger *debugger, const ScriptRange *range)
+{
+    Script *script = debug_find_script(debugger, range->script_id);
+    if (!script)
+        return;
+    SourceSites sites = debug_list_sites(debugger, script, range->start, range->end, false);
+    VEC_FOR_EACH (site, &sites) {
+        if (lies_in(site->info, range))
+            debug_flood(debugger, site->info, FLOOD_ALL);
+    }
+    VEC_FREE(&sites);
+}
+
 static void start_at(Debugger *debugger, const FrameIterator *top, const BreakLocation *location)
 {
     Stepper *stepper = &debugger->stepper;
     StepAction action = stepper->request.action;
+    VEC_FOR_EACH (range, &stepper->request.entered)
+        flood_entered(debugger, range);
     if (location && location->kind == BREAK_RETURN)
         return leave_frame(debugger, *top);
     if (debug_is_ignored(debugger, top->info)) {
@@ -235,7 +269,7 @@ bool step_ends_at(Debugger *debugger, const FrameIterator *top, const BreakLocat
     if (!is_stepping(debugger) || (is_waiting(stepper) && !has_resumed(debugger, top)))
         return false;
     int depth = frame_compare_depth(*top, stepper->frame);
-    if (depth > 0 && (!stepper->enters_calls || top->info == stepper->left))
+    if (depth > 0 && !enters(stepper, top->info))
         return false;
     if (!depth && (stepper->seeks_return || passes_through(debugger, top->info))) {
         if (location->kind == BREAK_RETURN)

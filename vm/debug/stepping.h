@@ -36,15 +36,24 @@ int frame_compare_depth(FrameIterator it, FrameMark mark);
 
 typedef enum StepAction { STEP_NONE, STEP_OUT, STEP_OVER, STEP_INTO } StepAction;
 
-typedef struct SkippedRange {
+typedef struct ScriptRange {
     uint32_t script_id, start, end;
-} SkippedRange;
+} ScriptRange;
+
+typedef VEC(ScriptRange) ScriptRanges;
 
 typedef struct StepRequest {
     StepAction action;
     bool follows_async_call; /* into the first job or timer that the statement schedules */
-    VEC(SkippedRange) skipped;
+    ScriptRanges skipped;    /* the step does not end in these */
+    ScriptRanges entered;    /* a step over enters the functions that lie in one, at any depth */
 } StepRequest;
+
+static inline void step_request_free(StepRequest *request)
+{
+    VEC_FREE(&request->skipped);
+    VEC_FREE(&request->entered);
+}
 
 typedef struct Stepper {
     StepRequest request;

@@ -82,6 +82,34 @@ static Value read_copy(const ScopeLink *link, uint16_t copy)
     return value == VALUE_HOLE ? VALUE_NOT_RETAINED : value;
 }
 
+/* Saved registers descend, as on the stack. */
+static const Value *saved_register(const Coroutine *coroutine, uint32_t index)
+{
+    uint32_t last = coroutine->function->info->bytecode->register_count - 1;
+    return &coroutine->registers->values[last - index];
+}
+
+/* The coroutine of a module's scope, while that awaits; else NULL. */
+static const Coroutine *awaiting_module(const ScopeLink *link)
+{
+    if (link->info->kind != SCOPE_MODULE || !link->info->receiver_copy)
+        return NULL;
+    const Coroutine *coroutine = AS(Coroutine, link->context->slots[link->info->receiver_copy - 1]);
+    return coroutine && coroutine->is_suspended ? coroutine : NULL;
+}
+
+/* For a register of a frame that is not on the stack. */
+static Value read_retained(const ScopeLink *link, const VariableInfo *variable)
+{
+    const Coroutine *module = awaiting_module(link);
+    if (!module)
+        return read_copy(link, variable->copy);
+    uint32_t position = function_position_at(module->function->info, module->resume_offset - 1);
+    return variable_register_is_stale(variable, position)
+               ? VALUE_HOLE
+               : *saved_register(module, variable->index);
+}
+
 static Value as_this(Vm *vm, const FunctionInfo *info, Value receiver)
 {
     if (info->cell.flags & FUNCTION_STRICT || receiver == VALUE_NOT_RETAINED)
@@ -131,7 +159,7 @@ Value scope_read(const ScopeLink *link, int32_t index)
         return value_is_kind(value, KIND_BINDING) ? AS(Binding, value)->value : value;
     }
     const DebugFrame *owner = find_owner(link, &found);
-    return owner ? scope_read_register(owner, variable) : read_copy(link, variable->copy);
+    return owner ? scope_read_register(owner, variable) : read_retained(link, variable);
 }
 
 /* Where a frame's return address is kept changes when more frames are pushed. */
@@ -159,7 +187,6 @@ typedef struct SavedWrite {
     Value value;
 } SavedWrite;
 
-/* Saved registers descend, as on the stack. */
 static void write_if_suspended(Cell *cell, void *data)
 {
     const SavedWrite *write = data;
@@ -171,11 +198,10 @@ static void write_if_suspended(Cell *cell, void *data)
     const ScopeInfo *in_force = function_scope_at(scope->function, coroutine->resume_offset);
     while (in_force && in_force != scope)
         in_force = in_force->parent;
-    uint32_t last = scope->function->bytecode->register_count - 1;
     if (in_force &&
-        coroutine->registers->values[last - scope->context_register] == VALUE(write->link->context))
-        value_array_set(write->link->frame->it.vm, coroutine->registers,
-                        last - write->variable->index, write->value);
+        *saved_register(coroutine, scope->context_register) == VALUE(write->link->context))
+        heap_store(write->link->frame->it.vm, coroutine->registers,
+                   saved_register(coroutine, write->variable->index), write->value);
 }
 
 /* The copy may be that of a coroutine which will resume, and only the heap knows which. */
@@ -200,7 +226,7 @@ bool scope_write(const ScopeLink *link, int32_t index, Value value)
     } else if ((owner = find_owner(link, &found))) {
         FrameIterator it = refreshed(&owner->it);
         frame_write_register(&it, (int32_t)variable->index, value);
-    } else if (read_copy(link, variable->copy) != VALUE_NOT_RETAINED) {
+    } else if (read_retained(link, variable) != VALUE_NOT_RETAINED) {
         write_copy(link, variable, value);
     } else {
         return false;

@@ -48,7 +48,7 @@ DebugWatchpoint *debug_set_watchpoint(Debugger *debugger, const DebugClient *cli
         (DebugWatchpoint){ .client = client, .access = access, .passes_values = passes_values };
     root_hold(vm, &watchpoint->object, VALUE(object));
     root_hold(vm, &watchpoint->key, key);
-    condition_init(vm, &watchpoint->condition, client, condition);
+    condition_init(vm, &watchpoint->condition, client, condition, &watchpoint->has_failed);
     VEC_PUSH(&debugger->watchpoints, watchpoint);
     object_set_watched(vm, object, true);
     return watchpoint;

@@ -11,7 +11,7 @@ typedef struct DebugWatchpoint {
     Root object, key;
     WatchAccess access;
     Condition condition;
-    bool passes_values;
+    bool passes_values, has_failed;
 } DebugWatchpoint;
 
 /* Why the engine would not report this property, or NULL. */

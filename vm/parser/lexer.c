@@ -52,6 +52,7 @@ static NOINLINE void read_magic_comment(Lexer *lexer, uint32_t start, uint32_t e
     SourceRange line = { start + 2, end };
     read_directive(lexer, line, "sourceURL=", &lexer->source_url);
     read_directive(lexer, line, "sourceMappingURL=", &lexer->source_mapping_url);
+    read_directive(lexer, line, "debugId=", &lexer->debug_id);
 }
 
 /* Returns the position after the comment, or 0 if it is unterminated. */

@@ -30,7 +30,8 @@ typedef struct Lexer {
     bool is_module;        /* no HTML-like comments */
     NameTable names;
     Buffer scratch;
-    SourceRange source_url, source_mapping_url; /* from the last `//# name=value` of each name */
+    /* From the last `//# name=value` of each name. */
+    SourceRange source_url, source_mapping_url, debug_id;
 } Lexer;
 
 /* Scans the first token. */

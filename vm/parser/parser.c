@@ -9,7 +9,8 @@ void parser_init(Parser *p, Vm *vm, const Script *script, SourceRange range)
     *p = (Parser){ .vm = vm,
                    .start = range.start,
                    .summaries = script->summaries,
-                   .dialect = script->dialect,
+                   .dialect = script->dialect & ~DIALECT_SEES_PRIVATES,
+                   .sees_privates = script->dialect & DIALECT_SEES_PRIVATES,
                    .likely_called_at = NO_POSITION,
                    .allows_import_meta = is_module,
                    .scopes = { .arena = &p->arena, .names = &p->lexer.names } };
@@ -208,7 +209,7 @@ static FunctionNode *finish_parsing(Parser *p, FunctionNode *function, ScopeInfo
         return NULL;
     scopes_resolve_outer(&p->scopes, p->vm, function, outer);
     VEC_FOR_EACH (free_name, &p->scopes.references) {
-        if (name_is_private(free_name->name))
+        if (name_is_private(free_name->name) && !p->sees_privates)
             fail_at(p, free_name->position,
                     "Private field '%s' must be declared in an enclosing class",
                     parser_text(p, free_name->name->chars));

@@ -35,6 +35,7 @@ typedef struct Parser {
     bool records_summaries; /* this is the first pass */
     uint8_t dialect;        /* DIALECT_* */
     bool allows_import_meta;
+    bool sees_privates;   /* a private name need not be declared */
     bool eval_keeps_vars; /* even if it is sloppy */
     uint32_t start;
     uint32_t loop_depth; /* within the function, heads included */

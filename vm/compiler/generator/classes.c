@@ -1,6 +1,7 @@
 /* classes.c: class definitions, their constructors and initializers, and private names. */
 #include "vm/compiler/generator/generator.h"
 #include "vm/core/runtime/definitions.h"
+#include "vm/core/runtime/private_members.h"
 
 static TokenKind brand_word(bool is_static)
 {
@@ -31,9 +32,34 @@ static Operand read_private_key(Generator *g, const Place *place, Operand hint)
     return value;
 }
 
+/* For a name that no class declares, which only a debugger's code may use. */
+static Operand access_undeclared(Generator *g, PrivateAccess access, Operand object,
+                                 const Node *name, Operand value, Operand hint)
+{
+    Operand outcome = result(g, g->next_temporary, hint);
+    EMIT(g, Call, outcome, constant(g, private_access_function(g->vm, access)), object, 2,
+         name_constant(g, name->name), value);
+    return outcome;
+}
+
+Operand private_has(Generator *g, const Node *node, Operand hint)
+{
+    Operand mark = g->next_temporary, object = gen_value(g, node->right);
+    const Variable *name = node->left->variable;
+    Operand key = name ? private_key(g, name) : ANYWHERE, value = result(g, mark, hint);
+    locate(g, node->position);
+    if (!name)
+        return access_undeclared(g, PRIVATE_HAS, object, node->left, undefined(g), value);
+    EMIT(g, In, value, key, object);
+    return value;
+}
+
 Operand private_load(Generator *g, const Place *place, Operand hint)
 {
     const Variable *name = place->node->index->variable;
+    if (!name)
+        return access_undeclared(g, PRIVATE_GET, place->object, place->node->index, undefined(g),
+                                 hint);
     if (name->kind == VARIABLE_PRIVATE_FIELD)
         return read_private_key(g, place, hint);
     Operand value = read_private_key(g, place, ANYWHERE);
@@ -49,6 +75,10 @@ Operand private_load(Generator *g, const Place *place, Operand hint)
 void private_store(Generator *g, const Place *place, Operand value)
 {
     const Variable *name = place->node->index->variable;
+    if (!name) {
+        access_undeclared(g, PRIVATE_SET, place->object, place->node->index, value, ANYWHERE);
+        return;
+    }
     if (name->kind == VARIABLE_PRIVATE_FIELD) {
         Operand key = private_key(g, name);
         EMIT(g, SetKeyed, place->object, key, value);

@@ -104,15 +104,6 @@ static Operand gen_unary(Generator *g, const Node *node, Operand hint)
     return value;
 }
 
-static Operand gen_private_in(Generator *g, const Node *node, Operand hint)
-{
-    Operand mark = g->next_temporary, object = gen_value(g, node->right);
-    Operand key = private_key(g, node->left->variable), value = result(g, mark, hint);
-    locate(g, node->position);
-    EMIT(g, In, value, key, object);
-    return value;
-}
-
 /* A debugger can stop at each expression after the first. */
 static Operand gen_sequence(Generator *g, const Node *node, Operand hint)
 {
@@ -203,7 +194,7 @@ Operand gen(Generator *g, const Node *node, Operand hint)
     case NODE_LOGICAL:
         return gen_logical(g, node, hint);
     case NODE_PRIVATE_IN:
-        return gen_private_in(g, node, hint);
+        return private_has(g, node, hint);
     case NODE_CONDITIONAL:
         return gen_conditional(g, node, hint);
     case NODE_ASSIGN:

@@ -230,6 +230,7 @@ static void gen_prologue(Generator *g, bool maps_arguments)
         initialize_implicit(g, function->name_scope->variables, false);
     }
     scope_begin(g, scope);
+    retain_module_coroutine(g, scope);
     g->variables_used = g->next_variable;
     for (const Variable *variable = scope->variables; variable; variable = variable->next) {
         if (is_set_on_entry(g, variable))

@@ -277,6 +277,7 @@ uint32_t retention_count_slots(Generator *g, const Scope *scope);
 void retention_describe(const Scope *scope);
 /* For the function's scopes inside `kept`, which are being left from a source position. */
 void retain_scopes(Generator *g, const Scope *kept, uint32_t position);
+void retain_module_coroutine(Generator *g, const Scope *scope);
 
 /* variables.c */
 Operand variable_load(Generator *g, const Variable *variable, Operand hint);
@@ -368,6 +369,7 @@ void gen_constructor_prologue(Generator *g);
 void gen_initializer_body(Generator *g);
 void bind_constructed_this(Generator *g, const Variable *receiver, Operand object);
 Operand private_key(Generator *g, const Variable *name);
+Operand private_has(Generator *g, const Node *node, Operand hint);
 Operand private_load(Generator *g, const Place *place, Operand hint);
 void private_store(Generator *g, const Place *place, Operand value);
 

@@ -1,5 +1,5 @@
 /* retention.c: for a debugger, copies a scope's registers into its context as the scope is left.
- * See vm/debug/retention.h. None of this is emitted in a VM that has no debugger. */
+ * See vm/debug/retention.h. In a VM that has no debugger this is done only for a module's scope. */
 #include "vm/compiler/generator/generator.h"
 #include "vm/compiler/instrumentation.h"
 
@@ -9,8 +9,11 @@ static bool is_copied(const Generator *g, const Variable *variable)
            !variable_lives_outside(variable) && variable != g->virtual_arguments;
 }
 
+/* A module that awaits keeps its coroutine in that slot instead, and so its registers. */
 static bool copies_receiver(const Scope *scope)
 {
+    if (scope->kind == SCOPE_MODULE)
+        return scope->function->is_async;
     return scope->kind == SCOPE_FUNCTION && scope->function->form != FORM_ARROW &&
            !scope_find_word(scope, TOKEN_THIS);
 }
@@ -23,8 +26,8 @@ bool scope_defers_context(const Scope *scope)
 
 uint32_t retention_count_slots(Generator *g, const Scope *scope)
 {
-    if (!g->vm->debugger || !scope->contains_function || g->unit->is_frame_evaluation ||
-        g->unit->script->kind == SCRIPT_BUILTIN)
+    if ((!g->vm->debugger && scope->kind != SCOPE_MODULE) || !scope->contains_function ||
+        g->unit->is_frame_evaluation || g->unit->script->kind == SCRIPT_BUILTIN)
         return 0;
     uint32_t count = copies_receiver(scope);
     for (const Variable *variable = scope->variables; variable; variable = variable->next)
@@ -54,7 +57,7 @@ static void copy_registers(Generator *g, const Scope *scope, uint32_t position, 
         if (each->copy && !variable_register_is_stale(each, position))
             EMIT(g, SetContext, scope->context_register, 0, each->copy - 1, (Operand)each->index);
     }
-    if (info->receiver_copy) {
+    if (info->receiver_copy && scope->kind != SCOPE_MODULE) {
         EMIT(g, GetReceiver, scratch);
         EMIT(g, SetContext, scope->context_register, 0, info->receiver_copy - 1, scratch);
     }
@@ -71,10 +74,19 @@ void retain_scopes(Generator *g, const Scope *kept, uint32_t position)
         JumpLabel done = { 0 };
         if (scope_defers_context(scope))
             BRANCH(g, &done, Same, scope->context_register, undefined(g), true);
-        EMIT(g, GetBinding, scratch, constant(g, VALUE(debug_retention_switch(g->vm))));
-        BRANCH(g, &done, Same, scratch, boolean(g, true), false);
+        if (scope->kind != SCOPE_MODULE) {
+            EMIT(g, GetBinding, scratch, constant(g, VALUE(debug_retention_switch(g->vm))));
+            BRANCH(g, &done, Same, scratch, boolean(g, true), false);
+        }
         copy_registers(g, scope, position, scratch);
         bind(g, &done);
         g->next_temporary = scratch;
     }
+}
+
+void retain_module_coroutine(Generator *g, const Scope *scope)
+{
+    if (scope->kind == SCOPE_MODULE && scope->copy_count && scope->info->receiver_copy)
+        EMIT(g, SetContext, scope->context_register, 0, scope->info->receiver_copy - 1,
+             g->coroutine);
 }

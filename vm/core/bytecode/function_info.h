@@ -6,12 +6,13 @@
 
 typedef enum ScriptKind { SCRIPT_CLASSIC, SCRIPT_MODULE, SCRIPT_EVAL, SCRIPT_BUILTIN } ScriptKind;
 
-/* How a script's text is read. Zero is JavaScript, and each of the others implies the first. */
+/* How a script's text is read. Zero is JavaScript, and the second to fourth imply the first. */
 enum {
     DIALECT_TYPESCRIPT = 1,
     DIALECT_AMBIENT = 2,        /* as if everything followed `declare` */
     DIALECT_ASSIGNS_FIELDS = 4, /* class fields are assignments, and need an initializer */
     DIALECT_KEEPS_IMPORTS = 8,  /* unless they are marked `type` */
+    DIALECT_SEES_PRIVATES = 16, /* typed into a debugger: `a.#b` is allowed outside the class */
 };
 
 struct Script {
@@ -22,6 +23,7 @@ struct Script {
     HEAP_REF(String) referrer;   /* what its imports are relative to: an eval takes its caller's */
     HEAP_REF(String) source_url; /* from the comment, or NULL */
     HEAP_REF(String) source_mapping_url; /* likewise */
+    HEAP_REF(String) debug_id;           /* likewise */
     HEAP_REF(FunctionInfo) top_level;
     HEAP_REF(Bytes) line_starts;         /* made on first use */
     HeapValue module;                    /* the Module whose text this is, if any */

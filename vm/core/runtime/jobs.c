@@ -92,18 +92,24 @@ static bool run_job(Vm *vm, Job *job)
 
 enum { JOBS_BETWEEN_WAITS = 4096 };
 
+bool jobs_run_queue(Vm *vm)
+{
+    uint32_t count = 0;
+    for (Job *job; (job = list_take(&vm->jobs.queue));) {
+        NEED_OR(run_job(vm, job), false);
+        /* Jobs that poll for the end of a wait would otherwise keep it from ending. */
+        if (++count % JOBS_BETWEEN_WAITS == 0)
+            waiters_settle(vm);
+    }
+    return true;
+}
+
 bool jobs_run(Vm *vm)
 {
     USE_RESERVE(&vm->memory_reserve);
     Jobs *jobs = &vm->jobs;
     for (;;) {
-        uint32_t count = 0;
-        for (Job *job; (job = list_take(&jobs->queue));) {
-            NEED_OR(run_job(vm, job), false);
-            /* Jobs that poll for the end of a wait would otherwise keep it from ending. */
-            if (++count % JOBS_BETWEEN_WAITS == 0)
-                waiters_settle(vm);
-        }
+        NEED_OR(jobs_run_queue(vm), false);
         jobs->kept = (ValueList){ 0 };
         jobs->turn++;
         if (!jobs->finalizable.count)

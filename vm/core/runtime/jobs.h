@@ -51,6 +51,8 @@ void jobs_enqueue_call(Vm *vm, Value callback);
 /* Ends a turn: runs jobs, then FinalizationRegistry callbacks, until none is left. False when one
  * throws or is terminated; the rest wait for the next call. */
 bool jobs_run(Vm *vm);
+/* The same for the queue alone, and the turn goes on. */
+bool jobs_run_queue(Vm *vm);
 bool jobs_are_pending(const Vm *vm);
 
 /* For the host, after jobs_run: the next promise that is rejected and has no handler, or NULL. */
