@@ -12,8 +12,8 @@ bool pattern_init(CdpRequest *request, Pattern *pattern, const char *text, uint3
     size_t size = strlen(text);
     *pattern = (Pattern){ .units = mem_alloc((size + 1) * sizeof(uint16_t)), .flags = flags };
     pattern->length = (uint32_t)json_decode_text(text, size, pattern->units);
-    const char *error =
-        regexp_check_syntax(chars_utf16(pattern->units, pattern->length), flags, COMPILER_STACK);
+    const char *error = regexp_check_syntax(chars_utf16(pattern->units, pattern->length), flags,
+                                            COMPILER_STACK, NULL);
     if (error)
         pattern_free(pattern);
     return !error || cdp_fail(request, "Invalid regular expression: %s", error);
@@ -29,7 +29,7 @@ void pattern_free(Pattern *pattern)
     *pattern = (Pattern){ 0 };
 }
 
-static bool has_time_left(void *data)
+static bool has_time_left(void *data, size_t memory)
 {
     double *deadline = data;
     if (!*deadline)
@@ -43,7 +43,7 @@ bool pattern_test(Pattern *pattern, Chars subject)
     const char *error;
     if (!*program)
         *program = regexp_compile(chars_utf16(pattern->units, pattern->length), pattern->flags,
-                                  subject.wide, COMPILER_STACK, &error);
+                                  subject.wide, COMPILER_STACK, NULL, &error);
     if (!*program)
         return false;
     uint32_t groups = regexp_groups(*program)->count;
@@ -52,7 +52,7 @@ bool pattern_test(Pattern *pattern, Chars subject)
         groups <= USUAL_GROUPS_MAX ? usual : mem_alloc(2 * sizeof *captures * groups);
     double deadline = 0;
     RegExpResult result = regexp_execute(*program, subject, 0, false, captures,
-                                         &(RegExpPoll){ has_time_left, &deadline });
+                                         &(Overseer){ has_time_left, &deadline });
     if (captures != usual)
         free(captures);
     return result == REGEXP_MATCH;

@@ -15,14 +15,14 @@ static Chars take_line(Chars *rest)
     return line;
 }
 
-static bool has_patience(void *polls)
+static bool has_patience(void *polls, size_t memory)
 {
     return ++*(int *)polls < MOST_POLLS;
 }
 
 static RegExpResult match(RegExpProgram *program, Chars subject, uint32_t flags, int32_t *captures)
 {
-    RegExpPoll poll = { has_patience, &(int){ 0 } };
+    Overseer poll = { has_patience, &(int){ 0 } };
     RegExpResult result =
         regexp_execute(program, subject, 0, flags & REGEXP_STICKY, captures, &poll);
     for (size_t i = 0; result == REGEXP_MATCH && i < regexp_groups(program)->count; i++) {
@@ -107,9 +107,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!regexp_parse_flags(take_line(&rest), &flags))
         return 0;
     Chars pattern = take_line(&rest);
-    const char *error = NULL, *syntax_error = regexp_check_syntax(pattern, flags, STACK_BYTES);
-    RegExpProgram *narrow = regexp_compile(pattern, flags, false, STACK_BYTES, &error);
-    RegExpProgram *wide = regexp_compile(pattern, flags, true, STACK_BYTES, &error);
+    const char *error = NULL,
+               *syntax_error = regexp_check_syntax(pattern, flags, STACK_BYTES, NULL);
+    RegExpProgram *narrow = regexp_compile(pattern, flags, false, STACK_BYTES, NULL, &error);
+    RegExpProgram *wide = regexp_compile(pattern, flags, true, STACK_BYTES, NULL, &error);
     REQUIRE(!syntax_error || (!narrow && !wide));
     if (narrow && wide)
         compare_programs(narrow, wide, rest, flags);

@@ -323,8 +323,10 @@ static size_t external_after(Fixture *f, CollectionKind kind)
 static void finalizers_run_once_when_their_cells_die(void **state)
 {
     Fixture *f = *state;
-    size_t before = heap_usage(f->vm).external;
-    f->root.value = run(f->vm, "new SharedArrayBuffer(50000); new SharedArrayBuffer(20000)");
+    Value make = run(f->vm, "var make = (size) => new SharedArrayBuffer(size); make(0); make");
+    size_t before = external_after(f, COLLECT_FULL);
+    CALL(f->vm, make, VALUE_UNDEFINED, value_from_smi(50000));
+    f->root.value = CALL(f->vm, make, VALUE_UNDEFINED, value_from_smi(20000));
     assert_int_equal(heap_usage(f->vm).external, before + 70000);
     assert_int_equal(external_after(f, COLLECT_MINOR), before + 20000);
     assert_int_equal(external_after(f, COLLECT_FULL), before + 20000);

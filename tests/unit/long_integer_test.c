@@ -35,7 +35,7 @@ static void divides(void **state)
         randomize(&b, size, &seed);
         if (mp_iszero(&b))
             continue;
-        OK(long_divide(&a, &b, &quotient, &remainder));
+        OK(long_divide(&a, &b, &quotient, &remainder, NULL));
         OK(mp_mul(&quotient, &b, &product));
         OK(mp_add(&product, &remainder, &product));
         assert_int_equal(mp_cmp(&product, &a), MP_EQ);
@@ -43,6 +43,22 @@ static void divides(void **state)
         assert_true(mp_iszero(&remainder) || remainder.sign == a.sign);
     }
     mp_clear_multi(&a, &b, &quotient, &remainder, &product, NULL);
+}
+
+static void multiplies_in_parts(void **state)
+{
+    mp_int a, b, product, expected;
+    OK(mp_init_multi(&a, &b, &product, &expected, NULL));
+    unsigned seed = 4;
+    for (int round = 0; round < 12; round++) {
+        randomize(&a, 8000, &seed);
+        randomize(&b, 8000, &seed);
+        const mp_int *right = round % 3 ? &b : &a;
+        OK(long_multiply(&a, right, &product, NULL));
+        OK(mp_mul(&a, right, &expected));
+        assert_int_equal(mp_cmp(&product, &expected), MP_EQ);
+    }
+    mp_clear_multi(&a, &b, &product, &expected, NULL);
 }
 
 static void prints_and_parses(void **state)
@@ -56,11 +72,11 @@ static void prints_and_parses(void **state)
         randomize(&value, round < 35 ? MAX_DIGITS : 40, &seed);
         OK(mp_abs(&value, &value));
         size_t width = long_text_width(&value, radix);
-        OK(long_format(&value, radix, text, width));
+        OK(long_format(&value, radix, text, width, NULL));
         text[width] = 0;
         OK(mp_to_radix(&value, expected, sizeof expected, NULL, radix));
         assert_int_equal(strcasecmp(text + MIN(strspn(text, "0"), width - 1), expected), 0);
-        OK(long_parse(text, width, radix, &parsed));
+        OK(long_parse(text, width, radix, &parsed, NULL));
         assert_int_equal(mp_cmp(&parsed, &value), MP_EQ);
     }
     mp_clear_multi(&value, &parsed, NULL);
@@ -84,6 +100,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(divides),
+        cmocka_unit_test(multiplies_in_parts),
         cmocka_unit_test(prints_and_parses),
         cmocka_unit_test(rounds_to_double),
     };

@@ -15,7 +15,7 @@ static Chars text(const char *ascii)
 static RegExpProgram *compile(const char *source)
 {
     const char *error;
-    RegExpProgram *program = regexp_compile(text(source), 0, false, SIZE_MAX, &error);
+    RegExpProgram *program = regexp_compile(text(source), 0, false, SIZE_MAX, NULL, &error);
     assert_non_null(program);
     return program;
 }
@@ -27,9 +27,9 @@ static char *repeated(Buffer *buffer, const char *piece, size_t count)
     return buffer_text(buffer);
 }
 
-static bool stop_at_tenth_poll(void *polls)
+static bool stop_at_tenth_poll(void *polls, size_t memory)
 {
-    return ++*(int *)polls < 10;
+    return memory || ++*(int *)polls < 10;
 }
 
 /* Runs until the tenth poll at most. */
@@ -39,7 +39,7 @@ static RegExpResult run(const char *source, const char *subject)
     int32_t bounds[16];
     int polls = 0;
     RegExpResult result = regexp_execute(program, text(subject), 0, false, bounds,
-                                         &(RegExpPoll){ stop_at_tenth_poll, &polls });
+                                         &(Overseer){ stop_at_tenth_poll, &polls });
     regexp_free(program);
     return result;
 }
@@ -92,20 +92,23 @@ static void nesting_and_size_are_limited(void **state)
     Buffer source = { 0 };
     repeated(&source, "(?:a|", REGEXP_MAX_DEPTH);
     assert_int_equal(run(repeated(&source, ")?", REGEXP_MAX_DEPTH), "a"), REGEXP_MATCH);
-    assert_string_equal(regexp_check_syntax(text(source.bytes), 0, 100000), "Stack overflow");
+    assert_string_equal(regexp_check_syntax(text(source.bytes), 0, 100000, NULL), "Stack overflow");
     source.size = 0;
-    assert_string_equal(regexp_check_syntax(text(repeated(&source, "(", 100000)), 0, SIZE_MAX),
+    assert_string_equal(
+        regexp_check_syntax(text(repeated(&source, "(", 100000)), 0, SIZE_MAX, NULL),
+        "Stack overflow");
+    source.size = 0;
+    assert_string_equal(regexp_check_syntax(text(repeated(&source, "[", 100000)),
+                                            REGEXP_UNICODE_SETS, SIZE_MAX, NULL),
                         "Stack overflow");
     source.size = 0;
     assert_string_equal(
-        regexp_check_syntax(text(repeated(&source, "[", 100000)), REGEXP_UNICODE_SETS, SIZE_MAX),
-        "Stack overflow");
+        regexp_check_syntax(text(repeated(&source, "()", 40000)), 0, SIZE_MAX, NULL),
+        "Too many captures");
     source.size = 0;
-    assert_string_equal(regexp_check_syntax(text(repeated(&source, "()", 40000)), 0, SIZE_MAX),
-                        "Too many captures");
-    source.size = 0;
-    assert_string_equal(regexp_check_syntax(text(repeated(&source, "a", 3000000)), 0, SIZE_MAX),
-                        "Regular expression too large");
+    assert_string_equal(
+        regexp_check_syntax(text(repeated(&source, "a", 3000000)), 0, SIZE_MAX, NULL),
+        "Regular expression too large");
     buffer_free(&source);
 }
 

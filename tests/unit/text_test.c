@@ -40,8 +40,8 @@ static Chars random_text(uint16_t *storage, uint32_t length, unsigned *seed)
         bytes[i] = rand_r(seed) % rarity ? 'a' : 0xE9;
     bool wide = rand_r(seed) % 2;
     chars_copy(storage, wide, chars_latin1(bytes, length));
-    assert_int_equal(chars_hash((Chars){ storage, length, wide }),
-                     chars_hash(chars_latin1(bytes, length)));
+    assert_int_equal(chars_hash((Chars){ storage, length, wide }, *seed),
+                     chars_hash(chars_latin1(bytes, length), *seed));
     return (Chars){ storage, length, wide };
 }
 

@@ -88,10 +88,9 @@ static void set_alarm(Watchdog *dog, double alarm_ms, bool must_stop)
     mutex_unlock(&dog->lock);
 }
 
-static void check_time(VitroVm *api_vm, void *data)
+static void check_time(Vm *vm)
 {
-    Watchdog *dog = data;
-    Vm *vm = dog->vm;
+    Watchdog *dog = vm->api->watchdog;
     if (dog->limit_ms <= 0)
         return;
     double now = monotonic_ms();
@@ -113,7 +112,7 @@ static void *watch(void *data)
             condvar_wait(&dog->changed, &dog->lock, dog->alarm_ms);
         } else {
             dog->alarm_ms = INFINITY;
-            vitro_interrupt(vm_to_api(dog->vm), check_time, dog);
+            vm_request_interrupt(dog->vm, INTERRUPT_TIME_LIMIT);
         }
     }
     mutex_unlock(&dog->lock);
@@ -143,7 +142,7 @@ bool vitro_set_time_limit(VitroVm *api_vm, double milliseconds)
     Watchdog *dog = vm->api->watchdog;
     dog->limit_ms = milliseconds > 0 ? milliseconds : 0;
     dog->call_start_ms = monotonic_ms();
-    vitro_interrupt(api_vm, check_time, dog);
+    vm_request_interrupt(vm, INTERRUPT_TIME_LIMIT);
     return true;
 }
 
@@ -154,6 +153,7 @@ void interrupts_init(Vm *vm)
     VEC_RESERVE(&vm->api->requests, USUAL_REQUESTS_MAX);
     vm->interrupt_handler = serve_request;
     vm->interrupt_data = vm->api;
+    vm->time_limit_handler = check_time;
 }
 
 void interrupts_destroy(Vm *vm)

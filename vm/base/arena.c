@@ -14,7 +14,7 @@ void arena_grow(Arena *arena, size_t size)
     size = MAX(size, CHUNK_SIZE);
     ArenaChunk *chunk = mem_alloc(sizeof(ArenaChunk) + size);
     chunk->previous = arena->chunk;
-    *arena = (Arena){ chunk, chunk->bytes, size };
+    *arena = (Arena){ chunk, chunk->bytes, size, arena->size + size };
 }
 
 void arena_rewind(Arena *arena, Arena mark)

@@ -8,6 +8,7 @@ typedef struct Arena {
     ArenaChunk *chunk;
     char *cursor;
     size_t remaining;
+    size_t size; /* of all its chunks */
 } Arena;
 
 void arena_grow(Arena *arena, size_t size);

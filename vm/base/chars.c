@@ -2,6 +2,7 @@
 
 #include <endian.h>
 
+#include "vm/base/hash.h"
 #include "vm/base/memory.h"
 
 #ifdef __SSE2__
@@ -84,19 +85,15 @@ int chars_compare(Chars a, Chars b)
     return order ? order : (a.length > b.length) - (a.length < b.length);
 }
 
-static ALWAYS_INLINE uint32_t mix(uint32_t hash, uint32_t word)
-{
-    hash = (hash ^ word) * 0x9E3779B1;
-    return hash ^ hash >> 15;
-}
-
-/* Four units make a word. Their high bytes, all zero in Latin-1, are scrambled into it. */
-static ALWAYS_INLINE uint32_t word_at(const void *data, size_t index, size_t count, bool wide)
+/* The low bytes of up to four units make a word. Their high bytes, all zero in Latin-1, are
+ * scrambled with the hash so far: no choice of them can then cancel a change in the low ones. */
+static ALWAYS_INLINE uint32_t hash_four(uint32_t hash, const void *data, size_t index, size_t count,
+                                        bool wide)
 {
     uint32_t low = 0, high = 0;
     if (!wide && count == 4) {
         memcpy(&low, (const uint8_t *)data + index, 4);
-        return low;
+        return hash_step(hash, low);
     }
     for (size_t k = 0; k < count; k++) {
         uint32_t unit =
@@ -104,25 +101,25 @@ static ALWAYS_INLINE uint32_t word_at(const void *data, size_t index, size_t cou
         low |= (unit & 0xFF) << 8 * k;
         high |= unit >> 8 << 8 * k;
     }
-    return low ^ high * 0x85EBCA6B;
+    return hash_step(high ? hash + hash_step(hash, high) : hash, low);
 }
 
-static ALWAYS_INLINE uint32_t hash_units(const void *data, uint32_t length, bool wide)
+static ALWAYS_INLINE uint32_t hash_units(uint32_t hash, const void *data, uint32_t length,
+                                         bool wide)
 {
-    uint32_t hash = length * 0xC2B2AE35;
     if (length < 4)
-        return mix(hash, word_at(data, 0, length, wide));
+        return hash_four(hash, data, 0, length, wide);
     for (size_t i = 0; i + 4 < length; i += 4)
-        hash = mix(hash, word_at(data, i, 4, wide));
-    return mix(hash, word_at(data, length - 4, 4, wide));
+        hash = hash_four(hash, data, i, 4, wide);
+    return hash_four(hash, data, length - 4, 4, wide);
 }
 
-uint32_t chars_hash(Chars chars)
+uint32_t chars_hash(Chars chars, uint32_t seed)
 {
-    uint32_t hash = mix(chars.wide ? hash_units(chars.data, chars.length, true)
-                                   : hash_units(chars.data, chars.length, false),
-                        0);
-    return hash ? hash : 1;
+    uint32_t hash = hash_step(seed, chars.length);
+    hash = chars.wide ? hash_units(hash, chars.data, chars.length, true)
+                      : hash_units(hash, chars.data, chars.length, false);
+    return hash_step(hash, 0) ?: 1;
 }
 
 static bool occurs_at(Chars text, Chars wanted, uint32_t index)

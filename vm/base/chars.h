@@ -134,7 +134,7 @@ static ALWAYS_INLINE void chars_copy(void *to, bool wide, Chars from)
 
 /* None of these depends on the width that the text is held in. A hash is never 0. */
 int chars_compare(Chars a, Chars b);
-uint32_t chars_hash(Chars chars);
+uint32_t chars_hash(Chars chars, uint32_t seed);
 
 static inline bool chars_equal(Chars a, Chars b)
 {

@@ -24,6 +24,7 @@
         (vec)->items[(vec)->count++] = vec_item_;            \
     } while (0)
 
+#define VEC_BYTES(vec) ((vec)->capacity * sizeof(*(vec)->items))
 #define VEC_POP(vec) ((vec)->items[--(vec)->count])
 #define VEC_LAST(vec) ((vec)->items[(vec)->count - 1])
 #define VEC_FREE(vec) (free((vec)->items), memset((vec), 0, sizeof(*(vec))))

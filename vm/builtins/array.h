@@ -1,6 +1,8 @@
 /* array.h: what the files of Array's methods share, with each other and with typed arrays.
  * Each method has the specification's steps, and a short cut for arrays that array_dense admits. */
 #pragma once
+#include "vm/core/objects/array_iterator.h"
+#include "vm/core/objects/gaps.h"
 #include "vm/core/runtime/builtin.h"
 
 #define ARRAY_LIKE_LENGTH_MAX ((UINT64_C(1) << 53) - 1)
@@ -21,6 +23,7 @@ static inline bool array_like_open(Vm *vm, const Args *args, ArrayLike *self)
     return true;
 }
 
+bool check_array_prototypes(Vm *vm, Validity *validity);
 bool array_inherits_no_elements(Vm *vm, const Object *array);
 
 /* Like array_is_fast, but only the array's own prototypes need be free of elements. */
@@ -53,6 +56,13 @@ void array_reverse_dense(Vm *vm, Array *array);
 /* Get, and HasProperty then Get, which gives the hole if absent. Both check for interrupts. */
 Value element_get(Vm *vm, Object *object, uint64_t index);
 Value element_if_present(Vm *vm, Object *object, uint64_t index);
+
+/* For a loop that goes up to `end` and has found `index` absent: how many of the next
+ * indices it may pass as absent too. */
+static inline uint64_t gap_above(Vm *vm, Object *object, uint64_t index, uint64_t end)
+{
+    return object_gap(vm, object, index + 1, end - index - 1, UPWARDS);
+}
 
 /* Set; with the hole, DeletePropertyOrThrow. */
 bool element_put(Vm *vm, Object *object, uint64_t index, Value value);
@@ -110,9 +120,6 @@ Value array_like_join(Vm *vm, const Args *args, ArrayLike self);
 /* Sorts values, none of them undefined, with a comparison function; without one, as strings. */
 bool sort_list(Vm *vm, ValueList *list, Value comparator);
 bool check_comparator(Vm *vm, Value comparator);
-
-typedef enum ArrayIteration { ITERATE_KEYS, ITERATE_VALUES, ITERATE_ENTRIES } ArrayIteration;
-Value array_iterator_new(Vm *vm, Object *object, ArrayIteration iteration);
 
 extern const Builtin array_change_methods[], array_copy_methods[], array_read_methods[],
     array_sort_methods[], array_callback_methods[], array_iterator_methods[];

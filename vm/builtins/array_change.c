@@ -10,6 +10,11 @@ static bool move_elements(Vm *vm, Object *object, Move move, bool descending)
         uint64_t i = descending ? move.count - 1 - done : done;
         Value value = TRY_OR(element_if_present(vm, object, move.from + i), false);
         NEED_OR(element_put(vm, object, move.to + i, value), false);
+        if (value)
+            continue;
+        Direction direction = descending ? DOWNWARDS : UPWARDS;
+        uint64_t gap = object_gap(vm, object, move.from + i, move.count - done, direction);
+        done += MAX(object_gap(vm, object, move.to + i, gap, direction), 1) - 1;
     }
     return true;
 }
@@ -37,8 +42,10 @@ static bool apply_splice(Vm *vm, ArrayLike self, Splice splice)
     Move tail = { .to = splice.start + splice.added, .from = splice.start + splice.removed };
     tail.count = tail.to == tail.from ? 0 : self.length - tail.from;
     NEED_OR(move_elements(vm, self.object, tail, tail.to > tail.from), false);
-    for (uint64_t end = self.length; end > length; end--)
+    for (uint64_t end = self.length; end > length; end--) {
         NEED_OR(element_put(vm, self.object, end - 1, VALUE_HOLE), false);
+        end -= object_gap(vm, self.object, end - 2, end - 1 - length, DOWNWARDS);
+    }
     for (uint32_t i = 0; i < splice.added; i++)
         NEED_OR(element_put(vm, self.object, splice.start + i, splice.items[i]), false);
     return array_like_set_length(vm, self.object, length);
@@ -127,9 +134,13 @@ static Value array_reverse(Vm *vm, const Args *args)
         uint64_t high = self.length - 1 - low;
         Value lower = TRY(element_if_present(vm, self.object, low));
         Value upper = TRY(element_if_present(vm, self.object, high));
-        if (lower || upper)
+        if (lower || upper) {
             NEED(element_put(vm, self.object, low, upper) &&
                  element_put(vm, self.object, high, lower));
+            continue;
+        }
+        uint64_t gap = gap_above(vm, self.object, low, self.length / 2);
+        low += object_gap(vm, self.object, high - 1, gap, DOWNWARDS);
     }
     return VALUE(self.object);
 }

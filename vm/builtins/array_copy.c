@@ -5,10 +5,13 @@
 /* Defines in `to` those of the elements that are present. */
 static bool copy_present(Vm *vm, Object *to, Object *from, Move move)
 {
-    for (uint64_t i = 0; i < move.count; i++)
-        NEED_OR(element_define(vm, to, move.to + i,
-                               TRY_OR(element_if_present(vm, from, move.from + i), false)),
-                false);
+    for (uint64_t i = 0; i < move.count; i++) {
+        Value value = TRY_OR(element_if_present(vm, from, move.from + i), false);
+        if (value)
+            NEED_OR(element_define(vm, to, move.to + i, value), false);
+        else
+            i += gap_above(vm, from, move.from + i, move.from + move.count);
+    }
     return true;
 }
 
@@ -116,7 +119,10 @@ static bool flatten_item(Vm *vm, ArrayLike *result, Value item, double depth)
     NEED_OR(vm_check_recursion(vm) && length_of_array_like(vm, AS(Object, item), &length), false);
     for (uint64_t i = 0; i < length; i++) {
         Value inner = TRY_OR(element_if_present(vm, AS(Object, item), i), false);
-        NEED_OR(!inner || flatten_item(vm, result, inner, depth - 1), false);
+        if (inner)
+            NEED_OR(flatten_item(vm, result, inner, depth - 1), false);
+        else
+            i += gap_above(vm, AS(Object, item), i, length);
     }
     return vm_poll(vm);
 }
@@ -134,10 +140,14 @@ static Value array_flat(Vm *vm, const Args *args)
     ArrayLike result = { NEED(array_species_create(vm, self.object, 0)), 0 };
     for (uint64_t i = 0; i < self.length; i++) {
         Value item = TRY(element_if_present(vm, self.object, i));
-        if (item && maps)
+        if (!item) {
+            i += gap_above(vm, self.object, i, self.length);
+            continue;
+        }
+        if (maps)
             item = TRY(CALL(vm, arg(args, 0), arg(args, 1), item, value_from_int64(vm, (int64_t)i),
                             VALUE(self.object)));
-        NEED(!item || flatten_item(vm, &result, item, depth));
+        NEED(flatten_item(vm, &result, item, depth));
     }
     return VALUE(result.object);
 }

@@ -2,25 +2,6 @@
 #include "vm/builtins/typed_array.h"
 #include "vm/core/runtime/iteration.h"
 
-typedef struct ArrayIterator {
-    Object object;
-    HEAP_REF(Object) source; /* NULL once finished */
-    ArrayIteration iteration;
-    uint64_t index;
-} ArrayIterator;
-
-const CellClass array_iterator_class = { .name = "Array Iterator",
-                                         CELL_FIELDS(ArrayIterator, source, source) };
-
-Value array_iterator_new(Vm *vm, Object *object, ArrayIteration iteration)
-{
-    ArrayIterator *iterator =
-        OBJECT_NEW(vm, ArrayIterator, KIND_ARRAY_ITERATOR, INTRINSIC(vm, ARRAY_ITERATOR_PROTOTYPE));
-    HEAP_SET(vm, iterator, source, object);
-    iterator->iteration = iteration;
-    return VALUE(iterator);
-}
-
 static bool current_length(Vm *vm, Object *source, uint64_t *length)
 {
     if (source->cell.kind == KIND_ARRAY)
@@ -56,7 +37,7 @@ static Value array_iterator_step(Vm *vm, Object *object)
 
 static Value array_iterate(Vm *vm, const Args *args)
 {
-    return array_iterator_new(vm, NEED(to_object(vm, args->receiver)), args_variant(args));
+    return VALUE(array_iterator_new(vm, NEED(to_object(vm, args->receiver)), args_variant(args)));
 }
 
 const Builtin array_iterator_methods[] = {
@@ -78,11 +59,13 @@ void build_array_iterator(Vm *vm)
     record_method(vm, INTRINSIC_ARRAY_ITERATOR_NEXT, prototype, KEY(vm, next));
 }
 
+/* Without inherited elements, reading a plain array runs no script that could add a `return`. */
 bool check_array_iteration(Vm *vm, Validity *validity)
 {
     Object *arrays = INTRINSIC(vm, ARRAY_PROTOTYPE),
            *iterators = INTRINSIC(vm, ARRAY_ITERATOR_PROTOTYPE);
-    return prototype_watch(vm, arrays, SYMBOL(vm, iterator), validity) ==
+    return check_array_prototypes(vm, validity) &&
+           prototype_watch(vm, arrays, SYMBOL(vm, iterator), validity) ==
                VALUE(INTRINSIC(vm, ARRAY_VALUES)) &&
            prototype_watch(vm, iterators, KEY(vm, next), validity) ==
                VALUE(INTRINSIC(vm, ARRAY_ITERATOR_NEXT)) &&

@@ -164,11 +164,29 @@ static Value array_species(Vm *vm, Object *original)
     return species == VALUE_NULL ? VALUE_UNDEFINED : species;
 }
 
+/* Whether storage for `length` elements would be far more than this object has. */
+static bool is_thin(const Vm *vm, const Object *object, uint64_t length)
+{
+    enum { SPARE_ELEMENTS = 1024, SPARE_FACTOR = 16 };
+    const Shape *shape = object_shape(vm, object);
+    return object->cell.kind == KIND_ARRAY && (shape->cell.flags & SHAPE_SPARSE) &&
+           length > SPARE_ELEMENTS + (uint64_t)shape->count * SPARE_FACTOR && length <= UINT32_MAX;
+}
+
+static Array *sparse_array_create(Vm *vm, uint64_t length)
+{
+    Array *array = array_new(vm, 0);
+    object_make_sparse(vm, &array->object);
+    array->length = (uint32_t)length;
+    return array;
+}
+
 Object *array_species_create(Vm *vm, Object *original, uint64_t length)
 {
     Value species = TRY_OR(array_species(vm, original), NULL);
     if (species == VALUE_UNDEFINED)
-        return (Object *)array_create(vm, length);
+        return (Object *)(is_thin(vm, original, length) ? sparse_array_create(vm, length)
+                                                        : array_create(vm, length));
     if (!value_is_constructor(species)) {
         throw_type_error(vm, "object.constructor[Symbol.species] is not a constructor");
         return NULL;

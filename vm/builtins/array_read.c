@@ -1,6 +1,7 @@
 /* array_read.c: Array's methods that search their receiver or turn it into text. */
 #include "vm/base/number_format.h"
 #include "vm/builtins/array.h"
+#include "vm/core/objects/bigint.h"
 #include "vm/core/objects/string_builder.h"
 
 /* On an array whose join is under way: met again inside itself, it joins as the empty string. */
@@ -62,6 +63,15 @@ static ptrdiff_t search_dense(Vm *vm, const Value *values, ptrdiff_t start, ptrd
     SCAN(value == wanted);
 }
 
+/* Comparing with each element could then take far longer than a pass over the array. */
+static bool is_slow_to_compare(Value value)
+{
+    enum { LONG_TEXT = 1024 };
+    return value_is_string(value)
+               ? AS(String, value)->length > LONG_TEXT
+               : value_is_bigint(value) && AS(BigInt, value)->length > LONG_TEXT / 8;
+}
+
 static Value array_search(Vm *vm, const Args *args)
 {
     ArrayLike self;
@@ -69,17 +79,21 @@ static Value array_search(Vm *vm, const Args *args)
     NEED(array_like_open(vm, args, &self) && search_range(vm, args, self.length, &start, &end));
     Search search = args_variant(args);
     Value wanted = arg(args, 0);
-    if (array_dense(vm, self))
+    if (array_dense(vm, self) && !is_slow_to_compare(wanted))
         return search_result(vm, search,
                              search_dense(vm, self.object->elements->values, (ptrdiff_t)start,
                                           (ptrdiff_t)end, wanted, search));
+    Direction direction = search == SEARCH_LAST ? DOWNWARDS : UPWARDS;
     for (uint64_t i = start; i < end; i++) {
-        uint64_t index = search == SEARCH_LAST ? end - 1 - i : i;
+        uint64_t index = direction == DOWNWARDS ? end - 1 - i : i;
+        NEED(vm_poll(vm));
         Value value = TRY(
             (search == SEARCH_INCLUDES ? element_get : element_if_present)(vm, self.object, index));
         if (value &&
             (search == SEARCH_INCLUDES ? same_value_zero : strict_equals)(vm, value, wanted))
             return search_result(vm, search, (int64_t)index);
+        if (!value || value == VALUE_UNDEFINED)
+            i += object_gap(vm, self.object, index + direction, end - i - 1, direction);
     }
     return search_result(vm, search, -1);
 }
@@ -114,8 +128,10 @@ static String *join_elements(Vm *vm, ArrayLike self, Chars separator, bool is_lo
                         ? string_builder_append_unit(&text, chars_at(separator, 0))
                         : string_builder_append_chars(&text, separator),
                     NULL);
-        NEED_OR(append_element(&text, TRY_OR(element_get(vm, self.object, i), NULL), is_locale),
-                NULL);
+        Value value = TRY_OR(element_get(vm, self.object, i), NULL);
+        NEED_OR(append_element(&text, value, is_locale), NULL);
+        if (value == VALUE_UNDEFINED && !separator.length)
+            i += gap_above(vm, self.object, i, self.length);
     }
     return string_builder_finish(&text);
 }

@@ -116,6 +116,8 @@ static bool sort_elements(Vm *vm, ArrayLike self, Value comparator,
             undefined_count++;
         else if (value)
             NEED_OR(value_list_push(vm, list, value), false);
+        else
+            i += gap_above(vm, self.object, i, self.length);
     }
     NEED_OR(sort_list(vm, list, comparator), false);
     for (; undefined_count; undefined_count--)
@@ -129,9 +131,12 @@ static Value array_sort(Vm *vm, const Args *args)
     ValueList list = { 0 };
     NEED(check_comparator(vm, arg(args, 0)) && array_like_open(vm, args, &self) &&
          sort_elements(vm, self, arg(args, 0), element_if_present, &list));
-    for (uint64_t i = 0; i < self.length; i++)
-        NEED(element_put(vm, self.object, i,
-                         i < list.count ? value_list_get(&list, (uint32_t)i) : VALUE_HOLE));
+    for (uint32_t i = 0; i < list.count; i++)
+        NEED(element_put(vm, self.object, i, value_list_get(&list, i)));
+    for (uint64_t i = list.count; i < self.length; i++) {
+        NEED(element_put(vm, self.object, i, VALUE_HOLE));
+        i += gap_above(vm, self.object, i, self.length);
+    }
     return VALUE(self.object);
 }
 

@@ -2,7 +2,6 @@
 #include "vm/base/float16.h"
 #include "vm/builtins/numeric.h"
 #include "vm/core/runtime/arithmetic.h"
-#include "vm/platform/random.h"
 
 static double sign(double number)
 {
@@ -91,16 +90,11 @@ static Value math_hypot(Vm *vm, const Args *args)
     return fold(vm, args, hypot, 0);
 }
 
-static uint64_t random_seed(const Host *host)
-{
-    return host->random_seed ? host->random_seed(host->data) : system_random_seed();
-}
-
 /* Steele, Lea and Flood's SplitMix64: a counter, scrambled. */
 static Value math_random(Vm *vm, const Args *args)
 {
     if (UNLIKELY(vm->random_state == 0))
-        vm->random_state = random_seed(&vm->options.host);
+        vm->random_state = vm_random_seed(vm);
     uint64_t bits = vm->random_state += UINT64_C(0x9e3779b97f4a7c15);
     bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
     bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);

@@ -39,7 +39,8 @@ static Value typed_tag(Vm *vm, const Args *args)
 
 static Value typed_iterate(Vm *vm, const Args *args)
 {
-    return array_iterator_new(vm, &NEED(this_in_bounds(vm, args))->object, args_variant(args));
+    return (Value)array_iterator_new(vm, &NEED(this_in_bounds(vm, args))->object,
+                                     args_variant(args));
 }
 
 static Value typed_at(Vm *vm, const Args *args)

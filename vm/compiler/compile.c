@@ -4,6 +4,8 @@
 #include "vm/core/runtime/debug_hooks.h"
 #include "vm/parser/describe.h"
 
+enum { SHORT_SOURCE_MAX = 4096, MEMORY_PER_UNIT_MAX = 100 };
+
 static String *caller_referrer(Vm *vm)
 {
     for (FrameIterator it = frames_begin(vm); it.frame; frames_next(&it))
@@ -35,6 +37,10 @@ void compiler_release_script(Script *script)
 
 static void compilation_begin(Compilation *c, Vm *vm, Script *script, uint32_t start, uint32_t end)
 {
+    /* Garbage must not take the room that the compilation may need. */
+    if (end - start > SHORT_SOURCE_MAX &&
+        !heap_has_room(vm, (uint64_t)(end - start) * MEMORY_PER_UNIT_MAX))
+        heap_collect(vm, COLLECT_FULL);
     heap_defer_collection(vm);
     c->unit = (Unit){ .vm = vm, .parser = &c->parser, .script = script };
     parser_init(&c->parser, vm, script, (SourceRange){ start, end });
@@ -82,7 +88,7 @@ FunctionInfo *compilation_end(Compilation *c, FunctionInfo *info)
     Vm *vm = c->unit.vm;
     heap_allow_collection(vm);
     report_to_debugger(vm, &c->unit, info);
-    if (c->parser.failed)
+    if (c->parser.failed && !vm->unwinding)
         throw_parse_error(c);
     parser_free(&c->parser);
     buffer_free(&c->unit.path);

@@ -22,13 +22,18 @@ static void *copy_table(char **cursor, const void *items, size_t size)
 #define SIZE_OF(vec) ((vec).count * sizeof *(vec).items)
 #define COPY(vec) copy_table(&cursor, (vec).items, SIZE_OF(vec))
 
+size_t emitter_size(const Emitter *e)
+{
+    return sizeof(Bytecode) + SIZE_OF(e->code) + SIZE_OF(e->handlers) + SIZE_OF(e->locations) +
+           SIZE_OF(e->positions) + SIZE_OF(e->scope_changes) + SIZE_OF(e->subjects);
+}
+
 Bytecode *emitter_finish(const Emitter *e)
 {
-    Bytecode *bytecode = mem_alloc(sizeof *bytecode + SIZE_OF(e->code) + SIZE_OF(e->handlers) +
-                                   SIZE_OF(e->locations) + SIZE_OF(e->positions) +
-                                   SIZE_OF(e->scope_changes) + SIZE_OF(e->subjects));
+    Bytecode *bytecode = mem_alloc(emitter_size(e));
     char *cursor = (char *)(bytecode + 1);
     *bytecode = (Bytecode){
+        .size = emitter_size(e),
         .length = e->code.count,
         .handler_count = e->handlers.count,
         .location_count = e->locations.count,

@@ -32,6 +32,9 @@ typedef struct Emitter {
 
 void emitter_free(Emitter *e);
 
+/* Of the block that emitter_finish would make. */
+size_t emitter_size(const Emitter *e);
+
 /* One block for free(). The caller sets the counts of parameters and registers. */
 Bytecode *emitter_finish(const Emitter *e);
 

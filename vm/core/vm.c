@@ -11,6 +11,7 @@
 #include "vm/core/runtime/waiters.h"
 #include "vm/core/tiers.h"
 #include "vm/platform/pages.h"
+#include "vm/platform/random.h"
 #include "vm/platform/stack.h"
 
 enum {
@@ -19,6 +20,13 @@ enum {
     STACK_RESERVE = 128 * 1024,
     NATIVE_STACK_RESERVE = 256 * 1024,
     NATIVE_STACK_MAX = 64 * 1024 * 1024,
+};
+
+enum {
+    LIMIT_INTERRUPTS =
+        INTERRUPT_TERMINATE | INTERRUPT_TIME_LIMIT | INTERRUPT_HEAP_LIMIT | INTERRUPT_SYSTEM_MEMORY,
+    /* Even with the heap full, the code that handles the error can be compiled. */
+    UNCOUNTED_MEMORY_MAX = 512 * 1024,
 };
 
 static bool map_stack(Vm *vm)
@@ -46,6 +54,12 @@ static void on_reserve_spent(void *vm, unsigned parts_left)
     vm_request_interrupt(vm, INTERRUPT_SYSTEM_MEMORY | (parts_left ? 0 : INTERRUPT_TERMINATE));
 }
 
+uint64_t vm_random_seed(const Vm *vm)
+{
+    const Host *host = &vm->options.host;
+    return host->random_seed ? host->random_seed(host->data) : system_random_seed();
+}
+
 static void populate(Vm *vm)
 {
     USE_RESERVE(&vm->memory_reserve);
@@ -56,6 +70,7 @@ static void populate(Vm *vm)
     vm->always_valid = validity_new(vm);
     vm->no_inherited_elements = validity_new(vm);
     vm->no_inherited_setters = validity_new(vm);
+    vm->hash_seed = (uint32_t)vm_random_seed(vm);
     strings_init(vm);
     shapes_init(vm);
     property_caches_init(vm);
@@ -126,10 +141,11 @@ void vm_withdraw_interrupt(Vm *vm, uint32_t reasons)
         atomic_store(&vm->stack_limit, UINTPTR_MAX);
 }
 
-bool vm_handle_interrupts(Vm *vm)
+static bool handle_interrupts(Vm *vm, uint32_t reasons)
 {
-    uint32_t reasons = atomic_load(&vm->interrupts) & ~(uint32_t)INTERRUPT_STEP_IN;
     vm_withdraw_interrupt(vm, reasons);
+    if (reasons & INTERRUPT_TIME_LIMIT)
+        vm->time_limit_handler(vm);
     if ((reasons & INTERRUPT_PROFILER) && vm->profiler_handler)
         vm->profiler_handler(vm);
     if ((reasons & INTERRUPT_HOST) && vm->interrupt_handler)
@@ -143,6 +159,23 @@ bool vm_handle_interrupts(Vm *vm)
     else if (reasons & INTERRUPT_HEAP_LIMIT)
         throw_out_of_memory(vm);
     return !vm->unwinding;
+}
+
+bool vm_handle_interrupts(Vm *vm)
+{
+    return handle_interrupts(vm, atomic_load(&vm->interrupts) & ~(uint32_t)INTERRUPT_STEP_IN);
+}
+
+bool vm_check_limits(Vm *vm, uint64_t memory)
+{
+    uint32_t reasons = atomic_load(&vm->interrupts) & LIMIT_INTERRUPTS;
+    return (!reasons || handle_interrupts(vm, reasons)) &&
+           (memory <= UNCOUNTED_MEMORY_MAX || heap_make_room(vm, memory));
+}
+
+bool vm_oversee(void *vm, size_t memory)
+{
+    return vm_check_limits(vm, memory);
 }
 
 bool vm_interrupt_entry(Vm *vm)

@@ -43,6 +43,7 @@ enum {
     /* Stays set until withdrawn: each function entry is reported to the debugger. */
     INTERRUPT_STEP_IN = 16,
     INTERRUPT_SYSTEM_MEMORY = 32, /* part of `memory_reserve` has been spent */
+    INTERRUPT_TIME_LIMIT = 64,    /* call `time_limit_handler` */
 };
 
 typedef enum Unwinding {
@@ -80,6 +81,7 @@ struct Vm {
     /* May run JavaScript, pause, or call vm_terminate. */
     void (*interrupt_handler)(Vm *vm, void *data);
     void *interrupt_data;
+    void (*time_limit_handler)(Vm *vm); /* may call vm_terminate; runs no script */
     /* For INTERRUPT_PROFILER, and before each collection. Allocates no cells. */
     void (*profiler_handler)(Vm *vm);
     uint32_t origin_users;   /* profiles, for which the optimizer maps each address to its source */
@@ -120,7 +122,9 @@ struct Vm {
     TimeZone time_zone;
     uint64_t random_state; /* 0 until Math.random is first called */
 
+    uint32_t hash_seed; /* secret, so no order that a script can see may depend on a hash */
     struct StringTable *strings;
+    struct Slices *slices;
     struct RegExpCache *regexp_cache;
     String *atoms[ATOM_COUNT];
     Symbol *symbols[SYMBOL_COUNT];
@@ -130,6 +134,9 @@ struct Vm {
 /* The VM starts with one realm. NULL if the system refuses it memory. */
 Vm *vm_new(const VmOptions *options);
 void vm_free(Vm *vm);
+
+/* From the host, or else the system. */
+uint64_t vm_random_seed(const Vm *vm);
 
 /* Makes the calling thread the one that runs the VM. vm_new does it too. */
 void vm_adopt_thread(Vm *vm);
@@ -153,6 +160,14 @@ static inline bool vm_poll(Vm *vm)
     uint32_t pending = atomic_load_explicit(&vm->interrupts, memory_order_relaxed);
     return LIKELY(!(pending & ~(uint32_t)INTERRUPT_STEP_IN)) || vm_handle_interrupts(vm);
 }
+
+/* For long work that no script may interrupt, and that holds `memory` bytes outside the heap.
+ * May collect. False if it must stop: it is past the time limit or the heap limit, or terminated.
+ */
+bool vm_check_limits(Vm *vm, uint64_t memory);
+
+/* The same, as the function of an Overseer whose data is the VM. */
+bool vm_oversee(void *vm, size_t memory);
 
 static inline bool native_stack_exhausted(const Vm *vm)
 {

@@ -308,6 +308,7 @@ static NOINLINE Value parse_and_record(Parser *parser, int first, Value example,
 
 static Value parse_value(Parser *parser, Value example, Object *records, Key key)
 {
+    NEED(vm_poll(parser->vm));
     int first = skip_space(parser);
     return records ? parse_and_record(parser, first, example, records, key)
                    : parse_from(parser, first, example, NULL);

@@ -184,7 +184,8 @@ static bool write_properties(Writer *writer, Open *open)
     for (uint32_t i = 0; i < names.count; i++) {
         String *name = AS(String, value_list_get(&names, i));
         Key key = key_from_string(vm, name);
-        NEED_OR(write_property(writer, open, key, name, object_get(vm, object, key)), false);
+        NEED_OR(vm_poll(vm) && write_property(writer, open, key, name, object_get(vm, object, key)),
+                false);
     }
     return true;
 }

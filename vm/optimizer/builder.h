@@ -22,7 +22,7 @@ enum {
 
 static inline Effects field_effect(Key key)
 {
-    return (Effects)1 << (8 + key_hash(key) % 40);
+    return (Effects)1 << (8 + key_stable_hash(key) % 40);
 }
 
 static inline Effects variable_effect(uint32_t number)

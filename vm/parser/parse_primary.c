@@ -26,10 +26,11 @@ static Node *parse_regexp(Parser *p)
     uint32_t end = p->lexer.token.end;
     if (!regexp_parse_flags(chars_slice(source, flags_start, end), &flags))
         return fail_at(p, flags_start, "Invalid regular expression flags");
-    const char *problem = p->records_summaries
-                              ? regexp_check_syntax(chars_slice(source, start + 1, flags_start - 1),
-                                                    flags, native_stack_left(p->vm))
-                              : NULL;
+    const char *problem =
+        p->records_summaries
+            ? regexp_check_syntax(chars_slice(source, start + 1, flags_start - 1), flags,
+                                  native_stack_left(p->vm), &(Overseer){ parser_allows, p })
+            : NULL;
     if (problem)
         return fail_at(p, start, "Invalid regular expression: %s: %s",
                        parser_text(p, chars_slice(source, start, end)), problem);

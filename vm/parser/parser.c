@@ -128,6 +128,28 @@ bool out_of_stack(Parser *p)
     return true;
 }
 
+size_t parser_memory(const Parser *p)
+{
+    return p->arena.size + p->lexer.names.arena.size + p->lexer.names.mask * sizeof(Name *) +
+           VEC_BYTES(&p->scopes.references) +
+           (p->records_summaries ? summaries_memory(p->summaries) : 0);
+}
+
+/* A refusal leaves its own exception pending, so the syntax error is never thrown. */
+bool parser_allows(void *parser, size_t extra_memory)
+{
+    Parser *p = parser;
+    if (!p->failed && !vm_check_limits(p->vm, (uint64_t)parser_memory(p) + extra_memory))
+        fail_at(p, here(p), "Compilation was stopped");
+    return !p->failed;
+}
+
+void parser_check_limits(Parser *p)
+{
+    if (parser_allows(p, 0) && p->node_count >= MAX_NODES)
+        fail_at(p, here(p), "Function is too large to compile");
+}
+
 /* The latest reference is `await`, read as a variable just before the current token. */
 static bool follows_await(const Parser *p)
 {

@@ -40,6 +40,7 @@ typedef struct Parser {
     uint32_t start;
     uint32_t loop_depth; /* within the function, heads included */
     uint32_t node_count; /* in the arena now */
+    uint32_t steps;      /* nodes made and compiled; the limits are checked every so many */
     uint32_t dropping_depth;
     uint32_t likely_called_at; /* a function that starts here keeps its tree */
     uint32_t parameters_end;   /* where the next parameter list must end, or 0 */
@@ -59,6 +60,11 @@ void parser_free(Parser *p);
 
 #define MODULE_GRAMMAR \
     ((Grammar){ .is_strict = true, .allows_await = true, .await_is_keyword = true })
+
+enum { STEPS_PER_CHECK = 1024 };
+
+/* The C memory that it holds. */
+size_t parser_memory(const Parser *p);
 
 /* These resolve free names against `outer`, which may be NULL, and return NULL after an error. */
 

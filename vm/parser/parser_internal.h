@@ -27,6 +27,8 @@ void fail_too_many_parameters(Parser *p, uint32_t position);
 Variable *fail_redeclared(Parser *p, Name *name, uint32_t position); /* gives a placeholder */
 Variable *parser_declare(Parser *p, Name *name, VariableKind kind, uint32_t position);
 bool out_of_stack(Parser *p);
+void parser_check_limits(Parser *p);
+bool parser_allows(void *parser, size_t extra_memory); /* for an Overseer */
 void expect_semicolon(Parser *p);
 void check_identifier(Parser *p, const Name *name, uint32_t position);
 Name *parse_identifier(Parser *p);
@@ -157,8 +159,9 @@ static inline void expect_comma_or(Parser *p, TokenKind closer)
 
 static inline Node *node_new(Parser *p, NodeKind kind, uint32_t start)
 {
-    if (UNLIKELY(++p->node_count == MAX_NODES))
-        fail_at(p, start, "Function is too large to compile");
+    p->node_count++;
+    if (UNLIKELY(++p->steps % STEPS_PER_CHECK == 0))
+        parser_check_limits(p);
     Node *node = ARENA_NEW(&p->arena, Node);
     node->kind = kind;
     node->start = node->position = start;

@@ -19,6 +19,12 @@ typedef struct FunctionSummaries {
 
 void summaries_free(FunctionSummaries *summaries);
 
+static inline size_t summaries_memory(const FunctionSummaries *summaries)
+{
+    return VEC_BYTES(&summaries->functions) + VEC_BYTES(&summaries->free_names) +
+           summaries->text.capacity;
+}
+
 /* Gives back spare capacity once nothing more will be added. */
 void summaries_trim(FunctionSummaries *summaries);
 

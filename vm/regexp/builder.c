@@ -2,6 +2,16 @@
 
 #include "vm/regexp/filter.h"
 
+enum { INSTRUCTIONS_MAX = 1 << 20 };
+
+bool builder_may_go_on(ProgramBuilder *b)
+{
+    b->has_failed =
+        b->has_failed || b->code.count > INSTRUCTIONS_MAX ||
+        (++b->steps % REGEXP_STEPS_PER_CHECK == 0 && !overseer_allows(b->overseer, b->arena->size));
+    return !b->has_failed;
+}
+
 void builder_emit(ProgramBuilder *b, RegExpOp op, uint32_t flags, uint32_t first, uint32_t second,
                   RegExpLabel target)
 {

@@ -19,13 +19,13 @@ typedef struct ProgramBuilder {
     VEC(CodeRange) ranges;
     VEC(uint8_t) text;
     uint32_t register_count;
+    const Overseer *overseer;
+    uint32_t steps;
+    bool has_failed;
 } ProgramBuilder;
 
-/* Once this is true, callers stop adding. */
-static inline bool builder_is_full(const ProgramBuilder *b)
-{
-    return b->code.count > 1 << 20;
-}
+/* Counts a step. False from when the program is too large or the overseer has refused. */
+bool builder_may_go_on(ProgramBuilder *b);
 
 void builder_emit(ProgramBuilder *b, RegExpOp op, uint32_t flags, uint32_t first, uint32_t second,
                   RegExpLabel target);

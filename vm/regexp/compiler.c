@@ -237,7 +237,7 @@ static void compile_choice(Compiler *c, const Term *term, const Cues *follow)
     }
     Join done = new_join(c);
     Branch *other = ARENA_NEW(c->builder.arena, Branch);
-    for (uint32_t i = 0; i < count - 1; i++) {
+    for (uint32_t i = 0; i < count - 1 && builder_may_go_on(&c->builder); i++) {
         branch(c, &starts[i].own, &starts[i + 1].onward, term->items.items[i], other);
         compile_term(c, term->items.items[i], follow);
         jump(c, &done, RX_JUMP, 0, 0, 0);
@@ -267,7 +267,7 @@ static void compile_capture(Compiler *c, const Term *term, const Cues *follow)
  * that the term always sets. */
 static void protect_groups(Compiler *c, const Term *term, bool clear, bool only_optional)
 {
-    if (builder_is_full(&c->builder))
+    if (!builder_may_go_on(&c->builder))
         return;
     only_optional &= term->kind == TERM_CAPTURE || term->kind == TERM_SEQUENCE;
     for (uint32_t i = 0; term->kind == TERM_CAPTURE && !only_optional && i < 2; i++) {
@@ -489,7 +489,7 @@ static void compile_backreference(Compiler *c, const Term *term)
 
 static void compile_term(Compiler *c, const Term *term, const Cues *follow)
 {
-    if (builder_is_full(&c->builder))
+    if (!builder_may_go_on(&c->builder))
         return;
     bool was_optional = c->optional;
     c->optional |= term->kind == TERM_CHOICE || term->kind == TERM_REPEAT || term->negated;
@@ -527,12 +527,17 @@ static void compile_term(Compiler *c, const Term *term, const Cues *follow)
 }
 
 static RegExpProgram *compile_pattern(Arena *arena, const Pattern *pattern,
-                                      const Alphabet *alphabet)
+                                      const Alphabet *alphabet, const Overseer *overseer)
 {
+    /* Each term gets a summary, and its parent up to two sets of cues for it. */
+    size_t memory = arena->size + pattern->term_count * (sizeof(Summary) + 2 * sizeof(Cues));
+    NEED_OR(pattern->term_count < REGEXP_STEPS_PER_CHECK || overseer_allows(overseer, memory),
+            NULL);
     regexp_analyze(arena, alphabet, pattern->root);
     Compiler c = {
         .builder = { .arena = arena,
                      .alphabet = alphabet,
+                     .overseer = overseer,
                      .register_count = 2 * pattern->group_count },
         .alphabet = alphabet,
         .pattern = pattern,
@@ -543,17 +548,17 @@ static RegExpProgram *compile_pattern(Arena *arena, const Pattern *pattern,
     forget(&c);
     compile_term(&c, pattern->root, &alphabet->certain);
     emit(&c, RX_ACCEPT, 0, 0, 0);
-    return builder_is_full(&c.builder) ? NULL : builder_finish(&c.builder, pattern);
+    return builder_may_go_on(&c.builder) ? builder_finish(&c.builder, pattern) : NULL;
 }
 
 RegExpProgram *regexp_compile(Chars source, uint32_t flags, bool wide, size_t stack,
-                              const char **error)
+                              const Overseer *overseer, const char **error)
 {
     Arena arena = { 0 };
     Pattern pattern;
     Alphabet alphabet = alphabet_of(wide, flags);
-    *error = regexp_parse(&arena, source, flags, stack, &pattern);
-    RegExpProgram *program = *error ? NULL : compile_pattern(&arena, &pattern, &alphabet);
+    *error = regexp_parse(&arena, source, flags, stack, overseer, &pattern);
+    RegExpProgram *program = *error ? NULL : compile_pattern(&arena, &pattern, &alphabet, overseer);
     if (!program && !*error)
         *error = regexp_too_large;
     arena_free(&arena);

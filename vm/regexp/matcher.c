@@ -3,15 +3,36 @@
 
 enum {
     FIRST_STACK_WORDS = 256,
+    UNOVERSEEN_STACK_BYTES = 64 << 10,
     MAX_STACK_BYTES = 256 << 20,
     LOCAL_REGISTERS = 128,
-    POLL_INTERVAL = 1024
+    POLL_INTERVAL_MIN = 16,
+    POLL_INTERVAL_MAX = 1024,
+    BYTES_PER_POLL = 1 << 28,
 };
+
+/* Each step of the budget may pass over the whole subject. */
+static int32_t poll_interval(const Matcher *m)
+{
+    size_t size = (size_t)(m->end - m->begin);
+    return LIKELY(size <= BYTES_PER_POLL / POLL_INTERVAL_MAX)
+               ? POLL_INTERVAL_MAX
+               : MAX((int32_t)(BYTES_PER_POLL / size), POLL_INTERVAL_MIN);
+}
+
+static bool may_go_on(Matcher *m, size_t memory)
+{
+    if (overseer_allows(m->overseer, memory))
+        return true;
+    m->result = REGEXP_INTERRUPTED;
+    return false;
+}
 
 uintptr_t *matcher_grow_stack(Matcher *m, uintptr_t *top)
 {
     size_t used = (size_t)(top - m->stack);
     size_t size = (size_t)(m->stack_limit + STACK_SLACK - m->stack) * sizeof *top * 2;
+    NEED_OR(size <= UNOVERSEEN_STACK_BYTES || may_go_on(m, size), NULL);
     uintptr_t *stack = size <= MAX_STACK_BYTES ? realloc(m->heap_stack, size) : NULL;
     if (!stack) {
         m->result = REGEXP_STACK_OVERFLOW;
@@ -26,11 +47,8 @@ uintptr_t *matcher_grow_stack(Matcher *m, uintptr_t *top)
 
 bool matcher_poll(Matcher *m)
 {
-    m->budget = POLL_INTERVAL;
-    if (!m->poll || m->poll->should_continue(m->poll->data))
-        return true;
-    m->result = REGEXP_INTERRUPTED;
-    return false;
+    m->budget = poll_interval(m);
+    return may_go_on(m, 0);
 }
 
 const uint8_t *matcher_pass_high(Matcher *m, const uint8_t *position, uint32_t class_index)
@@ -114,7 +132,7 @@ typedef struct Search {
     const uint8_t *begin, *end;
     bool sticky;
     int32_t *captures;
-    const RegExpPoll *poll;
+    const Overseer *overseer;
 } Search;
 
 /* `m` has room for the program's registers. */
@@ -128,9 +146,9 @@ static ALWAYS_INLINE RegExpResult search_with(Matcher *m, const Search *search,
     m->stack = stack;
     m->stack_limit = stack + FIRST_STACK_WORDS - STACK_SLACK;
     m->heap_stack = NULL;
-    m->budget = POLL_INTERVAL;
+    m->budget = poll_interval(m);
     m->result = REGEXP_NO_MATCH;
-    m->poll = search->poll;
+    m->overseer = search->overseer;
     uint32_t bounds = 2 * search->program->groups.count;
     if (bounds > 2)
         memset(m->registers + 2, 0, (bounds - 2) * sizeof(uintptr_t));
@@ -172,11 +190,11 @@ static ALWAYS_INLINE RegExpResult search_from(Search search, const uint8_t *posi
 }
 
 RegExpResult regexp_execute(RegExpProgram *program, Chars subject, uint32_t start, bool sticky,
-                            int32_t *captures, const RegExpPoll *poll)
+                            int32_t *captures, const Overseer *overseer)
 {
     assert(subject.wide == program->wide && subject.data && start <= subject.length);
     const uint8_t *begin = subject.data;
-    Search search = { program, begin, begin + chars_size(subject), sticky, captures, poll };
+    Search search = { program, begin, begin + chars_size(subject), sticky, captures, overseer };
     return subject.wide ? search_from(search, begin + 2 * (size_t)start, true)
                         : search_from(search, begin + start, false);
 }

@@ -1,7 +1,7 @@
 /* parser.c: the pattern grammar, with Annex B, above the level of classes and escapes. */
 #include "vm/regexp/reader.h"
 
-enum { MAX_SIZE = 1 << 21, MAX_GROUPS = 1 << 15 };
+enum { MAX_SOURCE_LENGTH = 1 << 25, MAX_SIZE = 1 << 21, MAX_GROUPS = 1 << 15 };
 
 /* The most that any pass uses for a level of nesting. A few levels fit in any caller's reserve. */
 enum { STACK_PER_LEVEL = 1024, FREE_LEVELS = 8 };
@@ -16,7 +16,9 @@ struct OpenChoice {
 
 void reader_charge(Reader *r, uint32_t size)
 {
-    if ((r->size += size) > MAX_SIZE)
+    bool is_check_due = ++r->steps % REGEXP_STEPS_PER_CHECK == 0 && !r->error;
+    if ((r->size += size) > MAX_SIZE ||
+        (is_check_due && !overseer_allows(r->overseer, r->arena->size)))
         reader_fail(r, regexp_too_large);
 }
 
@@ -31,6 +33,7 @@ static Term *new_term(Reader *r, TermKind kind, Term *body)
     Term *term = ARENA_NEW(r->arena, Term);
     term->kind = kind;
     term->body = body;
+    r->pattern->term_count++;
     reader_charge(r, 1);
     return term;
 }
@@ -395,8 +398,8 @@ static void count_groups(Reader *r)
     r->index = 0;
 }
 
-static const char *parse(Arena *arena, Chars source, uint32_t flags, size_t stack, Pattern *pattern,
-                         bool syntax_only)
+static const char *parse(Arena *arena, Chars source, uint32_t flags, size_t stack,
+                         const Overseer *overseer, Pattern *pattern, bool syntax_only)
 {
     *pattern = (Pattern){ .group_count = 1 };
     Reader r = { .arena = arena,
@@ -405,30 +408,36 @@ static const char *parse(Arena *arena, Chars source, uint32_t flags, size_t stac
                  .flags = flags,
                  .unicode = flags & REGEXP_EITHER_UNICODE,
                  .syntax_only = syntax_only,
+                 .overseer = overseer,
                  .total_groups = 1,
                  .max_depth =
                      (uint32_t)MIN(FREE_LEVELS + stack / STACK_PER_LEVEL, REGEXP_MAX_DEPTH) };
+    if (source.length > MAX_SOURCE_LENGTH)
+        return regexp_too_large;
     count_groups(&r);
     pattern->root = read_disjunction(&r);
     if (reader_peek(&r) == ')')
         reader_fail(&r, "Unmatched ')'");
     VEC_FOR_EACH (term, &r.named_references) {
+        reader_charge(&r, 0);
         if (!r.error && !find_named_group(pattern, (*term)->reference.name))
             reader_fail(&r, "Invalid named capture referenced");
     }
     return r.error;
 }
 
-const char *regexp_parse(Arena *arena, Chars source, uint32_t flags, size_t stack, Pattern *pattern)
+const char *regexp_parse(Arena *arena, Chars source, uint32_t flags, size_t stack,
+                         const Overseer *overseer, Pattern *pattern)
 {
-    return parse(arena, source, flags, stack, pattern, false);
+    return parse(arena, source, flags, stack, overseer, pattern, false);
 }
 
-const char *regexp_check_syntax(Chars source, uint32_t flags, size_t stack)
+const char *regexp_check_syntax(Chars source, uint32_t flags, size_t stack,
+                                const Overseer *overseer)
 {
     Arena arena = { 0 };
     Pattern pattern;
-    const char *error = parse(&arena, source, flags, stack, &pattern, true);
+    const char *error = parse(&arena, source, flags, stack, overseer, &pattern, true);
     arena_free(&arena);
     return error;
 }

@@ -118,7 +118,7 @@ struct Matcher {
     uintptr_t *heap_stack; /* `stack`, once it has outgrown its first home */
     int32_t budget;
     RegExpResult result;
-    const RegExpPoll *poll;
+    const Overseer *overseer;
     uintptr_t registers[];
 };
 

@@ -19,6 +19,8 @@ typedef struct Reader {
     uint32_t total_groups; /* in the whole pattern, with group 0 */
     uint32_t depth, max_depth;
     uint32_t size; /* terms and set members so far */
+    uint32_t steps;
+    const Overseer *overseer;
     const OpenChoice *choice;
     VEC(Term *) named_references;
     const char *error;

@@ -2,6 +2,7 @@
  * Error texts are static, and complete "Invalid regular expression: /PATTERN/FLAGS: ". */
 #pragma once
 #include "vm/base/chars.h"
+#include "vm/base/overseer.h"
 
 /* In the order of the `flags` property. */
 #define REGEXP_FLAG_LETTERS "dgimsuvy"
@@ -19,14 +20,15 @@ typedef enum RegExpFlag {
 } RegExpFlag;
 
 /* Checking and compiling recurse. Each takes the bytes of native stack that it may use, and calls
- * deeper nesting than that allows, or than this, an error. */
+ * deeper nesting than that allows, or than this, an error. So is a refusal by the overseer. */
 enum { REGEXP_MAX_DEPTH = 1000 };
 
 /* False for an unknown or repeated letter, and for `u` with `v`. */
 bool regexp_parse_flags(Chars text, uint32_t *flags);
 
 /* NULL if the pattern is valid, else what is wrong with it. */
-const char *regexp_check_syntax(Chars pattern, uint32_t flags, size_t stack);
+const char *regexp_check_syntax(Chars pattern, uint32_t flags, size_t stack,
+                                const Overseer *overseer);
 
 typedef struct RegExpProgram RegExpProgram;
 
@@ -43,7 +45,7 @@ typedef struct RegExpGroups {
 
 /* A program runs only on subjects of the width that it was compiled for. NULL sets `*error`. */
 RegExpProgram *regexp_compile(Chars pattern, uint32_t flags, bool wide, size_t stack,
-                              const char **error);
+                              const Overseer *overseer, const char **error);
 void regexp_free(RegExpProgram *program);
 size_t regexp_size(const RegExpProgram *program);
 
@@ -59,13 +61,8 @@ typedef enum RegExpResult {
     REGEXP_INTERRUPTED,
 } RegExpResult;
 
-/* Called now and then in a long match, which it may end by returning false. It may run others. */
-typedef struct RegExpPoll {
-    bool (*should_continue)(void *data);
-    void *data;
-} RegExpPoll;
-
 /* Finds the first match at or after `start`, or only at it if `sticky`. A match, and nothing else,
- * fills `captures` with the start and end of each group: -1 for one that took no part. */
+ * fills `captures` with the start and end of each group: -1 for one that took no part.
+ * The overseer may run other matches. */
 RegExpResult regexp_execute(RegExpProgram *program, Chars subject, uint32_t start, bool sticky,
-                            int32_t *captures, const RegExpPoll *poll);
+                            int32_t *captures, const Overseer *overseer);

@@ -43,6 +43,7 @@ struct Term {
 
 typedef struct Pattern {
     Term *root;
+    uint32_t term_count;
     uint32_t group_count; /* with group 0 */
     VEC(RegExpGroupName) names;
     bool has_backreferences;
@@ -50,9 +51,12 @@ typedef struct Pattern {
 
 extern const char regexp_too_large[];
 
+/* Parsing and compiling ask the overseer once in so many steps. */
+enum { REGEXP_STEPS_PER_CHECK = 128 };
+
 /* NULL, or what is wrong with the source. */
 const char *regexp_parse(Arena *arena, Chars source, uint32_t flags, size_t stack,
-                         Pattern *pattern);
+                         const Overseer *overseer, Pattern *pattern);
 
 static inline bool regexp_names_equal(Chars a, Chars b)
 {

@@ -305,6 +305,7 @@ static bool install(Generator *g)
     ValueArray *scopes = NEED_OR(
         value_array_try_new(vm, g->scope_infos.count, g->scope_infos.items, g->scope_infos.count),
         false);
+    NEED_OR(heap_add_external(vm, emitter_size(out)), false);
     HEAP_SET(vm, g->info, constants, constants);
     HEAP_SET(vm, g->info, scopes, scopes);
     Bytecode *bytecode = g->info->bytecode = emitter_finish(out);

@@ -229,7 +229,10 @@ static inline bool has_failed(const Generator *g)
 /* Guards each recursion. */
 static inline bool can_descend(Generator *g)
 {
-    return !has_failed(g) && vm_check_recursion(g->vm);
+    return !has_failed(g) && vm_check_recursion(g->vm) &&
+           (LIKELY(++g->unit->parser->steps % STEPS_PER_CHECK) ||
+            vm_check_limits(g->vm,
+                            (uint64_t)parser_memory(g->unit->parser) + emitter_size(&g->out)));
 }
 
 static inline Name *word(Generator *g, TokenKind kind)

@@ -115,18 +115,30 @@ void iteration_close(Generator *g, Iteration iteration)
     g->next_temporary = step;
 }
 
+/* While an array may be walked by index, array iterators have no `return`. */
+static void skip_closing_plain_array(Generator *g, Iteration iteration, JumpLabel *closed)
+{
+    JumpLabel is_generic = { 0 };
+    Operand is_plain = temporary(g);
+    BRANCH(g, &is_generic, Type, iteration.next, TYPE_SMI, false);
+    EMIT(g, IsFastIterable, is_plain, iteration.object);
+    BRANCH(g, closed, Truthy, is_plain, true);
+    bind(g, &is_generic);
+    g->next_temporary = is_plain;
+}
+
 static void close_if_open(Generator *g, Iteration iteration, Operand done, bool is_quiet)
 {
     JumpLabel closed = { 0 };
     if (done != ANYWHERE)
         BRANCH(g, &closed, Truthy, done, true);
     if (!iteration.is_async)
-        BRANCH(g, &closed, Type, iteration.next, TYPE_SMI, true);
+        skip_closing_plain_array(g, iteration, &closed);
     uint32_t start = emitter_offset(&g->out);
     if (iteration.is_async)
         iteration_close(g, iteration);
     else
-        EMIT(g, CloseIterator, iteration.object, boolean(g, is_quiet));
+        EMIT(g, CloseIterator, iteration.object, iteration.next, boolean(g, is_quiet));
     if (iteration.is_async && is_quiet) {
         uint32_t end = emitter_offset(&g->out);
         jump(g, &closed);

@@ -1,4 +1,5 @@
 /* BigInts to and from other types, and comparisons. */
+#include "vm/base/hash.h"
 #include "vm/base/number_parse.h"
 #include "vm/base/number_scale.h"
 #include "vm/core/bigint/storage.h"
@@ -44,11 +45,11 @@ Value bigint_parse(Vm *vm, const char *text, size_t length)
     }
     while (start < length && text[start] == '0')
         start++;
-    if ((double)(length - start) * log2(radix) > BIGINT_MAX_BITS)
-        return value_or_exception(bigint_too_large(vm));
+    if (bigint_admit(vm, (double)(length - start) * log2(radix), WORKSPACE_RECURSIVE) != MP_OKAY)
+        return value_or_exception(bigint_fail(vm));
 
     mp_int *result = &bigint_scratch(vm)->result;
-    mp_err status = long_parse(text + start, length - start, radix, result);
+    mp_err status = long_parse(text + start, length - start, radix, result, BIGINT_OVERSEER(vm));
     if (status == MP_OKAY && negative)
         status = mp_neg(result, result);
     return value_or_exception(bigint_from_scratch(vm, status));
@@ -95,8 +96,10 @@ String *bigint_to_string(Vm *vm, const BigInt *value, int radix)
     mp_int view = bigint_view(value);
     size_t end = 1 + long_text_width(&view, radix); /* the first byte is room for a sign */
     uint8_t *text = NEED_OR(bytes_try_new(vm, end), NULL)->data;
-    if (long_format(&view, radix, (char *)text + 1, end - 1) != MP_OKAY)
-        return (String *)bigint_too_large(vm);
+    if (bigint_admit(vm, MIN(mp_count_bits(&view), BIGINT_MAX_BITS), WORKSPACE_RECURSIVE) !=
+            MP_OKAY ||
+        long_format(&view, radix, (char *)text + 1, end - 1, BIGINT_OVERSEER(vm)) != MP_OKAY)
+        return bigint_fail(vm);
     size_t start = 1;
     while (start < end - 1 && text[start] == '0')
         start++;
@@ -105,14 +108,15 @@ String *bigint_to_string(Vm *vm, const BigInt *value, int radix)
     return string_from_latin1(vm, text + start, end - start);
 }
 
-uint32_t bigint_hash(const BigInt *value)
+uint32_t bigint_hash(const BigInt *value, uint32_t seed)
 {
-    uint64_t hash = bigint_is_negative(value);
+    uint32_t hash = seed;
     for (uint32_t i = 0; i < value->length; i++) {
-        hash = (hash ^ value->digits[i]) * UINT64_C(0x9e3779b97f4a7c15);
-        hash ^= hash >> 32;
+        hash = hash_step(hash, (uint32_t)value->digits[i]);
+        if (VALUE_IS_64_BIT)
+            hash = hash_step(hash, (uint32_t)((uint64_t)value->digits[i] >> 32));
     }
-    return (uint32_t)hash;
+    return hash_step(hash, bigint_is_negative(value));
 }
 
 int bigint_compare(const BigInt *a, const BigInt *b)

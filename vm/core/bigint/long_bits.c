@@ -22,18 +22,3 @@ double long_to_double(const mp_int *value, int scale)
     double magnitude = ldexp((double)leading, dropped + scale);
     return mp_isneg(value) ? -magnitude : magnitude;
 }
-
-/* Factors of two become one shift at the end. */
-mp_err long_power(const mp_int *base, uint32_t exponent, mp_int *result)
-{
-    int twos = mp_cnt_lsb(base);
-    MP_LOCAL(odd);
-    MP_TRY(mp_div_2d(base, twos, &odd, NULL));
-    MP_TRY(mp_copy(&odd, result));
-    for (int bit = 30 - __builtin_clz(exponent); bit >= 0; bit--) {
-        MP_TRY(mp_sqr(result, result));
-        if (exponent >> bit & 1)
-            MP_TRY(mp_mul(result, &odd, result));
-    }
-    return mp_mul_2d(result, twos * (int)exponent, result);
-}

@@ -6,7 +6,7 @@
 #define RECURSION_THRESHOLD 48
 
 static mp_err divide_magnitudes(const mp_int *dividend, const mp_int *divisor, mp_int *quotient,
-                                mp_int *remainder);
+                                mp_int *remainder, const Overseer *overseer);
 
 mp_digit long_divide_by_digit(mp_digit *digits, int count, mp_digit divisor)
 {
@@ -95,37 +95,30 @@ static mp_err divide_by_digits(const mp_int *dividend, const mp_int *divisor, mp
     return MP_OKAY;
 }
 
-/* Puts `count` digits, which `low` fits in, under those of `high`. */
-static mp_err append_digits(mp_int *high, const mp_int *low, int count)
-{
-    MP_TRY(mp_lshd(high, count));
-    return mp_add(high, low, high);
-}
-
 /* Finds the quotient's upper part, then its lowest `count` digits. */
 static mp_err divide_in_halves(const mp_int *dividend, const mp_int *divisor, int count,
-                               mp_int *quotient, mp_int *remainder)
+                               mp_int *quotient, mp_int *remainder, const Overseer *overseer)
 {
     MP_LOCAL(rest);
     MP_LOCAL(lower_quotient);
     mp_int high = long_slice(dividend, count, dividend->used), low = long_slice(dividend, 0, count);
-    MP_TRY(divide_magnitudes(&high, divisor, quotient, &rest));
-    MP_TRY(append_digits(&rest, &low, count));
-    MP_TRY(divide_magnitudes(&rest, divisor, &lower_quotient, remainder));
-    return append_digits(quotient, &lower_quotient, count);
+    MP_TRY(divide_magnitudes(&high, divisor, quotient, &rest, overseer));
+    MP_TRY(long_append(&rest, &low, count));
+    MP_TRY(divide_magnitudes(&rest, divisor, &lower_quotient, remainder, overseer));
+    return long_append(quotient, &lower_quotient, count);
 }
 
 /* Ignoring the lowest `count` digits of both makes a short quotient at most one too large. */
 static mp_err divide_leading_parts(const mp_int *dividend, const mp_int *divisor, int count,
-                                   mp_int *quotient, mp_int *remainder)
+                                   mp_int *quotient, mp_int *remainder, const Overseer *overseer)
 {
     mp_int high = long_slice(dividend, count, dividend->used), low = long_slice(dividend, 0, count);
     mp_int divisor_high = long_slice(divisor, count, divisor->used);
     mp_int divisor_low = long_slice(divisor, 0, count);
-    MP_TRY(divide_magnitudes(&high, &divisor_high, quotient, remainder));
-    MP_TRY(append_digits(remainder, &low, count));
+    MP_TRY(divide_magnitudes(&high, &divisor_high, quotient, remainder, overseer));
+    MP_TRY(long_append(remainder, &low, count));
     MP_LOCAL(ignored_product);
-    MP_TRY(mp_mul(quotient, &divisor_low, &ignored_product));
+    MP_TRY(long_multiply(quotient, &divisor_low, &ignored_product, overseer));
     MP_TRY(mp_sub(remainder, &ignored_product, remainder));
     if (!mp_isneg(remainder))
         return MP_OKAY;
@@ -134,13 +127,14 @@ static mp_err divide_leading_parts(const mp_int *dividend, const mp_int *divisor
 }
 
 static mp_err divide_magnitudes(const mp_int *dividend, const mp_int *divisor, mp_int *quotient,
-                                mp_int *remainder)
+                                mp_int *remainder, const Overseer *overseer)
 {
     int quotient_digits = dividend->used - divisor->used + 1;
     if (quotient_digits <= 0) {
         mp_zero(quotient);
         return mp_copy(dividend, remainder);
     }
+    MP_TRY(long_ask(overseer, dividend->used));
     if (divisor->used == 1) {
         MP_TRY(mp_copy(dividend, quotient));
         mp_set(remainder, long_divide_by_digit(quotient->dp, quotient->used, divisor->dp[0]));
@@ -151,16 +145,17 @@ static mp_err divide_magnitudes(const mp_int *dividend, const mp_int *divisor, m
         return divide_by_digits(dividend, divisor, quotient, remainder);
     int excess = divisor->used - quotient_digits - 1;
     if (excess > 0)
-        return divide_leading_parts(dividend, divisor, excess, quotient, remainder);
-    return divide_in_halves(dividend, divisor, quotient_digits / 2, quotient, remainder);
+        return divide_leading_parts(dividend, divisor, excess, quotient, remainder, overseer);
+    return divide_in_halves(dividend, divisor, quotient_digits / 2, quotient, remainder, overseer);
 }
 
 mp_err long_divide(const mp_int *dividend, const mp_int *divisor, mp_int *quotient,
-                   mp_int *remainder)
+                   mp_int *remainder, const Overseer *overseer)
 {
     mp_int dividend_magnitude = long_magnitude(dividend),
            divisor_magnitude = long_magnitude(divisor);
-    MP_TRY(divide_magnitudes(&dividend_magnitude, &divisor_magnitude, quotient, remainder));
+    MP_TRY(
+        divide_magnitudes(&dividend_magnitude, &divisor_magnitude, quotient, remainder, overseer));
     if (dividend->sign != divisor->sign)
         MP_TRY(mp_neg(quotient, quotient));
     return mp_isneg(dividend) ? mp_neg(remainder, remainder) : MP_OKAY;

@@ -1,10 +1,12 @@
 /* long_integer.h: what BigInt needs beyond libtommath, whose division, text conversion and
  * rounding to a double are too slow or inexact. It knows nothing of the heap.
- * Results are initialized by the caller and are never also inputs. */
+ * Results are initialized by the caller and are never also inputs.
+ * Work that takes more than linear time answers to an overseer, and fails with MP_ERR if refused.
+ */
 #pragma once
 #include <tommath.h>
 
-#include "vm/base/base.h"
+#include "vm/base/overseer.h"
 
 #if MP_DIGIT_BIT > 32
 typedef __int128 DoubleDigit;
@@ -16,7 +18,7 @@ typedef uint64_t UnsignedDoubleDigit;
 typedef int32_t SignedDigit;
 #endif
 
-/* Returns a failure to the caller. With valid arguments it can only be a lack of memory. */
+/* Returns a failure to the caller: a refusal, or a lack of memory. */
 #define MP_TRY(call)               \
     do {                           \
         mp_err mp_error_ = (call); \
@@ -51,9 +53,26 @@ static inline mp_int long_magnitude(const mp_int *value)
     return magnitude;
 }
 
+/* Asks the overseer before a step on this many digits, unless they are few. */
+static inline mp_err long_ask(const Overseer *overseer, int digits)
+{
+    enum { FEW_DIGITS = 512 };
+    return digits <= FEW_DIGITS || overseer_allows(overseer, 0) ? MP_OKAY : MP_ERR;
+}
+
+/* Puts `count` digits, which `low` fits in, under those of `high`; or adds a longer `low` so. */
+static inline mp_err long_append(mp_int *high, const mp_int *low, int count)
+{
+    MP_TRY(mp_lshd(high, count));
+    return mp_add(high, low, high);
+}
+
+mp_err long_multiply(const mp_int *left, const mp_int *right, mp_int *result,
+                     const Overseer *overseer);
+
 /* Truncating division, by a divisor that is not zero. */
 mp_err long_divide(const mp_int *dividend, const mp_int *divisor, mp_int *quotient,
-                   mp_int *remainder);
+                   mp_int *remainder, const Overseer *overseer);
 
 /* Divides `count` digits in place and returns the remainder. */
 mp_digit long_divide_by_digit(mp_digit *digits, int count, mp_digit divisor);
@@ -65,13 +84,15 @@ uint64_t long_bits(const mp_int *value, size_t from);
 double long_to_double(const mp_int *value, int scale);
 
 /* The exponent is positive and the base is not zero. */
-mp_err long_power(const mp_int *base, uint32_t exponent, mp_int *result);
+mp_err long_power(const mp_int *base, uint32_t exponent, mp_int *result, const Overseer *overseer);
 
 /* An upper bound on the digits of the magnitude in the radix. */
 size_t long_text_width(const mp_int *value, int radix);
 
 /* Fills out[0, width) with the magnitude, padded on the left with zeros. */
-mp_err long_format(const mp_int *value, int radix, char *out, size_t width);
+mp_err long_format(const mp_int *value, int radix, char *out, size_t width,
+                   const Overseer *overseer);
 
 /* `text` holds only digits of the radix. */
-mp_err long_parse(const char *text, size_t length, int radix, mp_int *result);
+mp_err long_parse(const char *text, size_t length, int radix, mp_int *result,
+                  const Overseer *overseer);

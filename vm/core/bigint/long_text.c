@@ -15,12 +15,14 @@ typedef struct Radix {
     unsigned radix;
     size_t chunk_width;
     mp_digit chunk_base;
+    const Overseer *overseer;
     int power_count;
     mp_int powers[LEVELS]; /* chunk_base^(2^level) */
 } Radix;
 
-static void radix_init(Radix *radix, int base)
+static void radix_init(Radix *radix, int base, const Overseer *overseer)
 {
+    radix->overseer = overseer;
     radix->radix = (unsigned)base;
     radix->chunk_width = 0;
     radix->power_count = 0;
@@ -45,7 +47,7 @@ static mp_err choose_split(Radix *radix, size_t width, const mp_int **power, siz
         mp_int *next = &radix->powers[radix->power_count];
         MP_TRY(mp_init_set(next, radix->chunk_base));
         if (radix->power_count++)
-            MP_TRY(mp_sqr(next - 1, next));
+            MP_TRY(long_multiply(next - 1, next - 1, next, radix->overseer));
     }
     *power = &radix->powers[level];
     *low_width = radix->chunk_width << level;
@@ -97,12 +99,13 @@ static mp_err format_by_halves(Radix *radix, const mp_int *value, char *out, siz
     MP_TRY(choose_split(radix, width, &power, &low_width));
     MP_LOCAL(high);
     MP_LOCAL(low);
-    MP_TRY(long_divide(value, power, &high, &low));
+    MP_TRY(long_divide(value, power, &high, &low, radix->overseer));
     MP_TRY(format_by_halves(radix, &high, out, width - low_width));
     return format_by_halves(radix, &low, out + width - low_width, low_width);
 }
 
-mp_err long_format(const mp_int *value, int radix, char *out, size_t width)
+mp_err long_format(const mp_int *value, int radix, char *out, size_t width,
+                   const Overseer *overseer)
 {
     if (is_power_of_two(radix)) {
         for (size_t bit = 0; width--; bit += (size_t)__builtin_ctz((unsigned)radix))
@@ -110,7 +113,7 @@ mp_err long_format(const mp_int *value, int radix, char *out, size_t width)
         return MP_OKAY;
     }
     Radix state __attribute__((cleanup(radix_free)));
-    radix_init(&state, radix);
+    radix_init(&state, radix, overseer);
     return format_by_halves(&state, value, out, width);
 }
 
@@ -136,7 +139,7 @@ static mp_err parse_by_halves(Radix *radix, const char *text, size_t length, mp_
     MP_TRY(choose_split(radix, length, &power, &low_width));
     MP_LOCAL(part);
     MP_TRY(parse_by_halves(radix, text, length - low_width, &part));
-    MP_TRY(mp_mul(&part, power, result));
+    MP_TRY(long_multiply(&part, power, result, radix->overseer));
     MP_TRY(parse_by_halves(radix, text + length - low_width, low_width, &part));
     return mp_add(result, &part, result);
 }
@@ -160,11 +163,12 @@ static mp_err parse_bits(const char *text, size_t length, int bits_each, mp_int 
     return MP_OKAY;
 }
 
-mp_err long_parse(const char *text, size_t length, int radix, mp_int *result)
+mp_err long_parse(const char *text, size_t length, int radix, mp_int *result,
+                  const Overseer *overseer)
 {
     if (is_power_of_two(radix))
         return parse_bits(text, length, __builtin_ctz((unsigned)radix), result);
     Radix state __attribute__((cleanup(radix_free)));
-    radix_init(&state, radix);
+    radix_init(&state, radix, overseer);
     return parse_by_halves(&state, text, length, result);
 }

@@ -56,24 +56,29 @@ static int capped_count(const mp_int *value)
                                      : (int)long_bits(value, 0);
 }
 
-/* A result that would be too large is reported as a lack of memory, before any work is done. */
-
-static mp_err multiply(const mp_int *left, const mp_int *right, mp_int *result)
+static mp_err multiply(Vm *vm, const mp_int *left, const mp_int *right, mp_int *result)
 {
-    if ((int64_t)mp_count_bits(left) + mp_count_bits(right) > BIGINT_MAX_BITS)
-        return MP_MEM;
-    return left->dp == right->dp ? mp_sqr(left, result) : mp_mul(left, right, result);
+    double bits = (double)mp_count_bits(left) + mp_count_bits(right);
+    MP_TRY(bigint_admit(vm, bits, WORKSPACE_RECURSIVE));
+    return long_multiply(left, right, result, BIGINT_OVERSEER(vm));
 }
 
-static mp_err shift(const mp_int *value, int count, bool leftwards, mp_int *result)
+static mp_err divide(Vm *vm, const mp_int *left, const mp_int *right, mp_int *quotient,
+                     mp_int *remainder)
+{
+    MP_TRY(bigint_admit(vm, MIN(mp_count_bits(left), BIGINT_MAX_BITS), WORKSPACE_RECURSIVE));
+    return long_divide(left, right, quotient, remainder, BIGINT_OVERSEER(vm));
+}
+
+static mp_err shift(Vm *vm, const mp_int *value, int count, bool leftwards, mp_int *result)
 {
     if (!leftwards || mp_iszero(value))
         return mp_signed_rsh(value, MIN(count, mp_count_bits(value)), result);
-    return count > BIGINT_MAX_BITS - mp_count_bits(value) ? MP_MEM
-                                                          : mp_mul_2d(value, count, result);
+    MP_TRY(bigint_admit(vm, (double)mp_count_bits(value) + count, WORKSPACE_LINEAR));
+    return mp_mul_2d(value, count, result);
 }
 
-static mp_err power(const mp_int *base, const mp_int *exponent, mp_int *result)
+static mp_err power(Vm *vm, const mp_int *base, const mp_int *exponent, mp_int *result)
 {
     int base_bits = mp_count_bits(base);
     if (mp_iszero(exponent) || (base_bits == 1 && mp_iseven(exponent))) {
@@ -84,12 +89,15 @@ static mp_err power(const mp_int *base, const mp_int *exponent, mp_int *result)
         return mp_copy(base, result);
     int count = capped_count(exponent);
     double base_log2 = base_bits > 64 ? base_bits : log2((double)long_bits(base, 0));
-    return base_log2 * count > BIGINT_MAX_BITS ? MP_MEM : long_power(base, (uint32_t)count, result);
+    bool is_shift = mp_cnt_lsb(base) == base_bits - 1;
+    MP_TRY(bigint_admit(vm, base_log2 * count, is_shift ? WORKSPACE_LINEAR : WORKSPACE_RECURSIVE));
+    return long_power(base, (uint32_t)count, result, BIGINT_OVERSEER(vm));
 }
 
-static mp_err long_binary(Opcode opcode, const mp_int *left, const mp_int *right,
-                          LongScratch *scratch)
+/* What cannot make a result longer than its operands, which the heap holds, needs no admission. */
+static mp_err long_binary(Vm *vm, Opcode opcode, const mp_int *left, const mp_int *right)
 {
+    LongScratch *scratch = bigint_scratch(vm);
     mp_int *result = &scratch->result;
     switch (opcode) {
     case OP_Add:
@@ -97,13 +105,13 @@ static mp_err long_binary(Opcode opcode, const mp_int *left, const mp_int *right
     case OP_Subtract:
         return mp_sub(left, right, result);
     case OP_Multiply:
-        return multiply(left, right, result);
+        return multiply(vm, left, right, result);
     case OP_Divide:
-        return long_divide(left, right, result, &scratch->spare);
+        return divide(vm, left, right, result, &scratch->spare);
     case OP_Remainder:
-        return long_divide(left, right, &scratch->spare, result);
+        return divide(vm, left, right, &scratch->spare, result);
     case OP_Power:
-        return power(left, right, result);
+        return power(vm, left, right, result);
     case OP_BitAnd:
         return mp_and(left, right, result);
     case OP_BitOr:
@@ -111,7 +119,7 @@ static mp_err long_binary(Opcode opcode, const mp_int *left, const mp_int *right
     case OP_BitXor:
         return mp_xor(left, right, result);
     default:
-        return shift(left, capped_count(right), (opcode == OP_ShiftLeft) != mp_isneg(right),
+        return shift(vm, left, capped_count(right), (opcode == OP_ShiftLeft) != mp_isneg(right),
                      result);
     }
 }
@@ -125,8 +133,7 @@ static NOINLINE Value general_binary(Vm *vm, Opcode opcode, const BigInt *left, 
     if (opcode == OP_Power && bigint_is_negative(right))
         return throw_range_error(vm, "Exponent must be non-negative");
     mp_int a = bigint_view(left), b = bigint_view(right);
-    return value_or_exception(
-        bigint_from_scratch(vm, long_binary(opcode, &a, &b, bigint_scratch(vm))));
+    return value_or_exception(bigint_from_scratch(vm, long_binary(vm, opcode, &a, &b)));
 }
 
 static NOINLINE Value wide_binary(Vm *vm, Opcode opcode, const BigInt *left, const BigInt *right)
@@ -195,7 +202,7 @@ BigInt *bigint_wrap(Vm *vm, const BigInt *value, uint64_t bits, bool is_signed)
     mp_int view = bigint_view(value);
     if ((uint64_t)mp_count_bits(&view) < bits && (is_signed || !bigint_is_negative(value)))
         return (BigInt *)value;
-    if (bits > BIGINT_MAX_BITS)
-        return bigint_too_large(vm);
+    if (bigint_admit(vm, (double)bits, WORKSPACE_LINEAR) != MP_OKAY)
+        return bigint_fail(vm);
     return bigint_from_scratch(vm, long_wrap(&view, (int)bits, is_signed, bigint_scratch(vm)));
 }

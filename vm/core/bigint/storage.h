@@ -78,8 +78,18 @@ typedef struct LongScratch {
 
 LongScratch *bigint_scratch(Vm *vm);
 
+/* Holds long arithmetic to the VM's limits, and serves interrupts. */
+#define BIGINT_OVERSEER(vm) (&(Overseer){ bigint_oversee, vm })
+bool bigint_oversee(void *vm, size_t memory);
+
+/* The C memory that work takes at its peak, as a multiple of its longest number. */
+typedef enum Workspace { WORKSPACE_LINEAR = 2, WORKSPACE_RECURSIVE = 6 } Workspace;
+
+/* Before work on a number of this many bits: MP_MEM if that is too many, MP_ERR if refused. */
+mp_err bigint_admit(Vm *vm, double bits, Workspace workspace);
+
+/* Throws for a failure, unless a refusal has done so. Returns NULL. */
+void *bigint_fail(Vm *vm);
+
 /* Copies the scratch's result into a cell, or throws if `status` is a failure. */
 BigInt *bigint_from_scratch(Vm *vm, mp_err status);
-
-/* Throws a RangeError and returns NULL. */
-BigInt *bigint_too_large(Vm *vm);

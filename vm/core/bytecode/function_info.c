@@ -4,7 +4,9 @@
 
 static void finalize_function_info(Vm *vm, Cell *cell)
 {
-    free(((FunctionInfo *)cell)->bytecode);
+    Bytecode *bytecode = ((FunctionInfo *)cell)->bytecode;
+    heap_remove_external(vm, bytecode->size);
+    free(bytecode);
 }
 
 const CellClass function_info_class = {

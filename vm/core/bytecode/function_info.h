@@ -123,6 +123,7 @@ typedef struct Bytecode {
     OffsetEntry *positions;     /* source positions */
     OffsetEntry *scope_changes; /* indexes into the function's `scopes` */
     Subject *subjects;
+    size_t size; /* with its tables; it counts towards the heap limit */
     uint32_t length, handler_count, location_count;
     uint32_t position_count, scope_change_count, subject_count;
     uint32_t parameter_count;

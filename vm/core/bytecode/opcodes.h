@@ -175,7 +175,7 @@ typedef enum FeedbackKind {
     /* See iteration_steps.c. */                                                                   \
     X(GetIterator,        "ds",   NONE,         NONE,         op_get_iterator)                     \
     X(GetAsyncIterator,   "ds",   NONE,         NONE,         op_get_async_iterator)               \
-    X(CloseIterator,      "ss",   NONE,         NONE,         op_close_iterator)                   \
+    X(CloseIterator,      "sss",  NONE,         NONE,         op_close_iterator)                   \
     X(AppendSpread,       "ss",   NONE,         WRITES_FIRST, op_append_spread)                    \
     X(AppendRemaining,    "sss",  NONE,         WRITES_FIRST, op_append_remaining)                 \
     X(ListArguments,      "ds",   NONE,         NONE,         op_list_arguments)                   \

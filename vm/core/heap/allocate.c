@@ -284,7 +284,7 @@ bool heap_has_room(const Vm *vm, uint64_t size)
     return size + heap->old_bytes + heap->young_bytes + heap->external_bytes <= heap->options.limit;
 }
 
-static bool make_room(Vm *vm, uint64_t size)
+bool heap_make_room(Vm *vm, uint64_t size)
 {
     HeapState *heap = vm->heap.state;
     collect_if_due(vm);
@@ -304,7 +304,7 @@ void *heap_try_alloc(Vm *vm, CellKind kind, uint64_t size)
 {
     if (size <= SMALL_CELL_MAX)
         return heap_alloc(vm, kind, (size_t)size);
-    if (!make_room(vm, size))
+    if (!heap_make_room(vm, size))
         return NULL;
     Cell *cell = allocate_large(vm, kind, ALIGN_UP((size_t)size, HEAP_GRANULE));
     if (!cell)
@@ -349,7 +349,7 @@ void *heap_alloc_old(Vm *vm, CellKind kind, size_t size)
 
 bool heap_add_external(Vm *vm, size_t size)
 {
-    if (!make_room(vm, size))
+    if (!heap_make_room(vm, size))
         return false;
     vm->heap.state->external_bytes += size;
     vm->heap.state->young_bytes += size;

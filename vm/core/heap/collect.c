@@ -2,6 +2,7 @@
  * A minor collection leaves the marks of the last one standing, so it stops at old cells. */
 #include "vm/core/heap/heap_state.h"
 #include "vm/core/objects/object.h"
+#include "vm/core/objects/string_layout.h"
 
 #define X(NAME, class) extern const CellClass class;
 CELL_KINDS(X)
@@ -355,6 +356,8 @@ void heap_collect(Vm *vm, CollectionKind kind)
         heap_verify_marks(vm);
     heap_reclaim(vm);
     heap->is_collecting = heap->is_full = false;
+    if (kind == COLLECT_FULL)
+        slices_rehouse(vm);
 }
 
 void heap_promote(Vm *vm, Value value)

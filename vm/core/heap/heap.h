@@ -97,6 +97,7 @@ static inline void *heap_alloc(Vm *vm, CellKind kind, size_t size)
 void *heap_try_alloc(Vm *vm, CellKind kind, uint64_t size);
 
 bool heap_has_room(const Vm *vm, uint64_t size); /* within the limit, without collecting */
+bool heap_make_room(Vm *vm, uint64_t size);      /* collects if it must, and throws if in vain */
 Value throw_out_of_memory(Vm *vm);
 Value throw_memory_refused(Vm *vm); /* by the system, below the limit */
 

@@ -75,9 +75,8 @@ bool array_append(Vm *vm, Array *array, Value value)
     return true;
 }
 
-static bool is_dense_enough(const ValueArray *elements, uint32_t index)
+static bool has_at_least(const ValueArray *elements, uint32_t needed)
 {
-    uint32_t needed = index / DENSITY_MIN;
     for (uint32_t i = 0; i < elements->cell.size && needed; i++)
         needed -= elements->values[i] != VALUE_HOLE;
     return !needed;
@@ -91,7 +90,22 @@ bool elements_can_reach(const Object *object, uint32_t index)
     if (object->cell.kind == KIND_ARRAY && index < ((const Array *)object)->length &&
         ((const Array *)object)->length <= PRESIZED_LENGTH_MAX)
         return true;
-    return index < VALUE_ARRAY_CAPACITY_MAX && is_dense_enough(object->elements, index);
+    return index < VALUE_ARRAY_CAPACITY_MAX && has_at_least(object->elements, index / DENSITY_MIN);
+}
+
+/* The storage's flags count deletions, which pay for a census now and then. It asks for half of
+ * DENSITY_MIN, so that an object near the line does not change form at every step. */
+void elements_remove(Vm *vm, Object *object, uint32_t index)
+{
+    ValueArray *elements = object->elements;
+    value_array_set(vm, elements, index, VALUE_HOLE);
+    Cell *storage = cell_or_window_base(&elements->cell);
+    uint32_t needed = storage->size / (2 * DENSITY_MIN);
+    if (storage->size <= ELEMENT_GAP_MAX || ++storage->flags < MIN(needed / 2, UINT16_MAX))
+        return;
+    storage->flags = 0;
+    if (!has_at_least(elements, needed))
+        object_make_sparse(vm, object);
 }
 
 void elements_try_to_densify(Vm *vm, Object *object)
@@ -128,19 +142,29 @@ void elements_try_to_densify(Vm *vm, Object *object)
     HEAP_SET(vm, object, elements, elements);
 }
 
+/* False, with nothing done, if `length` elements use enough of the storage to keep it. */
+static bool move_to_smaller(Vm *vm, Object *object, uint32_t length)
+{
+    uint32_t capacity = cell_or_window_base(&object->elements->cell)->size;
+    if (capacity <= ELEMENT_GAP_MAX || length >= capacity / 4)
+        return false;
+    ValueArray *smaller = value_array_new(vm, length + length / 2 + 3);
+    value_array_copy(vm, smaller, 0, object->elements->values, length);
+    HEAP_SET(vm, object, elements, smaller);
+    return true;
+}
+
+void elements_trim(Vm *vm, Array *array)
+{
+    move_to_smaller(vm, &array->object, array->length);
+}
+
 static void truncate_dense(Vm *vm, Array *array, uint32_t length)
 {
     ValueArray *elements = array->object.elements;
     uint32_t end = MIN(array->length, elements->cell.size);
-    if (length >= end)
-        return;
-    if (elements->cell.size > ELEMENT_GAP_MAX && length < elements->cell.size / 4) {
-        ValueArray *smaller = value_array_new(vm, length + length / 2 + 3);
-        value_array_copy(vm, smaller, 0, elements->values, length);
-        HEAP_SET(vm, &array->object, elements, smaller);
-    } else {
+    if (length < end && !move_to_smaller(vm, &array->object, length))
         memset((Value *)elements->values + length, 0, (end - length) * sizeof(Value));
-    }
 }
 
 static void remove_index(Vm *vm, Object *object, Key key)
@@ -232,7 +256,8 @@ bool array_is_fast_iterable(Vm *vm, Value value)
     if (!value_is_kind(value, KIND_ARRAY))
         return false;
     const Shape *shape = object_shape(vm, AS(Object, value)), *plain = realm_array_shape(vm);
-    return (shape == plain || (shape->prototype == plain->prototype &&
-                               shape_find(shape, SYMBOL(vm, iterator)) < 0)) &&
+    return (shape == plain ||
+            (shape->prototype == plain->prototype && !(shape->cell.flags & SHAPE_HAS_ACCESSORS) &&
+             shape_find(shape, SYMBOL(vm, iterator)) < 0)) &&
            realm_assumes(vm, vm_realm(vm), ASSUME_ARRAY_ITERATION);
 }

@@ -1,6 +1,6 @@
 /* bigint.h: integers of any size. A BigInt never changes, and has no leading zero digits.
- * Functions that return a pointer fail only as they say, or past BIGINT_MAX_BITS or the heap limit.
- */
+ * Functions that return a pointer fail only as they say, or past BIGINT_MAX_BITS or the VM's
+ * limits. Work on thousands of digits checks for interrupts, and so may run scripts. */
 #pragma once
 #include "vm/core/bytecode/opcodes.h"
 #include "vm/core/objects/string.h"
@@ -44,7 +44,7 @@ uint64_t bigint_to_uint64(const BigInt *value);
 double bigint_to_double(const BigInt *value);
 String *bigint_to_string(Vm *vm, const BigInt *value, int radix);
 
-uint32_t bigint_hash(const BigInt *value);
+uint32_t bigint_hash(const BigInt *value, uint32_t seed);
 bool bigint_equals(const BigInt *a, const BigInt *b);
 
 /* -1, 0 or 1. The double must not be NaN. */

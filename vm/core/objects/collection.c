@@ -51,39 +51,39 @@ typedef struct Probe {
     bool is_unique; /* equal only to the same word */
 } Probe;
 
-static Probe probe_of(Value key, uint32_t bits, bool is_unique)
+static ALWAYS_INLINE Probe probe_by_word(const Vm *vm, Value key, uint32_t word)
 {
-    bits *= 0x9e3779b1U;
-    return (Probe){ key, bits ^ bits >> 16, is_unique };
+    return (Probe){ key, hash_finish(vm->hash_seed, word), true };
 }
 
-static Probe probe_for_double(Value key)
+static Probe probe_for_double(const Vm *vm, Value key)
 {
     double number = value_double(key);
     if (number >= SMI_MIN && number <= SMI_MAX && number == (int32_t)number)
-        return probe_of(value_from_smi((int32_t)number), (uint32_t)(int32_t)number, true);
+        return probe_by_word(vm, value_from_smi((int32_t)number), (uint32_t)(int32_t)number);
     uint64_t bits = 0;
     if (!isnan(number))
         memcpy(&bits, &number, sizeof bits);
-    return probe_of(key, (uint32_t)((bits ^ bits >> 32) * 0x9e3779b97f4a7c15U >> 32), false);
+    uint32_t hash = hash_step(vm->hash_seed, (uint32_t)(bits >> 32));
+    return (Probe){ key, hash_finish(hash, (uint32_t)bits), false };
 }
 
 static ALWAYS_INLINE Probe probe_for(Vm *vm, Value key)
 {
     if (value_is_smi(key))
-        return probe_of(key, (uint32_t)value_smi(key), true);
+        return probe_by_word(vm, key, (uint32_t)value_smi(key));
     if (value_is_number(key))
-        return probe_for_double(key);
+        return probe_for_double(vm, key);
     if (!value_is_cell(key))
-        return probe_of(key, (uint32_t)key, true);
+        return probe_by_word(vm, key, (uint32_t)key);
     CellKind kind = AS(Cell, key)->kind;
     if (kind == KIND_STRING) {
         String *string = AS(String, key);
-        return probe_of(key, string->hash ? string->hash : string_hash(vm, string), false);
+        return (Probe){ key, string->hash ?: string_hash(vm, string), false };
     }
     if (kind == KIND_BIGINT)
-        return probe_of(key, bigint_hash(AS(BigInt, key)), false);
-    return probe_of(key, heap_cell_identity(AS(Cell, key)), true);
+        return (Probe){ key, bigint_hash(AS(BigInt, key), vm->hash_seed), false };
+    return probe_by_word(vm, key, heap_cell_identity(AS(Cell, key)));
 }
 
 /* The entry with the key, or NULL; `slot` is the one that leads to it. */

@@ -1,5 +1,7 @@
 #include "vm/core/objects/elements_splice.h"
 
+#include "vm/core/objects/storage.h"
+
 /* Moving this few values costs less than keeping a window. */
 enum { MOVED_FREELY_MAX = 48 };
 
@@ -92,5 +94,7 @@ bool elements_splice(Vm *vm, Array *array, uint32_t start, uint32_t removed, con
     }
     value_array_copy(vm, array->object.elements, start, items, added);
     array->length = length;
+    if (added < removed)
+        elements_trim(vm, array);
     return true;
 }

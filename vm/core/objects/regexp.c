@@ -51,10 +51,12 @@ String *regexp_flags_text(Vm *vm, uint32_t flags)
     return string_from_latin1(vm, letters, count);
 }
 
+/* If the VM's limits stopped the work, their exception stands. */
 static void *throw_invalid(Vm *vm, String *source, uint32_t flags, const char *error)
 {
-    throw_syntax_error(vm, "Invalid regular expression: /%S/%S: %s", source,
-                       regexp_flags_text(vm, flags), error);
+    if (!vm->unwinding)
+        throw_syntax_error(vm, "Invalid regular expression: /%S/%S: %s", source,
+                           regexp_flags_text(vm, flags), error);
     return NULL;
 }
 
@@ -85,7 +87,8 @@ RegExpPattern *regexp_pattern_parse(Vm *vm, String *source, uint32_t flags)
     RegExpPattern **entry = cache_entry(vm, source, flags), *cached = *entry;
     if (cached && cached->flags == flags && string_equals(vm, cached->source, source))
         return cached;
-    const char *error = regexp_check_syntax(string_chars(vm, source), flags, native_stack_left(vm));
+    const char *error = regexp_check_syntax(string_chars(vm, source), flags, native_stack_left(vm),
+                                            &(Overseer){ vm_oversee, vm });
     return error ? throw_invalid(vm, source, flags, error)
                  : (*entry = regexp_pattern_new(vm, source, flags));
 }
@@ -93,8 +96,9 @@ RegExpPattern *regexp_pattern_parse(Vm *vm, String *source, uint32_t flags)
 static NOINLINE RegExpProgram *compile(Vm *vm, RegExpPattern *pattern, bool wide)
 {
     const char *error;
-    RegExpProgram *program = regexp_compile(string_chars(vm, pattern->source), pattern->flags, wide,
-                                            native_stack_left(vm), &error);
+    RegExpProgram *program =
+        regexp_compile(string_chars(vm, pattern->source), pattern->flags, wide,
+                       native_stack_left(vm), &(Overseer){ vm_oversee, vm }, &error);
     if (!program)
         return throw_invalid(vm, pattern->source, pattern->flags, error);
     if (!heap_add_external(vm, regexp_size(program))) {
@@ -127,11 +131,11 @@ static NOINLINE void count_work(const Run *run, uint32_t work)
                  jit_compile_regexp(run->vm, pattern->programs[run->wide]));
 }
 
-static bool poll_vm(void *data)
+static bool poll_vm(void *data, size_t memory)
 {
     const Run *run = data;
     count_work(run, WORK_PER_POLL);
-    return vm_poll(run->vm);
+    return vm_poll(run->vm) && (!memory || vm_check_limits(run->vm, memory));
 }
 
 int regexp_pattern_run(Vm *vm, RegExpPattern *pattern, String *subject, uint32_t start, bool sticky)
@@ -144,8 +148,9 @@ int regexp_pattern_run(Vm *vm, RegExpPattern *pattern, String *subject, uint32_t
     if (UNLIKELY(pattern->budgets[chars.wide]))
         count_work(&run, WORK_PER_RUN + (chars.length - start) / (sticky ? 1024 : 16));
     RegExpResult result = regexp_execute(program, chars, start, sticky, pattern->bounds,
-                                         &(RegExpPoll){ poll_vm, &run });
+                                         &(Overseer){ poll_vm, &run });
     KEEP_ALIVE(pattern);
+    KEEP_ALIVE(chars.data);
     if (UNLIKELY(result == REGEXP_STACK_OVERFLOW))
         throw_stack_overflow(vm);
     return result <= REGEXP_MATCH ? (int)result : -1;

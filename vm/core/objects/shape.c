@@ -5,6 +5,7 @@
 #define KEY_RESTRICT VALUE_TRUE
 
 enum { SLACK_CAPACITY = 40, SLACK_CONSTRUCTIONS = 8 };
+enum { ABSENCE_CHANGES_MAX = 8, SLOT_CHANGES_MAX = 100 };
 
 typedef struct Transition {
     Key key;
@@ -27,13 +28,13 @@ static void trace_table(Tracer *tracer, Cell *cell)
 const CellClass property_table_class = { .name = "PropertyTable", .trace = trace_table };
 const CellClass shape_class = { .name = "Shape", CELL_FIELDS(Shape, prototype, chain_validity) };
 
-static void table_append(Vm *vm, PropertyTable *table, Property property)
+static void table_append(Vm *vm, const Shape *shape, PropertyTable *table, Property property)
 {
     table->entries[table->cell.size++] = property;
     heap_barrier(vm, table, table->entries, property.key);
     if (!table->index_mask || !property.key)
         return;
-    uint32_t *index = property_table_index(table), probe = key_hash(property.key);
+    uint32_t *index = property_table_index(table), probe = shape_hash_key(shape, property.key);
     while (index[probe & table->index_mask])
         probe++;
     index[probe & table->index_mask] = table->cell.size;
@@ -56,7 +57,7 @@ static PropertyTable *table_copy(Vm *vm, const Shape *shape, uint32_t capacity)
 {
     PropertyTable *table = table_new(vm, capacity);
     for (uint32_t slot = 0; slot < shape->count; slot++)
-        table_append(vm, table, *shape_property(shape, slot));
+        table_append(vm, shape, table, *shape_property(shape, slot));
     return table;
 }
 
@@ -79,6 +80,16 @@ void shape_renew_id(Vm *vm, Shape *dictionary)
     dictionary->id_changes += dictionary->id_changes < UINT8_MAX;
 }
 
+bool shape_rely_on(Shape *shape, unsigned what)
+{
+    if (!(shape->cell.flags & SHAPE_DICTIONARY))
+        return true;
+    if (shape->id_changes > (what == SHAPE_CACHED_SLOT ? SLOT_CHANGES_MAX : ABSENCE_CHANGES_MAX))
+        return false;
+    shape->cell.flags |= what;
+    return true;
+}
+
 bool shape_id_is_live(const Vm *vm, uint32_t id)
 {
     return id < SHAPE_ID_FIRST_OBJECT ||
@@ -95,6 +106,7 @@ static Shape *shape_new(Vm *vm, CellKind kind, Object *prototype, uint32_t inlin
 {
     Shape *shape = heap_alloc_old(vm, KIND_SHAPE, sizeof(Shape));
     HEAP_INIT(shape, prototype, prototype);
+    shape->hash_seed = vm->hash_seed;
     shape->object_kind = kind;
     shape->inline_capacity = (uint8_t)inline_capacity;
     shape->cell.flags = cell_classes[kind]->exotic ? SHAPE_SPARSE | SHAPE_EXOTIC : 0;
@@ -115,7 +127,7 @@ static Shape *shape_clone(Vm *vm, const Shape *original)
 
 static Transition *probe_transitions(const Transitions *transitions, Key key, uint32_t detail)
 {
-    uint32_t probe = (key == KEY_ROOT || key == KEY_RESTRICT ? 0 : key_hash(key)) + detail * 5;
+    uint32_t probe = (value_is_cell(key) ? key_hash(key) : 0) + detail * 5;
     for (;; probe++) {
         const Transition *entry = &transitions->entries[probe & transitions->mask];
         if (!entry->target || (entry->key == key && entry->detail == detail))
@@ -182,11 +194,10 @@ void shape_append(Vm *vm, Shape *shape, Key key, unsigned flags)
         uint32_t spare = table && table->cell.size != shape->count ? 2 : MAX(shape->count, 4);
         HEAP_SET(vm, shape, table, table_copy(vm, shape, shape->count + spare));
     }
-    table_append(vm, shape->table, (Property){ key, flags });
+    table_append(vm, shape, shape->table, (Property){ key, flags });
     shape->count++;
-    shape->key_filter |= key_filter_bit(key_hash(key));
-    if (flags != PROPERTY_DEFAULT || key_is_private(key))
-        shape->cell.flags |= SHAPE_HAS_SPECIAL_PROPERTIES;
+    shape->key_filter |= key_filter_bit(shape_hash_key(shape, key));
+    shape_note_property(shape, key, flags);
 }
 
 Shape *shape_add(Vm *vm, Shape *shape, Key key, unsigned flags)
@@ -261,26 +272,64 @@ Shape *shape_new_dictionary(Vm *vm, const Shape *shape, uint32_t extra)
     return dictionary;
 }
 
+/* Later entries of the cluster move back into the gap. A tombstone would lengthen the probes of a
+ * key each time that it is deleted and added again. */
+static void unindex(const Shape *shape, uint32_t slot)
+{
+    uint32_t *index = property_table_index(shape->table), mask = shape->table->index_mask;
+    uint32_t gap = shape_hash_key(shape, shape_property(shape, slot)->key) & mask;
+    while (index[gap] != slot + 1)
+        gap = (gap + 1) & mask;
+    for (uint32_t i = (gap + 1) & mask; index[i]; i = (i + 1) & mask) {
+        uint32_t home = shape_hash_key(shape, shape_property(shape, index[i] - 1)->key);
+        if (((i - home) & mask) >= ((i - gap) & mask)) {
+            index[gap] = index[i];
+            gap = i;
+        }
+    }
+    index[gap] = 0;
+}
+
+void shape_remove(Shape *dictionary, uint32_t slot)
+{
+    assert(dictionary->cell.flags & SHAPE_DICTIONARY);
+    if (dictionary->table->index_mask)
+        unindex(dictionary, slot);
+    dictionary->table->entries[slot].key = VALUE_HOLE;
+    dictionary->deleted_count++;
+}
+
 void shape_compact(Vm *vm, Shape *dictionary)
 {
     uint32_t live = dictionary->count - dictionary->deleted_count;
     PropertyTable *table = table_new(vm, live + live / 2 + 4);
+    dictionary->key_filter = 0;
     for (uint32_t slot = 0; slot < dictionary->count; slot++) {
-        if (shape_property(dictionary, slot)->key)
-            table_append(vm, table, *shape_property(dictionary, slot));
+        Property property = *shape_property(dictionary, slot);
+        if (property.key) {
+            table_append(vm, dictionary, table, property);
+            dictionary->key_filter |= key_filter_bit(shape_hash_key(dictionary, property.key));
+        }
     }
+    HEAP_SET(vm, dictionary, sorted_indices, NULL);
     HEAP_SET(vm, dictionary, table, table);
     dictionary->count = live;
     dictionary->deleted_count = 0;
 }
 
-static bool has_dead_transition(const Transitions *transitions)
+static void sweep_transitions(Shape *shape)
 {
+    const Transitions *transitions = shape->transitions;
+    uint32_t live = 0, size = 2;
     for (uint32_t i = 0; transitions && i <= transitions->mask; i++) {
-        if (!heap_is_live(VALUE(transitions->entries[i].target)))
-            return true;
+        const Shape *target = transitions->entries[i].target;
+        live += target && heap_is_live(VALUE(target));
     }
-    return false;
+    if (!transitions || live == transitions->count)
+        return;
+    while (size < live * 2)
+        size *= 2;
+    rehash_transitions(shape, size);
 }
 
 static void free_shape(Shape *shape)
@@ -307,8 +356,7 @@ static void sweep_shapes(Vm *vm, void *data)
             continue;
         }
         prototype_sweep_watchers(shape);
-        if (has_dead_transition(shape->transitions))
-            rehash_transitions(shape, shape->transitions->mask + 1);
+        sweep_transitions(shape);
     }
 }
 

@@ -5,6 +5,7 @@
  * dictionary shape belongs to one object and changes in place, taking a new id when a cache
  * has seen the old one. Shapes are old from birth, so storing an id needs no barrier. */
 #pragma once
+#include "vm/base/hash.h"
 #include "vm/core/objects/string.h"
 #include "vm/core/objects/value_array.h"
 
@@ -55,7 +56,8 @@ enum {
     SHAPE_CACHED_ABSENCE = 512,
     /* Some property is an accessor, a binding, lazy, private, or not of default attributes. */
     SHAPE_HAS_SPECIAL_PROPERTIES = 1024,
-    SHAPE_EXOTIC = 2048, /* its kind has ExoticMethods */
+    SHAPE_EXOTIC = 2048,        /* its kind has ExoticMethods */
+    SHAPE_HAS_ACCESSORS = 4096, /* now, or once */
 };
 
 struct Shape {
@@ -65,6 +67,7 @@ struct Shape {
     HEAP_REF(Shape) parent;
     HEAP_REF(ValueArray) enumeration; /* for-in's keys, valid while `validity` of the chain is */
     HEAP_REF(Validity) enumeration_validity;
+    HEAP_REF(Bytes) sorted_indices;    /* see gaps.c */
     HEAP_REF(Shape) instance_shape;    /* of a prototype: what `new` starts from */
     HEAP_REF(Validity) chain_validity; /* of a prototype: it and all above it are unchanged */
     VEC(Validity *) watchers;          /* of a prototype; weak */
@@ -72,6 +75,7 @@ struct Shape {
     uint32_t id;
     uint32_t count; /* table entries in use, deleted ones included */
     uint32_t deleted_count;
+    uint32_t hash_seed; /* the VM's, for keys that are smis */
     uint8_t object_kind;
     uint8_t inline_capacity; /* only KIND_OBJECT has inline slots */
     uint8_t slack_countdown; /* constructions left before the inline capacity is trimmed */
@@ -111,11 +115,27 @@ Shape *shape_for_instance(Vm *vm, Object *prototype);
 Shape *shape_new_dictionary(Vm *vm, const Shape *shape, uint32_t extra);
 void shape_append(Vm *vm, Shape *shape, Key key, unsigned flags);
 
+/* Keeps the flags that sum up the properties true of a new or changed one. */
+static inline void shape_note_property(Shape *shape, Key key, unsigned flags)
+{
+    if (flags != PROPERTY_DEFAULT || key_is_private(key))
+        shape->cell.flags |= SHAPE_HAS_SPECIAL_PROPERTIES;
+    if (flags & PROPERTY_ACCESSOR)
+        shape->cell.flags |= SHAPE_HAS_ACCESSORS;
+}
+
+/* Marks a dictionary's entry as deleted. */
+void shape_remove(Shape *dictionary, uint32_t slot);
+
 /* Drops a dictionary's deleted entries; the caller moves the slots likewise. */
 void shape_compact(Vm *vm, Shape *dictionary);
 
 /* Retires a dictionary's id, so that caches which saw it miss. */
 void shape_renew_id(Vm *vm, Shape *dictionary);
+
+/* Lets a cache rely on SHAPE_CACHED_SLOT or SHAPE_CACHED_ABSENCE. False for a dictionary that has
+ * changed too often for that to pay: each id that it retires stays reserved. */
+bool shape_rely_on(Shape *shape, unsigned what);
 
 /* NULL for the id of a primitive, or one that its dictionary has given up. */
 Shape *shape_with_id(const Vm *vm, uint32_t id);
@@ -158,9 +178,15 @@ static ALWAYS_INLINE int32_t shape_find_hashed(const Shape *shape, Key key, uint
     return -1;
 }
 
+static inline uint32_t shape_hash_key(const Shape *shape, Key key)
+{
+    return value_is_smi(key) ? hash_finish(shape->hash_seed, (uint32_t)value_smi(key))
+                             : key_hash(key);
+}
+
 static inline int32_t shape_find(const Shape *shape, Key key)
 {
-    return shape_find_hashed(shape, key, key_hash(key));
+    return shape_find_hashed(shape, key, shape_hash_key(shape, key));
 }
 
 static inline const Property *shape_property(const Shape *shape, uint32_t slot)

@@ -4,7 +4,7 @@
 #include "vm/core/runtime/lazy.h"
 #include "vm/core/runtime/realm.h"
 
-enum { DENSIFY_CHECK_MIN = 16 };
+enum { DENSIFY_CHECK_MIN = 16, DELETED_KEPT_MAX = 8, SPARE_SLOTS_MAX = 32 };
 
 const CellClass object_class = { .name = "Object" };
 const CellClass accessor_class = { .name = "Accessor", CELL_FIELDS(Accessor, getter, setter) };
@@ -95,13 +95,18 @@ static Shape *begin_any_change(Vm *vm, Object *object)
     return begin_change(vm, object, SHAPE_CACHED_SLOT | SHAPE_CACHED_ABSENCE);
 }
 
+static void resize_slots(Vm *vm, Object *object, uint32_t capacity)
+{
+    ValueArray *slots = value_array_new(vm, capacity);
+    memcpy((Value *)slots->values, object->slots->values,
+           MIN(capacity, object->slots->cell.size) * sizeof(Value));
+    HEAP_SET(vm, object, slots, slots);
+}
+
 void storage_grow_slots(Vm *vm, Object *object, uint32_t index)
 {
-    uint32_t capacity = object->slots->cell.size;
-    ValueArray *slots =
-        value_array_new(vm, (uint32_t)value_array_grown_capacity(capacity, index + 1));
-    memcpy((Value *)slots->values, object->slots->values, capacity * sizeof(Value));
-    HEAP_SET(vm, object, slots, slots);
+    resize_slots(vm, object,
+                 (uint32_t)value_array_grown_capacity(object->slots->cell.size, index + 1));
 }
 
 static unsigned binding_flags(unsigned property_flags)
@@ -235,8 +240,7 @@ static void set_table_entry(Vm *vm, Object *object, uint32_t slot, Value value, 
         binding_remove(vm, AS(Binding, object_slot(vm, object, slot)));
     value = value ? to_stored(vm, shape, property->key, value, &flags) : value;
     property->flags = flags;
-    if (flags != PROPERTY_DEFAULT)
-        shape->cell.flags |= SHAPE_HAS_SPECIAL_PROPERTIES;
+    shape_note_property(shape, property->key, flags);
     object_set_slot(vm, object, slot, value);
 }
 
@@ -357,12 +361,15 @@ void storage_compact(Vm *vm, Object *object)
             object_set_slot(vm, object, kept++, value);
     }
     shape_compact(vm, shape);
+    uint32_t capacity = shape->table->capacity;
+    if (object->slots->cell.size > 2 * capacity + SPARE_SLOTS_MAX)
+        resize_slots(vm, object, capacity);
 }
 
 void storage_remove(Vm *vm, Object *object, Key key, const OwnProperty *own)
 {
     if (own->slot == SLOT_ELEMENT) {
-        value_array_set(vm, object->elements, (uint32_t)value_smi(key), VALUE_HOLE);
+        elements_remove(vm, object, (uint32_t)value_smi(key));
         return;
     }
     report_write(vm, object, key, data_or_undefined(own->value, own->flags), VALUE_HOLE);
@@ -378,8 +385,8 @@ void storage_remove(Vm *vm, Object *object, Key key, const OwnProperty *own)
     }
     shape = begin_change(vm, object, SHAPE_CACHED_SLOT);
     set_table_entry(vm, object, (uint32_t)slot, VALUE_HOLE, PROPERTY_DEFAULT);
-    shape->table->entries[slot].key = VALUE_HOLE;
-    if (++shape->deleted_count > 8 && shape->deleted_count > shape->count / 2)
+    shape_remove(shape, (uint32_t)slot);
+    if (shape->deleted_count > DELETED_KEPT_MAX && shape->deleted_count > shape->count / 2)
         storage_compact(vm, object);
 }
 

@@ -98,6 +98,12 @@ void storage_grow_slots(Vm *vm, Object *object, uint32_t index);
 /* Whether a dense object should stay so when it gets an element at `index`. */
 bool elements_can_reach(const Object *object, uint32_t index);
 
+/* Gives back a dense array's storage if its length has come to use little of it. */
+void elements_trim(Vm *vm, Array *array);
+
+/* Deletes a dense element. An object that has few left turns sparse. */
+void elements_remove(Vm *vm, Object *object, uint32_t index);
+
 /* Moves a sparse object's indexed properties back to its elements if they have become dense. */
 void elements_try_to_densify(Vm *vm, Object *object);
 

@@ -6,8 +6,12 @@
 static void trace_string(Tracer *tracer, Cell *cell)
 {
     IndirectString *indirect = (IndirectString *)cell;
-    if (cell->flags & STRING_INDIRECT)
-        tracer_visit_range(tracer, &indirect->left, indirect->string.chars ? 1 : 2);
+    if (!(cell->flags & STRING_INDIRECT))
+        return;
+    if (indirect->string.chars)
+        slice_trace(tracer, indirect);
+    else
+        tracer_visit_range(tracer, &indirect->left, 2);
 }
 
 const CellClass string_class = { .name = "string", .trace = trace_string };
@@ -147,7 +151,7 @@ int string_compare(Vm *vm, String *a, String *b)
 uint32_t string_hash(Vm *vm, String *string)
 {
     if (!string->hash)
-        string->hash = chars_hash(string_chars(vm, string));
+        string->hash = chars_hash(string_chars(vm, string), vm->hash_seed);
     return string->hash;
 }
 

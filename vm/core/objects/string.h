@@ -94,7 +94,8 @@ static inline uint16_t string_unit(const String *flat, uint32_t index)
                                 : ((const uint8_t *)flat->chars)[index];
 }
 
-/* Flattens. The units stay alive and unchanged for as long as a C local points at them. */
+/* Flattens. The units stay alive and unchanged for as long as a C local points at them. Holding
+ * the string is not enough: a collection may give it a copy. */
 static inline Chars string_chars(Vm *vm, String *string)
 {
     return (Chars){ string_flat(vm, string)->chars, string->length, string_is_wide(string) };
@@ -168,7 +169,12 @@ static inline bool key_is_private(Key key)
     return value_is_symbol(key) && (AS(Cell, key)->flags & SYMBOL_PRIVATE);
 }
 
+/* Of a key that is no smi. It differs from run to run. */
 static inline uint32_t key_hash(Key key)
 {
-    return value_is_smi(key) ? (uint32_t)value_smi(key) * 0x9e3779b1U >> 4 : AS(String, key)->hash;
+    assert(!value_is_smi(key));
+    return AS(String, key)->hash;
 }
+
+/* Of any key. It is the same in every run, but slow, and a stranger could make it collide. */
+uint32_t key_stable_hash(Key key);

@@ -7,7 +7,8 @@ typedef struct IndirectString {
     String string;
     union {
         HEAP_REF(String) left; /* of a rope */
-        HEAP_REF(Cell) owner;  /* of a flat string's units: a direct string or a StringBuffer */
+        HEAP_REF(Cell)
+        owner; /* of a flat string's units: a direct string, Bytes or a StringBuffer */
     };
     HEAP_REF(String) right; /* only a cell that was made as a rope has this field */
 } IndirectString;
@@ -19,6 +20,13 @@ typedef struct StringBuffer {
     uint32_t used;
     uint8_t bytes[];
 } StringBuffer;
+
+/* Visits a flat string's owner, or leaves it to die: see string_slices.c. */
+void slice_trace(Tracer *tracer, IndirectString *slice);
+void slices_init(Vm *vm);
+
+/* Must follow each full collection: gives units to the slices whose owners have died. */
+void slices_rehouse(Vm *vm);
 
 /* NULL past the heap limit. */
 StringBuffer *string_buffer_new(Vm *vm, size_t capacity);

@@ -4,12 +4,13 @@
  * from then on grows in place. Every copy is paid for by the appends that led up to it, so
  * concatenation stays constant time on average however the results are shared. */
 #include "vm/core/objects/string_layout.h"
-#include "vm/core/vm.h"
+#include "vm/core/runtime/errors.h"
 
 /* The high bits of a rope's flags count the short appends that built it. */
 enum { APPENDS_SHIFT = 6, APPENDS_MAX = UINT16_MAX >> APPENDS_SHIFT };
 enum { APPENDS_BEFORE_BUFFER = 8, UNITS_PER_APPEND = 64, LONGEST_APPEND = 512 };
 enum { BUFFER_FOR_APPENDING = 1 };
+enum { SURELY_FITTING_LENGTH = 1 << 19 };
 
 static Chars flat_chars(const String *flat)
 {
@@ -147,6 +148,15 @@ static NOINLINE String *join_wide(Vm *vm, const String *left, const String *righ
     return join(vm, left, right, true);
 }
 
+/* Flattening cannot fail, so a rope that the heap could never hold is refused when it is made. */
+static bool check_can_flatten(Vm *vm, uint32_t length, bool wide)
+{
+    size_t limit = vm->options.heap.limit;
+    if (length > STRING_LENGTH_MAX)
+        return raised(throw_string_too_long(vm));
+    return !limit || (size_t)length << wide <= limit || raised(throw_out_of_memory(vm));
+}
+
 String *string_concat(Vm *vm, String *left, String *right)
 {
     if (!left->length || !right->length)
@@ -155,8 +165,8 @@ String *string_concat(Vm *vm, String *left, String *right)
     bool wide = (left->cell.flags | right->cell.flags) & STRING_WIDE;
     if (length <= STRING_COPY_MAX)
         return wide ? join_wide(vm, left, right) : join(vm, left, right, false);
-    if (UNLIKELY(length > STRING_LENGTH_MAX))
-        return string_allocate(vm, length, wide); /* throws */
+    if (UNLIKELY(length > SURELY_FITTING_LENGTH))
+        NEED_OR(check_can_flatten(vm, length, wide), NULL);
     return right->length <= LONGEST_APPEND ? append_short(vm, left, right, wide)
                                            : new_rope(vm, left, right, 0);
 }

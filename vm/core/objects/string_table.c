@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "vm/base/hash.h"
 #include "vm/base/utf8.h"
 #include "vm/core/objects/string_layout.h"
 #include "vm/core/runtime/conversions.h"
@@ -140,7 +141,7 @@ static ALWAYS_INLINE String *find(Vm *vm, Chars chars, uint32_t hash)
 
 String *intern_chars(Vm *vm, Chars chars)
 {
-    uint32_t hash = chars_hash(chars);
+    uint32_t hash = chars_hash(chars, vm->hash_seed);
     String *found = find(vm, chars, hash);
     return found ? found : add(vm, string_copy(vm, chars), hash);
 }
@@ -183,8 +184,7 @@ Symbol *symbol_new(Vm *vm, Value description, unsigned flags)
     Symbol *symbol = HEAP_NEW(vm, Symbol, KIND_SYMBOL);
     symbol->cell.shape_id = SHAPE_ID_SYMBOL;
     symbol->cell.flags = (uint16_t)flags;
-    uint32_t serial = ++vm->strings->symbol_count;
-    symbol->hash = chars_hash(chars_latin1(&serial, sizeof serial));
+    symbol->hash = hash_finish(0, ++vm->strings->symbol_count);
     HEAP_INIT(symbol, description, description);
     return symbol;
 }
@@ -244,6 +244,14 @@ uint32_t key_parse_large_index(const String *string)
     return parse_index(chars_latin1(string->chars, string->length));
 }
 
+uint32_t key_stable_hash(Key key)
+{
+    if (!value_is_string(key))
+        return value_is_smi(key) ? (uint32_t)value_smi(key) : key_hash(key);
+    const String *name = AS(String, key);
+    return chars_hash((Chars){ name->chars, name->length, string_is_wide(name) }, 0);
+}
+
 Value key_to_value(Vm *vm, Key key)
 {
     return value_is_smi(key) ? VALUE(number_to_string(vm, value_smi(key))) : key;
@@ -268,6 +276,7 @@ void strings_init(Vm *vm)
 {
     vm->strings = MEM_NEW(StringTable);
     resize(vm->strings, FIRST_CAPACITY);
+    slices_init(vm);
     heap_add_roots(vm, (RootSet){ trace_permanent, forget_dead, vm->strings });
     for (uint32_t unit = 0; unit < COUNT_OF(vm->unit_strings); unit++)
         vm->unit_strings[unit] = intern_latin1(vm, &(uint8_t){ (uint8_t)unit }, 1);
@@ -284,4 +293,5 @@ void strings_destroy(Vm *vm)
     free(vm->strings->negative_keys);
     free(vm->strings->entries);
     free(vm->strings);
+    free(vm->slices);
 }

@@ -1,4 +1,5 @@
-/* for-in: lists the enumerable keys once, and skips those that have gone by their turn. */
+/* for-in: lists the enumerable keys once, and skips those that have gone by their turn.
+ * A proxy is asked about a key only at its turn, so it sees the same traps as in other engines. */
 #include "vm/core/objects/storage.h"
 #include "vm/core/runtime/conversions.h"
 #include "vm/core/runtime/operations.h"
@@ -36,20 +37,25 @@ static int is_shadowed(Vm *vm, const ValueList *below, Key key)
     return false;
 }
 
-static bool append_keys(Vm *vm, Object *holder, const ValueList *below, ValueList *keys)
+/* `below` has the keys that shadow the holder's. It gains the holder, or for a proxy a plain object
+ * with the keys that it listed. */
+static bool append_keys(Vm *vm, Object *holder, ValueList *below, ValueList *keys)
 {
     ValueList own = { 0 };
     NEED_OR(object_own_keys(vm, holder, &own), false);
+    Object *stand_in = holder->cell.kind == KIND_PROXY ? object_new_with_prototype(vm, NULL) : NULL;
+    if (stand_in)
+        object_make_dictionary(vm, stand_in, own.count);
     for (uint32_t i = 0; i < own.count; i++) {
         Key key = value_list_get(&own, i);
-        Descriptor descriptor;
-        if (value_is_symbol(key) || !ASK_OR(object_get_own(vm, holder, key, &descriptor), false) ||
-            !(descriptor.attributes & PROPERTY_ENUMERABLE) ||
-            ASK_OR(is_shadowed(vm, below, key), false))
-            continue;
-        NEED_OR(value_list_push(vm, keys, key), false);
+        NEED_OR(vm_poll(vm) && (!stand_in || object_create_data(vm, stand_in, key, VALUE_TRUE)),
+                false);
+        if (!value_is_symbol(key) &&
+            (stand_in || ASK_OR(object_has_enumerable(vm, holder, key), false)) &&
+            !ASK_OR(is_shadowed(vm, below, key), false))
+            NEED_OR(value_list_push(vm, keys, key), false);
     }
-    return true;
+    return value_list_push(vm, below, VALUE(stand_in ?: holder));
 }
 
 /* `*is_plain` tells whether all keys are own ones, with nothing exotic on the chain. */
@@ -59,11 +65,13 @@ static bool collect_keys(Vm *vm, Object *object, ValueList *keys, bool *is_plain
     *is_plain = true;
     for (Value holder = VALUE(object); holder != VALUE_NULL;
          holder = TRY_OR(object_get_prototype(vm, AS(Object, holder)), false)) {
-        if (!adds_no_keys(vm, AS(Object, holder))) {
-            *is_plain &= !below.count && !is_exotic(object);
-            NEED_OR(append_keys(vm, AS(Object, holder), &below, keys), false);
+        NEED_OR(vm_poll(vm), false);
+        if (adds_no_keys(vm, AS(Object, holder))) {
+            NEED_OR(value_list_push(vm, &below, holder), false);
+            continue;
         }
-        NEED_OR(value_list_push(vm, &below, holder) && vm_poll(vm), false);
+        *is_plain &= !below.count && !is_exotic(object);
+        NEED_OR(append_keys(vm, AS(Object, holder), &below, keys), false);
     }
     return true;
 }
@@ -92,8 +100,8 @@ static Value prepare_table(Vm *vm, Object *object, Shape *shape)
 {
     ValueList keys = { 0 };
     NEED(list_enumerable(vm, object, LIST_KEYS, &keys));
-    shape->cell.flags |= SHAPE_CACHED_SLOT;
-    return VALUE(state_new(vm, object, keys.array, keys.count, shape));
+    bool is_guarded = shape_rely_on(shape, SHAPE_CACHED_SLOT);
+    return VALUE(state_new(vm, object, keys.array, keys.count, is_guarded ? shape : NULL));
 }
 
 Value op_for_in_prepare(Vm *vm, Value value)
@@ -119,6 +127,21 @@ Value op_for_in_prepare(Vm *vm, Value value)
     return VALUE(state_new(vm, object, shape->enumeration, shape->enumeration->cell.size, shape));
 }
 
+/* An ordinary object's own key was enumerable when it was listed, which is enough. */
+static int is_still_there(Vm *vm, Object *object, Key key)
+{
+    if (object->cell.kind != KIND_PROXY && ASK_OR(object_has_own(vm, object, key), -1))
+        return true;
+    for (Value holder = VALUE(object); holder != VALUE_NULL;
+         holder = TRY_OR(object_get_prototype(vm, AS(Object, holder)), -1)) {
+        Descriptor own;
+        NEED_OR(vm_poll(vm), -1);
+        if (ASK_OR(object_get_own(vm, AS(Object, holder), key, &own), -1))
+            return (own.attributes & PROPERTY_ENUMERABLE) != 0;
+    }
+    return false;
+}
+
 Value op_for_in_next(Vm *vm, Value iterator)
 {
     ForInState *state = AS(ForInState, iterator);
@@ -126,7 +149,7 @@ Value op_for_in_next(Vm *vm, Value iterator)
         Key key = state->keys->values[state->index++];
         if (state->object->cell.shape_id == state->shape_id)
             return key;
-        if (state->object->cell.kind == KIND_PROXY || ASK(object_has(vm, state->object, key)))
+        if (ASK(is_still_there(vm, state->object, key)))
             return key_to_value(vm, key);
     }
     return VALUE_UNDEFINED;

@@ -1,6 +1,7 @@
 #include "vm/core/runtime/iteration.h"
 
 #include "vm/builtins/generator.h"
+#include "vm/core/objects/array_iterator.h"
 #include "vm/core/runtime/feedback.h"
 
 enum { RESULT_SLOTS = 2 };
@@ -163,12 +164,20 @@ Value iterator_call_return(Vm *vm, Value object)
     return method == VALUE_UNDEFINED ? VALUE_HOLE : CALL(vm, method, object);
 }
 
+/* Array iterators may have gained a `return` since a walk by index began. The iterator that the
+ * walk stood for is then made after all. */
 static Value call_return(Vm *vm, Iterator *iterator)
 {
-    if (iterator->is_done || !iterator->next)
+    if (iterator->is_done)
         return VALUE_HOLE;
     iterator->is_done = true;
-    return iterator_call_return(vm, iterator->object);
+    if (iterator->next)
+        return iterator_call_return(vm, iterator->object);
+    if (realm_assumes(vm, vm_realm(vm), ASSUME_ARRAY_ITERATION))
+        return VALUE_HOLE;
+    ArrayIterator *real = array_iterator_new(vm, AS(Object, iterator->object), ITERATE_VALUES);
+    real->index = iterator->index;
+    return iterator_call_return(vm, VALUE(real));
 }
 
 bool iterator_close(Vm *vm, Iterator *iterator)

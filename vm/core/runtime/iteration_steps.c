@@ -39,10 +39,17 @@ Value op_get_async_iterator(Vm *vm, Value iterable)
     return call_iterator_method(vm, iterable, method, "asyncIterator");
 }
 
-/* On the way out with an exception, closing is quiet: its own failure is ignored. */
-Value op_close_iterator(Vm *vm, Value object, Value is_quiet)
+/* From the two registers of an iteration: `next` is an index if `object` is a plain array. */
+static Iterator iterator_in_registers(Value object, Value next)
 {
-    Iterator iterator = { object, VALUE_UNDEFINED, 0, false };
+    return value_is_smi(next) ? (Iterator){ .object = object, .index = (uint32_t)value_smi(next) }
+                              : (Iterator){ .object = object, .next = next };
+}
+
+/* On the way out with an exception, closing is quiet: its own failure is ignored. */
+Value op_close_iterator(Vm *vm, Value object, Value next, Value is_quiet)
+{
+    Iterator iterator = iterator_in_registers(object, next);
     Value ignored;
     NEED(iterator_close(vm, &iterator) || (is_quiet == VALUE_TRUE && vm_catch(vm, &ignored)));
     return VALUE_UNDEFINED;
@@ -90,12 +97,9 @@ Value op_list_arguments(Vm *vm, Value iterable)
     return list;
 }
 
-/* `next` is an index if `object` is a plain array. */
 Value op_append_remaining(Vm *vm, Value array, Value object, Value next)
 {
-    Iterator iterator = { object, next, 0, false };
-    if (value_is_smi(next))
-        iterator = (Iterator){ object, VALUE_HOLE, (uint32_t)value_smi(next), false };
+    Iterator iterator = iterator_in_registers(object, next);
     return append_all(vm, array, &iterator);
 }
 

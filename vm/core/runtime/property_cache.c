@@ -4,7 +4,6 @@
 #include "vm/core/runtime/call.h"
 
 /* How often a dictionary may have changed its id and still be worth caching. */
-enum { ABSENCE_CHANGES_MAX = 8, SLOT_CHANGES_MAX = 100 };
 
 /* A computed key makes no further shape past this many properties: the object is a table. */
 enum { KEYED_PROPERTIES_MAX = 24 };
@@ -22,16 +21,6 @@ static bool is_cacheable(const Vm *vm, const Shape *shape, Key key)
            !((shape->cell.flags & SHAPE_LAZY_FUNCTION) && key_is_lazy_in_function(vm, key));
 }
 
-static bool rely_on(Shape *shape, unsigned what)
-{
-    if (!(shape->cell.flags & SHAPE_DICTIONARY))
-        return true;
-    if (shape->id_changes > (what == SHAPE_CACHED_SLOT ? SLOT_CHANGES_MAX : ABSENCE_CHANGES_MAX))
-        return false;
-    shape->cell.flags |= what;
-    return true;
-}
-
 static void plan_slot(const Shape *shape, uint32_t slot, CacheAction inline_action,
                       PropertyCache *out)
 {
@@ -44,7 +33,7 @@ static void plan_slot(const Shape *shape, uint32_t slot, CacheAction inline_acti
 static bool plan_own(Shape *shape, uint32_t slot, PropertyCache *out)
 {
     unsigned flags = shape_property(shape, slot)->flags;
-    if ((flags & (PROPERTY_BINDING | PROPERTY_LAZY)) || !rely_on(shape, SHAPE_CACHED_SLOT))
+    if ((flags & (PROPERTY_BINDING | PROPERTY_LAZY)) || !shape_rely_on(shape, SHAPE_CACHED_SLOT))
         return false;
     plan_slot(shape, slot, CACHE_INLINE_SLOT, out);
     if (flags & PROPERTY_ACCESSOR) {
@@ -108,12 +97,12 @@ bool property_cache_plan_load(Vm *vm, Realm *realm, uint32_t shape_id, Key key, 
         return false;
     if (shape->object_kind == KIND_ARRAY && key == KEY(vm, length)) {
         out->cell.flags = CACHE_ARRAY_LENGTH;
-        return rely_on(shape, SHAPE_CACHED_SLOT);
+        return shape_rely_on(shape, SHAPE_CACHED_SLOT);
     }
     int32_t slot = shape_find(shape, key);
     if (slot >= 0)
         return plan_own(shape, (uint32_t)slot, out);
-    return !key_is_private(key) && rely_on(shape, SHAPE_CACHED_ABSENCE) &&
+    return !key_is_private(key) && shape_rely_on(shape, SHAPE_CACHED_ABSENCE) &&
            plan_inherited_load(vm, shape->prototype, key, out);
 }
 
@@ -146,7 +135,7 @@ bool property_cache_plan_store(Vm *vm, uint32_t shape_id, Key key, bool defines,
         if (holder && (own.flags & PROPERTY_ACCESSOR)) {
             out->cell.flags = CACHE_ACCESSOR;
             out->value = AS(Accessor, own.value)->setter;
-            return out->value != VALUE_UNDEFINED && rely_on(shape, SHAPE_CACHED_ABSENCE);
+            return out->value != VALUE_UNDEFINED && shape_rely_on(shape, SHAPE_CACHED_ABSENCE);
         }
         if (holder && !(own.flags & PROPERTY_WRITABLE))
             return false;
