@@ -85,6 +85,10 @@ VITRO_API void vitro_adopt(VitroVm *vm);
 VITRO_API void vitro_collect(VitroVm *vm);
 VITRO_API size_t vitro_heap_used(VitroVm *vm);
 
+/* The highest tier that has code for a function now, be it inlined in another. For anything that is
+ * not written in JavaScript, the interpreter. */
+VITRO_API VitroTier vitro_tier_of(VitroVm *vm, VitroValue function);
+
 /* Ends the running script, past every catch and finally; if none runs, the next one. The outermost
  * call fails, and after vitro_catch the VM can be used again. Safe from any thread and from a
  * signal handler. Returned from a native function, vitro_abort does the same at once. */

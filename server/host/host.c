@@ -30,6 +30,15 @@ static VitroValue collect(VitroVm *vm, const VitroCall *call)
     return VITRO_UNDEFINED;
 }
 
+static const char *const tier_names[] = { [VITRO_TIER_OPTIMIZED] = "optimized",
+                                          [VITRO_TIER_BASELINE] = "baseline",
+                                          [VITRO_TIER_INTERPRETER] = "interpreter" };
+
+static VitroValue tier_of(VitroVm *vm, const VitroCall *call)
+{
+    return vitro_string(vm, tier_names[vitro_tier_of(vm, vitro_arg(call, 0))]);
+}
+
 static const VitroMethod globals[] = {
     { "queueMicrotask", queue_microtask, 1, 0, 0 },
     { "structuredClone", structured_clone, 1, 0, 0 },
@@ -43,11 +52,8 @@ static void plain_sleep(void *data, double timeout_ms)
 
 bool host_tier_from_name(const char *name, VitroTier *tier)
 {
-    static const char *const names[] = { [VITRO_TIER_OPTIMIZED] = "optimized",
-                                         [VITRO_TIER_BASELINE] = "baseline",
-                                         [VITRO_TIER_INTERPRETER] = "interpreter" };
-    for (*tier = 0; *tier < COUNT_OF(names); ++*tier) {
-        if (strcmp(name, names[*tier]) == 0)
+    for (*tier = 0; *tier < COUNT_OF(tier_names); ++*tier) {
+        if (strcmp(name, tier_names[*tier]) == 0)
             return true;
     }
     return false;
@@ -69,6 +75,9 @@ ScriptHost *host_new(VitroVm *vm, const HostOptions *options)
     vitro_define_methods(vm, vitro_global(vm), globals, host);
     if (options->expose_gc)
         vitro_define(vm, vitro_global(vm), "gc", vitro_function(vm, "gc", collect, NULL),
+                     GLOBAL_ATTRIBUTES);
+    if (options->expose_tiers)
+        vitro_define(vm, vitro_global(vm), "tierOf", vitro_function(vm, "tierOf", tier_of, NULL),
                      GLOBAL_ATTRIBUTES);
     return host;
 }

@@ -9,7 +9,7 @@ typedef struct ScriptHost ScriptHost;
 typedef struct HostOptions {
     /* What scripts see as `args`; ends with NULL. May be NULL. Not copied. */
     char *const *arguments;
-    bool expose_gc;
+    bool expose_gc, expose_tiers;
 
     /* Sleeps for at most so many milliseconds. By default, plain sleep. */
     void (*wait)(void *data, double timeout_ms);

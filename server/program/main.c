@@ -110,12 +110,14 @@ int main(int argc, char **argv)
         fputs("vitro: there is not enough memory for the JavaScript stack\n", stderr);
         return EXIT_FAILURE;
     }
-    program.host = host_new(program.vm, &(HostOptions){ .arguments = program.options.arguments,
-                                                        .expose_gc = program.options.expose_gc,
-                                                        .wait = wait_for_requests,
-                                                        .on_console = report_console,
-                                                        .on_uncaught = report_uncaught,
-                                                        .data = &program });
+    program.host =
+        host_new(program.vm, &(HostOptions){ .arguments = program.options.arguments,
+                                             .expose_gc = program.options.expose_gc,
+                                             .expose_tiers = program.options.expose_tiers,
+                                             .wait = wait_for_requests,
+                                             .on_console = report_console,
+                                             .on_uncaught = report_uncaught,
+                                             .data = &program });
     int status = EXIT_FAILURE;
     if (start_inspector(&program)) {
         status = run_with_reports(&program);

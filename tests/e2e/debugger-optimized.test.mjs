@@ -376,3 +376,34 @@ debugTest('a step from a throw arrives in a handler in optimized code', catching
   same(await d.trail('stepOver', 1), ['return error + offset;']);
   same(await d.finish(), '6');
 }, options);
+
+for (const [what, condition] of [['a captured variable', 'total === 150000'], ['a logpoint', 'i % 75000 || console.log(total), false'],
+  ['a callback', '[total].some((value) => value === 150000)']])
+  debugTest(`a condition with ${what} runs in a block whose context has not been made`, `
+function main() {
+  let total = 0;
+  const report = () => total;
+  for (let i = 0; i < 200000; i++) {
+    const step = 1;
+    total += step;
+    if (i < 0) setTimeout(() => report());
+  }
+}
+main();`, async (d) => {
+    await d.breakAt('total += step', condition);
+    if (what === 'a logpoint') return same(await d.finish(), '0\n75000\n150000');
+    same(await (await d.go()).value('i'), 150000);
+    await d.finish();
+  }, options);
+
+debugTest('a step from a throw arrives in a handler of a function that was inlined', `
+const actions = Array.from({ length: 8 }, (_, i) => Function('return ' + i));
+function guarded(action) { try { action(); } catch (error) { return 'caught'; } }
+function middle(action) { return guarded(action); }
+function outer(action) { return middle(action); }
+for (let i = 0; i < 1e5; i++) [actions[i & 7]].forEach(outer);
+[function refuse() { debugger; throw 1; }].forEach(outer);`, async (d) => {
+  await d.go();
+  same((await frameOf(d, 'guarded')).inlined, true);
+  same(await d.trail('stepOver', 2), ['throw 1; }].forEach(outer);', "return 'caught'; } }"]);
+}, options);

@@ -3,8 +3,11 @@ set(modes interpreter baseline optimized deopt-stress gc-stress)
 set(interpreter_options --tier=interpreter)
 set(baseline_options --tier=baseline --jit-eager)
 set(optimized_options --jit-eager)
-set(deopt-stress_options --jit-eager --deopt-stress=7)
-set(gc-stress_options --jit-eager --gc-stress)
+if(VITRO_JIT)
+  list(APPEND optimized_options --expose-tiers --preload optimizing.js)
+endif()
+set(deopt-stress_options ${optimized_options} --deopt-stress=7)
+set(gc-stress_options ${optimized_options} --gc-stress)
 
 # The words after "// NAME:" in the script.
 function(read_directive script name result)

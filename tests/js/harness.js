@@ -89,6 +89,19 @@
     return Promise.resolve(body()).finally(() => clearTimeout(timer));
   };
 
+  // optimizing.js says whether this run must reach the optimizer.
+  globalThis.assertOptimized = function assertOptimized(...subjects) {
+    for (const subject of globalThis.mustOptimize ? subjects : [])
+      if (tierOf(subject) !== 'optimized') fail(`${tierOf(subject)} code, not optimized: ${subject}`);
+  };
+
+  globalThis.warm = function warm(subjects, action = subjects) {
+    let result;
+    for (let round = 0; round < 24; round++) result = action(round);
+    assertOptimized(...[subjects].flat());
+    return result;
+  };
+
   globalThis.seededRandom = function seededRandom(seed = 1) {
     let state = seed;
     return () => (state = (state * 48271) % 2147483647) / 2147483647;

@@ -1,5 +1,6 @@
 /* lifetime.c: making and freeing VMs and realms, and holding values. */
 #include "vm/api/api.h"
+#include "vm/core/tiers.h"
 
 static const VitroClass realm_handle_class = { .name = "realm" };
 
@@ -74,6 +75,17 @@ void vitro_adopt(VitroVm *vm)
 void vitro_collect(VitroVm *vm)
 {
     heap_collect(vm_from_api(vm), COLLECT_FULL);
+}
+
+VitroTier vitro_tier_of(VitroVm *vm, VitroValue function)
+{
+    static const VitroTier tiers[] = { [TIER_INTERPRETER] = VITRO_TIER_INTERPRETER,
+                                       [TIER_BASELINE] = VITRO_TIER_BASELINE,
+                                       [TIER_OPTIMIZED] = VITRO_TIER_OPTIMIZED };
+    Value value = value_from_api(function);
+    return value_is_kind(value, KIND_FUNCTION)
+               ? tiers[jit_tier_of(vm_from_api(vm), AS(Function, value)->info)]
+               : VITRO_TIER_INTERPRETER;
 }
 
 size_t vitro_heap_used(VitroVm *vm)

@@ -23,16 +23,13 @@ static inline bool array_like_open(Vm *vm, const Args *args, ArrayLike *self)
     return true;
 }
 
-bool check_array_prototypes(Vm *vm, Validity *validity);
-bool array_inherits_no_elements(Vm *vm, const Object *array);
-
 /* Like array_is_fast, but only the array's own prototypes need be free of elements. */
 static inline bool array_is_direct(Vm *vm, Value value)
 {
     return LIKELY(array_is_fast(vm, value)) ||
            (value_is_kind(value, KIND_ARRAY) &&
             !(object_shape(vm, AS(Object, value))->cell.flags & (SHAPE_SPARSE | SHAPE_PROTOTYPE)) &&
-            array_inherits_no_elements(vm, AS(Object, value)));
+            object_inherits_no_elements(vm, AS(Object, value)));
 }
 
 /* The array if it is direct, still has this length, and has storage for all of it; else NULL. */

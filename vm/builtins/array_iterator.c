@@ -59,6 +59,23 @@ void build_array_iterator(Vm *vm)
     record_method(vm, INTRINSIC_ARRAY_ITERATOR_NEXT, prototype, KEY(vm, next));
 }
 
+static bool check_array_prototypes(Vm *vm, Validity *validity)
+{
+    Object *prototype = INTRINSIC(vm, ARRAY_PROTOTYPE);
+    for (; prototype; prototype = object_prototype(vm, prototype)) {
+        const Shape *shape = object_shape(vm, prototype);
+        if (cell_classes[prototype->cell.kind]->exotic ||
+            prototype_watch(vm, prototype, SYMBOL(vm, iterator), validity) == VALUE_EXCEPTION)
+            return false;
+        for (uint32_t slot = 0, index; slot < shape->count; slot++) {
+            Key key = shape_property(shape, slot)->key;
+            if (key && key_to_array_index(key, &index))
+                return false;
+        }
+    }
+    return true;
+}
+
 /* Without inherited elements, reading a plain array runs no script that could add a `return`. */
 bool check_array_iteration(Vm *vm, Validity *validity)
 {

@@ -16,31 +16,6 @@ bool array_like_open_slow(Vm *vm, const Args *args, ArrayLike *self)
     return length_of_array_like(vm, self->object, &self->length);
 }
 
-bool check_array_prototypes(Vm *vm, Validity *validity)
-{
-    Object *prototype = INTRINSIC(vm, ARRAY_PROTOTYPE);
-    for (; prototype; prototype = object_prototype(vm, prototype)) {
-        const Shape *shape = object_shape(vm, prototype);
-        if (cell_classes[prototype->cell.kind]->exotic ||
-            prototype_watch(vm, prototype, SYMBOL(vm, iterator), validity) == VALUE_EXCEPTION)
-            return false;
-        for (uint32_t slot = 0, index; slot < shape->count; slot++) {
-            Key key = shape_property(shape, slot)->key;
-            if (key && key_to_array_index(key, &index))
-                return false;
-        }
-    }
-    return true;
-}
-
-bool array_inherits_no_elements(Vm *vm, const Object *array)
-{
-    Realm *realm = vm_realm(vm);
-    return validity_holds(vm->no_inherited_elements) ||
-           (VALUE(object_prototype(vm, array)) == realm->intrinsics[INTRINSIC_ARRAY_PROTOTYPE] &&
-            realm_assumes(vm, realm, ASSUME_ARRAY_PROTOTYPES));
-}
-
 static Value stored_element(const Object *object, uint64_t index)
 {
     return index < object->elements->cell.size ? object->elements->values[index] : VALUE_HOLE;
@@ -68,7 +43,7 @@ Value element_if_present(Vm *vm, Object *object, uint64_t index)
         return VALUE_HOLE;
     Key key = key_from_index(vm, index);
     /* One lookup is enough for a sparse or frozen array that inherits no elements. */
-    if (object->cell.kind == KIND_ARRAY && array_inherits_no_elements(vm, object)) {
+    if (object->cell.kind == KIND_ARRAY && object_inherits_no_elements(vm, object)) {
         OwnProperty own;
         if (!storage_find(vm, object, key, &own))
             return VALUE_HOLE;

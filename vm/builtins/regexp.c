@@ -198,7 +198,7 @@ static void note_originals(Vm *vm, Object *constructor, Object *prototype)
     size_t flag_count = COUNT_OF(flag_getters) - 1;
     ValueList originals = { value_array_new(vm, 3 * (1 + COUNT_OF(keys) + flag_count)), 0 };
     Validity *scratch = validity_new(vm);
-    object_make_prototype(vm, constructor);
+    object_report_changes(vm, constructor);
     object_make_prototype(vm, prototype);
     note_original(vm, &originals, constructor, SYMBOL(vm, species), scratch);
     for (size_t i = 0; i < COUNT_OF(keys); i++)

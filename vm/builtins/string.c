@@ -308,6 +308,7 @@ void build_string(Vm *vm)
                                     NULL };
     Object *prototype = string_wrapper_new(vm, ATOM(vm, empty), INTRINSIC(vm, OBJECT_PROTOTYPE));
     install_class_with(vm, &spec, INTRINSIC_STRING, NULL, prototype);
+    prototype_serve_arrays(vm, prototype);
     install_builtins(vm, prototype, string_transform_methods);
     install_builtins(vm, prototype, string_pattern_methods);
     install_builtins(vm, prototype, string_html_methods);

@@ -74,7 +74,11 @@ bool jit_catch_in_optimized(const FrameIterator *it, bool is_first_catch);
 /* Makes interpreted frames of the optimized top frame, for an unwinding that stops in it. */
 void jit_convert_for_unwinding(const FrameIterator *it);
 
-void jit_discard_code(Vm *vm, Code *code);
+/* For code that relied on something which no longer holds. */
+void jit_discard_code(Vm *vm, Code *const *codes, uint32_t count);
+
+/* The highest tier that has code for the function now, be it inlined in another. */
+Tier jit_tier_of(const Vm *vm, const FunctionInfo *info);
 
 /* The function has got a second closure. */
 void jit_discard_specialized_code(Vm *vm, FunctionInfo *info);

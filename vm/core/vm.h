@@ -68,7 +68,8 @@ struct Vm {
     Frame *restart_frame;
     uint32_t restart_inline_depth;
 
-    /* These hold until a prototype has anything at an index, or anything but plain elements. */
+    /* These hold until a prototype of arrays, strings or arguments has anything at an index, or
+     * anything but plain elements. */
     Validity *no_inherited_elements, *no_inherited_setters;
     Validity *always_valid;
     ValueArray *empty_array;

@@ -123,6 +123,7 @@ static void leave_frame(Debugger *debugger, FrameIterator it)
     const FunctionInfo *info = it.info;
     stepper->left = stepper->request.action == STEP_OUT ? info : NULL;
     stepper->origin = NULL;
+    stepper->catcher = (FrameMark){ 0 };
     stepper->seeks_return = stepper->follows_async_call = false;
     frames_next(&it);
     stepper->frame = flood_nearest(debugger, it);
@@ -176,6 +177,7 @@ static void start_at(Debugger *debugger, const FrameIterator *top, const BreakLo
         return set_enters_calls(debugger, action == STEP_INTO || !stepper->frame.frame);
     }
     stepper->frame = frame_mark(top);
+    stepper->catcher = (FrameMark){ 0 };
     stepper->origin = location ? top->info : NULL;
     stepper->statement_position = location ? location->statement_position : 0;
     stepper->offset = top->offset;
@@ -268,7 +270,8 @@ bool step_ends_at(Debugger *debugger, const FrameIterator *top, const BreakLocat
     Stepper *stepper = &debugger->stepper;
     if (!is_stepping(debugger) || (is_waiting(stepper) && !has_resumed(debugger, top)))
         return false;
-    int depth = frame_compare_depth(*top, stepper->frame);
+    bool has_unwound = frame_compare_depth(*top, stepper->catcher) <= 0;
+    int depth = has_unwound ? -1 : frame_compare_depth(*top, stepper->frame);
     if (depth > 0 && !enters(stepper, top->info))
         return false;
     if (!depth && (stepper->seeks_return || passes_through(debugger, top->info))) {
@@ -336,8 +339,11 @@ void step_on_throw(Debugger *debugger)
     FrameIterator it = top_frame(debugger->vm);
     if (is_waiting(stepper) && !(it.frame && has_resumed(debugger, &it)))
         return;
+    stepper->catcher = (FrameMark){ 0 };
     for (; debug_guard_covers(stepper->guard, it.frame); frames_next(&it)) {
         int depth = frame_compare_depth(it, stepper->frame);
+        if (depth < 0 && it.info && !stepper->catcher.frame)
+            stepper->catcher = frame_mark(&it);
         bool may_stop = depth < 0 || (depth ? stepper->enters_calls : !stepper->seeks_return);
         if (may_stop && has_handler(&it) && !passes_through(debugger, it.info))
             flood_frame(debugger, &it, FLOOD_ALL);
@@ -355,7 +361,7 @@ void step_on_throw(Debugger *debugger)
         }
         return;
     }
-    stepper->frame = (FrameMark){ 0 };
+    stepper->frame = stepper->catcher = (FrameMark){ 0 };
     stepper->seeks_return = false;
     set_enters_calls(debugger, true);
 }

@@ -58,7 +58,10 @@ static inline void step_request_free(StepRequest *request)
 typedef struct Stepper {
     StepRequest request;
     PauseReason reason;
-    FrameMark frame;   /* deeper frames are passed through, unless it `enters_calls` */
+    FrameMark frame; /* deeper frames are passed through, unless it `enters_calls` */
+    /* After a throw, the nearest function outside `frame`. The place that `frame` had may be taken
+     * by callers that were inlined, so only this can tell that the exception has left it. */
+    FrameMark catcher;
     bool enters_calls; /* INTERRUPT_STEP_IN is set */
     bool seeks_return; /* of `frame` */
     bool follows_async_call;

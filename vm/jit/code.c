@@ -29,6 +29,41 @@ static void trace_stubs(Tracer *tracer, void *data)
         tracer_visit_range(tracer, jit->map.items, jit->stub_count);
 }
 
+/* Code is small in the heap, so the heap's own pace would let dead code fill the region. Each
+ * collection is paid for by at least a sixteenth of the region in new code. */
+static size_t least_growth(const Jit *jit)
+{
+    return jit->pages.size / 16;
+}
+
+static void schedule_collection(Jit *jit)
+{
+    enum { USUAL_GROWTH = 32 * 1024 * 1024 };
+    size_t growth =
+        MIN(MAX(jit->used, (size_t)USUAL_GROWTH), (jit->pages.size - jit->used) / 4 * 3);
+    jit->survived = jit->used;
+    jit->collect_at = jit->used + MAX(growth, least_growth(jit));
+}
+
+static const uint8_t *end_of(const Jit *jit, uint32_t count)
+{
+    const Code *last = count ? jit->map.items[count - 1] : NULL;
+    return last ? last->start + footprint(last->size) : jit->pages.executable;
+}
+
+/* Smaller gaps are soon filled again, and each costs a system call. */
+static void give_back_gaps(Jit *jit)
+{
+    enum { GAP_MIN = 256 * 1024 };
+    for (uint32_t i = 0; i <= jit->map.count; i++) {
+        const uint8_t *start = end_of(jit, i);
+        const uint8_t *end = i < jit->map.count ? jit->map.items[i]->start
+                                                : jit->pages.executable + jit->pages.written;
+        if (end - start >= GAP_MIN)
+            code_pages_discard(&jit->pages, start, (size_t)(end - start));
+    }
+}
+
 static void remove_dead_code(Vm *vm, void *data)
 {
     Jit *jit = data;
@@ -36,15 +71,19 @@ static void remove_dead_code(Vm *vm, void *data)
         return;
     uint32_t kept = 0;
     VEC_FOR_EACH (code, &jit->map) {
-        if (heap_is_live(VALUE(*code)))
+        if (heap_is_live(VALUE(*code))) {
             jit->map.items[kept++] = *code;
-        else
+        } else {
+            jit->used -= footprint((*code)->size);
             free_tables(*code);
+        }
     }
+    schedule_collection(jit);
     if (kept == jit->map.count)
         return;
     jit->map.count = kept;
     jit->rover = 0;
+    give_back_gaps(jit);
     memset(jit->cache, 0, sizeof jit->cache);
 }
 
@@ -63,6 +102,7 @@ bool code_region_open(Vm *vm)
         return false;
     Jit *jit = vm->jit = MEM_NEW(Jit);
     jit->pages = pages;
+    schedule_collection(jit);
     jit->perf_map = vm->options.perf_map ? open_perf_map() : NULL;
     heap_add_roots(vm, (RootSet){ trace_stubs, remove_dead_code, jit });
     return true;
@@ -89,9 +129,7 @@ void code_region_close(Vm *vm)
 static const uint8_t *find_gap(Jit *jit, size_t size)
 {
     for (;; jit->rover++) {
-        const Code *before = jit->rover ? jit->map.items[jit->rover - 1] : NULL;
-        const uint8_t *start =
-            before ? before->start + footprint(before->size) : jit->pages.executable;
+        const uint8_t *start = end_of(jit, jit->rover);
         bool is_last = jit->rover == jit->map.count;
         const uint8_t *end =
             is_last ? jit->pages.executable + jit->pages.size : jit->map.items[jit->rover]->start;
@@ -149,6 +187,11 @@ Code *code_install(Vm *vm, Assembler *assembler, CodeKind kind, FunctionInfo *in
         Code **place = &jit->map.items[jit->rover++];
         memmove(place + 1, place, (jit->map.count - jit->rover) * sizeof(Code *));
         *place = code;
+        jit->used += footprint(code->size);
+    } else {
+        /* Smaller code may still fit one of the gaps that this passed over. */
+        jit->rover = 0;
+        jit->collect_at = MIN(jit->collect_at, jit->survived + least_growth(jit));
     }
     x86_free(assembler);
     if (code->start && jit->perf_map)

@@ -26,7 +26,9 @@ struct Code {
     uint32_t recent_entries[16]; /* indices into `pcs`, by a hash of offsets where frames resumed */
     uint32_t *break_sites;       /* for each break location, the offset of the bytes to patch */
     struct OptimizedTables *tables;
-    bool is_discarded;
+    bool is_discarded; /* no frame may enter it any more */
+    bool is_invalid;   /* nor go on in it */
+    bool is_on_stack;  /* only during an eviction */
 };
 
 enum { CODE_CACHE_SIZE = 1024 };
@@ -43,6 +45,8 @@ typedef struct CodeCacheEntry {
 typedef struct Jit {
     const void *target; /* where STUB_ADOPT_FRAME goes */
     CodePages pages;
+    /* Bytes of code, dead or alive: now, after the latest full collection, and when one is due. */
+    size_t used, survived, collect_at;
     VEC(Code *) map; /* by address; weak but for the stubs, which come first */
     uint32_t stub_count;
     uint32_t rover; /* no gap before this entry is worth trying */
@@ -63,6 +67,9 @@ void jit_refill_budget(const Vm *vm, FeedbackVector *feedback);
 
 /* Has the top frame go on at an address in generated code. */
 void jit_continue_at(Vm *vm, Frame *frame, const void *address);
+
+/* Precedes a compilation: frees dead code, and if need be idle code, once enough has gathered. */
+void jit_make_room(Vm *vm);
 
 bool code_region_open(Vm *vm);
 void code_region_close(Vm *vm);

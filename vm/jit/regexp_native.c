@@ -552,6 +552,7 @@ Code *jit_compile_regexp(Vm *vm, RegExpProgram *program)
 {
     if (program->instruction_count > INSTRUCTIONS_MAX || !jit_start(vm))
         return NULL;
+    jit_make_room(vm);
     Translator translator = { .masm.vm = vm, .program = program, .unit = 1 << program->wide },
                *t = &translator;
     t->labels = ARENA_ARRAY(&t->arena, Label, program->instruction_count);

@@ -9,6 +9,9 @@ enum {
     OPTIMIZER_BUDGET = 600 * BUDGET_CALL,
     OPTIMIZER_BUDGET_PER_BRANCH = 1600,
     EAGER_OPTIMIZER_BUDGET = 3 * BUDGET_CALL,
+    /* After a failure to get baseline code: enough that trying again costs little in all. */
+    RETRY_BUDGET = 20000,
+    RETRY_BUDGET_PER_WORD = 64,
 };
 
 const void *jit_default_entry(const Vm *vm, unsigned function_flags)
@@ -72,17 +75,74 @@ void jit_refill_budget(const Vm *vm, FeedbackVector *feedback)
         budget = EAGER_OPTIMIZER_BUDGET;
     /* Each two failed attempts double the wait for the next. */
     budget <<= MIN(feedback->optimization_count / 2, 8);
-    bool is_final =
-        vm->options.tier < TIER_OPTIMIZED || feedback->cannot_optimize || !feedback->baseline;
+    if (!feedback->baseline)
+        budget = RETRY_BUDGET + (int64_t)feedback->info->bytecode->length * RETRY_BUDGET_PER_WORD;
+    bool is_final = feedback->baseline
+                        ? vm->options.tier < TIER_OPTIMIZED || feedback->cannot_optimize
+                        : vm->options.tier == TIER_INTERPRETER;
     feedback->budget = is_final ? INT32_MAX : (int32_t)MIN(budget, INT32_MAX);
 }
 
-/* A failure is final: a debugger asks again for each location that it arms. */
+static void set_on_stack(Vm *vm, bool is_on_stack)
+{
+    for (FrameIterator it = frames_begin(vm); it.frame; frames_next(&it)) {
+        if (it.code)
+            it.code->is_on_stack = is_on_stack;
+    }
+}
+
+/* Sends back to the interpreter each function that is neither running nor under a breakpoint.
+ * Those that are hot earn their code again. */
+static void evict_idle_code(Vm *vm)
+{
+    optimizer_evict_all(vm);
+    set_on_stack(vm, true);
+    VEC_FOR_EACH (each, &vm->jit->map) {
+        const Code *code = *each;
+        FeedbackVector *feedback = code->info ? code->info->feedback : NULL;
+        if (!feedback || feedback->baseline != code || code->is_on_stack || feedback->armed_count)
+            continue;
+        HEAP_SET(vm, feedback, baseline, NULL);
+        feedback->budget = jit_initial_budget(vm);
+        set_default_entry(vm, &code->info->cell);
+    }
+    set_on_stack(vm, false);
+}
+
+static bool room_is_wanted(const Vm *vm)
+{
+    return vm->jit && vm->jit->used >= vm->jit->collect_at && !heap_collection_is_deferred(vm);
+}
+
+void jit_make_room(Vm *vm)
+{
+    if (!room_is_wanted(vm))
+        return;
+    heap_collect(vm, COLLECT_FULL);
+    if (vm->jit->used <= vm->jit->pages.size / 4 * 3)
+        return;
+    evict_idle_code(vm);
+    heap_collect(vm, COLLECT_FULL);
+}
+
+/* A refusal may itself show that it is time to make room. */
+static Code *compile_baseline(Vm *vm, FeedbackVector *feedback)
+{
+    Code *code;
+    do {
+        jit_make_room(vm);
+        code = baseline_compile(vm, feedback);
+    } while (!code && room_is_wanted(vm));
+    return code;
+}
+
+/* A failure stands until the function has spent a long budget, since a debugger asks again for
+ * each location that it arms. */
 void jit_ensure_baseline(Vm *vm, FeedbackVector *feedback)
 {
     if (feedback->baseline || feedback->cannot_compile)
         return;
-    Code *code = jit_start(vm) ? baseline_compile(vm, feedback) : NULL;
+    Code *code = jit_start(vm) ? compile_baseline(vm, feedback) : NULL;
     HEAP_SET(vm, feedback, baseline, code);
     feedback->cannot_compile = !code;
     feedback->branch_count = (uint16_t)MIN(count_branches(feedback->info->bytecode), UINT16_MAX);
@@ -99,7 +159,9 @@ void jit_ensure_baseline(Vm *vm, FeedbackVector *feedback)
 
 void jit_tier_up(Vm *vm, FeedbackVector *feedback, uint32_t offset)
 {
+    jit_make_room(vm);
     if (!feedback->baseline) {
+        feedback->cannot_compile = false;
         jit_ensure_baseline(vm, feedback);
         return;
     }
@@ -115,11 +177,19 @@ void jit_tier_up(Vm *vm, FeedbackVector *feedback, uint32_t offset)
 
 void jit_update_break(Vm *vm, FunctionInfo *info, uint32_t location, bool armed)
 {
-    if (!info->feedback->baseline)
-        return;
-    site_patch(vm, info->feedback->baseline, location, armed);
+    if (info->feedback->baseline)
+        site_patch(vm, info->feedback->baseline, location, armed);
     info->feedback->breakpoint_retirements = 0;
     optimizer_discard_containing(vm, info);
+}
+
+Tier jit_tier_of(const Vm *vm, const FunctionInfo *info)
+{
+    if (!info->feedback || !vm->jit)
+        return TIER_INTERPRETER;
+    if (optimizer_has_code_for(vm, info))
+        return TIER_OPTIMIZED;
+    return info->feedback->baseline ? TIER_BASELINE : TIER_INTERPRETER;
 }
 
 void jit_continue_at(Vm *vm, Frame *frame, const void *address)

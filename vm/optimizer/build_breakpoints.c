@@ -12,15 +12,36 @@ static Node *register_or_undefined(Builder *b, Node **registers, uint32_t index)
     return registers[index] ? registers[index] : constant(b, VALUE_UNDEFINED);
 }
 
-static Node *innermost_context(Builder *b, uint32_t offset)
+static bool has_captured_variable(const ScopeInfo *scope)
+{
+    for (uint32_t i = 0; i < scope->cell.size; i++) {
+        if (scope->variables[i].flags & VARIABLE_IN_CONTEXT)
+            return true;
+    }
+    return false;
+}
+
+/* The chain of contexts that a condition was compiled to expect. A context that only retains
+ * copies may not have been made yet (see retention.h). The condition never reads its slots, so an
+ * empty stand-in serves in any case, and escape analysis removes that. */
+static Node *context_for_condition(Builder *b, const ScopeInfo *scope)
 {
     const FunctionInfo *info = b->unit->info;
-    const ScopeInfo *scope = function_scope_at(info, offset);
-    while (scope != info->outer_scope && !(scope->cell.flags & SCOPE_HAS_CONTEXT))
-        scope = scope->parent;
-    if (scope == info->outer_scope || scope->kind == SCOPE_MODULE)
-        return build_frame_access(b, OP_GetFunctionContext);
-    return register_or_undefined(b, b->registers, scope->context_register);
+    Node *context = NULL;
+    VEC(const ScopeInfo *) absent = { 0 };
+    for (; !context; scope = scope->parent) {
+        if (scope == info->outer_scope || scope->kind == SCOPE_MODULE) {
+            context = build_frame_access(b, OP_GetFunctionContext);
+            break;
+        }
+        if (has_captured_variable(scope))
+            context = register_or_undefined(b, b->registers, scope->context_register);
+        else if (scope->cell.flags & SCOPE_HAS_CONTEXT)
+            ARENA_PUSH(b->arena, &absent, scope);
+    }
+    while (absent.count)
+        context = allocate_context(b, context, constant(b, VALUE(VEC_POP(&absent))), 0);
+    return context;
 }
 
 void build_breakpoint(Builder *b)
@@ -35,7 +56,8 @@ void build_breakpoint(Builder *b)
         deoptimize(b, DEOPT_BREAKPOINT);
         return;
     }
-    Node *context = innermost_context(b, offset), *handle = constant(b, value_from_smi(0));
+    Node *context = context_for_condition(b, function_scope_at(info, offset));
+    Node *handle = constant(b, value_from_smi(0));
     b->condition = &(InlinedCondition){ b->unit, b->registers, state_before(b),
                                         info->bytecode->locations[location].position };
     Call call = { .callee = allocate_closure(b, test, context),

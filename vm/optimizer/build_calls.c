@@ -9,7 +9,8 @@ enum {
     INLINED_LENGTH_MAX = 700,
     INLINED_TOTAL_MAX = 2400,
     TINY_TOTAL_MAX = 6000,
-    DEPTH_MAX = 7
+    DEPTH_MAX = 7,
+    CALL_DEPTH_MAX = 4 * DEPTH_MAX,
 };
 static const double FREQUENCY_MIN = 0.12;
 
@@ -178,7 +179,12 @@ Node *build_plain_call(Builder *b, const Call *call)
 
 Node *build_call(Builder *b, Call call)
 {
-    return build_call_to(b, call, known_info(call.callee));
+    if (b->call_depth == CALL_DEPTH_MAX)
+        return call.new_target ? build_construct(b, NULL, &call) : build_plain_call(b, &call);
+    b->call_depth++;
+    Node *result = build_call_to(b, call, known_info(call.callee));
+    b->call_depth--;
+    return result;
 }
 
 /* Leaves the path on which the callee is `target`. Others go to `other`, or else deoptimize. */

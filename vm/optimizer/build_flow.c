@@ -276,6 +276,11 @@ static void build_loop(Builder *b, const BytecodeLoop *loop)
 static void walk(Builder *b, uint32_t offset, uint32_t end)
 {
     Unit *unit = b->unit;
+    /* Each nested loop and inlined call recurses through here. */
+    if (native_stack_exhausted(b->vm)) {
+        b->graph->lacked_stack = true;
+        b->node_count = NODES_MAX;
+    }
     while (offset < end && b->node_count < NODES_MAX) {
         unit->pc = unit->info->bytecode->instructions + offset;
         unit->state_before = NULL;

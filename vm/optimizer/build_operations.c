@@ -133,16 +133,19 @@ static Node *build_get_context(Builder *b, bool is_final)
                 variable_effect((uint32_t)slot));
 }
 
+Node *allocate_context(Builder *b, Node *parent, Node *scope, int32_t count)
+{
+    Node *context = allocate(b, KIND_CONTEXT, context_offset(count), (uint32_t)count, 0);
+    initialize(b, context, offsetof(Context, parent), parent, 0);
+    initialize(b, context, offsetof(Context, scope), scope, 0);
+    return context;
+}
+
 static Node *build_new_context(Builder *b)
 {
     enum { INLINE_SLOTS_MAX = 64 };
     int32_t count = value_smi(source(b, 4)->value);
-    if (count > INLINE_SLOTS_MAX)
-        return NULL;
-    Node *context = allocate(b, KIND_CONTEXT, context_offset(count), (uint32_t)count, 0);
-    initialize(b, context, offsetof(Context, parent), source(b, 2), 0);
-    initialize(b, context, offsetof(Context, scope), source(b, 3), 0);
-    return context;
+    return count > INLINE_SLOTS_MAX ? NULL : allocate_context(b, source(b, 2), source(b, 3), count);
 }
 
 static Node *build_new_array(Builder *b)
@@ -202,11 +205,11 @@ static bool is_known_plain_list(Builder *b, Node *value)
 static Node *build_get_prototype(Builder *b)
 {
     Value object = node_value(source(b, 2));
-    if (!value_is_object(object) || AS(Cell, object)->kind == KIND_PROXY ||
+    if (!value_is_object(object) ||
         !(value_is_callable(object) ||
-          (object_shape(b->vm, AS(Object, object))->cell.flags & SHAPE_PROTOTYPE)))
+          (object_shape(b->vm, AS(Object, object))->cell.flags & SHAPE_PROTOTYPE)) ||
+        !watch_object(b, AS(Object, object)))
         return NULL;
-    object_make_prototype(b->vm, AS(Object, object));
     assume(b, prototype_chain_validity(b->vm, AS(Object, object)));
     return constant(b, object_get_prototype(b->vm, AS(Object, object)));
 }

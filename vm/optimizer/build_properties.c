@@ -14,11 +14,22 @@ typedef struct Access {
     uint32_t count;
 } Access;
 
+/* An object that nothing inherits from is watched only until it turns out to be a table. */
+bool watch_object(Builder *b, Object *object)
+{
+    enum { INVALIDATIONS_MAX = 2 };
+    const Shape *shape = object_shape(b->vm, object);
+    if (cell_classes[object->cell.kind]->exotic ||
+        (!(shape->cell.flags & SHAPE_INHERITED) && shape->invalidations >= INVALIDATIONS_MAX))
+        return false;
+    object_report_changes(b->vm, object);
+    return true;
+}
+
 Value watch_property(Builder *b, Object *object, Key key)
 {
-    if (cell_classes[object->cell.kind]->exotic || object->elements->cell.size)
+    if (!watch_object(b, object))
         return VALUE_EXCEPTION;
-    object_make_prototype(b->vm, object);
     Validity *validity = prototype_chain_validity(b->vm, object);
     Value value = prototype_watch(b->vm, object, key, NULL);
     if (value != VALUE_EXCEPTION)
@@ -230,7 +241,8 @@ static Node *fold_constant_load(Builder *b, Access *access)
     const Shape *shape = object_shape(b->vm, object);
     int32_t slot = shape_find(shape, access->key);
     bool has_builtin = slot >= 0 && value_primitive(object_slot(b->vm, object, (uint32_t)slot));
-    if (!value_is_callable(holder) && !(shape->cell.flags & SHAPE_PROTOTYPE) && !has_builtin)
+    if ((!value_is_callable(holder) && !(shape->cell.flags & SHAPE_PROTOTYPE) && !has_builtin) ||
+        !watch_object(b, object))
         return NULL;
     Value value = watch_property(b, object, access->key);
     if (value == VALUE_EXCEPTION) {

@@ -130,6 +130,7 @@ typedef struct Builder {
     uint32_t entry_offset; /* of the loop at which the frame enters, until it is reached */
     uint32_t path;         /* tells apart the copies of one loop */
     uint32_t inlined_length, node_count;
+    uint32_t call_depth; /* of `build_call`, which looks through call, apply and bound functions */
     Node *interned[INTERNED_BUCKETS];
 } Builder;
 
@@ -239,6 +240,7 @@ void walk_function(Builder *b);
 /* The instruction's result, or any node if it has none; NULL to leave it to its stub. */
 Node *build_operation(Builder *b, Opcode opcode);
 Node *source(Builder *b, int operand);
+Node *allocate_context(Builder *b, Node *parent, Node *scope, int32_t count);
 FeedbackSlot *current_site(const Builder *b);
 
 /* False where a guess has failed before. */
@@ -281,6 +283,9 @@ Node *build_get_global(Builder *b);
 Node *build_set_global(Builder *b);
 Node *build_get_binding(Builder *b, Node *binding);
 Node *build_instance_of(Builder *b);
+
+/* Makes a constant object report its changes; false if code should not depend on it. */
+bool watch_object(Builder *b, Object *object);
 
 /* What a constant function, or a prototype, has at `key` for as long as the code is valid;
  * VALUE_EXCEPTION if that cannot be promised. */

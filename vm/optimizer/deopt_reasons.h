@@ -11,6 +11,7 @@
     X(UNREACHED, "reached code that had never run")                           \
     X(ASSUMPTION, "a prototype, global or closure changed")                   \
     X(DEBUGGER, "changed by the debugger")                                    \
+    X(EVICTED, "the code region was full")                                    \
     X(NOT_INTEGER, "not a small integer")                                     \
     X(NOT_OBJECT, "receiver is not an object")                                \
     X(NEEDS_FRAME, "an inlined function needs its own frame")                 \

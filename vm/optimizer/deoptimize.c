@@ -198,6 +198,21 @@ static ValueArray *make_record(const FrameIterator *it, const SavedRegisters *re
     return record;
 }
 
+/* Where the frame's pc is kept now. That of the top frame moves to an ENTRY frame while C calls a
+ * script, and back again; any other stays in its callee's header. */
+static const void **current_pc_slot(const FrameIterator *it)
+{
+    Vm *vm = it->vm;
+    if (vm->top_frame == it->frame)
+        return &vm->top_pc;
+    if (it->pc_slot != &vm->top_pc)
+        return it->pc_slot;
+    Frame *callee = vm->top_frame;
+    while (callee->caller != it->frame)
+        callee = callee->caller;
+    return &callee->return_address;
+}
+
 void jit_mark_frame(const FrameIterator *it)
 {
     Frame *frame = it->frame;
@@ -206,11 +221,7 @@ void jit_mark_frame(const FrameIterator *it)
     frame->flags |= FRAME_MARKED;
     frame->original_pc = it->pc;
     frame->record = NULL;
-    /* The top frame's pc moves to an ENTRY frame when C calls a script, so it is looked up anew. */
-    FrameIterator current = frames_begin(it->vm);
-    while (current.frame != frame)
-        frames_next(&current);
-    *current.pc_slot = it->vm->jit->stubs[STUB_DEOPTIMIZE_LAZY];
+    *current_pc_slot(it) = it->vm->jit->stubs[STUB_DEOPTIMIZE_LAZY];
 }
 
 static ValueArray *record_of(const FrameIterator *it)

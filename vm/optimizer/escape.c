@@ -2,8 +2,14 @@
  * only stored into need not be made: a deoptimization makes it from the stores so far. */
 #include "vm/optimizer/ir.h"
 
+/* Every safepoint describes each removed object that it can reach, field by field. These bound
+ * that work, which would otherwise grow with the cube of a long function's length. */
+enum { VIRTUAL_STORES_MAX = 160, VIRTUALS_PER_STATE_MAX = 64 };
+
 typedef struct Search {
     Graph *graph;
+    NodeVec escaped; /* whose fields have yet to follow */
+    uint32_t virtuals_in_state;
     bool has_changed;
 } Search;
 
@@ -22,15 +28,33 @@ Node *virtual_next_field(const Node *allocation, const Node *user, uint32_t *cur
     return NULL;
 }
 
+/* What is stored in an object that escapes does so too. */
 static void escape(Search *search, Node *node)
 {
-    search->has_changed |= node->is_virtual;
+    if (!node->is_virtual)
+        return;
+    search->has_changed = true;
     node->is_virtual = false;
+    ARENA_PUSH(search->graph->arena, &search->escaped, node);
+    while (search->escaped.count) {
+        const Node *owner = VEC_POP(&search->escaped);
+        VEC_FOR_EACH (store, &owner->stores) {
+            Node *value = (*store)->inputs.items[1];
+            if (value->is_virtual)
+                ARENA_PUSH(search->graph->arena, &search->escaped, value);
+            value->is_virtual = false;
+        }
+    }
 }
 
 /* Its fields must not depend on the path that led to the user. */
-static void require_known_fields(Node *value, const Node *user, void *search)
+static void require_known_fields(Node *value, const Node *user, void *data)
 {
+    Search *search = data;
+    if (!value->is_virtual)
+        return;
+    if (++search->virtuals_in_state > VIRTUALS_PER_STATE_MAX)
+        escape(search, value);
     VEC_FOR_EACH (store, &value->stores) {
         if ((*store)->position < user->position && !block_dominates((*store)->block, user->block))
             escape(search, value);
@@ -42,7 +66,8 @@ static void inspect(Search *search, Node *node)
     if (!node->is_live)
         return;
     if (node->op == N_STORE && node->inputs.items[0]->is_virtual) {
-        if (node->block->loop == node->inputs.items[0]->block->loop)
+        if (node->block->loop == node->inputs.items[0]->block->loop &&
+            node->inputs.items[0]->stores.count <= VIRTUAL_STORES_MAX)
             return;
         escape(search, node->inputs.items[0]);
     }
@@ -71,13 +96,14 @@ static void find_candidate(Search *search, Node *node)
 
 static void inspect_state(Search *search, Node *node)
 {
+    search->virtuals_in_state = 0;
     if (node->is_live)
         graph_visit_state(search->graph, node, require_known_fields, search);
 }
 
 void graph_remove_allocations(Graph *graph)
 {
-    Search search = { graph, false };
+    Search search = { .graph = graph };
     for_each_node(&search, find_candidate);
     if (!search.has_changed)
         return;

@@ -192,6 +192,7 @@ Code *graph_generate(Graph *graph)
                                  : code_install(graph->vm, &g->masm.assembler, CODE_OPTIMIZED,
                                                 graph->info, NULL);
     if (!code) {
+        graph->lacked_room = !g->is_too_large;
         x86_free(&g->masm.assembler);
         optimized_tables_free(tables);
         return NULL;

@@ -204,7 +204,8 @@ typedef struct Graph {
     VEC(FunctionInfo *) functions;
     VEC(Origin) origins;
     NodeVec floating;
-    bool is_specialized; /* for the function's only closure */
+    bool is_specialized;            /* for the function's only closure */
+    bool lacked_stack, lacked_room; /* failures that a later attempt may not meet */
     uint32_t last_mark, visit_round;
 } Graph;
 

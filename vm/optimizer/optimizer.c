@@ -86,7 +86,7 @@ bool optimizer_compile(Vm *vm, FeedbackVector *feedback, uint32_t offset)
     }
     if (code)
         install(vm, &graph, code);
-    feedback->cannot_optimize = !code;
+    feedback->cannot_optimize = !code && !graph.lacked_stack && !graph.lacked_room;
     heap_allow_collection(vm);
     arena_free(&arena);
     return code;
@@ -140,7 +140,7 @@ void optimizer_retire(Vm *vm, Code *code, DeoptReason reason, const FunctionInfo
             value_array_set(vm, feedback->loop_entries, i, VALUE_HOLE);
     }
     /* A function and its loops are compiled apart, and one cause may retire them all. */
-    if (reason != DEOPT_DEBUGGER && reason != DEOPT_BREAKPOINT &&
+    if (reason != DEOPT_DEBUGGER && reason != DEOPT_BREAKPOINT && reason != DEOPT_EVICTED &&
         code->tables->generation == feedback->optimization_count)
         feedback->cannot_optimize |= ++feedback->optimization_count >= OPTIMIZATIONS_MAX;
     jit_refill_budget(vm, feedback);
@@ -149,18 +149,29 @@ void optimizer_retire(Vm *vm, Code *code, DeoptReason reason, const FunctionInfo
                                  function_position_at(where, offset) });
 }
 
-static void discard(Vm *vm, Code *code, DeoptReason reason)
+static void invalidate(Vm *vm, Code *code, DeoptReason reason)
 {
     optimizer_retire(vm, code, reason, code->info, 0);
+    code->is_invalid = true;
+}
+
+/* One walk of the stack serves however much code has just become invalid. */
+static void mark_invalid_frames(Vm *vm)
+{
     for (FrameIterator it = frames_begin(vm); it.frame; frames_next(&it)) {
-        if (it.code == code)
+        if (it.code && it.code->is_invalid)
             jit_mark_frame(&it);
     }
 }
 
-void jit_discard_code(Vm *vm, Code *code)
+/* Collection would change the list, and could see a frame that is invalid but not yet marked. */
+void jit_discard_code(Vm *vm, Code *const *codes, uint32_t count)
 {
-    discard(vm, code, DEOPT_ASSUMPTION);
+    heap_defer_collection(vm);
+    for (uint32_t i = 0; i < count; i++)
+        invalidate(vm, codes[i], DEOPT_ASSUMPTION);
+    mark_invalid_frames(vm);
+    heap_allow_collection(vm);
 }
 
 static bool contains(const Code *code, const FunctionInfo *info)
@@ -172,17 +183,36 @@ static bool contains(const Code *code, const FunctionInfo *info)
     return false;
 }
 
+bool optimizer_has_code_for(const Vm *vm, const FunctionInfo *info)
+{
+    VEC_FOR_EACH (code, &vm->jit->map) {
+        if (code_kind(*code) == CODE_OPTIMIZED && !(*code)->is_discarded && contains(*code, info))
+            return true;
+    }
+    return false;
+}
+
 /* With no `info`, all of it. Retired code counts, since frames may still be in it. */
 static void discard_matching(Vm *vm, const FunctionInfo *info, DeoptReason reason)
 {
-    for (uint32_t i = 0; vm->jit && i < vm->jit->map.count; i++) {
-        Code *code = vm->jit->map.items[i];
+    if (!vm->jit)
+        return;
+    heap_defer_collection(vm);
+    VEC_FOR_EACH (each, &vm->jit->map) {
+        Code *code = *each;
         if (code_kind(code) != CODE_OPTIMIZED)
             continue;
         if (reason == DEOPT_ASSUMPTION ? code->info == info && code->tables->is_specialized
                                        : !info || contains(code, info))
-            discard(vm, code, reason);
+            invalidate(vm, code, reason);
     }
+    mark_invalid_frames(vm);
+    heap_allow_collection(vm);
+}
+
+void optimizer_evict_all(Vm *vm)
+{
+    discard_matching(vm, NULL, DEOPT_EVICTED);
 }
 
 void optimizer_discard_containing(Vm *vm, FunctionInfo *info)

@@ -15,6 +15,12 @@ bool optimizer_is_held_by_debugger(const FeedbackVector *feedback);
 /* Discards the code of a function, and all code that inlines it. */
 void optimizer_discard_containing(Vm *vm, FunctionInfo *info);
 
+/* Discards all optimized code, to make room. No function is blamed. */
+void optimizer_evict_all(Vm *vm);
+
+/* Is there code in use that is the function's own, or that inlines it? */
+bool optimizer_has_code_for(const Vm *vm, const FunctionInfo *info);
+
 void optimized_tables_free(struct OptimizedTables *tables);
 
 /* `pc` is the offset of a return address. */

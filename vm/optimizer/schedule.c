@@ -49,7 +49,9 @@ static void visit_value(Graph *graph, Node *value, const Node *user, StateVisito
     value->mark = graph->last_mark;
     visit(value, user, data);
     Node *store;
-    for (uint32_t cursor = 0; (store = virtual_next_field(value, user, &cursor));)
+    /* The visitor may have made it escape, which is how escape analysis bounds this recursion. */
+    for (uint32_t cursor = 0;
+         value->is_virtual && (store = virtual_next_field(value, user, &cursor));)
         visit_value(graph, virtual_field_value(store), user, visit, data);
 }
 

@@ -33,7 +33,8 @@ function show(value, depth) {
   const fields = Object.keys(value).slice(0, 12).map((key) => key + ':' + show(Object.getOwnPropertyDescriptor(value, key).value, depth - 1));
   return '{' + fields + (Array.isArray(value) ? ';' + value.length : '') + '}';
 }
-function run(seed, call, state, changes) {
+var optimizedRounds = 0;
+function run(seed, main, call, state, changes) {
   changes.forEach(([delay, action], round) => {
     record = [];
     pending = () => { pending = () => {}; try { action(); } catch (error) { note(error); } };
@@ -42,6 +43,7 @@ function run(seed, call, state, changes) {
       if (i === 2 || !delay) change();
       try { note(call(i)); } catch (error) { note(error); }
     }
+    if (globalThis.tierOf?.(main) === 'optimized') optimizedRounds++;
     const seen = record;
     record = [];
     console.log(seed, round, seen.length, seen.slice(-300).map((value) => show(value, 1)).join(' '), show(state(), 2));
@@ -361,7 +363,7 @@ let typed = new ${this.pick(TYPED)}Array(new ArrayBuffer(64, { maxByteLength: 64
 const bound = Plain.prototype.method.bind(shared, 1);
 ${functions.join('\n')}
 try { ${this.several(3, () => this.change(), '; ')} } catch {}
-run(${this.seed}, (i) => ${this.#inGenerator ? 'drain' : ''}(main(x, ${this.pick(['y', 'y', 'i', 'y, i'])})), () => [first, second, shared, list, typed, captured, ${this.globals}],
+run(${this.seed}, main, (i) => ${this.#inGenerator ? 'drain' : ''}(main(x, ${this.pick(['y', 'y', 'i', 'y, i'])})), () => [first, second, shared, list, typed, captured, ${this.globals}],
   [${changes.join(',\n')}]);
 })();
 `;

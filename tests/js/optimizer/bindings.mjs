@@ -16,6 +16,7 @@ function sum(limit, change) {
 
 const bump = () => (count++, local++);
 for (let i = 0; i < 20; i++) assertSame(sum(40, bump), 40);
+assertOptimized(sum);
 for (let i = 0; i < 20; i++) {
   const before = 2 * count + local;
   assertSame(sum(37, bump), 40 * before + 3 + 6);

@@ -17,4 +17,5 @@ const iterator = rows(6, 20000);
 const sum = (20000 * 19999) / 2;
 assertEqual(iterator.next().value, sum);
 for (let row = 1; row < 6; row++) assertEqual((row % 2 ? iterator.next(row) : iterator.throw(10)).value, sum + row);
+assertOptimized(rows);
 assertEqual(iterator.next(100).value, 0.5 + 1 + 3 + 5 - 20 + 100);

@@ -1,11 +1,5 @@
 // Frames that optimized code has merged, emptied or entered late behave as ordinary ones.
 
-function warm(action) {
-  let result;
-  for (let i = 0; i < 24; i++) result = action(i);
-  return result;
-}
-
 {
   // An object that was never made keeps its identity and its cycle when the frame is rebuilt.
   function build(x) {
@@ -26,7 +20,7 @@ function warm(action) {
   const middle = (x) => inner(x);
   const outer = (x) => middle(x);
   const traces = new Set();
-  warm(() => traces.add(outer('m').split('\n').slice(0, 4).join()));
+  warm([inner, middle, outer], () => traces.add(outer('m').split('\n').slice(0, 4).join()));
   assertSame(traces.size, 1);
 }
 
@@ -35,7 +29,7 @@ function warm(action) {
   function mapped(a, b) { a = 5; arguments[1] = 6; return `${arguments[0]} ${b} ${arguments.length}`; }
   function unmapped(a, b) { 'use strict'; a = 5; return `${arguments[0]} ${arguments[2]} ${arguments.length}`; }
   function read(a) { a = 7; return arguments[0]; }
-  warm(() => assertEqual([mapped(1), mapped(1, 2, 3), unmapped(), unmapped(1, 2, 3), read(1), read()],
+  warm([mapped, unmapped, read], () => assertEqual([mapped(1), mapped(1, 2, 3), unmapped(), unmapped(1, 2, 3), read(1), read()],
     ['5 undefined 1', '5 6 3', 'undefined undefined 0', '1 3 3', 7, undefined]));
 }
 
@@ -68,7 +62,7 @@ function warm(action) {
     }
     return sum;
   }
-  warm(() => assertSame(nested(), 5160));
+  warm(nested, () => assertSame(nested(), 5160));
 }
 
 {
@@ -81,7 +75,7 @@ function warm(action) {
       return `{ const was = ${own[0]}; ${own.map((name, i) => `${name} = ${own[i + 1] ?? 'was'};`).join(' ')} }`;
     }).join(' ')} }
     return [${names}];`);
-  warm((turns) => assertEqual(rotate(turns), names.map((_, i) => start((i + 4 * turns) % 40))));
+  warm(rotate, (turns) => assertEqual(rotate(turns), names.map((_, i) => start((i + 4 * turns) % 40))));
 }
 
 {
@@ -92,15 +86,15 @@ function warm(action) {
     let late = 1;
     return read();
   }
-  warm(() => early(false));
-  warm(() => assertThrows(() => early(true), ReferenceError));
+  warm(early, () => early(false));
+  warm([], () => assertThrows(() => early(true), ReferenceError));
 }
 
 {
   // A global that stops being a plain variable.
   globalThis.passing = 1;
   const read = () => passing, write = (value) => { 'use strict'; passing = value; };
-  warm((i) => (write(i), assertSame(read(), i)));
+  warm([read, write], (i) => (write(i), assertSame(read(), i)));
   Object.defineProperty(globalThis, 'passing', { writable: false });
   assertThrows(() => write(0), TypeError);
   assertSame(warm(read), 23);
@@ -113,7 +107,7 @@ function warm(action) {
   const bits = new Uint32Array([0xffffffff, 0xffffffff]);
   for (const floats of [new Float64Array(bits.buffer), new Float32Array(bits.buffer)]) {
     const pass = Function('floats', 'return [floats[0], -floats[0], floats[0] + 1, Math.max(floats[0], 1), floats[0] % 2]');
-    warm(() => assertEqual(pass(floats), Array(5).fill(NaN)));
+    warm(pass, () => assertEqual(pass(floats), Array(5).fill(NaN)));
   }
 }
 
@@ -128,7 +122,7 @@ function warm(action) {
     }
     return present;
   }
-  assertSame(warm(() => count(-1)), 64);
+  assertSame(warm(count, () => count(-1)), 64);
   assertSame(count(30), 40);
 }
 
@@ -136,7 +130,7 @@ function warm(action) {
   // An array whose length does not fit an integer.
   const push = (array) => array.push(1), pop = (array) => array.pop(), size = (array) => array.length;
   for (const length of [2 ** 30, 2 ** 31 - 1, 2 ** 31, 2 ** 32 - 2]) {
-    warm((i) => [push([i]), pop([i]), size([i])]);
+    warm([push, pop, size], (i) => [push([i]), pop([i]), size([i])]);
     const array = new Array(length);
     assertEqual([size(array), push(array), pop(array), pop(array), size(array)], [length, length + 1, 1, undefined, length - 1]);
   }
@@ -163,7 +157,7 @@ function warm(action) {
       return sum;
     },
   };
-  warm(() => {
+  warm(holder.sums, () => {
     const sums = holder.sums(100, 0);
     assertEqual(Array.from({ length: 7 }, (_, i) => sums.next(i).value), [0, 252, 1, 256, 2, 260, undefined]);
   });
@@ -172,5 +166,6 @@ function warm(action) {
       assertSame(await holder.total(100), 202);
       assertSame(await assertRejects(holder.total(100, true)), 51);
     }
+    assertOptimized(holder.total);
   });
 }

@@ -23,6 +23,7 @@ const failIf = (condition, value) => (condition ? fail(value) : value);
   for (let n = 0; n < ROUNDS; n++)
     assertEqual(run(n), n % 2 ? ['first', n + 1, 2 * n + 1, n]
       : [n % 3 ? 'second' : 'none', n + 11, 2 * n + 1, -1]);
+  assertOptimized(run);
 }
 
 {
@@ -43,6 +44,7 @@ const failIf = (condition, value) => (condition ? fail(value) : value);
       const [kept, error] = run(n);
       assert(kept === n && error instanceof Type, source);
     }
+    assertOptimized(run);
   }
 }
 
@@ -78,6 +80,7 @@ const failIf = (condition, value) => (condition ? fail(value) : value);
     assertSame(outer(6), 12);
     assertSame(log.join(), Array(6).fill('closed,finally').join());
   }
+  assertOptimized(inner, outer);
 }
 
 {
@@ -94,6 +97,7 @@ const failIf = (condition, value) => (condition ? fail(value) : value);
   }
   const actions = Array.from({ length: 8 }, (_, i) => Function(`throw ${i}`));
   for (let n = 0; n < ROUNDS; n++) assertEqual(run(actions[n % 8]), [1, 1]);
+  assertOptimized(run);
   assertEqual(run(() => fail((Base.prototype.answer = () => 2))), [1, 2]);
 }
 
@@ -107,4 +111,5 @@ const failIf = (condition, value) => (condition ? fail(value) : value);
     }
   }
   for (let round = 0; round < 3; round++) assert(dive(0));
+  assertOptimized(dive);
 }

@@ -1,9 +1,5 @@
 // Builtins that are built in place give what the builtins themselves give.
 
-function warm(action) {
-  for (let i = 0; i < 20; i++) action(i);
-}
-
 {
   // DataView, against bytes put together by hand.
   const random = seededRandom();
@@ -13,7 +9,7 @@ function warm(action) {
       const get = Function('view, at, little', `return view.get${type}(at${order})`);
       const set = Function('view, at, value, little', `return view.set${type}(at, value${order})`);
       const buffer = new ArrayBuffer(12, { maxByteLength: 12 }), view = new DataView(buffer, 1);
-      warm((i) => {
+      warm([get, set], (i) => {
         const at = i % (12 - size), value = (random() - 0.5) * 2 ** 34, little = i & 1;
         const expected = Typed.of(value), bytes = new Uint8Array(expected.buffer).slice();
         if (order === '' || (order === ', little' && !little)) bytes.reverse();
@@ -32,8 +28,8 @@ function warm(action) {
 
 {
   const pointAt = (text, index) => text.codePointAt(index);
-  warm((i) => assertSame(pointAt('aé', i & 1), i & 1 ? 0xe9 : 0x61));
-  warm(() => assertEqual([-1, 0, 1, 2, 3, 4].map((i) => pointAt('a😀\uffff', i)),
+  warm(pointAt, (i) => assertSame(pointAt('aé', i & 1), i & 1 ? 0xe9 : 0x61));
+  warm(pointAt, () => assertEqual([-1, 0, 1, 2, 3, 4].map((i) => pointAt('a😀\uffff', i)),
     [undefined, 0x61, 0x1f600, 0xde00, 0xffff, undefined]));
 }
 
@@ -44,7 +40,7 @@ function warm(action) {
   class Base { constructor(...items) { this.seen = [new.target, ...items]; } }
   class Implicit extends Base {}
   class Explicit extends Base { constructor(...items) { super(...items); } }
-  warm((i) => {
+  warm([list, spread, Base, Implicit, Explicit], (i) => {
     assertEqual(spread(i, 0.5), [undefined, i, 0.5]);
     assertEqual(spread(1, 2, 3, 4, 5, i), [undefined, 1, 2, 3, 4, 5, i]);
     assertEqual(list.apply(i, [i, , 2]), [i, i, undefined, 2]);
@@ -72,17 +68,17 @@ function warm(action) {
   // An update converts an object key once, and not at all if its base is nullish.
   const bump = (object, key) => object[key]++;
   const counts = [0, 0];
-  warm((i) => bump(counts, i & 1));
+  warm(bump, (i) => bump(counts, i & 1));
   let conversions = 0;
   const key = { toString: () => (conversions++, '1') };
-  warm(() => bump(counts, key));
+  warm(bump, () => bump(counts, key));
   assertThrows(() => bump(null, key), TypeError);
-  assertEqual([counts, conversions], [[10, 30], 20]);
+  assertEqual([counts, conversions], [[12, 36], 24]);
 }
 
 {
   const cut = (array, length) => { 'use strict'; array.length = length; return array; };
-  warm((i) => assertEqual(cut([1, 2, 3], i % 3), [1, 2, 3].slice(0, i % 3)));
+  warm(cut, (i) => assertEqual(cut([1, 2, 3], i % 3), [1, 2, 3].slice(0, i % 3)));
   assert(!(1 in cut(cut([1, 2], 1), 5)));
   assertThrows(() => cut([], -1), RangeError);
   assertThrows(() => cut(Object.seal([1]), 0), TypeError);

@@ -1,14 +1,13 @@
 // What optimized code must still get right when something that it never saw turns up.
 
-function warm(action) {
-  for (let i = 0; i < 20; i++) action(i);
-}
-
 {
   // A loop makes progress even if it leaves optimized code at every chance.
-  let sum = 0;
-  for (let i = 0; i < 200; i++) sum += i;
-  assertSame(sum, 19900);
+  function total() {
+    let sum = 0;
+    for (let i = 0; i < 200; i++) sum += i;
+    return sum;
+  }
+  warm(total, () => assertSame(total(), 19900));
 }
 
 {
@@ -18,7 +17,7 @@ function warm(action) {
     { value instanceof Base; }
     return 0;
   }
-  warm(() => ask({}));
+  warm(ask, () => ask({}));
   let traps = 0;
   ask(new Proxy({}, { getPrototypeOf: () => (traps++, null) }));
   assertSame(traps, 1);
@@ -28,13 +27,13 @@ function warm(action) {
   // A site that has seen closures is inlined where its callee is a constant of another kind.
   const invoke = (action) => action();
   const make = (n) => () => n;
-  warm((i) => invoke(make(i)));
+  warm(invoke, (i) => invoke(make(i)));
   for (const constant of ['"text"', 'Symbol.iterator', '1n << 70n', '0.5', 'null']) {
     const call = eval(`(() => invoke(${constant}))`);
-    warm(() => assertThrows(call, TypeError));
+    warm(call, () => assertThrows(call, TypeError));
   }
   const boxed = { first: 0.1, second: 0x7ffffff1 };
-  warm(() => assertThrows(() => invoke(boxed), TypeError));
+  warm(invoke, () => assertThrows(() => invoke(boxed), TypeError));
 }
 
 {
@@ -45,9 +44,9 @@ function warm(action) {
     for (const body of ['array.push(4)', 'array[array.length] = 4']) {
       const grow = Function('array', `'use strict'; ${body}`);
       const array = [];
-      warm(() => grow(array));
+      warm(grow, () => grow(array));
       assertThrows(() => grow(restrict(array)), TypeError);
-      assertSame(array.length, 20);
+      assertSame(array.length, 24);
     }
 }
 
@@ -55,8 +54,8 @@ function warm(action) {
   // A class cannot be called, inlined or not.
   class Point {}
   const call = () => Point();
-  warm(() => new Point());
-  warm(() => assertThrows(call, TypeError));
+  warm(Point, () => new Point());
+  warm(call, () => assertThrows(call, TypeError));
 }
 
 {
@@ -64,10 +63,11 @@ function warm(action) {
   const leaf = (n) => down(n + 1) + 1;
   const down = (n) => leaf(n) + 1;
   for (let i = 0; i < 3; i++) assertThrows(() => down(0), RangeError);
+  assertOptimized(leaf, down);
 }
 
 {
   // A long chain of masks compiles in no time.
   const mask = Function('a', 'b', `${'a &= b; b &= a; '.repeat(60)} return a + b;`);
-  warm(() => assertSame(mask(7, 13), 10));
+  warm(mask, () => assertSame(mask(7, 13), 10));
 }

@@ -2,12 +2,8 @@
 // Options: --max-heap=16
 // Skip: gc-stress
 
-function warm(action) {
-  for (let i = 0; i < 24; i++) action(i);
-}
-
 for (const step of ['kept = { kept }', 'kept = [kept, 0.5]', 'list.push(i)', 'list[i] = i + 0.5', 'let was = kept; kept = () => was']) {
   const fill = Function('count', `let kept = null; const list = []; for (let i = 0; i < count; i++) { ${step}; } return kept;`);
-  warm(() => fill(30));
+  warm(fill, () => fill(30));
   assertThrows(() => fill(1e9), RangeError);
 }

@@ -28,9 +28,12 @@ for (const form of forms)
   for (let variant = 0; variant < 8; variant++) {
     const body = `return ${form.replace(/\bA\b/, pick(operands('a'))).replace(/\bB\b/g, pick(operands('b')))}`;
     const optimized = Function('a', 'b', body), plain = Generator('a', 'b', body), kind = pick(kinds);
-    for (let call = 0; call < 60; call++) {
-      const values = [pick(call < 8 ? kind : edges), pick(call < 8 ? kind : edges)];
+    function compare(...values) {
       const actual = optimized(...values), expected = plain(...values).next().value;
       if (!Object.is(actual, expected)) assertSame(actual, expected, `${body} of ${values}`);
     }
+    const pairs = kind.flatMap((first) => kind.map((second) => [first, second]));
+    for (const pair of [...pairs, ...pairs]) compare(...pair);
+    warm(optimized, (round) => compare(...pairs[round % pairs.length]));
+    for (let call = 0; call < 52; call++) compare(pick(edges), pick(edges));
   }

@@ -151,17 +151,44 @@ static void a_full_region_leaves_functions_interpreted(void **state)
     assert_true(hot_function_is_compiled(vm));
 }
 
-static void a_function_that_did_not_fit_is_not_compiled_again(void **state)
+static void a_function_that_did_not_fit_is_tried_again_only_once_it_is_hot(void **state)
 {
     Vm *vm = *state;
     heap_defer_collection(vm);
     fill_region(vm);
-    run(vm, "function refused() {} refused()");
+    run(vm, "function refused(n) { while (n--); } refused(1)");
     heap_allow_collection(vm);
-    collect_precisely(vm, COLLECT_FULL);
     FeedbackVector *feedback = AS(Function, run(vm, "refused"))->info->feedback;
     jit_ensure_baseline(vm, feedback);
     assert_null(feedback->baseline);
+    run(vm, "refused(100000)");
+    assert_non_null(feedback->baseline);
+}
+
+#define MAKE_FUNCTION "Function('o', `let s = ${i}; ${'s += o.a * o.a;'.repeat(20)} return s`)"
+
+static void dead_code_is_collected_before_it_fills_the_region(void **state)
+{
+    Vm *vm = *state;
+    for (int i = 0; i < 40; i++) {
+        run(vm, "for (let i = 0; i < 10; i++) " MAKE_FUNCTION "({ a: 1 })");
+        assert_true(hot_function_is_compiled(vm));
+    }
+}
+
+static void idle_code_makes_way_for_hot_code(void **state)
+{
+    Vm *vm = *state;
+    run(vm, "var kept = [], total = 0;"
+            "function* paused() { for (let i = 0; ; i++) yield i }"
+            "var counter = paused(); counter.next();"
+            "function fill() { for (let i = 0; i < 400; i++) {"
+            "    const f = " MAKE_FUNCTION "; kept.push(f);"
+            "    for (let j = 0; j < 6; j++) total += f({ a: 1 }) } }"
+            "fill()");
+    assert_true(hot_function_is_compiled(vm));
+    assert_true(run(vm, "total === 6 * (399 * 200 + 400 * 20) && counter.next().value === 1 &&"
+                        "kept.every((f, i) => f({ a: 2 }) === i + 80)") == VALUE_TRUE);
 }
 
 static void a_region_too_small_for_the_stubs_is_given_up(void **state)
@@ -202,7 +229,9 @@ int main(void)
         TEST(dead_code_leaves_the_cache_and_its_place_is_reused),
         TEST(stubs_outlive_collections),
         TEST(a_patch_changes_what_runs),
-        TEST(a_function_that_did_not_fit_is_not_compiled_again),
+        TEST(a_function_that_did_not_fit_is_tried_again_only_once_it_is_hot),
+        TEST(dead_code_is_collected_before_it_fills_the_region),
+        TEST(idle_code_makes_way_for_hot_code),
         TEST(a_full_region_leaves_functions_interpreted),
         cmocka_unit_test(a_region_too_small_for_the_stubs_is_given_up),
         TEST(no_mapping_is_writable_and_executable),

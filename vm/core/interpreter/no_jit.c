@@ -50,6 +50,11 @@ bool jit_describe_any_pc(FrameIterator *it)
     return false;
 }
 
+Tier jit_tier_of(const Vm *vm, const FunctionInfo *info)
+{
+    return TIER_INTERPRETER;
+}
+
 void jit_destroy(Vm *vm)
 {
 }
@@ -109,7 +114,7 @@ void jit_convert_for_unwinding(const FrameIterator *it)
 {
     UNREACHABLE();
 }
-void jit_discard_code(Vm *vm, Code *code)
+void jit_discard_code(Vm *vm, Code *const *codes, uint32_t count)
 {
     UNREACHABLE();
 }

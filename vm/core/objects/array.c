@@ -112,7 +112,7 @@ void elements_try_to_densify(Vm *vm, Object *object)
 {
     Shape *shape = object_shape(vm, object);
     unsigned obstacles =
-        SHAPE_NOT_EXTENSIBLE | SHAPE_PROTOTYPE | SHAPE_READ_ONLY_LENGTH | SHAPE_WATCHED;
+        SHAPE_NOT_EXTENSIBLE | SHAPE_INHERITED | SHAPE_READ_ONLY_LENGTH | SHAPE_WATCHED;
     if ((shape->cell.flags & obstacles) || cell_classes[object->cell.kind]->exotic)
         return;
     uint64_t count = 0, capacity = 0;

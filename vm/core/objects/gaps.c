@@ -112,7 +112,7 @@ uint64_t object_gap(Vm *vm, Object *object, uint64_t start, uint64_t limit, Dire
             end_gap_at_table(vm, &gap, shape);
         else
             end_gap_at_elements(&gap, holder->elements);
-        if (validity_holds(vm->no_inherited_elements))
+        if (object_inherits_no_elements(vm, holder))
             break;
     }
     return gap.size;

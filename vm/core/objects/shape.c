@@ -172,7 +172,7 @@ static Shape *prototype_shape(Vm *vm, Object *prototype)
 {
     if (!prototype)
         return vm->shapes.null_prototype;
-    if (!(object_shape(vm, prototype)->cell.flags & SHAPE_PROTOTYPE))
+    if (!(object_shape(vm, prototype)->cell.flags & SHAPE_INHERITED))
         object_make_prototype(vm, prototype);
     return object_shape(vm, prototype);
 }
@@ -182,9 +182,11 @@ Shape *shape_root(Vm *vm, CellKind kind, Object *prototype, uint32_t inline_capa
     Shape *owner = prototype_shape(vm, prototype);
     uint32_t detail = kind + inline_capacity * KIND_COUNT;
     Shape *root = shape_find_transition(owner, KEY_ROOT, detail);
-    return root ? root
-                : add_transition(owner, KEY_ROOT, detail,
-                                 shape_new(vm, kind, prototype, inline_capacity));
+    if (root)
+        return root;
+    if (kind == KIND_ARRAY)
+        prototype_serve_arrays(vm, prototype);
+    return add_transition(owner, KEY_ROOT, detail, shape_new(vm, kind, prototype, inline_capacity));
 }
 
 void shape_append(Vm *vm, Shape *shape, Key key, unsigned flags)

@@ -42,7 +42,8 @@ enum {
     SHAPE_NOT_EXTENSIBLE = 2,
     /* Indexed properties are in the table, and the elements stay empty. */
     SHAPE_SPARSE = 4,
-    /* A dictionary whose changes are reported to the Validity cells that watch it. */
+    /* A dictionary whose changes are reported to the Validity cells that watch it: any that is
+     * inherited from, and others whose properties code takes for constants. */
     SHAPE_PROTOTYPE = 8,
     SHAPE_GLOBAL = 16,
     /* A function whose length, name and prototype are not made yet. */
@@ -58,6 +59,10 @@ enum {
     SHAPE_HAS_SPECIAL_PROPERTIES = 1024,
     SHAPE_EXOTIC = 2048,        /* its kind has ExoticMethods */
     SHAPE_HAS_ACCESSORS = 4096, /* now, or once */
+    /* Some object has had it as a prototype. It is sparse, so that new elements are noticed. */
+    SHAPE_INHERITED = 8192,
+    SHAPE_ARRAYS_INHERIT = 16384,  /* vm->no_inherited_elements speaks for it, and for all above */
+    SHAPE_PASSES_ELEMENTS = 32768, /* it is inherited, and has had something at an index */
 };
 
 struct Shape {
@@ -80,7 +85,8 @@ struct Shape {
     uint8_t inline_capacity; /* only KIND_OBJECT has inline slots */
     uint8_t slack_countdown; /* constructions left before the inline capacity is trimmed */
     uint8_t id_changes;
-    uint32_t replacements;           /* of a prototype's methods */
+    uint8_t replacements;            /* of a prototype's methods */
+    uint8_t invalidations;           /* how often a change to it has discarded code */
     struct Transitions *transitions; /* weak */
 };
 

@@ -178,9 +178,9 @@ static void add_index(Vm *vm, Object *object, Key key, Value value, unsigned fla
 {
     object_make_sparse(vm, object);
     add_to_table(vm, object, key, value, flags);
-    const Shape *shape = object_shape(vm, object);
-    if (shape->cell.flags & SHAPE_PROTOTYPE)
-        note_inherited_element(vm, flags);
+    Shape *shape = object_shape(vm, object);
+    if (shape->cell.flags & SHAPE_INHERITED)
+        note_inherited_element(vm, shape, flags);
     else if (shape->count >= DENSIFY_CHECK_MIN && !(shape->count & (shape->count - 1)))
         elements_try_to_densify(vm, object);
 }
@@ -324,8 +324,9 @@ void storage_overwrite(Vm *vm, Object *object, Key key, const OwnProperty *own, 
         /* A method or a prototype is usually replaced once, as its class is set up. */
         enum { REPLACEMENTS_MAX = 8 };
         bool is_setup = value_is_callable(value) || key == KEY(vm, prototype);
-        if (!is_setup || shape->replacements++ >= REPLACEMENTS_MAX || prototype_is_in_code(shape))
+        if (!is_setup || shape->replacements == REPLACEMENTS_MAX || prototype_is_in_code(shape))
             shape->table->entries[own->slot].flags |= PROPERTY_VOLATILE;
+        shape->replacements += is_setup && shape->replacements < REPLACEMENTS_MAX;
         prototype_changed(vm, shape);
     }
     object_set_slot(vm, object, (uint32_t)own->slot, value);
@@ -346,8 +347,8 @@ void storage_redefine(Vm *vm, Object *object, Key key, Value value, unsigned fla
         object_make_sparse(vm, object);
     storage_replace(vm, object, key, value, flags);
     uint32_t index;
-    if ((object_shape(vm, object)->cell.flags & SHAPE_PROTOTYPE) && key_to_array_index(key, &index))
-        note_inherited_element(vm, flags);
+    if ((object_shape(vm, object)->cell.flags & SHAPE_INHERITED) && key_to_array_index(key, &index))
+        note_inherited_element(vm, object_shape(vm, object), flags);
 }
 
 void storage_compact(Vm *vm, Object *object)
@@ -386,6 +387,8 @@ void storage_remove(Vm *vm, Object *object, Key key, const OwnProperty *own)
     shape = begin_change(vm, object, SHAPE_CACHED_SLOT);
     set_table_entry(vm, object, (uint32_t)slot, VALUE_HOLE, PROPERTY_DEFAULT);
     shape_remove(shape, (uint32_t)slot);
+    if (UNLIKELY(shape->cell.flags & SHAPE_PASSES_ELEMENTS) && value_is_smi(key))
+        note_removed_element(vm, object);
     if (shape->deleted_count > DELETED_KEPT_MAX && shape->deleted_count > shape->count / 2)
         storage_compact(vm, object);
 }
@@ -408,8 +411,8 @@ void storage_restrict(Vm *vm, Object *object, unsigned shape_flags, unsigned cle
         if (key && !key_is_private(key) && storage_find(vm, object, key, &own))
             set_table_entry(vm, object, slot, own.value, own.flags & ~(cleared | PROPERTY_BINDING));
     }
-    if ((shape->cell.flags & SHAPE_PROTOTYPE) && !validity_holds(vm->no_inherited_elements))
-        note_inherited_element(vm, 0);
+    if (shape->cell.flags & SHAPE_PASSES_ELEMENTS)
+        note_inherited_element(vm, shape, 0);
 }
 
 /* Objects that get the same prototype keep sharing shapes, since that is how many programs build
@@ -419,6 +422,8 @@ void storage_set_prototype(Vm *vm, Object *object, Object *prototype)
     if (prototype)
         object_make_prototype(vm, prototype);
     Shape *shape = real_shape(vm, object);
+    if (object->cell.kind == KIND_ARRAY || (shape->cell.flags & SHAPE_ARRAYS_INHERIT))
+        prototype_serve_arrays(vm, prototype);
     if (shape->cell.flags & (SHAPE_DICTIONARY | SHAPE_NOT_EXTENSIBLE | SHAPE_READ_ONLY_LENGTH)) {
         shape = begin_any_change(vm, object);
         HEAP_SET(vm, shape, prototype, prototype);
@@ -448,36 +453,9 @@ void object_set_watched(Vm *vm, Object *object, bool watched)
     }
 }
 
-void note_inherited_element(Vm *vm, unsigned flags)
+void object_report_changes(Vm *vm, Object *object)
 {
-    validity_break(vm, vm->no_inherited_elements);
-    if (!(flags & PROPERTY_WRITABLE))
-        validity_break(vm, vm->no_inherited_setters);
-}
-
-static bool has_exotic_elements(const Object *object)
-{
-    if (object->cell.kind == KIND_STRING_WRAPPER) {
-        Value text = ((const PrimitiveWrapper *)object)->primitive;
-        return text && AS(String, text)->length;
-    }
-    return cell_classes[object->cell.kind]->exotic;
-}
-
-void object_make_prototype(Vm *vm, Object *object)
-{
-    if (object_shape(vm, object)->cell.flags & SHAPE_PROTOTYPE)
-        return;
-    object_make_sparse(vm, object);
     /* Caches may have been storing to it directly. */
-    Shape *shape = begin_any_change(vm, object);
-    shape->cell.flags |= SHAPE_PROTOTYPE;
-    if (has_exotic_elements(object))
-        note_inherited_element(vm, 0);
-    uint32_t index;
-    for (uint32_t slot = 0; slot < shape->count; slot++) {
-        const Property *property = shape_property(shape, slot);
-        if (property->key && key_to_array_index(property->key, &index))
-            note_inherited_element(vm, property->flags);
-    }
+    if (!(object_shape(vm, object)->cell.flags & SHAPE_PROTOTYPE))
+        begin_any_change(vm, object)->cell.flags |= SHAPE_PROTOTYPE;
 }

@@ -117,4 +117,5 @@ bool array_set_length_quickly(Vm *vm, Value array, Value length);
 int array_define_length(Vm *vm, Array *array, const Descriptor *wanted, bool should_throw);
 
 /* A prototype has, or is getting, an indexed property with these flags. */
-void note_inherited_element(Vm *vm, unsigned flags);
+void note_inherited_element(Vm *vm, Shape *prototype, unsigned flags);
+void note_removed_element(Vm *vm, Object *prototype);

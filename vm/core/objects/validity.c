@@ -32,8 +32,9 @@ Validity *validity_new(Vm *vm)
 void validity_break(Vm *vm, Validity *validity)
 {
     validity->cell.size = false;
-    while (validity->dependents.count)
-        jit_discard_code(vm, VEC_POP(&validity->dependents));
+    if (validity->dependents.count)
+        jit_discard_code(vm, validity->dependents.items, validity->dependents.count);
+    validity->dependents.count = 0;
 }
 
 /* Code is old from birth too, so only a full collection has entries to forget. */
@@ -82,7 +83,7 @@ Validity *prototype_chain_validity(Vm *vm, Object *prototype)
 
 Value prototype_watch(Vm *vm, Object *object, Key key, Validity *validity)
 {
-    object_make_prototype(vm, object);
+    object_report_changes(vm, object);
     if (validity)
         watch_chain(vm, object, validity);
     for (OwnProperty own; object; object = object_prototype(vm, object)) {
@@ -98,6 +99,7 @@ Value prototype_watch(Vm *vm, Object *object, Key key, Validity *validity)
 
 void prototype_changed(Vm *vm, Shape *shape)
 {
+    shape->invalidations += shape->invalidations < UINT8_MAX && prototype_is_in_code(shape);
     while (shape->watchers.count)
         validity_break(vm, VEC_POP(&shape->watchers));
 }

@@ -17,8 +17,16 @@ static inline bool validity_holds(const Validity *validity)
     return validity && validity->cell.size;
 }
 
-/* Makes an object report its changes, as any object does once it is a prototype. */
+/* Makes an object report changes to all but its dense elements, so that it can be watched. */
+void object_report_changes(Vm *vm, Object *object);
+
+/* Precedes its becoming another object's prototype. It reports its changes from then on. */
 void object_make_prototype(Vm *vm, Object *object);
+
+/* Has vm->no_inherited_elements speak for a chain of prototypes, which may be empty. */
+void prototype_serve_arrays(Vm *vm, Object *prototype);
+
+bool object_inherits_no_elements(const Vm *vm, const Object *object);
 
 /* Holds while `prototype` and the objects above it keep their keys, attributes, prototypes and
  * the values that are not PROPERTY_VOLATILE. For NULL it holds for ever. */

@@ -171,7 +171,6 @@
     /* Promise's species, and its prototype's then and constructor, are original. */ \
     X(PLAIN_PROMISES, check_plain_promises) \
     /* Array.prototype and the objects above it have nothing at an index. */ \
-    X(ARRAY_PROTOTYPES, check_array_prototypes) \
     /* Plain arrays have Array as their species, and no Symbol.isConcatSpreadable. */ \
     X(ARRAY_SPECIES, check_array_species) \
     /* Array.prototype[Symbol.iterator] and its iterators' next are original, with no return. */ \

@@ -106,7 +106,7 @@ static Value get_element(Vm *vm, FeedbackSlot *slot, Value base, Key key)
         }
         if (note_typed_array(vm, slot, object, index))
             return typed_array_get(vm, (TypedArray *)object, index);
-        if (is_dense(vm, object) && validity_holds(vm->no_inherited_elements)) {
+        if (is_dense(vm, object) && object_inherits_no_elements(vm, object)) {
             note_elements(slot, object);
             slot->seen |= SEEN_MISSING_ELEMENT;
             return VALUE_UNDEFINED;
@@ -182,14 +182,19 @@ Value op_get_keyed(Vm *vm, FeedbackSlot *slot, Value object, Value key)
     return op_get_super(vm, slot, object, key, object);
 }
 
+static bool inherits_no_setters(const Vm *vm, const Object *object)
+{
+    return (object->cell.kind == KIND_ARRAY && validity_holds(vm->no_inherited_setters)) ||
+           object_inherits_no_elements(vm, object);
+}
+
 /* 1 if the element was stored, 0 if the general rule is needed. */
 static int store_dense(Vm *vm, FeedbackSlot *slot, Object *object, uint32_t index, Value value,
                        bool defines)
 {
     if (index >= object->elements->cell.size || !object->elements->values[index]) {
         if (!is_dense(vm, object) || !elements_can_reach(object, index) ||
-            !(defines || validity_holds(vm->no_inherited_setters)) ||
-            (object->cell.flags & OBJECT_CALLABLE))
+            !(defines || inherits_no_setters(vm, object)) || (object->cell.flags & OBJECT_CALLABLE))
             return 0;
         slot->seen |= SEEN_MISSING_ELEMENT;
         NEED_OR(elements_reserve(vm, object, (uint64_t)index + 1), -1);

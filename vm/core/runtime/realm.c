@@ -80,6 +80,7 @@ Realm *realm_new(Vm *vm)
     NEED_OR(vm_enter_realm(vm, realm, 0), NULL);
     HEAP_SET(vm, realm, lexicals, object_new_with_prototype(vm, NULL));
     object_make_dictionary(vm, realm->lexicals, 0);
+    prototype_serve_arrays(vm, INTRINSIC(vm, OBJECT_PROTOTYPE));
     HEAP_SET(vm, realm, global, global_object_new(vm, INTRINSIC(vm, OBJECT_PROTOTYPE)));
     add_globals(vm, realm);
     vm_leave_realm(vm);
