@@ -157,6 +157,16 @@ VITRO_API int64_t vitro_to_int64(VitroVm *vm, VitroValue value);
 VITRO_API const char *vitro_to_text(VitroVm *vm, VitroValue value, size_t *size);
 VITRO_API const uint16_t *vitro_to_utf16(VitroVm *vm, VitroValue value, size_t *length);
 
+/* A string's own code units, with no copy and no terminator. They live as text does. */
+typedef struct VitroChars {
+    const void *units; /* uint16_t if `is_wide`, and otherwise Latin-1 bytes */
+    size_t length;
+    bool is_wide;
+} VitroChars;
+
+/* Converts as vitro_to_text does. */
+VITRO_API bool vitro_chars(VitroVm *vm, VitroValue value, VitroChars *chars);
+
 /* a === b */
 VITRO_API bool vitro_equals(VitroVm *vm, VitroValue a, VitroValue b);
 
@@ -268,6 +278,9 @@ enum {
     VITRO_SETTER = 2,
     VITRO_PURE = 4, /* changes nothing, so a debugger may call it for a preview */
 };
+
+/* Is a debugger running code that must change nothing? A cache can then be left unfilled. */
+VITRO_API bool vitro_is_previewing(VitroVm *vm);
 
 /* A table of these ends with a zeroed one. */
 typedef struct VitroMethod {
@@ -427,6 +440,26 @@ VITRO_API VitroValue vitro_import(VitroVm *vm, const char *specifier, const char
 typedef VitroValue VitroTask(VitroVm *vm, void *data);
 VITRO_API VitroValue vitro_realm(VitroVm *vm);
 VITRO_API VitroValue vitro_in_realm(VitroVm *vm, VitroValue realm, VitroTask *task, void *data);
+
+/* The realm that a function was made in, seen through proxies and bound functions. */
+VITRO_API VitroValue vitro_function_realm(VitroVm *vm, VitroValue function);
+
+/* ---- Locales ---- */
+
+typedef enum VitroLocaleMethod {
+    VITRO_LOCALE_COMPARE,    /* localeCompare, of two strings */
+    VITRO_LOCALE_LOWER_CASE, /* toLocaleLowerCase */
+    VITRO_LOCALE_UPPER_CASE, /* toLocaleUpperCase */
+    VITRO_LOCALE_NUMBER,     /* toLocaleString, of a number or a BigInt */
+    VITRO_LOCALE_DATE_TIME,  /* toLocaleString, of a valid time value */
+    VITRO_LOCALE_DATE,       /* toLocaleDateString, likewise */
+    VITRO_LOCALE_TIME,       /* toLocaleTimeString, likewise */
+} VitroLocaleMethod;
+
+/* Has those methods of the realm return function(method, locales, options, value, other), where
+ * `value` is the receiver as a primitive and `other` the string to compare it with. Until then they
+ * know only American English, and throw a RangeError for another locale or for any options. */
+VITRO_API bool vitro_serve_locales(VitroVm *vm, VitroValue function);
 
 /* ---- Promises and jobs ---- */
 

@@ -122,13 +122,32 @@ VitroValue vitro_global(VitroVm *vm)
     return cell_to_api(vm_realm(vm_from_api(vm))->global);
 }
 
-VitroValue vitro_realm(VitroVm *api_vm)
+static VitroValue realm_to_api(Vm *vm, Realm *realm)
 {
-    ENTER(api_vm);
-    Realm *realm = API_NEED(realm_new(vm));
     HostObject *handle = host_object_new(vm, &realm_handle_class, NULL, NULL);
     HEAP_SET(vm, handle, realm, realm);
     return cell_to_api(handle);
+}
+
+VitroValue vitro_realm(VitroVm *api_vm)
+{
+    ENTER(api_vm);
+    return realm_to_api(vm, API_NEED(realm_new(vm)));
+}
+
+VitroValue vitro_function_realm(VitroVm *api_vm, VitroValue function)
+{
+    ENTER(api_vm);
+    API_NEED(require_callable(vm, value_from_api(function)));
+    return realm_to_api(vm, API_NEED(function_realm(vm, AS(Function, value_from_api(function)))));
+}
+
+bool vitro_serve_locales(VitroVm *api_vm, VitroValue function)
+{
+    ENTER_OR(api_vm, false);
+    NEED_OR(require_callable(vm, value_from_api(function)), false);
+    HEAP_SET(vm, vm_realm(vm), locale_server, value_from_api(function));
+    return true;
 }
 
 VitroValue vitro_in_realm(VitroVm *api_vm, VitroValue realm, VitroTask *task, void *data)

@@ -95,6 +95,11 @@ static Value function_for(Vm *vm, Native *native, Value captured)
     return VALUE(function);
 }
 
+bool vitro_is_previewing(VitroVm *vm)
+{
+    return vm_from_api(vm)->checks_side_effects;
+}
+
 VitroValue vitro_closure(VitroVm *api_vm, const VitroMethod *method, void *data,
                          VitroValue captured)
 {

@@ -148,6 +148,14 @@ const uint16_t *vitro_to_utf16(VitroVm *api_vm, VitroValue value, size_t *length
     return units;
 }
 
+bool vitro_chars(VitroVm *api_vm, VitroValue value, VitroChars *out)
+{
+    ENTER_OR(api_vm, false);
+    Chars chars = string_chars(vm, NEED_OR(to_string(vm, value_from_api(value)), false));
+    *out = (VitroChars){ chars.data, chars.length, chars.wide };
+    return true;
+}
+
 bool vitro_equals(VitroVm *vm, VitroValue a, VitroValue b)
 {
     return strict_equals(vm_from_api(vm), value_from_api(a), value_from_api(b));

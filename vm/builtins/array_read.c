@@ -98,14 +98,16 @@ static Value array_search(Vm *vm, const Args *args)
     return search_result(vm, search, -1);
 }
 
-static bool append_element(StringBuilder *text, Value value, bool is_locale)
+/* `locale_args` are those of toLocaleString, or NULL for join. */
+static bool append_element(StringBuilder *text, Value value, const Args *locale_args)
 {
     Vm *vm = text->vm;
     if (value_is_nullish(value))
         return true;
-    if (is_locale)
-        value = TRY_OR(
-            CALL(vm, TRY_OR(value_get(vm, value, KEY(vm, toLocaleString)), false), value), false);
+    if (locale_args) {
+        Value method = TRY_OR(value_get(vm, value, KEY(vm, toLocaleString)), false);
+        value = TRY_OR(CALL(vm, method, value, arg(locale_args, 0), arg(locale_args, 1)), false);
+    }
     if (value_is_string(value))
         return string_builder_append(text, AS(String, value));
     if (!value_is_number(value))
@@ -116,7 +118,7 @@ static bool append_element(StringBuilder *text, Value value, bool is_locale)
     return string_builder_append_chars(text, chars_latin1(digits, length));
 }
 
-static String *join_elements(Vm *vm, ArrayLike self, Chars separator, bool is_locale)
+static String *join_elements(Vm *vm, ArrayLike self, Chars separator, const Args *locale_args)
 {
     StringBuilder text;
     string_builder_init(&text, vm);
@@ -129,7 +131,7 @@ static String *join_elements(Vm *vm, ArrayLike self, Chars separator, bool is_lo
                         : string_builder_append_chars(&text, separator),
                     NULL);
         Value value = TRY_OR(element_get(vm, self.object, i), NULL);
-        NEED_OR(append_element(&text, value, is_locale), NULL);
+        NEED_OR(append_element(&text, value, locale_args), NULL);
         if (value == VALUE_UNDEFINED && !separator.length)
             i += gap_above(vm, self.object, i, self.length);
     }
@@ -148,7 +150,7 @@ Value array_like_join(Vm *vm, const Args *args, ArrayLike self)
         return KEY(vm, empty);
     NEED(vm_check_recursion(vm));
     cell->flags |= mark;
-    String *result = join_elements(vm, self, string_chars(vm, separator), is_locale);
+    String *result = join_elements(vm, self, string_chars(vm, separator), is_locale ? args : NULL);
     cell->flags &= (uint16_t)~mark;
     return value_or_exception(result);
 }

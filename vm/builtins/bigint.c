@@ -2,6 +2,7 @@
 #include "vm/core/objects/bigint.h"
 
 #include "vm/base/number_format.h"
+#include "vm/builtins/locale.h"
 #include "vm/builtins/numeric.h"
 
 static Value bigint_constructor(Vm *vm, const Args *args)
@@ -37,7 +38,11 @@ static Value bigint_to_radix_string(Vm *vm, const Args *args)
 
 static Value bigint_to_locale_string(Vm *vm, const Args *args)
 {
-    String *plain = NEED(to_string(vm, TRY(bigint_value_of(vm, args))));
+    Value bigint = TRY(bigint_value_of(vm, args));
+    Value served = locale_serve(vm, args, VITRO_LOCALE_NUMBER, bigint, VALUE_UNDEFINED);
+    if (served)
+        return served;
+    String *plain = NEED(to_string(vm, bigint));
     Bytes *grouped = NEED(bytes_try_new(vm, plain->length + plain->length / 3));
     size_t length = group_thousands(plain->chars, plain->length, (char *)grouped->data);
     return value_or_exception(string_from_latin1(vm, grouped->data, length));

@@ -1,5 +1,6 @@
 /* The Date constructor and prototype. */
 #include "vm/core/objects/date.h"
+#include "vm/builtins/locale.h"
 
 #include "vm/core/runtime/builtin.h"
 #include "vm/date/calendar.h"
@@ -160,6 +161,20 @@ static Value date_to_text(Vm *vm, const Args *args)
     return format_time(vm, time, args_variant(args));
 }
 
+/* The variant is a VitroLocaleMethod. */
+static Value date_to_locale_text(Vm *vm, const Args *args)
+{
+    static const DateFormat formats[] = { [VITRO_LOCALE_DATE_TIME] = DATE_FORMAT_LOCALE_FULL,
+                                          [VITRO_LOCALE_DATE] = DATE_FORMAT_LOCALE_DATE,
+                                          [VITRO_LOCALE_TIME] = DATE_FORMAT_LOCALE_TIME };
+    double time = NEED(receiver_date(vm, args))->time;
+    VitroLocaleMethod method = args_variant(args);
+    Value served =
+        isnan(time) ? VALUE_HOLE
+                    : locale_serve(vm, args, method, value_from_double(vm, time), VALUE_UNDEFINED);
+    return served ? served : format_time(vm, time, formats[method]);
+}
+
 static Value date_to_json(Vm *vm, const Args *args)
 {
     Object *object = NEED(to_object(vm, args->receiver));
@@ -203,9 +218,9 @@ static const Builtin methods[] = {
     TO_TEXT("toTimeString", TIME),
     TO_TEXT("toISOString", ISO),
     TO_TEXT("toUTCString", UTC),
-    TO_TEXT("toLocaleString", LOCALE_FULL),
-    TO_TEXT("toLocaleDateString", LOCALE_DATE),
-    TO_TEXT("toLocaleTimeString", LOCALE_TIME),
+    METHOD("toLocaleString", date_to_locale_text, 0, NONE, .variant = VITRO_LOCALE_DATE_TIME),
+    METHOD("toLocaleDateString", date_to_locale_text, 0, NONE, .variant = VITRO_LOCALE_DATE),
+    METHOD("toLocaleTimeString", date_to_locale_text, 0, NONE, .variant = VITRO_LOCALE_TIME),
     ACCESSORS("FullYear", DATE_YEAR, 3),
     ACCESSORS("Month", DATE_MONTH, 2),
     ACCESSORS("Date", DATE_DAY, 1),

@@ -3,6 +3,7 @@
 
 #include "vm/base/number_format.h"
 #include "vm/base/number_parse.h"
+#include "vm/builtins/locale.h"
 #include "vm/builtins/numeric.h"
 #include "vm/core/objects/bigint.h"
 
@@ -100,8 +101,12 @@ static Value number_to_radix_string(Vm *vm, const Args *args)
 
 static Value number_to_locale_string(Vm *vm, const Args *args)
 {
+    Value number = TRY(number_value_of(vm, args));
+    Value served = locale_serve(vm, args, VITRO_LOCALE_NUMBER, number, VALUE_UNDEFINED);
+    if (served)
+        return served;
     char text[NUMBER_LONG_TEXT_SIZE];
-    number_format_grouped(value_number(TRY(number_value_of(vm, args))), text);
+    number_format_grouped(value_number(number), text);
     return value_or_exception(string_from_text(vm, text));
 }
 

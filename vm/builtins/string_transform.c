@@ -1,5 +1,6 @@
 /* string_transform.c: the String methods that need Unicode: case, normalization and collation. */
 #include "vm/base/utf8.h"
+#include "vm/builtins/locale.h"
 #include "vm/builtins/string.h"
 #include "vm/unicode/unicode.h"
 
@@ -57,12 +58,10 @@ static Value change_latin1_case(Vm *vm, String *string, uint8_t a)
     return VALUE(result);
 }
 
-/* The variant is the first of the ASCII letters that change. */
-static Value change_case(Vm *vm, const Args *args)
+/* `a` is the first of the ASCII letters that change. */
+static Value with_changed_case(Vm *vm, String *string, uint8_t a)
 {
-    String *string = NEED(this_string(vm, args));
     Chars chars = string_chars(vm, string);
-    uint8_t a = (uint8_t)args_variant(args);
     if (changes_within_latin1(chars, a))
         return change_latin1_case(vm, string, a);
     StringBuilder out;
@@ -80,6 +79,20 @@ static Value change_case(Vm *vm, const Args *args)
         NEED(append_code_points(&out, points, count));
     }
     return value_or_exception(string_builder_finish(&out));
+}
+
+static Value change_case(Vm *vm, const Args *args)
+{
+    return with_changed_case(vm, NEED(this_string(vm, args)), (uint8_t)args_variant(args));
+}
+
+static Value change_locale_case(Vm *vm, const Args *args)
+{
+    String *string = NEED(this_string(vm, args));
+    uint8_t a = (uint8_t)args_variant(args);
+    VitroLocaleMethod method = a == 'A' ? VITRO_LOCALE_LOWER_CASE : VITRO_LOCALE_UPPER_CASE;
+    Value served = locale_serve(vm, args, method, VALUE(string), VALUE_UNDEFINED);
+    return served ? served : with_changed_case(vm, string, a);
 }
 
 static bool append_normalized(StringBuilder *out, Chars chars, NormalForm form)
@@ -135,6 +148,9 @@ static Value locale_compare(Vm *vm, const Args *args)
 {
     String *left = NEED(this_string(vm, args));
     String *right = NEED(string_argument(vm, arg(args, 0)));
+    Value served = locale_serve(vm, args, VITRO_LOCALE_COMPARE, VALUE(left), VALUE(right));
+    if (served)
+        return served;
     left = NEED(normalized(vm, left, NORMAL_NFD));
     right = NEED(normalized(vm, right, NORMAL_NFD));
     return value_from_smi(unicode_collate(string_chars(vm, left), string_chars(vm, right)));
@@ -174,8 +190,8 @@ const Builtin string_transform_methods[] = {
     METHOD("isWellFormed", is_well_formed, 0, NONE),
     METHOD("localeCompare", locale_compare, 1, NONE),
     METHOD("normalize", normalize, 0, NONE),
-    METHOD("toLocaleLowerCase", change_case, 0, NONE, .variant = 'A'),
-    METHOD("toLocaleUpperCase", change_case, 0, NONE, .variant = 'a'),
+    METHOD("toLocaleLowerCase", change_locale_case, 0, NONE, .variant = 'A'),
+    METHOD("toLocaleUpperCase", change_locale_case, 0, NONE, .variant = 'a'),
     METHOD("toLowerCase", change_case, 0, NONE, .variant = 'A'),
     METHOD("toUpperCase", change_case, 0, NONE, .variant = 'a'),
     METHOD("toWellFormed", to_well_formed, 0, NONE),

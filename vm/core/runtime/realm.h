@@ -11,6 +11,7 @@ struct Realm {
      * Bindings. Add to it with realm_declare_lexical. */
     HEAP_REF(Object) lexicals;
     HEAP_REF(FunctionInfo) native_info; /* FUNCTION_NATIVE */
+    HeapValue locale_server;            /* as given to vitro_serve_locales, or a hole */
     /* Made on first use by the code that allocates such objects. */
     HEAP_REF(Shape) object_shape;
     HEAP_REF(Shape) array_shape;
