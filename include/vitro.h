@@ -217,6 +217,9 @@ enum { VITRO_WRITABLE = 1, VITRO_ENUMERABLE = 2, VITRO_CONFIGURABLE = 4 };
 VITRO_API bool vitro_define(VitroVm *vm, VitroValue object, const char *name, VitroValue value,
                             unsigned attributes);
 
+/* Adds an element after an array's last, and runs no setter. */
+VITRO_API bool vitro_append(VitroVm *vm, VitroValue array, VitroValue value);
+
 /* Object.keys(object), [...iterable] and object.length. */
 VITRO_API VitroValue vitro_keys(VitroVm *vm, VitroValue object);
 VITRO_API VitroValue vitro_spread(VitroVm *vm, VitroValue iterable);

@@ -51,6 +51,10 @@ static void properties_and_calls(void **state)
     vitro_call(vm, vitro_get(vm, array, "push"), array, 2, (VitroValue[]){ two, NULL });
     assert_shows(vm, array, "[ <2 empty items>, 2, undefined ]");
     assert_int_equal(vitro_length(vm, array), 4);
+    vitro_eval(vm, "Object.defineProperty(Array.prototype, 4, { set() {} })", NULL);
+    assert_true(vitro_append(vm, array, two));
+    assert_shows(vm, array, "[ <2 empty items>, 2, undefined, 2 ]");
+    assert_throws(vm, vitro_append(vm, object, two), "is not an array");
 }
 
 static void a_failure_stops_the_calls_that_follow(void **state)

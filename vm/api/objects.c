@@ -108,6 +108,14 @@ bool vitro_define(VitroVm *api_vm, VitroValue object, const char *name, VitroVal
     return object_define_own(vm, target, key_from_text(vm, name), &wanted, true) > 0;
 }
 
+bool vitro_append(VitroVm *api_vm, VitroValue array, VitroValue value)
+{
+    ENTER_OR(api_vm, false);
+    Array *target = NEED_OR(api_cell_of_kind(vm, array, KIND_ARRAY, "an array"), false);
+    Key end = key_from_index(vm, target->length);
+    return object_create_data(vm, &target->object, end, value_from_api(value));
+}
+
 VitroValue vitro_keys(VitroVm *api_vm, VitroValue object)
 {
     ENTER(api_vm);
