@@ -157,7 +157,8 @@ VITRO_API int64_t vitro_to_int64(VitroVm *vm, VitroValue value);
 VITRO_API const char *vitro_to_text(VitroVm *vm, VitroValue value, size_t *size);
 VITRO_API const uint16_t *vitro_to_utf16(VitroVm *vm, VitroValue value, size_t *length);
 
-/* A string's own code units, with no copy and no terminator. They live as text does. */
+/* A string's own code units, with no copy and no terminator. They last while a local variable
+ * points at them: to hold the string is not enough. */
 typedef struct VitroChars {
     const void *units; /* uint16_t if `is_wide`, and otherwise Latin-1 bytes */
     size_t length;
@@ -443,6 +444,9 @@ VITRO_API VitroValue vitro_import(VitroVm *vm, const char *specifier, const char
 typedef VitroValue VitroTask(VitroVm *vm, void *data);
 VITRO_API VitroValue vitro_realm(VitroVm *vm);
 VITRO_API VitroValue vitro_in_realm(VitroVm *vm, VitroValue realm, VitroTask *task, void *data);
+
+/* An object of the realm that no script can reach, where a host keeps what belongs to it. */
+VITRO_API VitroValue vitro_realm_store(VitroVm *vm);
 
 /* The realm that a function was made in, seen through proxies and bound functions. */
 VITRO_API VitroValue vitro_function_realm(VitroVm *vm, VitroValue function);

@@ -58,6 +58,19 @@ static void a_function_leads_to_its_realm(void **state)
     assert_throws(vm, vitro_function_realm(vm, vitro_object(vm)), "not a function");
 }
 
+static VitroValue get_store(VitroVm *vm, void *data)
+{
+    return vitro_realm_store(vm);
+}
+
+static void each_realm_has_a_store(void **state)
+{
+    VitroVm *vm = *state;
+    vitro_set(vm, vitro_realm_store(vm), "kept", vitro_string(vm, "here"));
+    assert_shows(vm, vitro_get(vm, vitro_realm_store(vm), "kept"), "'here'");
+    assert_shows(vm, vitro_keys(vm, vitro_in_realm(vm, vitro_realm(vm), get_store, NULL)), "[]");
+}
+
 static void units_are_read_in_place(void **state)
 {
     VitroVm *vm = *state;
@@ -78,6 +91,7 @@ int main(void)
         VM_TEST(the_bare_engine_refuses_the_rest),
         VM_TEST(a_host_serves_one_realm),
         VM_TEST(a_function_leads_to_its_realm),
+        VM_TEST(each_realm_has_a_store),
         VM_TEST(units_are_read_in_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -135,6 +135,15 @@ VitroValue vitro_realm(VitroVm *api_vm)
     return realm_to_api(vm, API_NEED(realm_new(vm)));
 }
 
+VitroValue vitro_realm_store(VitroVm *api_vm)
+{
+    USE_VM(api_vm);
+    Realm *realm = vm_realm(vm);
+    if (!realm->host_store)
+        HEAP_SET(vm, realm, host_store, object_new_with_prototype(vm, NULL));
+    return cell_to_api(realm->host_store);
+}
+
 VitroValue vitro_function_realm(VitroVm *api_vm, VitroValue function)
 {
     ENTER(api_vm);

@@ -11,6 +11,7 @@ struct Realm {
      * Bindings. Add to it with realm_declare_lexical. */
     HEAP_REF(Object) lexicals;
     HEAP_REF(FunctionInfo) native_info; /* FUNCTION_NATIVE */
+    HEAP_REF(Object) host_store;        /* NULL until vitro_realm_store makes it */
     HeapValue locale_server;            /* as given to vitro_serve_locales, or a hole */
     /* Made on first use by the code that allocates such objects. */
     HEAP_REF(Shape) object_shape;
