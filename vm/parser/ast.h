@@ -111,6 +111,16 @@ typedef enum DeclarationKind {
     DECLARE_CATCH_PATTERN,
 } DeclarationKind;
 
+static inline bool declaration_is_using(DeclarationKind kind)
+{
+    return kind == DECLARE_USING || kind == DECLARE_AWAIT_USING;
+}
+
+static inline bool declaration_is_constant(DeclarationKind kind)
+{
+    return kind == DECLARE_CONST || declaration_is_using(kind);
+}
+
 typedef struct Loop {
     Node *init; /* a statement; in for-in and for-of, a declaration or a target */
     Node *test; /* in for-in and for-of, what is iterated */
@@ -247,7 +257,9 @@ typedef struct ModuleSyntax {
 
 static inline bool node_is_literal(const Node *node)
 {
-    return node->kind >= NODE_NUMBER && node->kind <= NODE_FALSE;
+    NodeKind kind = node->kind;
+    return kind == NODE_NUMBER || kind == NODE_STRING || kind == NODE_NAME || kind == NODE_BIGINT ||
+           kind == NODE_NULL || kind == NODE_TRUE || kind == NODE_FALSE;
 }
 
 static inline bool node_is_pattern(const Node *node)
@@ -257,7 +269,8 @@ static inline bool node_is_pattern(const Node *node)
 
 static inline bool node_is_property_access(const Node *node)
 {
-    return node->kind >= NODE_MEMBER && node->kind <= NODE_PRIVATE_MEMBER;
+    return node->kind == NODE_MEMBER || node->kind == NODE_INDEX ||
+           node->kind == NODE_PRIVATE_MEMBER;
 }
 
 static inline bool member_is_private(const Node *member)

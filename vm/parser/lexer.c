@@ -100,7 +100,7 @@ static ALWAYS_INLINE TokenKind assignable(Token *token, Chars source, uint32_t l
                                           TokenKind kind)
 {
     if (unit_at(source, token->start + length) == '=')
-        return sized(token, length + 1, kind - ASSIGNMENT_FORM_DISTANCE);
+        return sized(token, length + 1, token_info[kind].counterpart);
     return sized(token, length, kind);
 }
 

@@ -4,23 +4,18 @@
 
 enum { INITIAL_BUCKETS = 64 };
 
+/* A byte made of a word's first and last character and its length. Searching these with memchr
+ * passes over nearly every other name in a few instructions, with no table to build. */
+#define WORD_SIGNATURE(first, last, length) ((uint8_t)((first)*37 + (last)*5 + (length)*16))
+
 // clang-format off
-const TokenInfo token_info[TOKEN_KIND_COUNT] = {
-#define X(name, text, precedence) [TOKEN_##name] = { text, sizeof(text) - 1, precedence },
-#define ASSIGNMENT_FORM(name, text, ...) X(ASSIGN_##name, text "=", 0)
-    X(ASSIGN, "=", 0)
-    ASSIGNABLE_OPERATORS(ASSIGNMENT_FORM)
-    ASSIGNABLE_OPERATORS(X)
-    PUNCTUATORS(X)
+static const uint8_t word_signatures[] = {
+#define X(name, text, ...) WORD_SIGNATURE(text[0], text[sizeof(text) - 2], sizeof(text) - 1),
     WORDS(X)
-#undef ASSIGNMENT_FORM
 #undef X
 };
-
-/* The first and last character and the length: enough to pass over nearly every other word. */
-#define WORD_SIGNATURE(first, last, length) ((uint32_t)(first) << 16 ^ (last) << 8 ^ (length))
-static const uint32_t word_signatures[] = {
-#define X(name, text, ...) WORD_SIGNATURE(text[0], text[sizeof(text) - 2], sizeof(text) - 1),
+static const uint8_t word_kinds[] = {
+#define X(name, ...) TOKEN_##name,
     WORDS(X)
 #undef X
 };
@@ -60,11 +55,13 @@ static TokenKind classify(Chars chars)
 {
     if (chars.length < 2 || chars.length >= sizeof token_info[0].text)
         return TOKEN_IDENTIFIER;
-    uint32_t signature =
+    uint8_t signature =
         WORD_SIGNATURE(chars_at(chars, 0), chars_at(chars, chars.length - 1), chars.length);
-    for (uint32_t i = 0; i < COUNT_OF(word_signatures); i++) {
-        if (word_signatures[i] == signature && same_text(chars, word_text(FIRST_WORD + i)))
-            return FIRST_WORD + i;
+    const uint8_t *end = word_signatures + COUNT_OF(word_signatures);
+    for (const uint8_t *at = word_signatures; (at = memchr(at, signature, end - at)); at++) {
+        TokenKind word = word_kinds[at - word_signatures];
+        if (same_text(chars, word_text(word)))
+            return word;
     }
     return TOKEN_IDENTIFIER;
 }

@@ -207,7 +207,7 @@ static Node *parse_member_expression(Parser *p, bool allows_call)
 static Node *parse_links(Parser *p, Node *node, uint32_t start)
 {
     bool in_chain = false;
-    while (token_in_range(current(p), TOKEN_DOT, TOKEN_TEMPLATE)) {
+    while (token_has(current(p), TRAIT_LINK)) {
         uint32_t position = here(p);
         bool is_optional = consume(p, TOKEN_QUESTION_DOT);
         in_chain |= is_optional;

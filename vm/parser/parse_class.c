@@ -30,7 +30,7 @@ static void declare_private_name(Parser *p, Node *member)
         variable->kind = VARIABLE_PRIVATE_ACCESSORS;
     } else {
         variable = parser_declare(p, key->name, kind, key->start);
-        if (kind >= VARIABLE_PRIVATE_GETTER)
+        if (member->op == MEMBER_GETTER || member->op == MEMBER_SETTER) /* the setter's slot */
             scope_add_hidden(&p->arena, p->scopes.current, NULL);
     }
     variable->is_static = is_static;
@@ -177,7 +177,8 @@ static void declare_brands(Parser *p, const ClassNode *class)
 {
     bool needs_brand[2] = { false };
     for (const Variable *name = class->body_scope->variables; name; name = name->next)
-        needs_brand[name->is_static] |= name->kind >= VARIABLE_PRIVATE_METHOD;
+        needs_brand[name->is_static] |=
+            name->kind != VARIABLE_PRIVATE_FIELD && name->kind != VARIABLE_HIDDEN;
     if (needs_brand[false])
         add_class_variable(p, class, TOKEN_BRAND);
     if (needs_brand[true])

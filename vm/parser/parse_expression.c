@@ -168,7 +168,7 @@ static Node *parse_unary(Parser *p)
 
 static inline int current_precedence(const Parser *p, InRule in)
 {
-    return in == IN_FORBIDDEN && at(p, TOKEN_IN) ? 0 : token_info[current(p)].precedence;
+    return in == IN_FORBIDDEN && at(p, TOKEN_IN) ? 0 : token_precedence[current(p)];
 }
 
 /* `??` does not mix with `&&` or `||` without parentheses. */
@@ -188,7 +188,7 @@ static Node *parse_binary_operator(Parser *p, Node *left, uint32_t start, InRule
     /* `**` groups to the right, so only it recurses without limit. */
     if (op == TOKEN_EXP && out_of_stack(p))
         return left;
-    Node *right = parse_binary(p, token_info[op].precedence + (op != TOKEN_EXP), in);
+    Node *right = parse_binary(p, token_precedence[op] + (op != TOKEN_EXP), in);
     Node *node = finish(p, node_new(p, token_is_logical(op) ? NODE_LOGICAL : NODE_BINARY, start));
     if (left->kind == NODE_NUMBER && right->kind == NODE_NUMBER &&
         fold(op, left->number, right->number, &node->number)) {
@@ -207,7 +207,7 @@ static Node *parse_binary_operator(Parser *p, Node *left, uint32_t start, InRule
 
 static Node *parse_private_in(Parser *p, int lowest, InRule in)
 {
-    if (peek(p).kind != TOKEN_IN || in == IN_FORBIDDEN || lowest > token_info[TOKEN_IN].precedence)
+    if (peek(p).kind != TOKEN_IN || in == IN_FORBIDDEN || lowest > token_precedence[TOKEN_IN])
         return fail_unexpected(p);
     uint32_t start = here(p);
     Node *node = parse_binary_operator(p, parse_private_reference(p), start, in);
@@ -299,7 +299,7 @@ static Node *parse_assignment_rest(Parser *p, Node *target, uint32_t start, InRu
     if (op == TOKEN_ASSIGN)
         make_target(p, target, invalid);
     else
-        make_simple_target(p, target, !token_is_logical(op + ASSIGNMENT_FORM_DISTANCE), invalid);
+        make_simple_target(p, target, !token_is_logical(token_info[op].counterpart), invalid);
     if (node_is_pattern(target))
         p->cover_error.message = NULL;
     uint32_t position = here(p);
@@ -326,7 +326,7 @@ static ALWAYS_INLINE Node *parse_with_fresh_cover(Parser *p, InRule in)
     Node *node = parse_binary(p, 1, in);
     if (at(p, TOKEN_QUESTION))
         return parse_conditional_rest(p, node, start, in);
-    if (token_is_assignment(current(p)))
+    if (token_has(current(p), TRAIT_ASSIGNS))
         return parse_assignment_rest(p, node, start, in);
     if (UNLIKELY(at(p, TOKEN_ARROW))) {
         if (!is_arrow_head(node, first))

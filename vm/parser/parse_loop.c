@@ -18,7 +18,7 @@ static void check_loop_variable(Parser *p, const Node *declaration)
     if (declaration->count != 1)
         fail_at(p, first->start, "Invalid left-hand side in %s loop: Must have a single binding.",
                 loop);
-    else if (is_in && declaration->op >= DECLARE_USING)
+    else if (is_in && declaration_is_using(declaration->op))
         fail_at(p, declaration->start, "Using declarations are not allowed in a for-in loop");
     else if (first->kind == NODE_ASSIGN &&
              (!is_in || p->grammar.is_strict || declaration->op != DECLARE_VAR ||

@@ -203,7 +203,7 @@ static void export_targets(Parser *p, const Node *node)
 static Node *parse_exported_declaration(Parser *p)
 {
     DeclarationKind kind;
-    if (!(at_declaration(p, &kind) && kind <= DECLARE_CONST) && !at(p, TOKEN_FUNCTION) &&
+    if (!(at_declaration(p, &kind) && !declaration_is_using(kind)) && !at(p, TOKEN_FUNCTION) &&
         !at(p, TOKEN_CLASS) && !(at(p, TOKEN_ASYNC) && at_async_function(p)))
         return fail_unexpected(p);
     Node *node = parse_item(p);

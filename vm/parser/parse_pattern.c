@@ -29,7 +29,7 @@ Node *bind_name(Parser *p, Name *name, uint32_t start, DeclarationKind kind)
         [DECLARE_CATCH_PATTERN] = VARIABLE_LET,
     };
     check_binding_name(p, name, start);
-    if (name->word == TOKEN_LET && kind >= DECLARE_LET && kind <= DECLARE_AWAIT_USING)
+    if (name->word == TOKEN_LET && (kind == DECLARE_LET || declaration_is_constant(kind)))
         return fail_at(p, start, "let is disallowed as a lexically bound name");
     Variable *variable = parser_declare(p, name, variable_kinds[kind], start);
     /* A `var` is initialized by assignment, which `with` or a catch parameter can intercept. */

@@ -98,7 +98,7 @@ Node *parse_property_key(Parser *p, Node *property, KeyContext context)
         key->name = name;
         return key;
     }
-    if (token_in_range(current(p), TOKEN_NUMBER, TOKEN_STRING))
+    if (token_has(current(p), TRAIT_LITERAL))
         return parse_literal(p);
     expect(p, TOKEN_LBRACKET);
     property->flags |= NODE_IS_COMPUTED;
@@ -120,8 +120,7 @@ TokenKind key_word(Parser *p, const Node *property)
 
 static bool starts_key(TokenKind kind)
 {
-    return token_is_word(kind) || token_in_range(kind, TOKEN_NUMBER, TOKEN_PRIVATE_NAME) ||
-           kind == TOKEN_LBRACKET;
+    return token_has(kind, TRAIT_STARTS_KEY);
 }
 
 /* Reads the modifiers and the key. `*method` is set, with its parameters next, if this is one. */

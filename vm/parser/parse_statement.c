@@ -52,7 +52,7 @@ static Node *parse_declarator(Parser *p, DeclarationKind kind, InRule in)
     Variable *earlier = p->scopes.current->last_variable;
     Node *node = parse_binding_target(p, kind);
     bool is_pattern = node_is_pattern(node);
-    if (is_pattern && kind >= DECLARE_USING)
+    if (is_pattern && declaration_is_using(kind))
         return fail_at(p, node->start, "Using declarations may not have binding patterns");
     bool is_loop_variable = in == IN_FORBIDDEN && (at(p, TOKEN_IN) || at(p, TOKEN_OF));
     if (is_loop_variable || at(p, TOKEN_ASSIGN))
@@ -60,7 +60,7 @@ static Node *parse_declarator(Parser *p, DeclarationKind kind, InRule in)
     if (consume(p, TOKEN_ASSIGN)) {
         uint32_t position = here(p);
         node = assignment_new(p, node, parse_assignment(p, in), position);
-    } else if (!is_loop_variable && (is_pattern || kind >= DECLARE_CONST)) {
+    } else if (!is_loop_variable && (is_pattern || declaration_is_constant(kind))) {
         return fail_at(p, node->start, "Missing initializer in %s declaration",
                        is_pattern              ? "destructuring"
                        : kind == DECLARE_CONST ? "const"
@@ -75,7 +75,7 @@ Node *parse_declaration(Parser *p, DeclarationKind kind, InRule in)
 {
     Node *node = node_new(p, NODE_DECLARATION, here(p));
     node->op = kind;
-    if (kind >= DECLARE_USING)
+    if (declaration_is_using(kind))
         begin_using(p, kind);
     advance(p);
     NodeList list = { 0 };

@@ -70,7 +70,7 @@ static const char *describe_unexpected(const Parser *p)
     case TOKEN_ENUM:
         return "Unexpected reserved word";
     default:
-        return p->grammar.is_strict && token_is_strict_reserved(current(p))
+        return p->grammar.is_strict && token_has(current(p), TRAIT_STRICT_RESERVED)
                    ? "Unexpected strict mode reserved word"
                    : NULL;
     }
@@ -169,7 +169,7 @@ void expect_semicolon(Parser *p)
 
 void check_identifier(Parser *p, const Name *name, uint32_t position)
 {
-    if (LIKELY(name->word < TOKEN_AWAIT))
+    if (LIKELY(!token_has(name->word, TRAIT_RESTRICTED)))
         return;
     if (name->word == TOKEN_AWAIT) {
         if (p->grammar.await_is_keyword)

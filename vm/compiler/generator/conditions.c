@@ -53,19 +53,18 @@ static bool branch_on_typeof(Generator *g, const Node *query, const Node *answer
 
 static void branch_on_comparison(Generator *g, const Node *node, bool sense, JumpLabel *label)
 {
-    static const uint8_t relations[] = { OP_BranchLess, OP_BranchGreater, OP_BranchLessEqual,
-                                         OP_BranchGreaterEqual };
     TokenKind op = node->op;
     if (op == TOKEN_NE || op == TOKEN_STRICT_NE)
         sense = !sense;
-    if (op < TOKEN_LT && (branch_on_typeof(g, node->left, node->right, sense, label) ||
-                          branch_on_typeof(g, node->right, node->left, sense, label)))
+    if (token_has(op, TRAIT_EQUALITY) &&
+        (branch_on_typeof(g, node->left, node->right, sense, label) ||
+         branch_on_typeof(g, node->right, node->left, sense, label)))
         return;
     Operand left = gen_kept(g, node->left, node->end), right = gen_value(g, node->right);
     locate(g, node->position);
-    if (op >= TOKEN_LT)
-        emit_to(&g->out, label, relations[op - TOKEN_LT], OPERANDS(left, right, sense));
-    else if (op >= TOKEN_STRICT_EQ)
+    if (token_has(op, TRAIT_RELATION))
+        emit_to(&g->out, label, binary_opcode(op), OPERANDS(left, right, sense));
+    else if (op == TOKEN_STRICT_EQ || op == TOKEN_STRICT_NE)
         branch_if_equal(g, left, right, sense, label);
     else
         branch_if_loosely_equal(g, left, right, sense, label);

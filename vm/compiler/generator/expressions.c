@@ -26,16 +26,28 @@ Operand keep_until(Generator *g, Operand value, uint32_t end)
                : value;
 }
 
+/* For a relation, the branch that tests it. */
 Opcode binary_opcode(TokenKind op)
 {
     static const uint8_t opcodes[TOKEN_KIND_COUNT] = {
-        [TOKEN_BIT_OR] = OP_BitOr,   [TOKEN_BIT_XOR] = OP_BitXor,
-        [TOKEN_BIT_AND] = OP_BitAnd, [TOKEN_SHL] = OP_ShiftLeft,
-        [TOKEN_SAR] = OP_ShiftRight, [TOKEN_SHR] = OP_ShiftRightUnsigned,
-        [TOKEN_ADD] = OP_Add,        [TOKEN_SUB] = OP_Subtract,
-        [TOKEN_MUL] = OP_Multiply,   [TOKEN_DIV] = OP_Divide,
-        [TOKEN_MOD] = OP_Remainder,  [TOKEN_EXP] = OP_Power,
-        [TOKEN_IN] = OP_In,          [TOKEN_INSTANCEOF] = OP_InstanceOf,
+        [TOKEN_BIT_OR] = OP_BitOr,
+        [TOKEN_BIT_XOR] = OP_BitXor,
+        [TOKEN_BIT_AND] = OP_BitAnd,
+        [TOKEN_SHL] = OP_ShiftLeft,
+        [TOKEN_SAR] = OP_ShiftRight,
+        [TOKEN_SHR] = OP_ShiftRightUnsigned,
+        [TOKEN_ADD] = OP_Add,
+        [TOKEN_SUB] = OP_Subtract,
+        [TOKEN_MUL] = OP_Multiply,
+        [TOKEN_DIV] = OP_Divide,
+        [TOKEN_MOD] = OP_Remainder,
+        [TOKEN_EXP] = OP_Power,
+        [TOKEN_IN] = OP_In,
+        [TOKEN_INSTANCEOF] = OP_InstanceOf,
+        [TOKEN_LT] = OP_BranchLess,
+        [TOKEN_GT] = OP_BranchGreater,
+        [TOKEN_LE] = OP_BranchLessEqual,
+        [TOKEN_GE] = OP_BranchGreaterEqual,
     };
     return opcodes[op];
 }

@@ -221,7 +221,7 @@ static Operand gen_compound_assignment(Generator *g, const Node *node, TokenKind
 Operand gen_assignment(Generator *g, const Node *node, Operand hint)
 {
     if (node->op != TOKEN_ASSIGN) {
-        TokenKind op = node->op + ASSIGNMENT_FORM_DISTANCE;
+        TokenKind op = token_info[node->op].counterpart;
         return token_is_logical(op) ? gen_logical_assignment(g, node, op)
                                     : gen_compound_assignment(g, node, op);
     }

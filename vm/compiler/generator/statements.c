@@ -13,7 +13,7 @@ void reset_completion(Generator *g)
 void gen_declared(Generator *g, DeclarationKind kind, const Node *target, Operand value,
                   const Node *source)
 {
-    if (kind == DECLARE_USING || kind == DECLARE_AWAIT_USING)
+    if (declaration_is_using(kind))
         add_resource(g, value, kind == DECLARE_AWAIT_USING);
     gen_binding(g, target, value, source, kind != DECLARE_VAR);
 }
@@ -22,7 +22,7 @@ static void gen_lexical_initializer(Generator *g, DeclarationKind kind, const No
 {
     const Variable *variable = declarator->target->variable;
     Operand hint = ANYWHERE;
-    if (kind <= DECLARE_CONST && variable->location == LOCATION_REGISTER &&
+    if (!declaration_is_using(kind) && variable->location == LOCATION_REGISTER &&
         !variable_lives_outside(variable))
         hint = variable->index;
     if (hint != ANYWHERE && !variable->may_be_read_unset)
@@ -60,7 +60,7 @@ static void gen_declaration(Generator *g, const Node *node)
     for (const Node *declarator = node->list; declarator; declarator = declarator->next) {
         Operand mark = g->next_temporary;
         gen_declarator(g, node->op, declarator);
-        if (node->op <= DECLARE_CONST)
+        if (!declaration_is_using(node->op))
             g->next_temporary = mark;
     }
 }

@@ -77,12 +77,11 @@ static bool is_nullish_literal(const Node *node)
 static uint32_t search_binary(Search *s, TokenKind op, const Node *left, const Node *right,
                               uint32_t position)
 {
-    if (token_is_comparison(op) && op < TOKEN_LT && is_nullish_literal(right))
+    if (token_has(op, TRAIT_EQUALITY) && is_nullish_literal(right))
         return otherwise(search_fetched(s, left), AT_START);
-    if (op <= TOKEN_EXP && is_small_integer(right))
+    if (token_has(op, TRAIT_ARITHMETIC) && is_small_integer(right))
         return otherwise(search_fetched(s, left), position);
-    if ((op == TOKEN_MUL || token_in_range(op, TOKEN_BIT_OR, TOKEN_BIT_AND)) &&
-        is_small_integer(left))
+    if (token_has(op, TRAIT_COMMUTES) && is_small_integer(left))
         return otherwise(search_fetched(s, right), position);
     uint32_t found = search_operand(s, left);
     return found != NO_WORK ? found : otherwise(search_fetched(s, right), position);
@@ -100,7 +99,7 @@ static uint32_t search_assignment(Search *s, const Node *node)
     }
     if (is_plain)
         return otherwise(search_fetched(s, node->value), AT_START);
-    TokenKind op = node->op + ASSIGNMENT_FORM_DISTANCE;
+    TokenKind op = token_info[node->op].counterpart;
     return token_is_logical(op) ? AT_START
                                 : search_binary(s, op, target, node->value, node->position);
 }
