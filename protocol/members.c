@@ -18,6 +18,10 @@ static bool visit_key(Vm *vm, Object *object, Key key, MemberVisitor *visit, voi
         remote_recover(vm);
         descriptor = data_descriptor(VALUE_HOLE, PROPERTY_ENUMERABLE);
     }
+    /* People expect to see an error's stack without calling its getter. */
+    if (found && object->cell.kind == KIND_ERROR && descriptor_is_error_stack(&descriptor))
+        descriptor =
+            data_descriptor(error_stack(vm, (ErrorObject *)object, false), PROPERTY_HIDDEN);
     return !found || visit(data, key, &descriptor);
 }
 
@@ -85,23 +89,11 @@ static bool visit_shape(Vm *vm, Object *object, KeyClass wanted, MemberVisitor *
     return true;
 }
 
-/* An error's stack is an inherited accessor, but people expect it among the error's own values. */
-static bool visit_stack(Vm *vm, Object *error, MemberVisitor *visit, void *data)
-{
-    if (shape_find(object_shape(vm, error), KEY(vm, stack)) >= 0)
-        return true;
-    Descriptor stack =
-        data_descriptor(error_stack(vm, (ErrorObject *)error, false), PROPERTY_HIDDEN);
-    return visit(data, KEY(vm, stack), &stack);
-}
-
 static bool visit_in_order(Vm *vm, Object *object, MemberVisitor *visit, void *data)
 {
     CellKind kind = object->cell.kind;
     if (kind == KIND_PROXY)
         return true;
-    if (kind == KIND_ERROR && !visit_stack(vm, object, visit, data))
-        return false;
     if (object_shape(vm, object)->cell.flags & SHAPE_LAZY_FUNCTION)
         function_materialize(vm, (Function *)object);
     if (is_sparse(vm, object))

@@ -56,8 +56,6 @@ static void write_contents(const PropertyList *listing, const Descriptor *descri
 static bool is_shadowed(const PropertyList *listing, Key key)
 {
     Vm *vm = listing->session->vm;
-    if (key == KEY(vm, stack) && listing->object->cell.kind == KIND_ERROR)
-        return true;
     Descriptor unused;
     for (Object *below = listing->object; below != listing->holder;
          below = object_prototype(vm, below)) {

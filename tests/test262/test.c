@@ -7,11 +7,12 @@
 #include "tests/test262/metadata.h"
 #include "tests/test262/realm.h"
 
-/* What docs/cli.md lists as out of scope, and the optional document.all object. */
+/* What docs/cli.md lists as out of scope, the optional document.all object, and a
+ * proposal for `stack` that would break programs written for V8. */
 static const char skipped_features[] =
     " Temporal ShadowRealm decorators tail-call-optimization source-phase-imports"
     " source-phase-imports-module-source import-defer export-defer import-text import-bytes"
-    " immutable-arraybuffer await-dictionary IsHTMLDDA ";
+    " immutable-arraybuffer await-dictionary IsHTMLDDA error-stack-accessor ";
 
 typedef struct Test {
     const char *path;

@@ -37,7 +37,6 @@ VitroValue vitro_throw_named(VitroVm *api_vm, const char *name, const char *mess
     ENTER(api_vm);
     Object *error = error_new(vm, ERROR_PLAIN, API_NEED(string_from_text(vm, message)));
     object_add(vm, error, KEY(vm, name), VALUE(intern_text(vm, name)), PROPERTY_HIDDEN);
-    error_capture(vm, (ErrorObject *)error, 0); /* again, for the name in its first line */
     return vitro_throw(api_vm, cell_to_api(error));
 }
 

@@ -1,71 +1,158 @@
-/* call_site.c: the objects that Error.prepareStackTrace is given, with the methods that V8's have.
- */
+/* call_site.c: the methods of what Error.prepareStackTrace is given, which are V8's. */
 #include "vm/core/runtime/builtin.h"
 #include "vm/core/runtime/stack_trace.h"
 
-typedef struct CallSite {
-    Object object;
-    HEAP_REF(ValueArray) trace;
-    uint32_t index;
-} CallSite;
+typedef Value Question(Vm *vm, const TraceFrame *frame);
 
-const CellClass call_site_class = { .name = "CallSite", CELL_FIELDS(CallSite, trace, trace) };
-
-Array *stack_trace_call_sites(Vm *vm, ValueArray *trace)
+static Value string_or_null(const String *string)
 {
-    Array *sites = NEED_OR(array_new(vm, stack_trace_length(trace)), NULL);
-    for (uint32_t i = 0; i < stack_trace_length(trace); i++) {
-        CallSite *site =
-            OBJECT_NEW(vm, CallSite, KIND_CALL_SITE, INTRINSIC(vm, CALL_SITE_PROTOTYPE));
-        HEAP_SET(vm, site, trace, trace);
-        site->index = i;
-        NEED_OR(array_append(vm, sites, VALUE(site)), NULL);
-    }
-    return sites;
+    return string && string->length ? VALUE(string) : VALUE_NULL;
 }
 
-typedef enum Question {
-    ASK_THIS,
-    ASK_FUNCTION,
-    ASK_TYPE_NAME,
-    ASK_FUNCTION_NAME,
-    ASK_METHOD_NAME,
-    ASK_FILE_NAME,
-    ASK_URL,
-    ASK_LINE,
-    ASK_COLUMN,
-    ASK_EVAL_ORIGIN,
-    ASK_IS_TOP_LEVEL,
-    ASK_IS_EVAL,
-    ASK_IS_NATIVE,
-    ASK_IS_CONSTRUCTOR,
-    ASK_IS_ASYNC,
-    ASK_TEXT,
-} Question;
-
-static Value name_or_null(const String *name)
+static bool is_in_eval(const TraceFrame *frame)
 {
-    return name && name->length ? VALUE(name) : VALUE_NULL;
+    return frame->script && frame->script->kind == SCRIPT_EVAL;
 }
 
-static Value method_name(Vm *vm, const TraceFrame *frame)
+/* Strict code and builtins do not give away their receiver or themselves. */
+static bool is_sloppy(const TraceFrame *frame)
 {
-    String *name = function_debug_name(vm, frame->function);
-    bool is_method = value_is_object(frame->receiver) &&
-                     object_peek(vm, AS(Object, frame->receiver), key_from_string(vm, name)) ==
-                         VALUE(frame->function);
-    return is_method ? VALUE(name) : VALUE_NULL;
+    return frame->script && !(frame->function->info->cell.flags & FUNCTION_STRICT);
 }
 
-static Value line_or_column(Vm *vm, const TraceFrame *frame, Question question)
+static Value get_this(Vm *vm, const TraceFrame *frame)
 {
-    if (!frame->script)
-        return VALUE_NULL;
-    LineColumn where = script_locate(vm, frame->script, frame->position);
-    return value_from_int64(vm, (question == ASK_LINE ? where.line : where.column) + 1);
+    if (!is_sloppy(frame))
+        return VALUE_UNDEFINED;
+    return VALUE(value_is_nullish(frame->receiver) ? frame->function->info->realm->global
+                                                   : to_object(vm, frame->receiver));
 }
 
-static Value frame_text(Vm *vm, const TraceFrame *frame)
+static Value get_function(Vm *vm, const TraceFrame *frame)
+{
+    return is_sloppy(frame) && !(frame->function->info->cell.flags & FUNCTION_TOP_LEVEL)
+               ? VALUE(frame->function)
+               : VALUE_UNDEFINED;
+}
+
+static Value get_type_name(Vm *vm, const TraceFrame *frame)
+{
+    return string_or_null(trace_frame_type_name(vm, frame));
+}
+
+static Value get_function_name(Vm *vm, const TraceFrame *frame)
+{
+    return string_or_null(trace_frame_function_name(vm, frame));
+}
+
+static Value get_method_name(Vm *vm, const TraceFrame *frame)
+{
+    return string_or_null(trace_frame_method_name(vm, frame));
+}
+
+static Value get_file_name(Vm *vm, const TraceFrame *frame)
+{
+    return is_in_eval(frame) ? VALUE_UNDEFINED
+                             : string_or_null(frame->script ? frame->script->url : NULL);
+}
+
+static Value get_url(Vm *vm, const TraceFrame *frame)
+{
+    return VALUE(trace_frame_url(frame)) ?: get_file_name(vm, frame);
+}
+
+/* Equal for equal sources, in every run. Unlike V8's it is no cryptographic digest. */
+static Value get_script_hash(Vm *vm, const TraceFrame *frame)
+{
+    enum { WORDS = 8 };
+    Buffer digits = { 0 };
+    for (uint32_t seed = 0; frame->script && seed < WORDS; seed++)
+        buffer_printf(&digits, "%08x", chars_hash(string_chars(vm, frame->script->source), seed));
+    return value_or_exception(string_from_buffer(vm, &digits));
+}
+
+static Value line_at(Vm *vm, Script *script, uint32_t position)
+{
+    return value_from_int64(vm, script_locate(vm, script, position).line + 1);
+}
+
+static Value column_at(Vm *vm, Script *script, uint32_t position)
+{
+    return value_from_int64(vm, script_locate(vm, script, position).column + 1);
+}
+
+static Value get_line(Vm *vm, const TraceFrame *frame)
+{
+    return frame->script ? line_at(vm, frame->script, frame->position) : VALUE_NULL;
+}
+
+static Value get_column(Vm *vm, const TraceFrame *frame)
+{
+    return frame->script ? column_at(vm, frame->script, frame->position) : VALUE_NULL;
+}
+
+static Value get_enclosing_line(Vm *vm, const TraceFrame *frame)
+{
+    return frame->script ? line_at(vm, frame->script, frame->function->info->start) : VALUE_NULL;
+}
+
+static Value get_enclosing_column(Vm *vm, const TraceFrame *frame)
+{
+    return frame->script ? column_at(vm, frame->script, frame->function->info->start) : VALUE_NULL;
+}
+
+static Value get_position(Vm *vm, const TraceFrame *frame)
+{
+    return value_from_int64(vm, frame->combinator ? frame->element : frame->position);
+}
+
+static Value get_promise_index(Vm *vm, const TraceFrame *frame)
+{
+    return frame->combinator ? value_from_int64(vm, frame->element) : VALUE_NULL;
+}
+
+static Value get_eval_origin(Vm *vm, const TraceFrame *frame)
+{
+    if (!is_in_eval(frame))
+        return VALUE_UNDEFINED;
+    Buffer text = { 0 };
+    script_format_origin(vm, frame->script, &text);
+    return value_or_exception(string_from_buffer(vm, &text));
+}
+
+static Value is_top_level(Vm *vm, const TraceFrame *frame)
+{
+    return value_from_bool(!trace_frame_has_receiver(frame));
+}
+
+static Value is_eval(Vm *vm, const TraceFrame *frame)
+{
+    return value_from_bool(is_in_eval(frame));
+}
+
+/* V8 meant its own library's scripts by this, and has none left. */
+static Value is_native(Vm *vm, const TraceFrame *frame)
+{
+    return VALUE_FALSE;
+}
+
+static Value is_constructor(Vm *vm, const TraceFrame *frame)
+{
+    return value_from_bool(frame->is_constructing);
+}
+
+static Value is_async(Vm *vm, const TraceFrame *frame)
+{
+    return value_from_bool(frame->is_awaiting);
+}
+
+static Value is_promise_all(Vm *vm, const TraceFrame *frame)
+{
+    return value_from_bool(frame->combinator &&
+                           string_equals_text(vm, frame->combinator, "Promise.all"));
+}
+
+static Value to_text(Vm *vm, const TraceFrame *frame)
 {
     Buffer text = { 0 };
     trace_frame_format(vm, frame, &text);
@@ -76,71 +163,48 @@ static Value call_site_answer(Vm *vm, const Args *args)
 {
     const CallSite *site = NEED(receiver_of_kind(vm, args, KIND_CALL_SITE));
     TraceFrame frame = stack_trace_frame(site->trace, site->index);
-    /* Strict code and builtins do not give away their receiver or themselves. */
-    bool is_open = frame.script &&
-                   !(frame.function->info->cell.flags & (FUNCTION_STRICT | FUNCTION_TOP_LEVEL));
-    bool is_eval = frame.script && frame.script->kind == SCRIPT_EVAL;
-    Question question = args_variant(args);
-    switch (question) {
-    case ASK_THIS:
-        return is_open ? frame.receiver : VALUE_UNDEFINED;
-    case ASK_FUNCTION:
-        return is_open ? VALUE(frame.function) : VALUE_UNDEFINED;
-    case ASK_TYPE_NAME:
-        return name_or_null(trace_frame_type_name(vm, &frame));
-    case ASK_FUNCTION_NAME:
-        return name_or_null(function_debug_name(vm, frame.function));
-    case ASK_METHOD_NAME:
-        return method_name(vm, &frame);
-    case ASK_FILE_NAME:
-        return name_or_null(frame.script ? frame.script->url : NULL);
-    case ASK_URL:
-        return name_or_null(trace_frame_url(&frame));
-    case ASK_LINE:
-    case ASK_COLUMN:
-        return line_or_column(vm, &frame, question);
-    case ASK_EVAL_ORIGIN:
-        return is_eval ? VALUE(frame.script->source_url ?: intern_text(vm, "eval"))
-                       : VALUE_UNDEFINED;
-    case ASK_IS_TOP_LEVEL:
-        return value_from_bool(!frame.is_constructing && !trace_frame_type_name(vm, &frame));
-    case ASK_IS_EVAL:
-        return value_from_bool(is_eval);
-    case ASK_IS_NATIVE:
-        return value_from_bool(!frame.script);
-    case ASK_IS_CONSTRUCTOR:
-        return value_from_bool(frame.is_constructing);
-    case ASK_IS_ASYNC:
-        return value_from_bool(frame.is_awaiting);
-    default:
-        return frame_text(vm, &frame);
-    }
+    Question *question = args->callee->builtin->detail;
+    return question(vm, &frame);
 }
 
-#define ANSWER(name, question) METHOD(name, call_site_answer, 0, NONE, .variant = (question))
+#define ANSWER(name, question) METHOD(name, call_site_answer, 0, NONE, .detail = (question))
 
 static const Builtin call_site_methods[] = {
-    ANSWER("getThis", ASK_THIS),
-    ANSWER("getFunction", ASK_FUNCTION),
-    ANSWER("getTypeName", ASK_TYPE_NAME),
-    ANSWER("getFunctionName", ASK_FUNCTION_NAME),
-    ANSWER("getMethodName", ASK_METHOD_NAME),
-    ANSWER("getFileName", ASK_FILE_NAME),
-    ANSWER("getScriptNameOrSourceURL", ASK_URL),
-    ANSWER("getLineNumber", ASK_LINE),
-    ANSWER("getColumnNumber", ASK_COLUMN),
-    ANSWER("getEvalOrigin", ASK_EVAL_ORIGIN),
-    ANSWER("isToplevel", ASK_IS_TOP_LEVEL),
-    ANSWER("isEval", ASK_IS_EVAL),
-    ANSWER("isNative", ASK_IS_NATIVE),
-    ANSWER("isConstructor", ASK_IS_CONSTRUCTOR),
-    ANSWER("isAsync", ASK_IS_ASYNC),
-    ANSWER("toString", ASK_TEXT),
+    ANSWER("getColumnNumber", get_column),
+    ANSWER("getEnclosingColumnNumber", get_enclosing_column),
+    ANSWER("getEnclosingLineNumber", get_enclosing_line),
+    ANSWER("getEvalOrigin", get_eval_origin),
+    ANSWER("getFileName", get_file_name),
+    ANSWER("getFunction", get_function),
+    ANSWER("getFunctionName", get_function_name),
+    ANSWER("getLineNumber", get_line),
+    ANSWER("getMethodName", get_method_name),
+    ANSWER("getPosition", get_position),
+    ANSWER("getPromiseIndex", get_promise_index),
+    ANSWER("getScriptNameOrSourceURL", get_url),
+    ANSWER("getScriptHash", get_script_hash),
+    ANSWER("getThis", get_this),
+    ANSWER("getTypeName", get_type_name),
+    ANSWER("isAsync", is_async),
+    ANSWER("isConstructor", is_constructor),
+    ANSWER("isEval", is_eval),
+    ANSWER("isNative", is_native),
+    ANSWER("isPromiseAll", is_promise_all),
+    ANSWER("isToplevel", is_top_level),
+    ANSWER("toString", to_text),
     { 0 },
 };
 
+static Value call_site_constructor(Vm *vm, const Args *args)
+{
+    return throw_type_error(vm, "Call sites are made only for Error.prepareStackTrace");
+}
+
 void build_call_site(Vm *vm)
 {
-    install_namespace(vm, INTRINSIC_CALL_SITE_PROTOTYPE, INTRINSIC(vm, OBJECT_PROTOTYPE),
-                      call_site_methods, "CallSite");
+    static const ClassSpec spec = {
+        CONSTRUCTOR("CallSite", call_site_constructor, 0),
+        .methods = call_site_methods,
+    };
+    install_class(vm, &spec, INTRINSIC_CALL_SITE, NULL);
 }

@@ -15,11 +15,11 @@ static bool add_cause(Vm *vm, Object *error, Value options)
     return true;
 }
 
-/* The trace starts at the caller of the outermost constructor. */
+/* The trace starts at the caller of new.target, past whatever that went through to get here. */
 static Object *construct(Vm *vm, const Args *args, Value message, Value options)
 {
     Value new_target = args_new_target(args);
-    IntrinsicId fallback = INTRINSIC_ERROR_PROTOTYPE + 2 * args_variant(args);
+    IntrinsicId fallback = intrinsic_prototype_of(error_constructor_id(args_variant(args)));
     Object *prototype = NEED_OR(prototype_from_constructor(vm, new_target, fallback), NULL);
     ErrorObject *error = error_new_bare(vm, prototype);
     if (message != VALUE_UNDEFINED) {
@@ -27,7 +27,7 @@ static Object *construct(Vm *vm, const Args *args, Value message, Value options)
         object_add(vm, &error->object, KEY(vm, message), VALUE(text), PROPERTY_HIDDEN);
     }
     NEED_OR(add_cause(vm, &error->object, options), NULL);
-    uint32_t depth = stack_trace_depth_of(vm, new_target, true);
+    uint32_t depth = new_target == VALUE_UNDEFINED ? 0 : stack_trace_depth_of(vm, new_target);
     error_capture(vm, error, MAX(depth, 1));
     return &error->object;
 }
@@ -59,52 +59,17 @@ static Value error_is_error(Vm *vm, const Args *args)
     return value_from_bool(value_is_kind(arg(args, 0), KIND_ERROR));
 }
 
-/* An error that still reads `stack` through its prototype only needs a new trace. */
-static bool uses_inherited_stack(Vm *vm, Object *object)
-{
-    Descriptor own;
-    return object->cell.kind == KIND_ERROR && !ordinary_get_own(vm, object, KEY(vm, stack), &own);
-}
-
-/* Any other object gets a pair of accessors, which hold it and an error that keeps its trace. */
-enum { STACK_OWNER, STACK_KEEPER };
-
-static Value get_own_stack(Vm *vm, const Args *args)
-{
-    const Value *data = args_callee(args)->data;
-    return error_stack_of(vm, AS(Object, data[STACK_OWNER]), AS(ErrorObject, data[STACK_KEEPER]));
-}
-
-/* Instances of an old-style error class may inherit the accessors from their prototype. */
-static Value set_own_stack(Vm *vm, const Args *args)
-{
-    Descriptor stack = data_descriptor(arg(args, 0), PROPERTY_HIDDEN);
-    if (value_is_object(args->receiver))
-        ASK(object_define_own(vm, AS(Object, args->receiver), KEY(vm, stack), &stack, true));
-    return VALUE_UNDEFINED;
-}
-
-static const Builtin own_stack_getter = GETTER("stack", get_own_stack);
-static const Builtin own_stack_setter = SETTER("stack", set_own_stack);
-
+/* A function that is not on the stack leaves no frames. A bound one or a proxy never has a frame,
+ * so it counts as not given. */
 static Value error_capture_stack_trace(Vm *vm, const Args *args)
 {
-    if (!value_is_object(arg(args, 0)))
-        return throw_type_error(vm, "Invalid argument %V", arg(args, 0));
-    Object *target = AS(Object, arg(args, 0));
+    Value target = arg(args, 0), top = arg(args, 1);
+    if (!value_is_object(target) || value_is_kind(target, KIND_PROXY))
+        return throw_type_error(vm, "Invalid argument %V", target);
     uint32_t skipped = 1;
-    if (value_is_callable(arg(args, 1)))
-        skipped = stack_trace_depth_of(vm, arg(args, 1), false) ?: UINT32_MAX;
-    if (uses_inherited_stack(vm, target)) {
-        error_capture(vm, (ErrorObject *)target, skipped);
-        return VALUE_UNDEFINED;
-    }
-    ErrorObject *keeper = error_new_bare(vm, NULL);
-    error_capture(vm, keeper, skipped);
-    Descriptor stack = accessor_descriptor(
-        native_closure(vm, &own_stack_getter, VALUE(target), VALUE(keeper)),
-        native_closure(vm, &own_stack_setter, VALUE(target), VALUE(keeper)), PROPERTY_CONFIGURABLE);
-    ASK(object_define_own(vm, target, KEY(vm, stack), &stack, true));
+    if (value_is_kind(top, KIND_FUNCTION) || value_is_kind(top, KIND_NATIVE_FUNCTION))
+        skipped = stack_trace_depth_of(vm, top) ?: UINT32_MAX;
+    NEED(error_capture_on(vm, AS(Object, target), skipped));
     return VALUE_UNDEFINED;
 }
 
@@ -115,22 +80,6 @@ static Value error_prototype_to_string(Vm *vm, const Args *args)
     return value_or_exception(error_to_string(vm, AS(Object, args->receiver)));
 }
 
-static Value error_get_stack(Vm *vm, const Args *args)
-{
-    if (value_is_kind(args->receiver, KIND_ERROR))
-        return error_stack(vm, AS(ErrorObject, args->receiver), true);
-    return value_is_object(args->receiver) ? VALUE_UNDEFINED
-                                           : throw_incompatible_receiver(vm, args);
-}
-
-static Value error_set_stack(Vm *vm, const Args *args)
-{
-    if (!value_is_string(arg(args, 0)))
-        return throw_type_error(vm, "An error's stack must be a string, not %V", arg(args, 0));
-    return set_ignoring_prototype(vm, args->receiver, INTRINSIC(vm, ERROR_PROTOTYPE),
-                                  KEY(vm, stack), arg(args, 0));
-}
-
 static const Builtin error_statics[] = {
     METHOD("captureStackTrace", error_capture_stack_trace, 2, ANY),
     METHOD("isError", error_is_error, 1, NONE),
@@ -139,8 +88,6 @@ static const Builtin error_statics[] = {
 
 static const Builtin error_methods[] = {
     METHOD("toString", error_prototype_to_string, 0, NONE),
-    GETTER("stack", error_get_stack),
-    SETTER("stack", error_set_stack),
     { 0 },
 };
 
@@ -165,9 +112,9 @@ static const ClassSpec error_classes[] = {
 static Object *install_error_class(Vm *vm, ErrorKind kind, Object *parent)
 {
     const ClassSpec *spec = &error_classes[kind];
-    IntrinsicId id = INTRINSIC_ERROR + 2 * kind;
+    IntrinsicId id = error_constructor_id(kind);
     Object *constructor = install_class(vm, spec, id, parent);
-    Object *prototype = realm_intrinsic(vm, vm_realm(vm), id + 1);
+    Object *prototype = realm_intrinsic(vm, vm_realm(vm), intrinsic_prototype_of(id));
     object_add(vm, prototype, KEY(vm, name), VALUE(intern_text(vm, spec->constructor.name)),
                PROPERTY_HIDDEN);
     object_add(vm, prototype, KEY(vm, message), KEY(vm, empty), PROPERTY_HIDDEN);
@@ -179,6 +126,8 @@ void build_error(Vm *vm)
     Object *error = install_error_class(vm, ERROR_PLAIN, NULL);
     object_add(vm, error, KEY(vm, stackTraceLimit), value_from_smi(DEFAULT_STACK_TRACE_LIMIT),
                PROPERTY_DEFAULT);
-    for (ErrorKind kind = ERROR_EVAL; kind < COUNT_OF(error_classes); kind++)
-        install_error_class(vm, kind, error);
+    for (ErrorKind kind = 0; kind < COUNT_OF(error_classes); kind++) {
+        if (kind != ERROR_PLAIN)
+            install_error_class(vm, kind, error);
+    }
 }

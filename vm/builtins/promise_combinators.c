@@ -110,7 +110,8 @@ static Value add_element(Vm *vm, Combination *combination, Value constructor, Va
     if (is_original && promise_is_plain(vm, promise)) {
         promise_add_reaction(vm, AS(Promise, promise),
                              job_new(vm, &element_jobs[combination->combinator],
-                                     VALUE(combination->capability), VALUE(combination), index));
+                                     VALUE(combination->capability), VALUE(combination),
+                                     combination->combinator == COMBINE_RACE ? VALUE_HOLE : index));
         return VALUE_UNDEFINED;
     }
     Value handlers[] = { element_handler(vm, combination, index, false),

@@ -6,12 +6,16 @@
 
 enum { SHORT_SOURCE_MAX = 4096, MEMORY_PER_UNIT_MAX = 100 };
 
-static String *caller_referrer(Vm *vm)
+static void note_origin(Vm *vm, Script *eval)
 {
-    for (FrameIterator it = frames_begin(vm); it.frame; frames_next(&it))
-        if (it.info && it.info->script->kind != SCRIPT_BUILTIN)
-            return it.info->script->referrer;
-    return ATOM(vm, empty);
+    FrameIterator it = frames_begin(vm);
+    while (it.frame && !(it.info && it.info->script->kind != SCRIPT_BUILTIN))
+        frames_next(&it);
+    if (!it.frame)
+        return;
+    HEAP_SET(vm, eval, origin, it.info);
+    HEAP_SET(vm, eval, referrer, it.info->script->referrer);
+    eval->origin_offset = it.offset;
 }
 
 static Script *script_new(Vm *vm, ScriptKind kind, Source source)
@@ -25,7 +29,9 @@ static Script *script_new(Vm *vm, ScriptKind kind, Source source)
     HEAP_SET(vm, script, realm, vm_realm(vm));
     HEAP_SET(vm, script, source, string_flat(vm, source.text));
     HEAP_SET(vm, script, url, source.url ? source.url : ATOM(vm, empty));
-    HEAP_SET(vm, script, referrer, kind == SCRIPT_EVAL ? caller_referrer(vm) : script->url);
+    HEAP_SET(vm, script, referrer, kind == SCRIPT_EVAL ? ATOM(vm, empty) : script->url);
+    if (kind == SCRIPT_EVAL)
+        note_origin(vm, script);
     return script;
 }
 

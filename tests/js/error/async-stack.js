@@ -9,7 +9,7 @@ async function reacting() { await Promise.resolve().then(function callback() { t
 
 asyncTest(async function main() {
   const traceOf = (promise) => promise.catch(lines);
-  assertEqual((await traceOf(all())).slice(0, 4), ['fail (:3:43)', 'async direct (:4:27)', 'async Service.run (:5:31)', 'async all (:6:24)']);
+  assertEqual((await traceOf(all())).slice(0, 5), ['fail (:3:43)', 'async direct (:4:27)', 'async Service.run (:5:31)', 'async Promise.all (index 0)', 'async all (:6:24)']);
   assertEqual(await traceOf(shared()), ['fail (:3:43)']);
   assertEqual((await traceOf(reacting())).slice(0, 2), ['callback (:8:86)', 'async reacting (:8:29)']);
 

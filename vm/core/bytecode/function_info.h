@@ -25,9 +25,11 @@ struct Script {
     HEAP_REF(String) source_mapping_url; /* likewise */
     HEAP_REF(String) debug_id;           /* likewise */
     HEAP_REF(FunctionInfo) top_level;
+    HEAP_REF(FunctionInfo) origin;       /* of an eval: who ran it, at `origin_offset`; or NULL */
     HEAP_REF(Bytes) line_starts;         /* made on first use */
     HeapValue module;                    /* the Module whose text this is, if any */
     struct FunctionSummaries *summaries; /* the parser's notes for compiling functions later */
+    uint32_t origin_offset;
     uint32_t id;
     uint8_t kind;      /* ScriptKind */
     uint8_t dialect;   /* DIALECT_* */

@@ -6,24 +6,6 @@
 
 const CellClass error_class = { .name = "Error", CELL_FIELDS(ErrorObject, trace, script) };
 
-ErrorObject *error_new_bare(Vm *vm, Object *prototype)
-{
-    return OBJECT_NEW(vm, ErrorObject, KIND_ERROR, prototype);
-}
-
-void error_capture(Vm *vm, ErrorObject *error, uint32_t skipped)
-{
-    Value limit = object_peek(vm, INTRINSIC(vm, ERROR), KEY(vm, stackTraceLimit));
-    ValueArray *trace = NULL;
-    if (value_is_number(limit)) {
-        double count = value_number(limit);
-        trace = stack_trace_capture_with_awaits(vm, skipped,
-                                                count > 0 ? (uint32_t)MIN(count, INT32_MAX) : 0);
-    }
-    HEAP_SET(vm, error, trace, trace);
-    HEAP_SET(vm, error, stack, VALUE_HOLE);
-}
-
 static String *join_name_and_message(Vm *vm, String *name, String *message)
 {
     if (!name->length || !message->length)
@@ -42,7 +24,7 @@ static String *error_part(Vm *vm, Object *error, Key key, bool may_run_script)
     return to_string(vm, value);
 }
 
-static String *error_headline(Vm *vm, Object *error, bool may_run_script)
+String *error_headline(Vm *vm, Object *error, bool may_run_script)
 {
     String *name = NEED_OR(error_part(vm, error, KEY(vm, name), may_run_script), NULL);
     String *message = NEED_OR(error_part(vm, error, KEY(vm, message), may_run_script), NULL);
@@ -61,49 +43,25 @@ String *string_from_buffer(Vm *vm, Buffer *buffer)
     return string;
 }
 
-static Value format_stack(Vm *vm, Object *error, const ValueArray *trace, bool may_run_script)
+IntrinsicId error_constructor_id(ErrorKind kind)
 {
-    String *headline = NEED(error_headline(vm, error, may_run_script));
-    Buffer lines = { 0 };
-    stack_trace_format(vm, trace, &lines);
-    return value_or_exception(string_concat(vm, headline, NEED(string_from_buffer(vm, &lines))));
-}
-
-/* While Error.prepareStackTrace runs, stacks that it reads are formatted in the usual way. */
-static Value prepare_stack(Vm *vm, Object *error, ValueArray *trace)
-{
-    Object *holder = INTRINSIC(vm, ERROR);
-    Value prepare = object_peek(vm, holder, KEY(vm, prepareStackTrace));
-    if (!value_is_callable(prepare) || vm->is_preparing_stack)
-        return format_stack(vm, error, trace, true);
-    Value sites = VALUE(NEED(stack_trace_call_sites(vm, trace)));
-    vm->is_preparing_stack = true;
-    Value stack = CALL(vm, prepare, VALUE(holder), VALUE(error), sites);
-    vm->is_preparing_stack = false;
-    return stack;
-}
-
-Value error_stack_of(Vm *vm, Object *object, ErrorObject *keeper)
-{
-    if (keeper->stack || !keeper->trace)
-        return keeper->stack ?: VALUE_UNDEFINED;
-    Value stack = TRY(prepare_stack(vm, object, keeper->trace));
-    if (!vm->checks_side_effects)
-        HEAP_SET(vm, keeper, stack, stack);
-    return stack;
-}
-
-Value error_stack(Vm *vm, ErrorObject *error, bool may_run_script)
-{
-    if (may_run_script || value_is_string(error->stack) || !error->trace)
-        return error_stack_of(vm, &error->object, error);
-    Value stack = format_stack(vm, &error->object, error->trace, false), ignored;
-    return stack == VALUE_EXCEPTION && vm_catch(vm, &ignored) ? KEY(vm, Error) : stack;
+    static const IntrinsicId ids[] = {
+        [ERROR_PLAIN] = INTRINSIC_ERROR,
+        [ERROR_EVAL] = INTRINSIC_EVAL_ERROR,
+        [ERROR_RANGE] = INTRINSIC_RANGE_ERROR,
+        [ERROR_REFERENCE] = INTRINSIC_REFERENCE_ERROR,
+        [ERROR_SYNTAX] = INTRINSIC_SYNTAX_ERROR,
+        [ERROR_TYPE] = INTRINSIC_TYPE_ERROR,
+        [ERROR_URI] = INTRINSIC_URI_ERROR,
+        [ERROR_AGGREGATE] = INTRINSIC_AGGREGATE_ERROR,
+        [ERROR_SUPPRESSED] = INTRINSIC_SUPPRESSED_ERROR,
+    };
+    return ids[kind];
 }
 
 Object *error_new(Vm *vm, ErrorKind kind, String *message)
 {
-    IntrinsicId prototype = INTRINSIC_ERROR_PROTOTYPE + 2 * kind;
+    IntrinsicId prototype = intrinsic_prototype_of(error_constructor_id(kind));
     ErrorObject *error = error_new_bare(vm, realm_intrinsic(vm, vm_realm(vm), prototype));
     if (message)
         object_add(vm, &error->object, KEY(vm, message), VALUE(message), PROPERTY_HIDDEN);

@@ -1,6 +1,7 @@
 /* errors.h: making and throwing the standard errors, with their stack traces. */
 #pragma once
 #include "vm/core/objects/object.h"
+#include "vm/core/runtime/intrinsics.h"
 
 typedef enum ErrorKind {
     ERROR_PLAIN,
@@ -13,6 +14,8 @@ typedef enum ErrorKind {
     ERROR_AGGREGATE,
     ERROR_SUPPRESSED,
 } ErrorKind;
+
+IntrinsicId error_constructor_id(ErrorKind kind);
 
 /* An error of the current realm, with the stack as it is now. `message` may be NULL. */
 Object *error_new(Vm *vm, ErrorKind kind, String *message);
@@ -48,11 +51,14 @@ void describe_value(Vm *vm, Value value, Buffer *out);
 /* The name of the object's constructor, else its tag, else "Object". Runs no script. */
 String *object_class_name(Vm *vm, Object *object);
 
-/* KIND_ERROR. The trace is captured at creation and becomes text when `stack` is first read. */
+enum { ERROR_STACK_ASSIGNED = OBJECT_FIRST_KIND_FLAG };
+
+/* KIND_ERROR. The trace is captured at creation and becomes text when `stack` is first read.
+ * As in V8, `stack` is an own property, whose accessors all the errors of a realm share. */
 typedef struct ErrorObject {
     Object object;
     HEAP_REF(ValueArray) trace; /* see stack_trace.h; NULL if traces were switched off */
-    HeapValue stack;            /* the hole until first read */
+    HeapValue stack;            /* the hole until first read or assigned */
     HEAP_REF(Script) script;    /* for an error in source text, else NULL */
     uint32_t start, end;        /* the positions of that error in `script` */
 } ErrorObject;
@@ -63,12 +69,18 @@ ErrorObject *error_new_bare(Vm *vm, Object *prototype);
 /* Replaces the error's trace, leaving out frames as stack_trace_capture does. */
 void error_capture(Vm *vm, ErrorObject *error, uint32_t skipped);
 
-/* The value of the inherited `stack` getter. With `may_run_script` false it is a string, or
- * undefined if there is no trace. */
+/* Error.captureStackTrace: gives any object a `stack`, as if it were an error made now. */
+bool error_capture_on(Vm *vm, Object *object, uint32_t skipped);
+
+/* What the `stack` getter gives. With `may_run_script` false it is a string, or undefined if there
+ * is no trace or the program has hidden it. */
 Value error_stack(Vm *vm, ErrorObject *error, bool may_run_script);
 
-/* The same for any object, whose trace `keeper` holds for it. */
-Value error_stack_of(Vm *vm, Object *object, ErrorObject *keeper);
+/* Whether the descriptor has the `stack` accessors that an error is born with. */
+bool descriptor_is_error_stack(const Descriptor *descriptor);
+
+/* Its name and message, as error_to_string gives them or as far as they are plain strings. */
+String *error_headline(Vm *vm, Object *error, bool may_run_script);
 
 /* Error.prototype.toString */
 String *error_to_string(Vm *vm, Object *error);

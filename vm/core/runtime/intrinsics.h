@@ -27,8 +27,9 @@
     X(ARRAY_ITERATOR_NEXT, build_array_iterator, NULL) \
     X(ARRAY_TO_STRING, build_array, NULL) \
     X(OBJECT_TO_STRING, build_object, NULL) \
+    X(CALL_SITE, build_call_site, NULL) \
     X(CALL_SITE_PROTOTYPE, build_call_site, NULL) \
-    /* In the order of ErrorKind. */ \
+    X(STACK_ACCESSOR, build_stack_accessor, NULL) \
     X(ERROR, build_error, "Error") \
     X(ERROR_PROTOTYPE, build_error, NULL) \
     X(EVAL_ERROR, build_error, "EvalError") \
@@ -56,7 +57,6 @@
     X(ATOMICS, build_atomics, "Atomics") \
     X(TYPED_ARRAY, build_typed_arrays, NULL) \
     X(TYPED_ARRAY_PROTOTYPE, build_typed_arrays, NULL) \
-    /* In the order of TYPED_ARRAY_TYPES. */ \
     X(INT8_ARRAY, build_typed_arrays, "Int8Array") \
     X(INT8_ARRAY_PROTOTYPE, build_typed_arrays, NULL) \
     X(UINT8_ARRAY, build_typed_arrays, "Uint8Array") \
@@ -183,6 +183,17 @@ typedef enum IntrinsicId {
 #undef X
         INTRINSIC_COUNT
 } IntrinsicId;
+
+/* The one order that the table has to keep. */
+static inline IntrinsicId intrinsic_prototype_of(IntrinsicId constructor)
+{
+    return constructor + 1;
+}
+
+static inline IntrinsicId intrinsic_constructor_of(IntrinsicId prototype)
+{
+    return prototype - 1;
+}
 
 typedef enum AssumptionId {
 #define X(NAME, check) ASSUME_##NAME,

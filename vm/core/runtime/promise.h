@@ -63,7 +63,15 @@ bool promise_rejection_is_caught(Vm *vm, Promise *promise);
 /* The coroutine that an await's job resumes, or NULL for any other job. */
 Coroutine *job_awaiter(const Job *job);
 
-/* The await that, alone, waits for the outcome of a job, through `then` and the combinators. */
+/* For the job that gives one element to Promise.all, allSettled or any, its index; else the hole.
+ */
+static inline Value job_element(const Job *job)
+{
+    return value_is_kind(job->data[1], KIND_COMBINATION) ? job->data[2] : VALUE_HOLE;
+}
+
+/* The await or such a job that, alone, waits for the outcome of a job, through `then` and `race`.
+ */
 const Job *job_next_await(const Job *job);
 
 /* The promise that an async function, or an async generator's oldest request, has yet to settle. */

@@ -79,6 +79,8 @@ const Job *job_next_await(const Job *job)
         if (!settled && job->type == &then_job)
             settled = capability_promise(job->data[0]);
         job = only_reaction(settled);
+        if (job && job_element(job))
+            return job;
         if (job && job_awaiter(job))
             return job_awaiter(job)->is_suspended ? job : NULL;
     }

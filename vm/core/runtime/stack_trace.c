@@ -1,9 +1,10 @@
-/* stack_trace.c: captures frames, and prints them in the format that tools expect of V8. */
+/* stack_trace.c: captures frames, and reads them back. */
 #include "vm/core/runtime/stack_trace.h"
 
 #include "vm/core/runtime/builtin.h"
 #include "vm/core/runtime/promise.h"
 
+/* A combinator has its name and its element's index in place of the first two. */
 enum { ENTRY_FUNCTION, ENTRY_RECEIVER, ENTRY_SITE, ENTRY_SIZE };
 
 /* A site is a smi: the bytecode offset, above these bits. */
@@ -59,12 +60,23 @@ static void next_listed(FrameIterator *it)
     advance_to_listed(it);
 }
 
-static void set_entry(Vm *vm, ValueArray *trace, uint32_t index, Function *function, Value receiver,
+static void set_entry(Vm *vm, ValueArray *trace, uint32_t index, Value function, Value receiver,
                       uint32_t site)
 {
-    value_array_set(vm, trace, index * ENTRY_SIZE + ENTRY_FUNCTION, VALUE(function));
+    value_array_set(vm, trace, index * ENTRY_SIZE + ENTRY_FUNCTION, function);
     value_array_set(vm, trace, index * ENTRY_SIZE + ENTRY_RECEIVER, receiver);
     value_array_set(vm, trace, index * ENTRY_SIZE + ENTRY_SITE, value_from_smi((int32_t)site));
+}
+
+static void set_waiting_entry(Vm *vm, ValueArray *trace, uint32_t index, const Job *job)
+{
+    const Coroutine *awaiter = job_awaiter(job);
+    if (awaiter)
+        set_entry(vm, trace, index, VALUE(awaiter->function), awaiter->receiver,
+                  (awaiter->resume_offset - 1) << SITE_BITS | SITE_AWAITS);
+    else
+        set_entry(vm, trace, index, VALUE(intern_text(vm, job->type->description)),
+                  job_element(job), SITE_AWAITS);
 }
 
 static ValueArray *capture(Vm *vm, uint32_t skipped, uint32_t limit, const Job *await)
@@ -82,13 +94,10 @@ static ValueArray *capture(Vm *vm, uint32_t skipped, uint32_t limit, const Job *
         count++;
     ValueArray *trace = value_array_new(vm, count * ENTRY_SIZE);
     for (; index < frames; next_listed(&it))
-        set_entry(vm, trace, index++, frame_function(&it), frame_receiver(&it),
+        set_entry(vm, trace, index++, VALUE(frame_function(&it)), frame_receiver(&it),
                   (it.info ? it.offset << SITE_BITS : 0) | frame_is_constructing(&it));
-    for (; index < count; await = job_next_await(await)) {
-        const Coroutine *awaiter = job_awaiter(await);
-        set_entry(vm, trace, index++, awaiter->function, awaiter->receiver,
-                  (awaiter->resume_offset - 1) << SITE_BITS | SITE_AWAITS);
-    }
+    for (; index < count; await = job_next_await(await))
+        set_waiting_entry(vm, trace, index++, await);
     return trace;
 }
 
@@ -102,14 +111,12 @@ ValueArray *stack_trace_capture_with_awaits(Vm *vm, uint32_t skipped, uint32_t l
     return capture(vm, skipped, limit, job_next_await(vm->jobs.running));
 }
 
-uint32_t stack_trace_depth_of(Vm *vm, Value function, bool constructors_only)
+uint32_t stack_trace_depth_of(Vm *vm, Value function)
 {
     uint32_t depth = 1;
     for (FrameIterator it = first_shown(vm); it.frame; next_shown(&it), depth++) {
         if (VALUE(frame_function(&it)) == function)
             return depth;
-        if (constructors_only && !frame_is_constructing(&it))
-            break;
     }
     return 0;
 }
@@ -123,6 +130,11 @@ TraceFrame stack_trace_frame(const ValueArray *trace, uint32_t index)
 {
     const Value *entry = &trace->values[index * ENTRY_SIZE];
     uint32_t site = (uint32_t)value_smi(entry[ENTRY_SITE]);
+    if (value_is_string(entry[ENTRY_FUNCTION]))
+        return (TraceFrame){ .receiver = VALUE_UNDEFINED,
+                             .is_awaiting = true,
+                             .combinator = AS(String, entry[ENTRY_FUNCTION]),
+                             .element = (uint32_t)value_smi(entry[ENTRY_RECEIVER]) };
     TraceFrame frame = {
         .function = AS(Function, entry[ENTRY_FUNCTION]),
         .receiver = entry[ENTRY_RECEIVER] ? entry[ENTRY_RECEIVER] : VALUE_UNDEFINED,
@@ -137,83 +149,17 @@ TraceFrame stack_trace_frame(const ValueArray *trace, uint32_t index)
     return frame;
 }
 
-String *trace_frame_type_name(Vm *vm, const TraceFrame *frame)
-{
-    const FunctionInfo *info = frame->function->info;
-    Value receiver = frame->receiver;
-    if (frame->is_constructing || value_is_nullish(receiver) ||
-        receiver == VALUE(info->realm->global) ||
-        (info->cell.flags & (FUNCTION_ARROW | FUNCTION_TOP_LEVEL)))
-        return NULL;
-    if (value_is_kind(receiver, KIND_FUNCTION) &&
-        (AS(Function, receiver)->info->cell.flags & FUNCTION_CLASS))
-        return function_debug_name(vm, AS(Function, receiver));
-    return object_class_name(vm, to_object(vm, receiver));
-}
+const CellClass call_site_class = { .name = "CallSite", CELL_FIELDS(CallSite, trace, trace) };
 
-String *trace_frame_url(const TraceFrame *frame)
+Array *stack_trace_call_sites(Vm *vm, ValueArray *trace)
 {
-    const Script *script = frame->script;
-    String *url = !script ? NULL : script->source_url ? script->source_url : script->url;
-    return url && url->length ? url : NULL;
-}
-
-static void append_name(Vm *vm, String *name, Buffer *out)
-{
-    if (name && name->length)
-        string_append_utf8(vm, name, out);
-    else
-        buffer_append_text(out, "<anonymous>");
-}
-
-/* An inferred name such as "Point.move" or "exports.run" already says whose method it is. */
-static bool is_qualified(Vm *vm, String *name)
-{
-    string_flat(vm, name);
-    for (uint32_t i = 0; i < name->length && string_unit(name, 0) != '['; i++)
-        if (string_unit(name, i) == '.')
-            return true;
-    return false;
-}
-
-/* Writes nothing for a plain call of a function with no name. */
-static void append_callee(Vm *vm, const TraceFrame *frame, Buffer *out)
-{
-    String *name = function_debug_name(vm, frame->function);
-    String *type = trace_frame_type_name(vm, frame);
-    if (frame->is_constructing) {
-        buffer_append_text(out, "new ");
-    } else if (type && type->length && !is_qualified(vm, name)) {
-        string_append_utf8(vm, type, out);
-        buffer_append_byte(out, '.');
-    } else if (!name->length) {
-        if (frame->script && frame->script->kind == SCRIPT_EVAL)
-            buffer_append_text(out, "eval");
-        return;
-    }
-    append_name(vm, name, out);
-}
-
-void trace_frame_format(Vm *vm, const TraceFrame *frame, Buffer *out)
-{
-    buffer_append_text(out, frame->is_awaiting ? "async " : "");
-    size_t start = out->size;
-    append_callee(vm, frame, out);
-    bool is_named = out->size > start;
-    buffer_append_text(out, is_named ? " (" : "");
-    append_name(vm, trace_frame_url(frame), out);
-    if (frame->script) {
-        LineColumn where = script_locate(vm, frame->script, frame->position);
-        buffer_printf(out, ":%u:%u", where.line + 1, where.column + 1);
-    }
-    buffer_append_text(out, is_named ? ")" : "");
-}
-
-void stack_trace_format(Vm *vm, const ValueArray *trace, Buffer *out)
-{
+    Array *sites = NEED_OR(array_new(vm, stack_trace_length(trace)), NULL);
     for (uint32_t i = 0; i < stack_trace_length(trace); i++) {
-        TraceFrame frame = stack_trace_frame(trace, i);
-        buffer_append_text(out, "\n    at ");
-        trace_frame_format(vm, &frame, out);
+        CallSite *site =
+            OBJECT_NEW(vm, CallSite, KIND_CALL_SITE, INTRINSIC(vm, CALL_SITE_PROTOTYPE));
+        HEAP_SET(vm, site, trace, trace);
+        site->index = i;
+        NEED_OR(array_append(vm, sites, VALUE(site)), NULL);
     }
+    return sites;
 }
