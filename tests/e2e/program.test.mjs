@@ -85,6 +85,14 @@ test('an error shows its file, line, column and source', (t) => {
     /\nLate: a\n[^]*\[cause\]: TypeError: b/);
 });
 
+test('an unhandled rejection says that it is one', (t) => {
+  const says = (...options) => /Unhandled promise rejection/.test(run(t, options).stderr);
+  assert.ok(says('-e', 'Promise.reject(new Error("x"))'));
+  assert.ok(says('--module', '-e', '(async () => { throw undefined; })()'));
+  assert.ok(!says('-e', 'queueMicrotask(() => { throw 1; })'));
+  assert.ok(!says('--module', '-e', 'await 0; throw new Error("x")'));
+});
+
 test('the first uncaught error or unhandled rejection ends the program', (t) => {
   for (const fault of ['setTimeout(() => { throw new Error("x") })', 'Promise.reject(new Error("x"))',
     'queueMicrotask(() => { throw new Error("x") })'])

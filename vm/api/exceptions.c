@@ -69,6 +69,9 @@ const char *vitro_report(VitroVm *api_vm, VitroValue exception)
         return "An exception is still pending";
     Buffer text = { 0 };
     display_exception(vm, value_from_api(exception), &text);
+    if (value_from_api(exception) == vm->unhandled_reason)
+        buffer_append_text(&text, "\n\nUnhandled promise rejection: nothing awaits the promise or "
+                                  "catches this.");
     /* This allocation is allowed past the heap limit, which may be what is being reported. */
     Bytes *copy = bytes_new(vm, buffer_text(&text), text.size + 1);
     buffer_free(&text);

@@ -73,6 +73,7 @@ void vitro_set_loader(VitroVm *api_vm, const VitroLoader *loader)
 static VitroValue start(Vm *vm, Module *module)
 {
     Promise *promise = promise_new(vm);
+    promise->object.cell.flags |= PROMISE_OF_PROGRAM;
     return module_run(vm, module, promise) ? cell_to_api(promise) : VITRO_EXCEPTION;
 }
 

@@ -80,6 +80,8 @@ bool vitro_run_jobs(VitroVm *api_vm, bool *in_promise)
     Promise *rejected = finished ? jobs_take_unhandled_rejection(vm) : NULL;
     if (rejected)
         vm_rethrow(vm, rejected->result);
+    bool is_scripts_own = rejected && !(rejected->object.cell.flags & PROMISE_OF_PROGRAM);
+    vm->unhandled_reason = is_scripts_own ? rejected->result : VALUE_HOLE;
     if (in_promise)
         *in_promise = rejected;
     return finished && !rejected;

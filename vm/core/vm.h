@@ -115,6 +115,7 @@ struct Vm {
         FunctionInfo *info;
         uint32_t offset;
     } plain_throw;
+    Value unhandled_reason; /* of the rejection last given to the host, until the next throw */
 
     Jobs jobs;
     const struct ModuleLoader *module_loader; /* the host's, or NULL */
@@ -182,6 +183,12 @@ static inline size_t native_stack_left(const Vm *vm)
 }
 
 Value throw_stack_overflow(Vm *vm);
+
+/* Whether the unwinding is one that no handler may stop. */
+static inline bool vm_is_aborting(const Vm *vm)
+{
+    return vm->unwinding == UNWIND_TERMINATION || vm->unwinding == UNWIND_RESTART;
+}
 
 /* For recursion in C: throws a RangeError when the native stack runs low. */
 static inline bool vm_check_recursion(Vm *vm)

@@ -6,7 +6,7 @@
 
 Value vm_rethrow(Vm *vm, Value exception)
 {
-    if (vm->unwinding <= UNWIND_EXCEPTION) {
+    if (!vm_is_aborting(vm)) {
         vm->unwinding = UNWIND_EXCEPTION;
         vm->exception = exception;
     }
@@ -24,9 +24,10 @@ static void note_plain_throw(Vm *vm, Value exception)
 
 Value vm_throw(Vm *vm, Value exception)
 {
+    vm->unhandled_reason = VALUE_HOLE;
     if (!value_is_kind(exception, KIND_ERROR))
         note_plain_throw(vm, exception);
-    if (UNLIKELY(vm->debug_hooks) && vm->unwinding <= UNWIND_EXCEPTION) {
+    if (UNLIKELY(vm->debug_hooks) && !vm_is_aborting(vm)) {
         vm->unwinding = UNWIND_NONE;
         vm->debug_hooks->on_throw(vm, exception);
     }
@@ -42,7 +43,7 @@ Value vm_terminate(Vm *vm)
 
 bool vm_catch(Vm *vm, Value *exception)
 {
-    if (vm->unwinding > UNWIND_EXCEPTION)
+    if (vm_is_aborting(vm))
         return false;
     *exception = vm->exception;
     vm->exception = VALUE_UNDEFINED;

@@ -17,7 +17,9 @@ typedef struct Promise {
 enum {
     PROMISE_STATE_UNIT = OBJECT_FIRST_KIND_FLAG, /* two bits */
     PROMISE_HANDLED = OBJECT_FIRST_KIND_FLAG << 2,
-    PROMISE_VISITED = OBJECT_FIRST_KIND_FLAG << 3,         /* only during a prediction */
+    PROMISE_VISITED = OBJECT_FIRST_KIND_FLAG << 3, /* only during a prediction */
+    PROMISE_OF_PROGRAM = OBJECT_FIRST_KIND_FLAG
+                         << 4, /* rejected by an uncaught error in a module */
     PROMISE_AWAITS_EMBEDDER = OBJECT_FIRST_KIND_FLAG << 7, /* vitro_resolve may settle it */
 };
 
