@@ -2,10 +2,10 @@
 
 #include "protocol/remote_object.h"
 #include "protocol/synthetic.h"
-#include "vm/builtins/weak_ref.h"
 #include "vm/core/bytecode/scope_info.h"
 #include "vm/core/objects/array_buffer.h"
 #include "vm/core/objects/proxy.h"
+#include "vm/core/objects/weak.h"
 #include "vm/core/runtime/conversions.h"
 #include "vm/core/runtime/errors.h"
 #include "vm/core/runtime/promise.h"

@@ -18,6 +18,9 @@ list(FILTER vm_sources EXCLUDE REGEX "^(${left_out})/|/disassembler\\.c$")
 
 add_library(vitro_vm STATIC ${vm_sources})
 target_link_libraries(vitro_vm PUBLIC vitro_base PRIVATE PkgConfig::TOMMATH)
+foreach(name array object typed_array)
+  embed_text(builtins/${name}.c builtins/${name}.js)
+endforeach()
 set_source_files_properties(core/interpreter/no_jit.c PROPERTIES COMPILE_DEFINITIONS
                             VITRO_CPU="${CMAKE_SYSTEM_PROCESSOR}")
 

@@ -44,7 +44,7 @@ static Value copy_view(Cloner *cloner, TypedArray *view)
     CellKind kind = view_kind(view);
     IntrinsicId prototype = kind == KIND_DATA_VIEW
                                 ? INTRINSIC_DATA_VIEW_PROTOTYPE
-                                : INTRINSIC_INT8_ARRAY_PROTOTYPE + 2 * (kind - KIND_INT8_ARRAY);
+                                : intrinsic_prototype_of(typed_array_intrinsic(kind));
     return value_or_exception(view_new(vm, kind, realm_intrinsic(vm, vm_realm(vm), prototype),
                                        AS(ArrayBuffer, buffer), view->byte_offset, length));
 }

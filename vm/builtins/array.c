@@ -1,7 +1,7 @@
 /* array.c: the Array constructor and its static methods. */
 #include "vm/builtins/array.h"
 
-#include "vm/builtins/privates.h"
+#include "vm/base/embed.h"
 #include "vm/core/objects/proxy.h"
 #include "vm/core/runtime/iteration.h"
 
@@ -29,8 +29,7 @@ static Value array_is_array(Vm *vm, const Args *args)
     return value_from_answer(value_is_array(vm, arg(args, 0)));
 }
 
-/* What from, fromAsync and of fill. Without a `length` the constructor gets no argument. */
-static Object *construct_result(Vm *vm, Value constructor, const uint64_t *length)
+Object *array_construct_result(Vm *vm, Value constructor, const uint64_t *length)
 {
     if (constructor == VALUE(INTRINSIC(vm, ARRAY)) || !value_is_constructor(constructor))
         return (Object *)array_create(vm, length ? *length : 0);
@@ -42,7 +41,7 @@ static Object *construct_result(Vm *vm, Value constructor, const uint64_t *lengt
 static Value array_of(Vm *vm, const Args *args)
 {
     uint64_t length = args->argument_count;
-    Object *result = NEED(construct_result(vm, args->receiver, &length));
+    Object *result = NEED(array_construct_result(vm, args->receiver, &length));
     for (uint32_t i = 0; i < length; i++)
         NEED(element_define(vm, result, i, args->arguments[i]));
     NEED(array_like_set_length(vm, result, length));
@@ -67,7 +66,7 @@ static Value from_iterable(Vm *vm, const Args *args, Value method)
              iterator_drain(vm, &iterator, &list));
         return value_or_exception(array_from_list(vm, &list));
     }
-    Object *result = NEED(construct_result(vm, args->receiver, NULL));
+    Object *result = NEED(array_construct_result(vm, args->receiver, NULL));
     NEED(iterator_open_with(vm, arg(args, 0), method, &iterator));
     uint64_t length = 0;
     for (Value item; (item = TRY(iterator_step(vm, &iterator))); length++)
@@ -88,114 +87,21 @@ static Value array_from(Vm *vm, const Args *args)
     Object *source = to_object(vm, arg(args, 0));
     uint64_t length;
     NEED(length_of_array_like(vm, source, &length));
-    Object *result = NEED(construct_result(vm, args->receiver, &length));
+    Object *result = NEED(array_construct_result(vm, args->receiver, &length));
     for (uint64_t i = 0; i < length; i++)
         NEED(define_mapped(vm, args, result, i, TRY(element_get(vm, source, i))));
     NEED(array_like_set_length(vm, result, length));
     return VALUE(result);
 }
 
-static const char from_async_source[] =
-    "fromAsync(items, mapper, receiver) {"
-    "  return (async () => {"
-    "    if (mapper !== void 0 && typeof mapper !== 'function') $throwNotCallable(mapper);"
-    "    const iterable = $findIterable(items);"
-    "    let result, index = 0;"
-    "    if (iterable) {"
-    "      result = $constructResult(this);"
-    "      for await (const item of iterable) {"
-    "        $define(result, index, mapper === void 0 ? item : await $call(mapper, receiver, item, "
-    "index));"
-    "        index++;"
-    "      }"
-    "    } else {"
-    "      const source = $toObject(items), length = $toLength(source.length);"
-    "      for (result = $constructResult(this, length); index < length; index++) {"
-    "        const item = await source[index];"
-    "        $define(result, index, mapper === void 0 ? item : await $call(mapper, receiver, item, "
-    "index));"
-    "      }"
-    "    }"
-    "    result.length = index;"
-    "    return result;"
-    "  })();"
-    "}";
+EMBED_TEXT(array_js, "vm/builtins/array.js");
 
-static Value call_found_method(Vm *vm, const Args *args)
-{
-    return CALL(vm, args_callee(args)->data[0], args_callee(args)->data[1]);
-}
-
-static const Builtin found_method_builtin = PRIVATE("", call_found_method, NONE);
-
-/* Looks up the iterator methods once, and gives `for await` a stand-in that has the one found. */
-static Value private_find_iterable(Vm *vm, const Args *args)
-{
-    const Key keys[] = { SYMBOL(vm, asyncIterator), SYMBOL(vm, iterator) };
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        Value method = TRY(value_get_method(vm, arg(args, 0), keys[i]));
-        if (method == VALUE_UNDEFINED)
-            continue;
-        Value opener = native_closure(vm, &found_method_builtin, method, arg(args, 0));
-        Object *iterable = object_new_with_prototype(vm, NULL);
-        object_add(vm, iterable, keys[i], opener, PROPERTY_DEFAULT);
-        return VALUE(iterable);
-    }
-    return VALUE_UNDEFINED;
-}
-
-static Value private_construct_result(Vm *vm, const Args *args)
-{
-    uint64_t length;
-    NEED(to_length(vm, arg(args, 1), &length));
-    return value_or_exception(
-        construct_result(vm, arg(args, 0), args->argument_count > 1 ? &length : NULL));
-}
-
-static Value private_species_create(Vm *vm, const Args *args)
-{
-    uint64_t length = (uint64_t)value_number(args->arguments[1]);
-    return value_or_exception(array_species_create(vm, AS(Object, arg(args, 0)), length));
-}
-
-static Value private_to_length(Vm *vm, const Args *args)
-{
-    uint64_t length;
-    NEED(to_length(vm, arg(args, 0), &length));
-    return value_from_int64(vm, (int64_t)length);
-}
-
-static Value private_to_key(Vm *vm, const Args *args)
-{
-    return to_key(vm, arg(args, 0));
-}
-
-/* `detail` is the message, with a %V for the argument. */
-static Value private_throw(Vm *vm, const Args *args)
-{
-    return throw_type_error(vm, args->callee->builtin->detail, arg(args, 0));
-}
-
-const Builtin array_privates[] = {
-    PRIVATE("$constructResult", private_construct_result, NONE),
-    PRIVATE("$findIterable", private_find_iterable, NONE),
-    PRIVATE("$speciesCreate", private_species_create, NONE),
-    PRIVATE("$toKey", private_to_key, NONE),
-    PRIVATE("$toLength", private_to_length, NONE),
-    PRIVATE("$throwEmptyReduce", private_throw, NONE,
-            .detail = "Reduce of empty array with no initial value"),
-    PRIVATE("$throwNoReceiver", private_throw, NONE,
-            .detail = "Array.prototype.%V called on null or undefined"),
-    PRIVATE("$throwNotCallable", private_throw, NONE, .detail = "%V is not a function"),
-    PRIVATE("$throwNotEntry", private_throw, NONE,
-            .detail = "Iterator value %V is not an entry object"),
-    { 0 },
-};
+static const Builtin array_callback_methods[] = { CALLBACK_METHODS(array_js), { 0 } };
 
 static const Builtin array_statics[] = {
     METHOD("isArray", array_is_array, 1, NONE, .primitive = PRIMITIVE_ARRAY_IS_ARRAY),
     METHOD("from", array_from, 1, NONE),
-    SCRIPTED("fromAsync", from_async_source, 1),
+    SCRIPTED("fromAsync", array_js, 1),
     METHOD("of", array_of, 0, NONE),
     { 0 },
 };

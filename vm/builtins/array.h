@@ -76,6 +76,9 @@ bool array_like_check_length(Vm *vm, uint64_t length);
 Array *array_create(Vm *vm, uint64_t length);
 Object *array_species_create(Vm *vm, Object *original, uint64_t length);
 
+/* What from, fromAsync and of fill. Without a `length` the constructor gets no argument. */
+Object *array_construct_result(Vm *vm, Value constructor, const uint64_t *length);
+
 /* An array for which ArraySpeciesCreate is ArrayCreate, with no script run, and that has no
  * Symbol.isConcatSpreadable of its own. */
 bool array_has_plain_species(Vm *vm, const Object *object);
@@ -118,5 +121,12 @@ Value array_like_join(Vm *vm, const Args *args, ArrayLike self);
 bool sort_list(Vm *vm, ValueList *list, Value comparator);
 bool check_comparator(Vm *vm, Value comparator);
 
+/* The rows of the methods that array.js and typed_array.js both have. */
+#define CALLBACK_METHODS(file)                                                                    \
+    SCRIPTED("forEach", file, 1), SCRIPTED("every", file, 1), SCRIPTED("some", file, 1),          \
+        SCRIPTED("find", file, 1), SCRIPTED("findIndex", file, 1), SCRIPTED("findLast", file, 1), \
+        SCRIPTED("findLastIndex", file, 1), SCRIPTED("reduce", file, 1),                          \
+        SCRIPTED("reduceRight", file, 1), SCRIPTED("map", file, 1), SCRIPTED("filter", file, 1)
+
 extern const Builtin array_change_methods[], array_copy_methods[], array_read_methods[],
-    array_sort_methods[], array_callback_methods[], array_iterator_methods[];
+    array_sort_methods[], array_iterator_methods[];

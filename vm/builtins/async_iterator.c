@@ -115,11 +115,3 @@ void build_async_from_sync(Vm *vm)
     install_builtins(vm, prototype, methods);
     realm_set_intrinsic(vm, INTRINSIC_ASYNC_FROM_SYNC_PROTOTYPE, prototype);
 }
-
-Value op_async_from_sync(Vm *vm, Value iterator)
-{
-    Iterator record;
-    NEED(iterator_open_direct(vm, iterator, &record));
-    return iterator_wrap(vm, &record, KIND_ASYNC_FROM_SYNC,
-                         INTRINSIC(vm, ASYNC_FROM_SYNC_PROTOTYPE));
-}

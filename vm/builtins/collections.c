@@ -1,7 +1,7 @@
 /* Map, Set, WeakMap and WeakSet. A builtin's variant is the cell kind of its class. */
 #include "vm/builtins/collections.h"
 
-#include "vm/builtins/weak_ref.h"
+#include "vm/core/objects/weak.h"
 
 const CellClass collection_iterator_class = {
     .name = "CollectionIterator",

@@ -1,7 +1,5 @@
 /* function.c: Function, its prototype, and bound functions. */
 #include "vm/compiler/compile.h"
-#include "vm/core/objects/proxy.h"
-#include "vm/core/objects/string_builder.h"
 #include "vm/core/runtime/builtin.h"
 #include "vm/core/runtime/operations.h"
 #include "vm/core/runtime/properties.h"
@@ -11,22 +9,6 @@ const CellClass bound_function_class = {
     CELL_FIELDS(BoundFunction, target, arguments),
     .trace = trace_native_info,
 };
-
-Realm *function_realm(Vm *vm, Function *function)
-{
-    for (;;) {
-        if (function->object.cell.kind == KIND_BOUND_FUNCTION)
-            function = ((BoundFunction *)function)->target;
-        else if (function->object.cell.kind == KIND_PROXY)
-            function = (Function *)((Proxy *)function)->target;
-        else
-            return function->info->realm;
-        if (!function) {
-            throw_revoked(vm, "getFunctionRealm");
-            return NULL;
-        }
-    }
-}
 
 static Value function_constructor(Vm *vm, const Args *args)
 {
@@ -118,34 +100,6 @@ static Value function_bind(Vm *vm, const Args *args)
     object_add(vm, &bound->function.object, KEY(vm, length), length, PROPERTY_CONFIGURABLE);
     object_add(vm, &bound->function.object, KEY(vm, name), VALUE(name), PROPERTY_CONFIGURABLE);
     return VALUE(bound);
-}
-
-/* The name must parse as a property name, which that of a legacy RegExp getter may not. */
-static bool append_native_name(StringBuilder *text, const Function *function)
-{
-    if (function->object.cell.kind == KIND_FUNCTION)
-        return string_builder_append(text, function->info->name);
-    const Builtin *builtin = function->builtin;
-    if (strpbrk(builtin->name, "&+`'"))
-        return true;
-    const char *prefix = builtin->flags & BUILTIN_GETTER   ? "get "
-                         : builtin->flags & BUILTIN_SETTER ? "set "
-                                                           : "";
-    return string_builder_append_text(text, prefix) &&
-           string_builder_append_text(text, builtin->name);
-}
-
-String *function_source_text(Vm *vm, Function *function)
-{
-    const FunctionInfo *info = function->info;
-    if (!(info->cell.flags & (FUNCTION_NATIVE | FUNCTION_BUILTIN)))
-        return string_slice(vm, info->script->source, info->start, info->end);
-    StringBuilder text;
-    string_builder_init(&text, vm);
-    NEED_OR(string_builder_append_text(&text, "function ") && append_native_name(&text, function) &&
-                string_builder_append_text(&text, "() { [native code] }"),
-            NULL);
-    return string_builder_finish(&text);
 }
 
 static Value function_to_string(Vm *vm, const Args *args)

@@ -4,19 +4,6 @@
 #include "vm/core/objects/string_builder.h"
 #include "vm/core/runtime/operations.h"
 
-const CellClass iterator_wrapper_class = {
-    .name = "Iterator",
-    CELL_FIELDS(IteratorWrapper, iterator, next),
-};
-
-Value iterator_wrap(Vm *vm, const Iterator *iterator, CellKind kind, Object *prototype)
-{
-    IteratorWrapper *wrapper = OBJECT_NEW(vm, IteratorWrapper, kind, prototype);
-    HEAP_SET(vm, wrapper, iterator, iterator->object);
-    HEAP_SET(vm, wrapper, next, iterator->next);
-    return VALUE(wrapper);
-}
-
 static Value wrapper_next(Vm *vm, const Args *args)
 {
     IteratorWrapper *wrapper = NEED(receiver_of_kind(vm, args, KIND_ITERATOR_WRAPPER));

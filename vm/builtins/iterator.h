@@ -1,14 +1,6 @@
-/* iterator.h: what the parts of the Iterator class share: wrappers and lazy helpers. */
+/* iterator.h: what the parts of the Iterator class share, above all its lazy helpers. */
 #pragma once
 #include "vm/core/runtime/iteration.h"
-
-/* What Iterator.from makes of a foreign iterator, and an async view of a sync one. */
-typedef struct IteratorWrapper {
-    Object object;
-    HeapValue iterator, next;
-} IteratorWrapper;
-
-Value iterator_wrap(Vm *vm, const Iterator *iterator, CellKind kind, Object *prototype);
 
 typedef struct Helper Helper;
 

@@ -146,12 +146,12 @@ static Value number_to_precision(Vm *vm, const Args *args)
                      ASK(check_digit_count(vm, args, count, 1)));
 }
 
-/* In the order of their intrinsics. */
 static const Builtin globals[] = {
     METHOD("parseInt", parse_int, 2, NONE),
     METHOD("parseFloat", parse_float, 1, NONE),
     METHOD("isNaN", converting_test, 1, NONE, .variant = TEST_NAN),
     METHOD("isFinite", converting_test, 1, NONE, .variant = TEST_FINITE),
+    { 0 },
 };
 
 static const Builtin statics[] = {
@@ -186,8 +186,7 @@ static const NumberConstant constants[] = {
 
 void build_number_globals(Vm *vm)
 {
-    for (size_t i = 0; i < COUNT_OF(globals); i++)
-        realm_set_intrinsic(vm, INTRINSIC_PARSE_INT + i, builtin_new(vm, &globals[i]));
+    record_globals(vm, globals);
 }
 
 void build_number(Vm *vm)

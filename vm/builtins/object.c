@@ -1,6 +1,7 @@
 /* object.c: the Object constructor and its static methods. */
 #include "vm/builtins/object.h"
 
+#include "vm/base/embed.h"
 #include "vm/core/runtime/properties.h"
 
 static Value object_constructor(Vm *vm, const Args *args)
@@ -298,28 +299,7 @@ static Value object_forbid_extensions(Vm *vm, const Args *args)
     return arg(args, 0);
 }
 
-static const char from_entries_source[] = "fromEntries(entries) {"
-                                          "  const object = {};"
-                                          "  for (const entry of entries) {"
-                                          "    if (!$isObject(entry)) $throwNotEntry(entry);"
-                                          "    const key = entry[0], value = entry[1];"
-                                          "    $define(object, $toKey(key), value);"
-                                          "  }"
-                                          "  return object;"
-                                          "}";
-
-static const char group_by_source[] =
-    "groupBy(items, callback) {"
-    "  if (typeof callback !== 'function') $throwNotCallable(callback);"
-    "  const groups = { __proto__: null };"
-    "  let index = 0;"
-    "  for (const item of items) {"
-    "    const key = $toKey(callback(item, index++)), group = groups[key];"
-    "    if (group === void 0) $define(groups, key, [item]);"
-    "    else $define(group, group.length, item);"
-    "  }"
-    "  return groups;"
-    "}";
+EMBED_TEXT(object_js, "vm/builtins/object.js");
 
 static const Builtin object_statics[] = {
     METHOD("assign", object_assign, 2, ANY),
@@ -342,9 +322,9 @@ static const Builtin object_statics[] = {
     METHOD("isSealed", object_test_integrity, 1, NONE, .variant = LEVEL_SEALED),
     METHOD("keys", object_list, 1, NONE, .variant = LIST_KEYS),
     METHOD("entries", object_list, 1, NONE, .variant = LIST_ENTRIES),
-    SCRIPTED("fromEntries", from_entries_source, 1),
+    SCRIPTED("fromEntries", object_js, 1),
     METHOD("values", object_list, 1, NONE, .variant = LIST_VALUES),
-    SCRIPTED("groupBy", group_by_source, 2),
+    SCRIPTED("groupBy", object_js, 2),
     { 0 },
 };
 

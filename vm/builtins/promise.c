@@ -1,4 +1,5 @@
 /* The Promise constructor and its prototype. */
+#include "vm/core/library.h"
 #include "vm/core/runtime/capability.h"
 
 static Value promise_constructor(Vm *vm, const Args *args)

@@ -1,6 +1,7 @@
 /* typed_array.c: the typed array constructors, and the ways in which methods make new arrays. */
 #include "vm/builtins/typed_array.h"
 
+#include "vm/base/embed.h"
 #include "vm/core/runtime/iteration.h"
 
 bool view_check_bounds(Vm *vm, TypedArray *view)
@@ -179,8 +180,8 @@ static Value typed_array_constructor(Vm *vm, const Args *args)
     if (value_is_number(first) && value_number(first) <= -1)
         return throw_range_error(vm, "Invalid typed array length: %V", first);
     NEED(value_is_object(first) || to_index(vm, first, &length));
-    Object *prototype = NEED(
-        prototype_from_constructor(vm, args_new_target(args), typed_array_intrinsic(kind) + 1));
+    Object *prototype = NEED(prototype_from_constructor(
+        vm, args_new_target(args), intrinsic_prototype_of(typed_array_intrinsic(kind))));
     if (!value_is_object(first))
         return value_or_exception(typed_array_new(vm, kind, prototype, length));
     return value_is_any_buffer(first) ? construct_over_buffer(vm, args, prototype)
@@ -290,7 +291,7 @@ static const ClassSpec abstract_spec = {
 };
 
 static const ClassSpec concrete_specs[] = {
-#define X(NAME, Name, Type)                                                 \
+#define X(NAME, Name, ...)                                                  \
     { .constructor = CONSTRUCTOR(#Name "Array", typed_array_constructor, 3, \
                                  .variant = KIND_##NAME##_ARRAY) },
     TYPED_ARRAY_TYPES(X)
@@ -301,7 +302,8 @@ static void install_concrete(Vm *vm, const ClassSpec *spec, Object *parent)
 {
     CellKind kind = spec->constructor.variant;
     Object *constructor = install_class(vm, spec, typed_array_intrinsic(kind), parent);
-    Object *prototype = realm_intrinsic(vm, vm_realm(vm), typed_array_intrinsic(kind) + 1);
+    Object *prototype =
+        realm_intrinsic(vm, vm_realm(vm), intrinsic_prototype_of(typed_array_intrinsic(kind)));
     Key key = key_from_text(vm, "BYTES_PER_ELEMENT");
     object_add(vm, constructor, key, value_from_smi((int32_t)element_size(kind)), 0);
     object_add(vm, prototype, key, value_from_smi((int32_t)element_size(kind)), 0);
@@ -311,12 +313,15 @@ static void install_concrete(Vm *vm, const ClassSpec *spec, Object *parent)
     }
 }
 
+EMBED_TEXT(typed_array_js, "vm/builtins/typed_array.js");
+
 void build_typed_arrays(Vm *vm)
 {
+    static const Builtin callback_methods[] = { CALLBACK_METHODS(typed_array_js), { 0 } };
     Object *abstract = install_class(vm, &abstract_spec, INTRINSIC_TYPED_ARRAY, NULL);
     Object *prototype = INTRINSIC(vm, TYPED_ARRAY_PROTOTYPE);
     install_species(vm, abstract);
-    install_builtins(vm, prototype, typed_array_callback_methods);
+    install_builtins(vm, prototype, callback_methods);
     install_alias(vm, prototype, SYMBOL(vm, iterator), KEY(vm, values));
     object_add(vm, prototype, KEY(vm, toString), VALUE(INTRINSIC(vm, ARRAY_TO_STRING)),
                PROPERTY_HIDDEN);

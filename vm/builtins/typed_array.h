@@ -36,5 +36,4 @@ bool typed_array_fill_from(Vm *vm, TypedArray *target, uint32_t index, ArrayLike
 /* Into numeric order, with -0 before 0 and NaN last. */
 bool typed_array_sort_numbers(Vm *vm, TypedArray *array);
 
-extern const Builtin typed_array_prototype_methods[], typed_array_callback_methods[],
-    uint8_array_statics[], uint8_array_methods[];
+extern const Builtin typed_array_prototype_methods[], uint8_array_statics[], uint8_array_methods[];

@@ -12,9 +12,7 @@ typedef struct Encoding {
 static Encoding encoding_of(CellKind kind)
 {
     bool is_float = kind_holds_floats(kind);
-    bool is_signed = is_float || kind == KIND_INT8_ARRAY || kind == KIND_INT16_ARRAY ||
-                     kind == KIND_INT32_ARRAY || kind == KIND_BIGINT64_ARRAY;
-    return (Encoding){ (uint64_t)is_signed << (8 * element_size(kind) - 1),
+    return (Encoding){ (uint64_t)element_type(kind).is_signed << (8 * element_size(kind) - 1),
                        is_float ? element_from_double(kind, INFINITY) : 0 };
 }
 

@@ -121,7 +121,6 @@ static Value decode(Vm *vm, const Args *args)
 
 void build_uri_functions(Vm *vm)
 {
-    /* In the order of their intrinsics. */
     static const Builtin functions[] = {
         METHOD("decodeURI", decode, 1, NONE, .variant = URI, .detail = URI_RESERVED),
         METHOD("decodeURIComponent", decode, 1, NONE, .variant = URI, .detail = ""),
@@ -129,7 +128,7 @@ void build_uri_functions(Vm *vm)
         METHOD("encodeURIComponent", encode, 1, NONE, .variant = URI, .detail = URI_MARKS),
         METHOD("escape", encode, 1, NONE, .variant = LEGACY, .detail = "@*_+-./"),
         METHOD("unescape", decode, 1, NONE, .variant = LEGACY, .detail = ""),
+        { 0 },
     };
-    for (size_t i = 0; i < COUNT_OF(functions); i++)
-        realm_set_intrinsic(vm, INTRINSIC_DECODE_URI + i, native_function_new(vm, &functions[i]));
+    record_globals(vm, functions);
 }

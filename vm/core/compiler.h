@@ -15,8 +15,9 @@ FunctionInfo *compile_direct_eval(Vm *vm, String *source, ScopeInfo *scope, bool
 
 /* An embedded builtin, parsed on its first call. `source` is a strict method such as
  * "map(callback, receiver) {...}". In it $call(f, receiver, ...) is a Call, $define(o, k, v) a
- * DefineKeyed, $toObject(v) a ToObject, $isObject(v) a test, and any other free name is the
- * constant that builtin_constant gives, if it gives one. It has no break locations. */
+ * DefineKeyed, $toObject(v) a ToObject, $isObject(v) a test, $toLength(v) is inline for a smi, and
+ * any other free name is the constant that builtin_constant gives, if it gives one. It has no break
+ * locations. */
 FunctionInfo *compile_builtin(Vm *vm, const char *source, String *name, unsigned length);
 
 /* A short rendering of the expression from `start` to `end`, such as "user.save". */

@@ -1,7 +1,7 @@
 /* contents.c: what objects hold outside their properties: entries, bytes, a promise's result. */
-#include "vm/builtins/weak_ref.h"
 #include "vm/core/objects/array_buffer.h"
 #include "vm/core/objects/collection.h"
+#include "vm/core/objects/weak.h"
 #include "vm/core/runtime/promise.h"
 #include "vm/display/printer.h"
 

@@ -57,7 +57,7 @@ uint32_t builder_class(ProgramBuilder *b, const Cues *cues, HighMembers high, co
 {
     enum { RECENT = 128 };
     RegExpClass class = { high, b->ranges.count, 0 };
-    for (uint32_t i = 0; high >= HIGH_UNITS && i < set->ranges.count; i++) {
+    for (uint32_t i = 0; high_members_have_ranges(high) && i < set->ranges.count; i++) {
         CodeRange range = set->ranges.items[i];
         if (range.last > 0xFF && (high == HIGH_POINTS || range.first <= 0xFFFF))
             ARENA_PUSH(b->arena, &b->ranges, range);

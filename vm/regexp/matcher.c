@@ -56,7 +56,7 @@ const uint8_t *matcher_pass_high(Matcher *m, const uint8_t *position, uint32_t c
     const RegExpClass *class = &m->program->classes[class_index];
     uint32_t c = unit_at(position, true);
     position += 2;
-    if (class->high < HIGH_UNITS)
+    if (!high_members_have_ranges(class->high))
         return class->high == HIGH_ALL ? position : NULL;
     if (class->high == HIGH_POINTS && splits_pair(m->begin, position, m->end)) {
         c = surrogates_combine(c, unit_at(position, true));

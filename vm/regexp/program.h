@@ -70,6 +70,11 @@ typedef enum HighMembers {
     HIGH_POINTS, /* the same, reading a surrogate pair as one */
 } HighMembers;
 
+static inline bool high_members_have_ranges(HighMembers high)
+{
+    return high == HIGH_UNITS || high == HIGH_POINTS;
+}
+
 typedef struct RegExpClass {
     HighMembers high;
     uint32_t first_range, range_count;

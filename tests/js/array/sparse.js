@@ -16,6 +16,15 @@ for (let round = 0; round < 4; round++) {
   assertSame(Array.prototype.indexOf.call({ length: LAST, [MIDDLE]: 1 }, 1), MIDDLE);
   assertSame(Array(LAST).concat(1).length, LAST + 1);
 
+  const seen = [];
+  huge().forEach((x, i) => seen.push(i));
+  assertEqual(seen, [1, MIDDLE, LAST]);
+  assertSame(listed(huge().map((x) => x + x)), `1,aa ${MIDDLE},bb ${LAST},cc`);
+  assertEqual(huge().filter((x) => x > 'a'), ['b', 'c']);
+  assertEqual([huge().every(Boolean), huge().some((x) => x === 'c')], [true, true]);
+  assertEqual([huge().slice(2).reduce((x, y) => x + y), huge().concat(Array(5)).reduceRight((x, y) => x + y)], ['bc', 'cba']);
+  assertThrows(() => Array(LAST).reduceRight(Boolean), TypeError, 'empty');
+
   const moved = huge();
   moved.shift();
   moved.unshift(7, 8);

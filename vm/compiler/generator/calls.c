@@ -196,11 +196,30 @@ bool is_builtin_call(Generator *g, const Node *node, const char *name)
            string_equals_text(g->vm, name_string(g->vm, node->callee->name), name);
 }
 
+/* A smi that is not negative is its own length; the native $toLength converts the rest. */
+static Operand gen_to_length(Generator *g, const Node *node)
+{
+    Operand length = temporary(g);
+    JumpLabel converts = { 0 }, done = { 0 };
+    move(g, length, gen(g, node->list, length));
+    BRANCH(g, &converts, Type, length, TYPE_SMI, false);
+    EMIT(g, BitOr, length, length, integer(g, 0)); /* tells the optimizer so */
+    BRANCH(g, &done, Less, length, integer(g, 0), false);
+    bind(g, &converts);
+    Operand convert = gen_value(g, node->callee);
+    EMIT(g, Call, length, convert, undefined(g), 1, length);
+    bind(g, &done);
+    g->next_temporary = length + 1;
+    return length;
+}
+
 /* The forms that embedded JavaScript may use; ANYWHERE if the call is none of them. */
 static Operand gen_builtin_form(Generator *g, const Node *node, Operand hint)
 {
     if (is_builtin_call(g, node, "$isObject"))
         return gen_boolean(g, node, hint);
+    if (is_builtin_call(g, node, "$toLength"))
+        return gen_to_length(g, node);
     Opcode opcode = is_builtin_call(g, node, "$call")       ? OP_Call
                     : is_builtin_call(g, node, "$define")   ? OP_DefineKeyed
                     : is_builtin_call(g, node, "$toObject") ? OP_ToObject

@@ -14,7 +14,7 @@ static const ExoticMethods *exotic_of(const Object *object)
 /* A pause at a watchpoint may end with the script being stopped. */
 static int done(const Vm *vm)
 {
-    return UNLIKELY(vm->unwinding > UNWIND_EXCEPTION) ? -1 : 1;
+    return UNLIKELY(vm_is_aborting(vm)) ? -1 : 1;
 }
 
 int object_refuse(Vm *vm, bool should_throw, const char *format, Key key)

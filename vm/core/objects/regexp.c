@@ -153,7 +153,7 @@ int regexp_pattern_run(Vm *vm, RegExpPattern *pattern, String *subject, uint32_t
     KEEP_ALIVE(chars.data);
     if (UNLIKELY(result == REGEXP_STACK_OVERFLOW))
         throw_stack_overflow(vm);
-    return result <= REGEXP_MATCH ? (int)result : -1;
+    return result == REGEXP_MATCH ? 1 : result == REGEXP_NO_MATCH ? 0 : -1;
 }
 
 static RegExp *new_with_shape(Vm *vm, RegExpPattern *pattern, Shape *shape)

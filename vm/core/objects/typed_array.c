@@ -14,18 +14,16 @@ enum { INLINE_BYTES_MAX = 1024, INLINE_BYTES_OFFSET = ALIGN_UP(sizeof(TypedArray
 const char *typed_array_name(CellKind kind)
 {
     static const char *const names[] = {
-#define X(NAME, Name, Type) #Name "Array",
+#define X(NAME, Name, ...) [KIND_##NAME##_ARRAY] = #Name "Array",
         TYPED_ARRAY_TYPES(X)
 #undef X
     };
-    return names[kind - KIND_INT8_ARRAY];
+    return names[kind];
 }
 
 static Object *default_prototype(Vm *vm, CellKind kind)
 {
-    IntrinsicId constructor =
-        kind == KIND_DATA_VIEW ? INTRINSIC_DATA_VIEW : typed_array_intrinsic(kind);
-    return realm_intrinsic(vm, vm_realm(vm), constructor + 1);
+    return realm_intrinsic(vm, vm_realm(vm), intrinsic_prototype_of(typed_array_intrinsic(kind)));
 }
 
 TypedArray *view_new(Vm *vm, CellKind kind, Object *prototype, ArrayBuffer *buffer,

@@ -3,21 +3,21 @@
 #include "vm/core/objects/object.h"
 #include "vm/core/runtime/intrinsics.h"
 
-/* In the order of their cell kinds. */
+/* X(KIND, Name, stored type, what it holds, whether that has a sign) */
 /* clang-format off */
-#define TYPED_ARRAY_TYPES(X)                  \
-    X(INT8, Int8, int8_t)                     \
-    X(UINT8, Uint8, uint8_t)                  \
-    X(UINT8_CLAMPED, Uint8Clamped, uint8_t)   \
-    X(INT16, Int16, int16_t)                  \
-    X(UINT16, Uint16, uint16_t)               \
-    X(INT32, Int32, int32_t)                  \
-    X(UINT32, Uint32, uint32_t)               \
-    X(FLOAT32, Float32, float)                \
-    X(FLOAT64, Float64, double)               \
-    X(FLOAT16, Float16, uint16_t)             \
-    X(BIGINT64, BigInt64, int64_t)            \
-    X(BIGUINT64, BigUint64, uint64_t)
+#define TYPED_ARRAY_TYPES(X)                                  \
+    X(INT8,          Int8,         int8_t,   INTEGERS, true)  \
+    X(UINT8,         Uint8,        uint8_t,  INTEGERS, false) \
+    X(UINT8_CLAMPED, Uint8Clamped, uint8_t,  INTEGERS, false) \
+    X(INT16,         Int16,        int16_t,  INTEGERS, true)  \
+    X(UINT16,        Uint16,       uint16_t, INTEGERS, false) \
+    X(INT32,         Int32,        int32_t,  INTEGERS, true)  \
+    X(UINT32,        Uint32,       uint32_t, INTEGERS, false) \
+    X(FLOAT32,       Float32,      float,    FLOATS,   true)  \
+    X(FLOAT64,       Float64,      double,   FLOATS,   true)  \
+    X(FLOAT16,       Float16,      uint16_t, FLOATS,   true)  \
+    X(BIGINT64,      BigInt64,     int64_t,  BIGINTS,  true)  \
+    X(BIGUINT64,     BigUint64,    uint64_t, BIGINTS,  false)
 /* clang-format on */
 
 typedef struct ArrayBuffer ArrayBuffer;
@@ -40,9 +40,38 @@ typedef struct TypedArray {
     uint32_t fixed_length; /* as created, unless VIEW_TRACKS_LENGTH */
 } TypedArray;
 
+typedef struct ElementType {
+    uint8_t size;
+    enum __attribute__((packed)) { HOLDS_INTEGERS, HOLDS_FLOATS, HOLDS_BIGINTS } content;
+    bool is_signed;
+    uint8_t constructor; /* IntrinsicId */
+} ElementType;
+
+_Static_assert(INTRINSIC_COUNT <= UINT8_MAX + 1, "an IntrinsicId fits a byte");
+
+/* Of a typed array, or of a DataView. In the header, so that a constant kind folds. */
+static inline ElementType element_type(CellKind kind)
+{
+    static const ElementType types[KIND_COUNT] = {
+        [KIND_DATA_VIEW] = { 1, HOLDS_INTEGERS, false, INTRINSIC_DATA_VIEW },
+#define X(NAME, Name, Type, content, is_signed) \
+    [KIND_##NAME##_ARRAY] = { sizeof(Type), HOLDS_##content, is_signed, INTRINSIC_##NAME##_ARRAY },
+        TYPED_ARRAY_TYPES(X)
+#undef X
+    };
+    return types[kind];
+}
+
 static inline bool kind_is_typed_array(CellKind kind)
 {
-    return kind >= KIND_INT8_ARRAY && kind <= KIND_BIGUINT64_ARRAY;
+    switch (kind) {
+#define X(NAME, ...) case KIND_##NAME##_ARRAY:
+        TYPED_ARRAY_TYPES(X)
+#undef X
+        return true;
+    default:
+        return false;
+    }
 }
 
 static inline bool value_is_typed_array(Value value)
@@ -52,22 +81,18 @@ static inline bool value_is_typed_array(Value value)
 
 static inline bool kind_holds_bigints(CellKind kind)
 {
-    return kind == KIND_BIGINT64_ARRAY || kind == KIND_BIGUINT64_ARRAY;
+    return element_type(kind).content == HOLDS_BIGINTS;
 }
 
 static inline bool kind_holds_floats(CellKind kind)
 {
-    return kind >= KIND_FLOAT32_ARRAY && kind <= KIND_FLOAT16_ARRAY;
+    return element_type(kind).content == HOLDS_FLOATS;
 }
 
 static inline uint32_t element_size(CellKind kind)
 {
-    static const uint8_t sizes[] = {
-#define X(NAME, Name, Type) sizeof(Type),
-        TYPED_ARRAY_TYPES(X)
-#undef X
-    };
-    return kind_is_typed_array(kind) ? sizes[kind - KIND_INT8_ARRAY] : 1;
+    assert(element_type(kind).size);
+    return element_type(kind).size;
 }
 
 static inline CellKind view_kind(const TypedArray *view)
@@ -90,10 +115,10 @@ static inline bool view_is_out_of_bounds(const TypedArray *view)
     return view->object.cell.flags & VIEW_OUT_OF_BOUNDS;
 }
 
-/* Of the constructor; its prototype's is the next. */
+/* Of the constructor. */
 static inline IntrinsicId typed_array_intrinsic(CellKind kind)
 {
-    return INTRINSIC_INT8_ARRAY + 2 * (kind - KIND_INT8_ARRAY);
+    return element_type(kind).constructor;
 }
 
 /* "Int8Array", ... */

@@ -1,8 +1,8 @@
 /* builtin.c: turns tables of Builtins into properties, and the checks that builtins share. */
 #include "vm/core/runtime/builtin.h"
 
-#include "vm/builtins/privates.h"
 #include "vm/core/compiler.h"
+#include "vm/core/library.h"
 #include "vm/core/objects/storage.h"
 
 Key builtin_key(Vm *vm, const Builtin *builtin)
@@ -18,12 +18,29 @@ Key builtin_key(Vm *vm, const Builtin *builtin)
     UNREACHABLE();
 }
 
+/* Cuts out the method, which starts and ends at an indent of two, so that the rest of its file is
+ * neither copied nor parsed. */
+static FunctionInfo *compile_scripted(Vm *vm, const Builtin *builtin)
+{
+    Buffer text = { 0 };
+    buffer_append_text(&text, "\n  ");
+    buffer_append_text(&text, builtin->name);
+    buffer_append_byte(&text, '(');
+    const char *start = strstr(builtin->detail, buffer_text(&text)) + strlen("\n  ");
+    const char *end = strstr(start, "\n  }") + strlen("\n  }");
+    text.size = 0;
+    buffer_append(&text, start, (size_t)(end - start));
+    FunctionInfo *info =
+        compile_builtin(vm, buffer_text(&text), intern_text(vm, builtin->name), builtin->length);
+    buffer_free(&text);
+    return info;
+}
+
 Function *builtin_new(Vm *vm, const Builtin *builtin)
 {
     if (builtin->function)
         return &native_function_new(vm, builtin)->function;
-    String *name = intern_text(vm, builtin->name);
-    return function_new(vm, compile_builtin(vm, builtin->detail, name, builtin->length), NULL);
+    return function_new(vm, compile_scripted(vm, builtin), NULL);
 }
 
 /* Returns the last entry that it used: a setter directly follows its getter. */
@@ -92,13 +109,19 @@ void install_species(Vm *vm, Object *constructor)
 bool watch_species(Vm *vm, IntrinsicId id, Validity *validity)
 {
     Object *constructor = realm_intrinsic(vm, vm_realm(vm), id);
-    Object *prototype = realm_intrinsic(vm, vm_realm(vm), id + 1);
+    Object *prototype = realm_intrinsic(vm, vm_realm(vm), intrinsic_prototype_of(id));
     if (prototype_watch(vm, prototype, KEY(vm, constructor), validity) != VALUE(constructor))
         return false;
     Value species = prototype_watch(vm, constructor, SYMBOL(vm, species), validity);
     if (!value_is_kind(species, KIND_ACCESSOR))
         return false;
     return native_builtin(AS(Accessor, species)->getter) == species_getter;
+}
+
+void record_globals(Vm *vm, const Builtin *table)
+{
+    for (; table->name; table++)
+        realm_set_intrinsic(vm, intrinsic_named(table->name), builtin_new(vm, table));
 }
 
 Object *install_namespace(Vm *vm, IntrinsicId id, Object *prototype, const Builtin *table,
@@ -115,7 +138,7 @@ Object *install_namespace(Vm *vm, IntrinsicId id, Object *prototype, const Built
 Object *install_class_with(Vm *vm, const ClassSpec *spec, IntrinsicId id, Object *parent,
                            Object *prototype)
 {
-    realm_set_intrinsic(vm, id + 1, prototype);
+    realm_set_intrinsic(vm, intrinsic_prototype_of(id), prototype);
     Function *function = builtin_new(vm, &spec->constructor);
     Object *constructor = &function->object;
     realm_set_intrinsic(vm, id, constructor);
@@ -143,7 +166,8 @@ Object *prototype_from_constructor(Vm *vm, Value new_target, IntrinsicId fallbac
 {
     Realm *realm = vm_realm(vm);
     /* An intrinsic constructor's `prototype` cannot change. */
-    bool is_usual = new_target == VALUE_UNDEFINED || new_target == realm->intrinsics[fallback - 1];
+    bool is_usual = new_target == VALUE_UNDEFINED ||
+                    new_target == realm->intrinsics[intrinsic_constructor_of(fallback)];
     if (!is_usual) {
         Value prototype = TRY_OR(object_get(vm, AS(Object, new_target), KEY(vm, prototype)), NULL);
         if (value_is_object(prototype))
@@ -180,11 +204,13 @@ static bool holds_function(Vm *vm, Object *holder, const Function *function)
 static const Builtin *find_class_of_method(Vm *vm, const Function *method)
 {
     const Value *intrinsics = method->info->realm->intrinsics;
-    for (IntrinsicId id = 0; id + 1 < INTRINSIC_COUNT; id++)
+    for (IntrinsicId id = 0; intrinsic_prototype_of(id) < INTRINSIC_COUNT; id++) {
+        Value prototype = intrinsics[intrinsic_prototype_of(id)];
         if (value_is_kind(intrinsics[id], KIND_NATIVE_FUNCTION) &&
-            value_is_constructor(intrinsics[id]) && value_is_object(intrinsics[id + 1]) &&
-            holds_function(vm, AS(Object, intrinsics[id + 1]), method))
+            value_is_constructor(intrinsics[id]) && value_is_object(prototype) &&
+            holds_function(vm, AS(Object, prototype), method))
             return AS(Function, intrinsics[id])->builtin;
+    }
     return NULL;
 }
 
@@ -230,17 +256,6 @@ Value set_ignoring_prototype(Vm *vm, Value receiver, Object *home, Key key, Valu
     return VALUE_UNDEFINED;
 }
 
-static const Builtin *const private_tables[] = { array_privates, typed_array_privates };
-
-static const Builtin *find_private(Vm *vm, String *name)
-{
-    for (size_t i = 0; i < COUNT_OF(private_tables); i++)
-        for (const Builtin *entry = private_tables[i]; entry->name; entry++)
-            if (string_equals_text(vm, name, entry->name))
-                return entry;
-    return NULL;
-}
-
 /* The C function behind a name such as $Map_prototype_get; for an accessor, its getter. */
 static const Builtin *find_original(Vm *vm, String *path)
 {
@@ -265,7 +280,7 @@ Value builtin_constant(Vm *vm, Realm *realm, String *name)
         return string_equals_text(vm, name, "globalThis") ? VALUE(realm->global)
                                                           : realm_standard_global(vm, realm, chars);
     bool is_foreign = realm_make_current(vm, realm);
-    const Builtin *builtin = find_private(vm, name);
+    const Builtin *builtin = library_find_private(vm, name);
     builtin = builtin ? builtin : find_original(vm, name);
     Value function = builtin ? VALUE(builtin_new(vm, builtin)) : VALUE_HOLE;
     if (is_foreign)

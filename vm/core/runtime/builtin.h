@@ -96,7 +96,8 @@ typedef struct Builtin {
     METHOD(name_, function_, 1, WRITES_FIRST, .flags = BUILTIN_SETTER, __VA_ARGS__)
 #define CONSTRUCTOR(name_, function_, length_, ...) \
     METHOD(name_, function_, length_, NONE, .flags = BUILTIN_CONSTRUCTOR, __VA_ARGS__)
-#define SCRIPTED(name_, source_, length_) METHOD(name_, NULL, length_, NONE, .detail = (source_))
+/* The method of that name in an embedded .js file, which is one object literal. */
+#define SCRIPTED(name_, file_, length_) METHOD(name_, NULL, length_, NONE, .detail = (file_))
 
 static inline Primitive value_primitive(Value value)
 {
@@ -124,6 +125,9 @@ Function *install_alias(Vm *vm, Object *target, Key alias, Key name);
 /* Records the holder's method `name` as an intrinsic. */
 void record_method(Vm *vm, IntrinsicId id, Object *holder, Key name);
 
+/* Makes each function, and records it as the intrinsic that is the global of its name. */
+void record_globals(Vm *vm, const Builtin *table);
+
 /* Makes a plain object with these methods and tag, such as Math, and records it as `id`. */
 Object *install_namespace(Vm *vm, IntrinsicId id, Object *prototype, const Builtin *table,
                           const char *tag);
@@ -138,8 +142,8 @@ typedef struct ClassSpec {
     const char *tag;                  /* or NULL */
 } ClassSpec;
 
-/* Makes a constructor and its ordinary prototype, and records them as the intrinsics `id` and
- * `id + 1`. `parent` is a constructor to inherit from, or NULL. Returns the constructor. */
+/* Makes a constructor and its ordinary prototype, and records them as the intrinsic `id` and
+ * its prototype. `parent` is a constructor to inherit from, or NULL. Returns the constructor. */
 Object *install_class(Vm *vm, const ClassSpec *spec, IntrinsicId id, Object *parent);
 
 /* The same, round a prototype object that the caller has made. */

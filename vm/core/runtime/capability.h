@@ -50,9 +50,6 @@ Value promise_invoke_then(Vm *vm, Value promise, uint32_t count, const Value *ha
 /* The reaction that promise_then makes: its data is the derived capability and the two handlers. */
 extern const JobType then_job;
 
-/* True of the rejection handler that `finally` makes, which throws its argument again. */
-bool is_finally_handler(Value function);
-
 /* Promise.all and its siblings. */
 typedef enum Combinator { COMBINE_ALL, COMBINE_ALL_SETTLED, COMBINE_ANY, COMBINE_RACE } Combinator;
 Value promise_combine(Vm *vm, Combinator combinator, Value constructor, Value iterable);

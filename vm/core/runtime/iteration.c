@@ -1,7 +1,7 @@
 #include "vm/core/runtime/iteration.h"
 
-#include "vm/builtins/generator.h"
 #include "vm/core/objects/array_iterator.h"
+#include "vm/core/runtime/coroutines.h"
 #include "vm/core/runtime/feedback.h"
 
 enum { RESULT_SLOTS = 2 };
@@ -215,4 +215,25 @@ Object *iterator_prototype_new(Vm *vm, const Builtin *methods, const char *tag)
     if (tag)
         install_tag(vm, prototype, tag);
     return prototype;
+}
+
+const CellClass iterator_wrapper_class = {
+    .name = "Iterator",
+    CELL_FIELDS(IteratorWrapper, iterator, next),
+};
+
+Value iterator_wrap(Vm *vm, const Iterator *iterator, CellKind kind, Object *prototype)
+{
+    IteratorWrapper *wrapper = OBJECT_NEW(vm, IteratorWrapper, kind, prototype);
+    HEAP_SET(vm, wrapper, iterator, iterator->object);
+    HEAP_SET(vm, wrapper, next, iterator->next);
+    return VALUE(wrapper);
+}
+
+Value op_async_from_sync(Vm *vm, Value iterator)
+{
+    Iterator record;
+    NEED(iterator_open_direct(vm, iterator, &record));
+    return iterator_wrap(vm, &record, KIND_ASYNC_FROM_SYNC,
+                         INTRINSIC(vm, ASYNC_FROM_SYNC_PROTOTYPE));
 }

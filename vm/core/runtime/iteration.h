@@ -67,5 +67,13 @@ Value iterator_native_next(Vm *vm, const Args *args);
 /* A prototype for builtin iterators, which inherits from Iterator.prototype. `tag` may be NULL. */
 Object *iterator_prototype_new(Vm *vm, const Builtin *methods, const char *tag);
 
+/* What Iterator.from makes of a foreign iterator, and an async view of a sync one. */
+typedef struct IteratorWrapper {
+    Object object;
+    HeapValue iterator, next;
+} IteratorWrapper;
+
+Value iterator_wrap(Vm *vm, const Iterator *iterator, CellKind kind, Object *prototype);
+
 /* CreateAsyncFromSyncIterator: an object with next, return and throw. Reads the `next` method. */
 Value op_async_from_sync(Vm *vm, Value iterator);

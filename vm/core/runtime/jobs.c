@@ -1,6 +1,6 @@
 #include "vm/core/runtime/jobs.h"
 
-#include "vm/builtins/weak_ref.h"
+#include "vm/core/objects/weak.h"
 #include "vm/core/runtime/call.h"
 #include "vm/core/runtime/debug_hooks.h"
 #include "vm/core/runtime/promise.h"

@@ -1,6 +1,7 @@
 /* Follows the reactions of pending promises: to predict whether a rejection will be caught, and to
  * find who awaits a result. */
 #include "vm/core/frames/frame_iterator.h"
+#include "vm/core/library.h"
 #include "vm/core/runtime/capability.h"
 
 /* The debugger judges the stack of a running coroutine; this is for one that waits. */

@@ -111,6 +111,16 @@ void realm_build_intrinsic(Vm *vm, Realm *realm, IntrinsicId id)
     assert(realm->intrinsics[id]);
 }
 
+IntrinsicId intrinsic_named(const char *global_name)
+{
+    for (IntrinsicId id = 0; id < INTRINSIC_COUNT; id++) {
+        if (intrinsic_table[id].global_name &&
+            !strcmp(intrinsic_table[id].global_name, global_name))
+            return id;
+    }
+    UNREACHABLE();
+}
+
 void realm_set_intrinsic(Vm *vm, IntrinsicId id, const void *cell)
 {
     Realm *realm = vm_realm(vm);

@@ -30,6 +30,7 @@ Realm *realm_new(Vm *vm);
 bool realm_make_current(Vm *vm, Realm *realm);
 
 void realm_build_intrinsic(Vm *vm, Realm *realm, IntrinsicId id);
+IntrinsicId intrinsic_named(const char *global_name); /* which must exist */
 void realm_set_intrinsic(Vm *vm, IntrinsicId id, const void *cell);
 
 /* Cannot fail, even with the stack exhausted. */

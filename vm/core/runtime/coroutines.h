@@ -1,4 +1,4 @@
-/* generator.h: what generators, async generators and async functions share. */
+/* coroutines.h: what generators, async generators and async functions share. */
 #pragma once
 #include "vm/core/runtime/builtin.h"
 #include "vm/core/runtime/promise.h"
@@ -22,9 +22,6 @@ extern const JobType return_job;
 /* The promise of its oldest request, or NULL. */
 Promise *async_generator_promise(const Coroutine *generator);
 
-/* GeneratorFunction and its two siblings, by the FUNCTION_* flags in their variant. */
-Value coroutine_function_constructor(Vm *vm, const Args *args);
-
-/* Makes one of those constructors, `id`, and its prototype, `id + 1`. With `instances` it links
- * that prototype of generator objects to them and records it as `id + 2`. */
-void install_coroutine_function(Vm *vm, const ClassSpec *spec, IntrinsicId id, Object *instances);
+/* Their `next`, `return` and `throw`, by the ResumeMode in the variant. */
+Value generator_method(Vm *vm, const Args *args);
+Value async_generator_method(Vm *vm, const Args *args);

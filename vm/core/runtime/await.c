@@ -1,5 +1,5 @@
 /* Async functions and `await`, which allocates one job and no function. */
-#include "vm/builtins/generator.h"
+#include "vm/core/runtime/coroutines.h"
 
 static bool run_await(Vm *vm, Job *job)
 {
@@ -43,13 +43,4 @@ Value op_async_reject(Vm *vm, Value coroutine, Value reason)
     Promise *promise = AS(Promise, AS(Coroutine, coroutine)->promise);
     promise_pass_rejection(vm, promise, reason);
     return VALUE(promise);
-}
-
-void build_async_function(Vm *vm)
-{
-    static const ClassSpec spec = {
-        CONSTRUCTOR("AsyncFunction", coroutine_function_constructor, 1, .variant = FUNCTION_ASYNC),
-        .tag = "AsyncFunction",
-    };
-    install_coroutine_function(vm, &spec, INTRINSIC_ASYNC_FUNCTION, NULL);
 }

@@ -1,6 +1,6 @@
 /* Async generators. One counts as running from taking up a request until it has answered it, so a
  * call that arrives meanwhile only joins the queue. */
-#include "vm/builtins/generator.h"
+#include "vm/core/runtime/coroutines.h"
 #include "vm/core/runtime/iteration.h"
 
 /* Requests form a ring, and the generator's `queue` is the newest. */
@@ -102,7 +102,7 @@ bool async_generator_continue(Vm *vm, Coroutine *generator, ResumeMode mode, Val
     return advance(vm, generator, mode, value) && serve_requests(vm, generator);
 }
 
-static Value async_generator_method(Vm *vm, const Args *args)
+Value async_generator_method(Vm *vm, const Args *args)
 {
     Promise *promise = promise_new(vm);
     Coroutine *generator = generator_receiver(vm, args, FUNCTION_GENERATOR | FUNCTION_ASYNC);
@@ -113,23 +113,4 @@ static Value async_generator_method(Vm *vm, const Args *args)
         NEED(promise_complete(vm, promise, VALUE_EXCEPTION));
     }
     return VALUE(promise);
-}
-
-void build_async_generator(Vm *vm)
-{
-    static const Builtin methods[] = {
-        METHOD("next", async_generator_method, 1, ANY, .variant = RESUME_NEXT),
-        METHOD("return", async_generator_method, 1, ANY, .variant = RESUME_RETURN),
-        METHOD("throw", async_generator_method, 1, ANY, .variant = RESUME_THROW),
-        { 0 },
-    };
-    static const ClassSpec spec = {
-        CONSTRUCTOR("AsyncGeneratorFunction", coroutine_function_constructor, 1,
-                    .variant = FUNCTION_GENERATOR | FUNCTION_ASYNC),
-        .tag = "AsyncGeneratorFunction",
-    };
-    Object *instances = object_new_with_prototype(vm, INTRINSIC(vm, ASYNC_ITERATOR_PROTOTYPE));
-    install_builtins(vm, instances, methods);
-    install_tag(vm, instances, "AsyncGenerator");
-    install_coroutine_function(vm, &spec, INTRINSIC_ASYNC_GENERATOR_FUNCTION, instances);
 }

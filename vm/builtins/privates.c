@@ -1,0 +1,110 @@
+/* privates.c: the native helpers that the .js files of this folder call as $name. */
+#include "vm/builtins/typed_array.h"
+#include "vm/core/library.h"
+
+#define PRIVATE(name_, function_, effect_, ...) \
+    METHOD(name_, function_, 0, effect_, .flags = BUILTIN_HIDDEN, __VA_ARGS__)
+
+static Value call_found_method(Vm *vm, const Args *args)
+{
+    return CALL(vm, args_callee(args)->data[0], args_callee(args)->data[1]);
+}
+
+static const Builtin found_method_builtin = PRIVATE("", call_found_method, NONE);
+
+/* Looks up the iterator methods once, and gives `for await` a stand-in that has the one found. */
+static Value private_find_iterable(Vm *vm, const Args *args)
+{
+    const Key keys[] = { SYMBOL(vm, asyncIterator), SYMBOL(vm, iterator) };
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        Value method = TRY(value_get_method(vm, arg(args, 0), keys[i]));
+        if (method == VALUE_UNDEFINED)
+            continue;
+        Value opener = native_closure(vm, &found_method_builtin, method, arg(args, 0));
+        Object *iterable = object_new_with_prototype(vm, NULL);
+        object_add(vm, iterable, keys[i], opener, PROPERTY_DEFAULT);
+        return VALUE(iterable);
+    }
+    return VALUE_UNDEFINED;
+}
+
+static Value private_construct_result(Vm *vm, const Args *args)
+{
+    uint64_t length;
+    NEED(to_length(vm, arg(args, 1), &length));
+    return value_or_exception(
+        array_construct_result(vm, arg(args, 0), args->argument_count > 1 ? &length : NULL));
+}
+
+static Value private_species_create(Vm *vm, const Args *args)
+{
+    uint64_t length = (uint64_t)value_number(args->arguments[1]);
+    return value_or_exception(array_species_create(vm, AS(Object, arg(args, 0)), length));
+}
+
+static Value private_to_length(Vm *vm, const Args *args)
+{
+    uint64_t length;
+    NEED(to_length(vm, arg(args, 0), &length));
+    return value_from_int64(vm, (int64_t)length);
+}
+
+static Value private_to_key(Vm *vm, const Args *args)
+{
+    return to_key(vm, arg(args, 0));
+}
+
+/* `detail` is the message, with a %V for the argument. */
+static Value private_throw(Vm *vm, const Args *args)
+{
+    return throw_type_error(vm, args->callee->builtin->detail, arg(args, 0));
+}
+
+/* (array, index, end): the index at which a run of holes that has `index` ends, short of `end`. */
+static Value private_last_hole(Vm *vm, const Args *args)
+{
+    int64_t index = (int64_t)value_number(arg(args, 1)), end = (int64_t)value_number(arg(args, 2));
+    Direction direction = end > index ? UPWARDS : DOWNWARDS;
+    uint64_t gap = object_gap(vm, AS(Object, arg(args, 0)), (uint64_t)(index + direction),
+                              (uint64_t)((end - index) * direction - 1), direction);
+    return value_from_int64(vm, index + (int64_t)gap * direction);
+}
+
+static Value private_typed_length(Vm *vm, const Args *args)
+{
+    return value_from_int64(vm, NEED(typed_array_validate(vm, arg(args, 0)))->length);
+}
+
+static Value private_typed_species_create(Vm *vm, const Args *args)
+{
+    uint32_t length = (uint32_t)value_number(args->arguments[1]);
+    return value_or_exception(typed_array_species_create(vm, AS(TypedArray, arg(args, 0)), length));
+}
+
+static const Builtin privates[] = {
+    PRIVATE("$constructResult", private_construct_result, NONE),
+    PRIVATE("$findIterable", private_find_iterable, NONE),
+    PRIVATE("$lastHole", private_last_hole, NONE),
+    PRIVATE("$speciesCreate", private_species_create, NONE),
+    PRIVATE("$toKey", private_to_key, NONE),
+    PRIVATE("$toLength", private_to_length, NONE),
+    PRIVATE("$typedLength", private_typed_length, NONE),
+    PRIVATE("$typedSpeciesCreate", private_typed_species_create, NONE),
+    PRIVATE("$throwEmptyReduce", private_throw, NONE,
+            .detail = "Reduce of empty array with no initial value"),
+    PRIVATE("$throwNoReceiver", private_throw, NONE,
+            .detail = "Array.prototype.%V called on null or undefined"),
+    PRIVATE("$throwNotCallable", private_throw, NONE, .detail = "%V is not a function"),
+    PRIVATE("$throwNotEntry", private_throw, NONE,
+            .detail = "Iterator value %V is not an entry object"),
+    { 0 },
+};
+
+const Builtin *library_find_private(Vm *vm, String *name)
+{
+    for (const Builtin *entry = privates; entry->name; entry++) {
+        if (string_equals_text(vm, name, entry->name))
+            return entry;
+    }
+    return NULL;
+}
