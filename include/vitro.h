@@ -177,6 +177,11 @@ VITRO_API VitroValue vitro_to_json(VitroVm *vm, VitroValue value);
 /* structuredClone. `transfer` is an array of ArrayBuffers to move, or undefined. */
 VITRO_API VitroValue vitro_clone(VitroVm *vm, VitroValue value, VitroValue transfer);
 
+/* The same for a host with classes of its own. For each value that the engine cannot copy, it calls
+ * the function substitute(value, message), which returns the copy or throws. */
+VITRO_API VitroValue vitro_clone_with(VitroVm *vm, VitroValue value, VitroValue transfer,
+                                      VitroValue substitute);
+
 typedef struct VitroStyle {
     int depth;        /* levels of nesting to open below the value itself */
     int width;        /* of a line */
@@ -343,7 +348,10 @@ VITRO_API bool vitro_define_lazy(VitroVm *vm, VitroValue object, const char *nam
  *
  *     Map, TypeError, globalThis...       the standard globals, as they first were
  *     $Object_keys, $Map_prototype_get... a standard method or getter, unless it takes a callback
- *     $call(function, receiver, ...)      a call */
+ *     $call(function, receiver, ...)      a call
+ *
+ * Private fields are internal slots: their objects cannot be cloned, and debuggers show only those
+ * named after a property, such as #size, which must hold what that property's getter returns. */
 VITRO_API VitroValue vitro_run_builtin(VitroVm *vm, const char *body, VitroValue host);
 
 /* ---- Exceptions ---- */

@@ -99,6 +99,22 @@ static void host_code_ignores_patches(void **state)
     assert_shows(vm, vitro_run_builtin(vm, body, NULL), "[ 1, [ 'a' ], true, 'object' ]");
 }
 
+static void private_fields_are_internal_slots(void **state)
+{
+    VitroVm *vm = *state;
+    const char *body = "return new (class OddError extends Error { #message = 'kept';\n"
+                       "                                  get message() { throw 1; } })";
+    VitroValue error = vitro_run_builtin(vm, body, NULL), pair[] = { error, error };
+    assert_contains(vitro_report(vm, error), "Error: kept");
+    assert_throws(vm, vitro_clone(vm, error, VITRO_UNDEFINED), "could not be cloned");
+
+    VitroValue substitute = vitro_eval(vm, "var calls = 0; () => ++calls", NULL);
+    assert_shows(vm, vitro_clone_with(vm, vitro_array(vm, 2, pair), VITRO_UNDEFINED, substitute),
+                 "[ 1, 1 ]");
+    VitroValue view = vitro_eval(vm, "var v = new Int8Array(1); v.buffer.transfer(); v", NULL);
+    assert_throws(vm, vitro_clone_with(vm, view, VITRO_UNDEFINED, substitute), "detached");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -107,6 +123,7 @@ int main(void)
         VM_TEST(a_failed_maker_is_tried_again),
         VM_TEST(host_code_shows_as_native),
         VM_TEST(host_code_ignores_patches),
+        VM_TEST(private_fields_are_internal_slots),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 /* clone.c: the HTML standard's structured clone, made directly, with no serialized form between. */
 #include "vm/api/api.h"
 #include "vm/core/objects/array_buffer.h"
+#include "vm/core/objects/builtin_fields.h"
 #include "vm/core/objects/date.h"
 #include "vm/core/objects/regexp.h"
 #include "vm/core/runtime/properties.h"
@@ -8,24 +9,38 @@
 typedef struct Cloner {
     Vm *vm;
     Collection *copies; /* by original */
+    Value substitute;   /* the embedder's function, or undefined */
 } Cloner;
 
 static Value clone_value(Cloner *cloner, Value value);
 
-static Value refuse(Vm *vm, Value value, const char *reason)
+/* Throws, unless the embedder has something to put in the value's place. */
+static Value substitute_for(const Cloner *cloner, Value value, const char *reason)
 {
-    Buffer message = { 0 };
-    describe_value(vm, value, &message);
-    buffer_append_text(&message, reason);
-    vitro_throw_named(vm_to_api(vm), "DataCloneError", buffer_text(&message));
-    buffer_free(&message);
+    Vm *vm = cloner->vm;
+    Buffer text = { 0 };
+    describe_value(vm, value, &text);
+    buffer_append_text(&text, reason);
+    String *message = NEED(string_from_buffer(vm, &text));
+    if (cloner->substitute != VALUE_UNDEFINED)
+        return CALL(vm, cloner->substitute, VALUE_UNDEFINED, value, VALUE(message));
+    vitro_throw_named(vm_to_api(vm), "DataCloneError", NEED(api_text(vm, message, NULL)));
     return VALUE_EXCEPTION;
 }
 
-static Value copy_buffer(Vm *vm, const ArrayBuffer *buffer)
+/* For a buffer or a view, which nothing can stand for. */
+static Value refuse(const Cloner *cloner, Value value, const char *reason)
 {
+    TRY(substitute_for(cloner, value, reason));
+    return substitute_for(&(Cloner){ .vm = cloner->vm, .substitute = VALUE_UNDEFINED }, value,
+                          reason);
+}
+
+static Value copy_buffer(const Cloner *cloner, const ArrayBuffer *buffer)
+{
+    Vm *vm = cloner->vm;
     if (buffer_is_detached(buffer))
-        return refuse(vm, VALUE(buffer), " is detached");
+        return refuse(cloner, VALUE(buffer), " is detached");
     uint64_t max_length = buffer_is_resizable(buffer) ? buffer->max_length : BUFFER_FIXED_LENGTH;
     ArrayBuffer *copy = NEED(array_buffer_new(vm, NULL, buffer->length, max_length));
     if (buffer->length)
@@ -37,7 +52,7 @@ static Value copy_view(Cloner *cloner, TypedArray *view)
 {
     Vm *vm = cloner->vm;
     if (view_is_out_of_bounds(view))
-        return refuse(vm, VALUE(view), " is detached or out of bounds");
+        return refuse(cloner, VALUE(view), " is detached or out of bounds");
     Value buffer = TRY(clone_value(cloner, VALUE(NEED(view_buffer(vm, view)))));
     uint32_t length =
         view->object.cell.flags & VIEW_TRACKS_LENGTH ? VIEW_LENGTH_OF_BUFFER : view->length;
@@ -74,11 +89,13 @@ static Value copy_error(Vm *vm, ErrorObject *error)
     return VALUE(copy);
 }
 
-/* The copy without what may lead back to the original. */
+/* The copy without what may lead back to the original; the hole if the engine cannot make one. */
 static Value copy_shell(Cloner *cloner, Object *object)
 {
     Vm *vm = cloner->vm;
     CellKind kind = object->cell.kind;
+    if (object_has_builtin_fields(vm, object))
+        return VALUE_HOLE;
     switch (kind) {
     case KIND_OBJECT:
     case KIND_ARGUMENTS:
@@ -103,14 +120,14 @@ static Value copy_shell(Cloner *cloner, Object *object)
         return value_or_exception(
             to_object(vm, TRY(clone_value(cloner, ((PrimitiveWrapper *)object)->primitive))));
     case KIND_ARRAY_BUFFER:
-        return copy_buffer(vm, (ArrayBuffer *)object);
+        return copy_buffer(cloner, (ArrayBuffer *)object);
     case KIND_SHARED_ARRAY_BUFFER:
         return value_or_exception(
             shared_buffer_from_block(vm, NULL, ((ArrayBuffer *)object)->block));
     default:
         return kind == KIND_DATA_VIEW || kind_is_typed_array(kind)
                    ? copy_view(cloner, (TypedArray *)object)
-                   : refuse(vm, VALUE(object), " could not be cloned");
+                   : VALUE_HOLE;
     }
 }
 
@@ -174,20 +191,25 @@ static Value clone_value(Cloner *cloner, Value value)
 {
     Vm *vm = cloner->vm;
     if (!value_is_object(value))
-        return value_is_symbol(value) ? refuse(vm, value, " could not be cloned") : value;
+        return value_is_symbol(value) ? substitute_for(cloner, value, " could not be cloned")
+                                      : value;
     Value copy = collection_get(vm, cloner->copies, value);
     if (copy)
         return copy;
     NEED(vm_check_recursion(vm) && vm_poll(vm));
     copy = TRY(copy_shell(cloner, AS(Object, value)));
+    bool is_shell = copy;
+    if (!is_shell)
+        copy = TRY(substitute_for(cloner, value, " could not be cloned"));
     NEED(collection_set(vm, cloner->copies, value, copy));
-    NEED(copy_contents(cloner, AS(Object, value), AS(Object, copy)));
+    NEED(!is_shell || copy_contents(cloner, AS(Object, value), AS(Object, copy)));
     return copy;
 }
 
 /* Buffers are copied like any other, and detached only once the whole clone has succeeded. */
-static Value clone_and_transfer(Vm *vm, Value value, Value transfer)
+static Value clone_and_transfer(Cloner *cloner, Value value, Value transfer)
 {
+    Vm *vm = cloner->vm;
     Collection *moved = collection_new(vm, KIND_SET, NULL);
     ValueList listed = { 0 };
     NEED(transfer == VALUE_UNDEFINED ||
@@ -196,18 +218,26 @@ static Value clone_and_transfer(Vm *vm, Value value, Value transfer)
         Value buffer = value_list_get(&listed, i);
         if (!value_is_kind(buffer, KIND_ARRAY_BUFFER) ||
             buffer_is_detached(AS(ArrayBuffer, buffer)) || collection_get(vm, moved, buffer))
-            return refuse(vm, buffer, " could not be transferred");
+            return refuse(cloner, buffer, " could not be transferred");
         NEED(collection_set(vm, moved, buffer, buffer));
     }
-    Value copy = TRY(clone_value(&(Cloner){ vm, collection_new(vm, KIND_MAP, NULL) }, value));
+    Value copy = TRY(clone_value(cloner, value));
     Value buffer, same;
     for (Cursor at = { 0 }; collection_next(moved, &at, &buffer, &same);)
         vitro_detach(vm_to_api(vm), value_to_api(buffer));
     return copy;
 }
 
-VitroValue vitro_clone(VitroVm *api_vm, VitroValue value, VitroValue transfer)
+VitroValue vitro_clone_with(VitroVm *api_vm, VitroValue value, VitroValue transfer,
+                            VitroValue substitute)
 {
     ENTER(api_vm);
-    return value_to_api(clone_and_transfer(vm, value_from_api(value), value_from_api(transfer)));
+    Cloner cloner = { vm, collection_new(vm, KIND_MAP, NULL), value_from_api(substitute) };
+    return value_to_api(
+        clone_and_transfer(&cloner, value_from_api(value), value_from_api(transfer)));
+}
+
+VitroValue vitro_clone(VitroVm *vm, VitroValue value, VitroValue transfer)
+{
+    return vitro_clone_with(vm, value, transfer, VITRO_UNDEFINED);
 }

@@ -1,4 +1,5 @@
 /* The specification's internal methods: the ordinary ones, and the dispatch to exotic ones. */
+#include "vm/core/objects/builtin_fields.h"
 #include "vm/core/objects/storage.h"
 #include "vm/core/runtime/call.h"
 #include "vm/core/runtime/conversions.h"
@@ -433,9 +434,10 @@ Value value_get_method(Vm *vm, Value receiver, Key key)
 
 Value object_peek(Vm *vm, Object *object, Key key)
 {
-    for (OwnProperty own; object; object = next_holder(vm, object, key)) {
-        if (storage_find(vm, object, key, &own))
-            return own.flags & PROPERTY_ACCESSOR ? VALUE_HOLE : own.value;
+    OwnProperty own;
+    for (Object *holder = object; holder; holder = next_holder(vm, holder, key)) {
+        if (storage_find(vm, holder, key, &own))
+            return own.flags & PROPERTY_ACCESSOR ? builtin_field_peek(vm, object, key) : own.value;
     }
     return VALUE_HOLE;
 }

@@ -39,6 +39,7 @@ struct String {
 enum {
     SYMBOL_PRIVATE = 1, /* a #name or an internal key: never listed, never seen by a proxy */
     SYMBOL_REGISTERED = 2,
+    SYMBOL_OF_BUILTIN = 4, /* a #name in embedded JavaScript: see builtin_fields.h */
 };
 
 struct Symbol {

@@ -1,5 +1,6 @@
 #include "vm/core/runtime/definitions.h"
 
+#include "vm/core/frames/frame_iterator.h"
 #include "vm/core/objects/string_builder.h"
 #include "vm/core/runtime/conversions.h"
 #include "vm/core/runtime/errors.h"
@@ -146,7 +147,9 @@ Value op_get_template_object(Vm *vm, Value constant)
 
 Value op_new_private_symbol(Vm *vm, Value description)
 {
-    return VALUE(symbol_new(vm, description, SYMBOL_PRIVATE));
+    bool is_builtin = frames_begin(vm).info->cell.flags & FUNCTION_BUILTIN;
+    return VALUE(
+        symbol_new(vm, description, SYMBOL_PRIVATE | (is_builtin ? SYMBOL_OF_BUILTIN : 0)));
 }
 
 /* `heritage` is the hole for a class without `extends`. */

@@ -1,6 +1,7 @@
 #include "vm/core/runtime/private_members.h"
 
 #include "vm/core/bytecode/scope_info.h"
+#include "vm/core/objects/builtin_fields.h"
 #include "vm/core/runtime/builtin.h"
 
 /* The engine's own private symbols have no name that starts with #. */
@@ -18,8 +19,11 @@ bool private_fields_visit(Vm *vm, Object *object, PrivateVisitor *visit, void *d
     for (uint32_t slot = 0; slot < object_shape(vm, object)->count; slot++) {
         Key key = shape_property(object_shape(vm, object), slot)->key;
         Descriptor field;
-        if (is_field(vm, key) && ordinary_get_own(vm, object, key, &field))
-            NEED_OR(visit(data, key, &field), false);
+        if (!is_field(vm, key) || !ordinary_get_own(vm, object, key, &field))
+            continue;
+        if (key_is_builtin_field(key))
+            key = builtin_field_public_name(vm, object, key);
+        NEED_OR(!key || visit(data, key, &field), false);
     }
     return true;
 }
@@ -41,7 +45,8 @@ static const Context *branding_context(Vm *vm, Object *object, Value constructor
         value_is_kind(constructor, KIND_FUNCTION) ? AS(Function, constructor)->context : NULL;
     while (context && context->scope->kind == SCOPE_HOME)
         context = context->parent;
-    if (!context || context->scope->kind != SCOPE_CLASS)
+    if (!context || context->scope->kind != SCOPE_CLASS ||
+        (AS(Function, constructor)->info->cell.flags & FUNCTION_BUILTIN))
         return NULL;
     const VariableInfo *brand = scope_info_find(
         context->scope, intern_text(vm, constructor == VALUE(object) ? ".staticBrand" : ".brand"));

@@ -3,9 +3,9 @@
 #pragma once
 #include "vm/core/objects/object.h"
 
-/* A field's key is its private symbol. Methods and accessors are not stored in the object: they are
- * found through the classes on its prototype chain, and their keys are plain strings. Returning
- * false stops the walk, which then returns false. */
+/* A field's key is its private symbol, but see builtin_fields.h. Methods and accessors are not
+ * stored in the object: they are found through the classes on its prototype chain, and their keys
+ * are plain strings. Returning false stops the walk, which then returns false. */
 typedef bool PrivateVisitor(void *data, Key key, const Descriptor *descriptor);
 bool private_fields_visit(Vm *vm, Object *object, PrivateVisitor *visit, void *data);
 bool private_methods_visit(Vm *vm, Object *object, PrivateVisitor *visit, void *data);
