@@ -250,6 +250,28 @@ VITRO_API VitroValue vitro_external_buffer(VitroVm *vm, void *bytes, size_t size
 /* new Uint8Array(buffer) */
 VITRO_API VitroValue vitro_uint8_array(VitroVm *vm, VitroValue buffer);
 
+typedef enum VitroViewType {
+    VITRO_NO_VIEW,
+    VITRO_INT8,
+    VITRO_UINT8,
+    VITRO_UINT8_CLAMPED,
+    VITRO_INT16,
+    VITRO_UINT16,
+    VITRO_INT32,
+    VITRO_UINT32,
+    VITRO_FLOAT32,
+    VITRO_FLOAT64,
+    VITRO_FLOAT16,
+    VITRO_BIGINT64,
+    VITRO_BIGUINT64,
+    VITRO_DATA_VIEW,
+} VitroViewType;
+
+/* A typed array or a DataView of `length` elements, from a byte offset into a buffer. */
+VITRO_API VitroValue vitro_view(VitroVm *vm, VitroViewType type, VitroValue buffer, size_t offset,
+                                size_t length);
+VITRO_API VitroViewType vitro_view_type(VitroValue value);
+
 /* The bytes of a buffer or of a view. Unlike text, they do not keep their value alive: use them
  * before the next call of this API, or hold the value and let no script detach or resize it. */
 VITRO_API void *vitro_bytes(VitroVm *vm, VitroValue buffer_or_view, size_t *size);
@@ -286,6 +308,8 @@ enum {
     VITRO_GETTER = 1,
     VITRO_SETTER = 2,
     VITRO_PURE = 4, /* changes nothing, so a debugger may call it for a preview */
+    VITRO_REPORTS =
+        16, /* what its callbacks throw is reported, so a debugger sees it as uncaught */
 };
 
 /* Is a debugger running code that must change nothing? A cache can then be left unfilled. */

@@ -40,8 +40,9 @@ static VitroValue convert(VitroVm *vm, const VitroCall *call, Codec *codec, cons
         return vitro_throw_error(vm, VITRO_RANGE_ERROR, "The string is too long to convert");
     uint8_t *out = scratch + length + 4;
     ptrdiff_t size = codec(chars_utf16(in, length), scratch, out);
-    VitroValue result = size < 0 ? vitro_throw_named(vm, "InvalidCharacterError", complaint)
-                                 : vitro_string_utf8(vm, (char *)out, (size_t)size);
+    VitroValue result =
+        size < 0 ? host_throw_dom_exception(call->data, "InvalidCharacterError", complaint)
+                 : vitro_string_utf8(vm, (char *)out, (size_t)size);
     free(scratch);
     return result;
 }
@@ -64,5 +65,5 @@ static const VitroMethod globals[] = {
 
 void install_base64(ScriptHost *host)
 {
-    vitro_define_methods(host->vm, vitro_global(host->vm), globals, NULL);
+    vitro_define_methods(host->vm, vitro_global(host->vm), globals, host);
 }

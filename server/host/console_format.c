@@ -47,6 +47,30 @@ static bool has_custom_text(VitroVm *vm, VitroValue value)
     return source && !strstr(source, "[native code]");
 }
 
+static bool is_about_a_cycle(VitroVm *vm, VitroValue error)
+{
+    static const char start[] = "Converting circular structure";
+    if (vitro_type(error) != VITRO_IS_ERROR)
+        return false;
+    const char *message = vitro_to_text(vm, vitro_get(vm, error, "message"), NULL);
+    return message && strncmp(message, start, strlen(start)) == 0;
+}
+
+/* Any error but a cycle is the caller's. */
+static void append_json(VitroVm *vm, Buffer *out, VitroValue value)
+{
+    if (vitro_failed(vm))
+        return;
+    append_as_text(vm, out, vitro_to_json(vm, value));
+    if (!vitro_failed(vm))
+        return;
+    VitroValue error = vitro_catch(vm);
+    if (is_about_a_cycle(vm, error))
+        buffer_append_text(out, "[Circular]");
+    else
+        vitro_throw(vm, error);
+}
+
 static void append_directive(VitroVm *vm, Buffer *out, const VitroStyle *style, char directive,
                              VitroValue value)
 {
@@ -69,7 +93,7 @@ static void append_directive(VitroVm *vm, Buffer *out, const VitroStyle *style, 
         append_description(vm, out, as_number(vm, value, "parseFloat"), &plain);
         break;
     case 'j':
-        append_as_text(vm, out, vitro_to_json(vm, value));
+        append_json(vm, out, value);
         break;
     case 'o':
         append_description(vm, out, value,

@@ -245,11 +245,16 @@ static const VitroClass decoder_class = { "TextDecoder", construct_decoder, deco
                                           finalize_decoder };
 static const VitroClass encoder_class = { "TextEncoder", construct_encoder, encoder_methods, NULL };
 
+static VitroValue make_class(VitroVm *vm, const VitroCall *call)
+{
+    return vitro_class(vm, call->data, NULL);
+}
+
 void install_encoding(ScriptHost *host)
 {
     VitroVm *vm = host->vm;
     const VitroClass *classes[] = { &encoder_class, &decoder_class };
     for (size_t i = 0; i < COUNT_OF(classes); i++)
-        vitro_define(vm, vitro_global(vm), classes[i]->name, vitro_class(vm, classes[i], NULL),
-                     GLOBAL_ATTRIBUTES);
+        vitro_define_lazy(vm, vitro_global(vm), classes[i]->name, make_class, (void *)classes[i],
+                          GLOBAL_ATTRIBUTES);
 }

@@ -12,18 +12,6 @@ static VitroValue queue_microtask(VitroVm *vm, const VitroCall *call)
     return VITRO_UNDEFINED;
 }
 
-static VitroValue structured_clone(VitroVm *vm, const VitroCall *call)
-{
-    if (!call->count)
-        return vitro_throw_error(vm, VITRO_TYPE_ERROR, "structuredClone needs a value");
-    VitroValue options = vitro_arg(call, 1), transfer = VITRO_UNDEFINED;
-    if (vitro_is_object(options))
-        transfer = vitro_get(vm, options, "transfer");
-    if (transfer != VITRO_UNDEFINED)
-        transfer = vitro_spread(vm, transfer);
-    return vitro_clone(vm, call->arguments[0], transfer);
-}
-
 static VitroValue collect(VitroVm *vm, const VitroCall *call)
 {
     vitro_collect(vm);
@@ -41,13 +29,13 @@ static VitroValue tier_of(VitroVm *vm, const VitroCall *call)
 
 static const VitroMethod globals[] = {
     { "queueMicrotask", queue_microtask, 1, 0, 0 },
-    { "structuredClone", structured_clone, 1, 0, 0 },
     { 0 },
 };
 
 static void plain_sleep(void *data, double timeout_ms)
 {
-    sleep_ms(timeout_ms);
+    if (timeout_ms > 0)
+        sleep_ms(timeout_ms);
 }
 
 bool host_tier_from_name(const char *name, VitroTier *tier)
@@ -71,6 +59,7 @@ ScriptHost *host_new(VitroVm *vm, const HostOptions *options)
     install_timers(host);
     install_encoding(host);
     install_base64(host);
+    install_web(host);
     install_loader(host);
     vitro_define_methods(vm, vitro_global(vm), globals, host);
     if (options->expose_gc)
@@ -85,7 +74,8 @@ ScriptHost *host_new(VitroVm *vm, const HostOptions *options)
 void host_free(ScriptHost *host)
 {
     vitro_release(host->notes);
-    VEC_FREE(&host->timers.heap);
+    vitro_release(host->web);
+    timers_free(&host->timers);
     free(host);
 }
 
@@ -134,8 +124,12 @@ bool host_run_due(ScriptHost *host, double *next_ms)
         if (!finish_turn(host))
             return false;
     }
+    for (timers_take_immediates(host); timers_fire_immediate(host);) {
+        if (!finish_turn(host))
+            return false;
+    }
     double next_job = vitro_next_job(host->vm);
-    double next = fmax(timers_next_due(host) - host_now(host), 0);
+    double next = timers_next_delay(host);
     *next_ms = next_job >= 0 ? fmin(next, next_job) : isinf(next) ? -1 : next;
     return true;
 }
@@ -145,7 +139,8 @@ static bool run_loop_until(ScriptHost *host, VitroValue promise)
 {
     double next_ms;
     while (host_run_due(host, &next_ms)) {
-        if (next_ms < 0 || (promise && vitro_promise_state(promise, NULL) != VITRO_PENDING))
+        bool is_awaited = host->timers.awaited_count || vitro_next_job(host->vm) >= 0;
+        if (!is_awaited || (promise && vitro_promise_state(promise, NULL) != VITRO_PENDING))
             return true;
         host->options.wait(host->options.data, next_ms);
     }

@@ -1,5 +1,5 @@
-/* host.h: what scripts get beyond the language: console, timers, performance, queueMicrotask,
- * structuredClone, text codecs, modules from files and the `vitro:host` module.
+/* host.h: what scripts get beyond the language: console, timers, text codecs, the web's globals
+ * (web/), modules from files and the `vitro:host` module.
  * It stands on the public headers alone. The `vitro` program and vitro-dbg share it. */
 #pragma once
 #include <vitro.h>

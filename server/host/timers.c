@@ -1,5 +1,5 @@
-/* timers.c: setTimeout, setInterval and `performance`. Timers fire only between scripts, from the
- * host's loop, so they wait while a debugger holds the program. */
+#include "server/host/timers.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -7,11 +7,19 @@
 #include "server/host/state.h"
 #include "vm/platform/clock.h"
 
-enum { ONCE, REPEATING };
+/* Set in the ids that are not for scripts to clear. */
+#define BACKGROUND_ID (UINT64_C(1) << 63)
 
 typedef struct NoteName {
     char text[24];
 } NoteName;
+
+void timers_free(Timers *timers)
+{
+    VEC_FREE(&timers->heap);
+    VEC_FREE(&timers->immediates);
+    VEC_FREE(&timers->taken_immediates);
+}
 
 double host_now(const ScriptHost *host)
 {
@@ -34,7 +42,7 @@ static VitroValue timer_task(ScriptHost *host, uint64_t id)
 static void forget_timer(ScriptHost *host, uint64_t id)
 {
     vitro_delete(host->vm, vitro_held(host->notes), note_name(id).text);
-    host->timers.live_count--;
+    --*(id & BACKGROUND_ID ? &host->timers.background_count : &host->timers.awaited_count);
 }
 
 static bool is_earlier(const Timer *a, const Timer *b)
@@ -93,7 +101,25 @@ double timers_next_due(ScriptHost *host)
     return timers->heap.count ? timers->heap.items[0].due : INFINITY;
 }
 
-bool timers_fire_next(ScriptHost *host)
+double timers_next_delay(ScriptHost *host)
+{
+    bool has_immediates = host->timers.immediates.count || host->timers.taken_immediates.count;
+    return has_immediates ? 0 : fmax(timers_next_due(host) - host_now(host), 0);
+}
+
+static void run_task(VitroVm *vm, VitroValue task)
+{
+    /* Nothing is allocated between reading the values and the call, which copies them. */
+    VEC(VitroValue) values = { 0 };
+    size_t count = vitro_length(vm, task);
+    for (size_t i = 0; i < count; i++)
+        VEC_PUSH(&values, vitro_get_index(vm, task, i));
+    if (count)
+        vitro_call(vm, values.items[0], VITRO_UNDEFINED, count - 1, values.items + 1);
+    VEC_FREE(&values);
+}
+
+void timers_fire_next(ScriptHost *host)
 {
     Timer timer = pop_timer(&host->timers);
     VitroValue task = timer_task(host, timer.id);
@@ -101,79 +127,95 @@ bool timers_fire_next(ScriptHost *host)
         schedule(host, timer.id, timer.interval, true);
     else
         forget_timer(host, timer.id);
+    run_task(host->vm, task);
+}
 
-    /* Nothing is allocated between reading the values and the call, which copies them. */
-    VEC(VitroValue) values = { 0 };
-    size_t count = vitro_length(host->vm, task);
-    for (size_t i = 0; i < count; i++)
-        VEC_PUSH(&values, vitro_get_index(host->vm, task, i));
-    if (count)
-        vitro_call(host->vm, values.items[0], VITRO_UNDEFINED, count - 1, values.items + 1);
-    VEC_FREE(&values);
-    return !vitro_failed(host->vm);
+/* A turn that an error cut short, as one at a REPL may be, is finished first. */
+void timers_take_immediates(ScriptHost *host)
+{
+    Timers *timers = &host->timers;
+    VEC_FOR_EACH (id, &timers->immediates)
+        VEC_PUSH(&timers->taken_immediates, *id);
+    timers->immediates.count = 0;
+}
+
+bool timers_fire_immediate(ScriptHost *host)
+{
+    Timers *timers = &host->timers;
+    while (timers->fired_immediates < timers->taken_immediates.count) {
+        uint64_t id = timers->taken_immediates.items[timers->fired_immediates++];
+        VitroValue task = timer_task(host, id);
+        if (task == VITRO_UNDEFINED)
+            continue;
+        forget_timer(host, id);
+        run_task(host->vm, task);
+        return true;
+    }
+    timers->fired_immediates = timers->taken_immediates.count = 0;
+    return false;
+}
+
+VitroValue timers_add(ScriptHost *host, TimerKind kind, double delay, VitroValue task)
+{
+    Timers *timers = &host->timers;
+    bool is_background = kind == TIMER_BACKGROUND;
+    uint64_t id = ++timers->last_id | (is_background ? BACKGROUND_ID : 0);
+    if (!vitro_define(host->vm, vitro_held(host->notes), note_name(id).text, task,
+                      GLOBAL_ATTRIBUTES))
+        return VITRO_EXCEPTION;
+    ++*(is_background ? &timers->background_count : &timers->awaited_count);
+    if (kind == TIMER_IMMEDIATE)
+        VEC_PUSH(&timers->immediates, id);
+    else
+        schedule(host, id, delay, kind == TIMER_REPEATING);
+    return vitro_number(host->vm, (double)id);
 }
 
 static VitroValue set_timer(VitroVm *vm, const VitroCall *call)
 {
-    ScriptHost *host = call->data;
+    static const char *const names[] = { [TIMER_ONCE] = "setTimeout",
+                                         [TIMER_REPEATING] = "setInterval",
+                                         [TIMER_IMMEDIATE] = "setImmediate" };
     VitroValue callback = vitro_arg(call, 0);
     if (vitro_type(callback) != VITRO_IS_FUNCTION)
         return vitro_throw_error(vm, VITRO_TYPE_ERROR, "The callback must be a function, not %s",
                                  vitro_describe(vm, callback, NULL));
-    double delay = vitro_to_number(vm, vitro_arg(call, 1));
+    size_t delays = call->variant != TIMER_IMMEDIATE && call->count > 1;
+    double delay = delays ? vitro_to_number(vm, call->arguments[1]) : 0;
 
-    callback = vitro_trace_callback(vm, callback,
-                                    call->variant == REPEATING ? "setInterval" : "setTimeout");
-
-    /* The callback takes the place of the delay. */
-    VitroValue task = call->count > 2 ? vitro_array(vm, call->count - 1, call->arguments + 1)
-                                      : vitro_array(vm, 1, &callback);
-    vitro_set_index(vm, task, 0, callback);
-    uint64_t id = ++host->timers.last_id;
-    if (!vitro_define(vm, vitro_held(host->notes), note_name(id).text, task, GLOBAL_ATTRIBUTES))
-        return VITRO_EXCEPTION;
-    host->timers.live_count++;
-    schedule(host, id, delay >= 1 && delay <= INT32_MAX ? delay : 1, call->variant == REPEATING);
-    return vitro_number(vm, (double)id);
+    /* The callback takes the place before its arguments. */
+    VitroValue task = vitro_array(vm, call->count - delays, call->arguments + delays);
+    vitro_set_index(vm, task, 0, vitro_trace_callback(vm, callback, names[call->variant]));
+    return timers_add(call->data, call->variant, delay >= 1 && delay <= INT32_MAX ? delay : 1,
+                      task);
 }
 
 static VitroValue clear_timer(VitroVm *vm, const VitroCall *call)
 {
     ScriptHost *host = call->data;
+    const Timers *timers = &host->timers;
     uint64_t id = (uint64_t)vitro_to_int64(vm, vitro_arg(call, 0));
-    if (vitro_type(timer_task(host, id)) != VITRO_IS_ARRAY)
+    if ((id & BACKGROUND_ID) || vitro_type(timer_task(host, id)) != VITRO_IS_ARRAY)
         return VITRO_UNDEFINED;
     forget_timer(host, id);
-    if (host->timers.heap.count > 2 * host->timers.live_count + 64)
+    if (timers->heap.count > 2 * (timers->awaited_count + timers->background_count) + 64)
         drop_cleared_timers(host);
     return VITRO_UNDEFINED;
 }
 
-static VitroValue performance_now(VitroVm *vm, const VitroCall *call)
-{
-    return vitro_number(vm, host_now(call->data));
-}
-
 static const VitroMethod globals[] = {
-    { "setTimeout", set_timer, 1, 0, ONCE },
-    { "setInterval", set_timer, 1, 0, REPEATING },
+    { "setTimeout", set_timer, 1, 0, TIMER_ONCE },
+    { "setInterval", set_timer, 1, 0, TIMER_REPEATING },
+    { "setImmediate", set_timer, 1, 0, TIMER_IMMEDIATE },
     { "clearTimeout", clear_timer, 0, 0, 0 },
     { "clearInterval", clear_timer, 0, 0, 0 },
-    { 0 },
-};
-
-static const VitroMethod performance_methods[] = {
-    { "now", performance_now, 0, VITRO_PURE, 0 },
+    { "clearImmediate", clear_timer, 0, 0, 0 },
     { 0 },
 };
 
 void install_timers(ScriptHost *host)
 {
-    VitroVm *vm = host->vm;
     host->start_ms = monotonic_ms();
-    VitroValue performance = vitro_object(vm);
-    vitro_define_methods(vm, performance, performance_methods, host);
-    vitro_define(vm, performance, "timeOrigin", vitro_number(vm, epoch_ms()), VITRO_ENUMERABLE);
-    vitro_define(vm, vitro_global(vm), "performance", performance, GLOBAL_ATTRIBUTES);
-    vitro_define_methods(vm, vitro_global(vm), globals, host);
+    host->start_epoch_ms = epoch_ms();
+    vitro_define_methods(host->vm, vitro_global(host->vm), globals, host);
 }

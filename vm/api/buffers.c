@@ -56,6 +56,44 @@ VitroValue vitro_uint8_array(VitroVm *api_vm, VitroValue buffer)
     return vitro_construct(api_vm, cell_to_api(INTRINSIC(vm, UINT8_ARRAY)), 1, &buffer);
 }
 
+VitroValue vitro_view(VitroVm *api_vm, VitroViewType type, VitroValue buffer, size_t offset,
+                      size_t length)
+{
+    static const IntrinsicId constructors[] = {
+#define X(NAME, ...) [VITRO_##NAME] = INTRINSIC_##NAME##_ARRAY,
+        TYPED_ARRAY_TYPES(X)
+#undef X
+            [VITRO_DATA_VIEW] = INTRINSIC_DATA_VIEW,
+    };
+    ENTER(api_vm);
+    if (type == VITRO_NO_VIEW || type >= COUNT_OF(constructors))
+        return value_to_api(throw_type_error(vm, "%u is no type of view", (unsigned)type));
+    if (!value_is_any_buffer(value_from_api(buffer)))
+        return value_to_api(
+            throw_type_error(vm, "%V is not an ArrayBuffer", value_from_api(buffer)));
+    VitroValue arguments[] = { buffer, vitro_number(api_vm, (double)offset),
+                               vitro_number(api_vm, (double)length) };
+    return vitro_construct(api_vm,
+                           cell_to_api(realm_intrinsic(vm, vm_realm(vm), constructors[type])),
+                           COUNT_OF(arguments), arguments);
+}
+
+VitroViewType vitro_view_type(VitroValue api_value)
+{
+    Value value = value_from_api(api_value);
+    switch (value_is_object(value) ? AS(Cell, value)->kind : KIND_OBJECT) {
+#define X(NAME, ...)          \
+    case KIND_##NAME##_ARRAY: \
+        return VITRO_##NAME;
+        TYPED_ARRAY_TYPES(X)
+#undef X
+    case KIND_DATA_VIEW:
+        return VITRO_DATA_VIEW;
+    default:
+        return VITRO_NO_VIEW;
+    }
+}
+
 void *vitro_bytes(VitroVm *api_vm, VitroValue buffer_or_view, size_t *size)
 {
     ENTER_OR(api_vm, NULL);

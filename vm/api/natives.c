@@ -82,6 +82,7 @@ static Native *native_new(Vm *vm, const VitroMethod *method, void *data)
                                                                     : 0),
         .variant = method->variant,
     };
+    native->builtin.flags |= method->flags & VITRO_REPORTS ? BUILTIN_REPORTS : 0;
     native->function = method->function;
     native->data = data;
     return native;

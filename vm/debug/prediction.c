@@ -26,6 +26,11 @@ static bool is_builtin_named(const FrameIterator *it, const char *name)
     return function && function->builtin->name && !strcmp(function->builtin->name, name);
 }
 
+static bool frame_reports(const FrameIterator *it)
+{
+    return it->type == FRAME_BUILTIN && (frame_function(it)->builtin->flags & BUILTIN_REPORTS);
+}
+
 bool frame_makes_rejection(const FrameIterator *it)
 {
     return it->info ? it->info->cell.flags & FUNCTION_ASYNC
@@ -206,6 +211,8 @@ Prediction debug_predict_throw(Debugger *debugger)
          debug_guard_covers(debugger->guard, it.frame); frames_next(&it)) {
         if (frame_catches(&it))
             return (Prediction){ .is_caught = true };
+        if (frame_reports(&it))
+            return (Prediction){ 0 };
         if (frame_makes_rejection(&it))
             return (Prediction){ result_is_caught(debugger, it), .is_rejection = true };
     }

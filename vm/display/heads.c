@@ -75,6 +75,26 @@ static void append_function(Vm *vm, Function *function, Buffer *out)
     buffer_append_byte(out, ']');
 }
 
+/* "DOMException [AbortError]", for a class that says nothing of its instance's name, which must end
+ * in "Error" and start the stack. Returns what is left of the stack. */
+static const char *append_class_before_name(Vm *vm, Object *error, String *name, const char *stack,
+                                            Buffer *out)
+{
+    Buffer own = { 0 }, class = { 0 };
+    append_string(vm, VALUE(name), "", &own);
+    append_string(vm, VALUE(object_class_name(vm, error)), "", &class);
+    const char *text = buffer_text(&own),
+               *suffix = text + own.size - MIN(own.size, strlen("Error"));
+    if (strcmp(suffix, "Error") == 0 && strncmp(stack, text, own.size) == 0 &&
+        strchr(":\n", stack[own.size]) && strcmp(buffer_text(&class), "Error") != 0) {
+        buffer_printf(out, strstr(class.bytes, text) ? "%s" : "%s [%s]", class.bytes, text);
+        stack += own.size;
+    }
+    buffer_free(&own);
+    buffer_free(&class);
+    return stack;
+}
+
 /* A subclass that sets its name in its constructor, or never, has a stack that starts "Error". */
 static void append_error_stack(Vm *vm, ErrorObject *error, Buffer *out)
 {
@@ -97,6 +117,8 @@ static void append_error_stack(Vm *vm, ErrorObject *error, Buffer *out)
                strchr(":\n", rest[strlen("Error")])) {
         append_string(vm, name, "", out);
         rest += strlen("Error");
+    } else {
+        rest = append_class_before_name(vm, &error->object, AS(String, name), rest, out);
     }
     buffer_append_text(out, rest);
     buffer_free(&text);

@@ -71,6 +71,7 @@ enum {
     BUILTIN_SETTER = 4,
     BUILTIN_HIDDEN = 8,    /* left out of stack traces: call, apply, a bound function */
     BUILTIN_EMBEDDER = 16, /* a debugger may not drop its frame */
+    BUILTIN_REPORTS = 32,  /* no catch clause of the program gets what its callbacks throw */
 };
 
 typedef struct Builtin {
