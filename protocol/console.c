@@ -33,14 +33,19 @@ static const ValueArray *message_values(const ConsoleMessage *message)
     return AS(ValueArray, message->values.value);
 }
 
+static void message_free(ConsoleMessage *message)
+{
+    root_release(&message->values);
+    free(message);
+}
+
 static void drop_oldest(ConsoleHistory *history)
 {
     ConsoleMessage *message = history->oldest;
     history->oldest = message->next;
     history->count--;
     history->bytes -= message->bytes;
-    root_release(&message->values);
-    free(message);
+    message_free(message);
 }
 
 void console_clear_history(ConsoleHistory *history)
@@ -128,8 +133,8 @@ static ValueArray *capture_stack(Inspector *inspector)
     return stack_trace_capture(inspector->vm, 0, limit + BUILTIN_FRAMES);
 }
 
-static void publish(Inspector *inspector, ConsoleMessage header, size_t count,
-                    const Value *arguments)
+static ConsoleMessage *message_new(Inspector *inspector, ConsoleMessage header, size_t count,
+                                   const Value *arguments)
 {
     Vm *vm = inspector->vm;
     ValueArray *values = value_array_new(vm, FIRST_ARGUMENT + count);
@@ -144,6 +149,13 @@ static void publish(Inspector *inspector, ConsoleMessage header, size_t count,
     ConsoleMessage *message = MEM_NEW(ConsoleMessage);
     *message = header;
     root_hold(vm, &message->values, VALUE(values));
+    return message;
+}
+
+static void publish(Inspector *inspector, ConsoleMessage header, size_t count,
+                    const Value *arguments)
+{
+    ConsoleMessage *message = message_new(inspector, header, count, arguments);
     CDP_FOR_EACH_SESSION (session, inspector, CDP_RUNTIME)
         send_message(session, message, true);
     remember(&runtime_of(inspector)->console, message);
@@ -165,10 +177,21 @@ void console_report_exception(Inspector *inspector, Value exception, bool in_pro
     publish(inspector, (ConsoleMessage){ .origin = origin }, 1, &exception);
 }
 
+static void tell(CdpSession *session, ConsoleMessage header, size_t count, const Value *arguments)
+{
+    if (!session->enabled[CDP_RUNTIME])
+        return;
+    ConsoleMessage *message = message_new(session->inspector, header, count, arguments);
+    send_message(session, message, true);
+    message_free(message);
+}
+
+void console_inform(CdpSession *session, size_t count, const Value *arguments)
+{
+    tell(session, (ConsoleMessage){ .type = "info" }, count, arguments);
+}
+
 void console_report_condition(CdpSession *session, Value exception)
 {
-    Buffer *out = cdp_event_begin(session, CDP_RUNTIME, RUNTIME_EXCEPTION_THROWN);
-    cdp_write_exception(session, out, exception, EXCEPTION_IN_CONDITION, CONSOLE_GROUP);
-    json_number(out, "timestamp", epoch_ms());
-    cdp_event_send(session);
+    tell(session, (ConsoleMessage){ .origin = EXCEPTION_IN_CONDITION }, 1, &exception);
 }

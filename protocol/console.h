@@ -14,7 +14,8 @@ typedef struct ConsoleHistory {
 void console_report(Inspector *inspector, const char *type, size_t count, const Value *arguments);
 void console_report_exception(Inspector *inspector, Value exception, bool in_promise);
 
-/* For the one client whose breakpoint or watchpoint it concerns. It is not kept. */
+/* These two are for one client, and are not kept. */
+void console_inform(CdpSession *session, size_t count, const Value *arguments);
 void console_report_condition(CdpSession *session, Value exception);
 
 void console_replay(CdpSession *session);

@@ -6,24 +6,13 @@
 #include "protocol/stack_trace.h"
 #include "vm/compiler/compile.h"
 #include "vm/core/objects/collection.h"
-#include "vm/core/objects/string_builder.h"
 #include "vm/core/runtime/debug_hooks.h"
-
-/* NULL after failing the request. */
-static String *string_param(CdpRequest *request, const char *key)
-{
-    const struct DebugHooks *hooks = remote_hide_from_debugger(request->vm);
-    String *string = json_text_to_string(request->vm, json_get_text(request->params, key));
-    request->vm->debug_hooks = hooks;
-    if (!string)
-        remote_fail_with_exception(request);
-    return string;
-}
+#include "vm/debug/evaluate.h"
 
 static bool evaluate(CdpRequest *request, ResultOptions options, CdpEvaluator *evaluator,
                      void *data)
 {
-    String *source = NEED_OR(string_param(request, "expression"), false);
+    String *source = NEED_OR(remote_read_text(request, "expression"), false);
     return evaluation_run(request, options, evaluator, source, data);
 }
 
@@ -40,16 +29,9 @@ static Value run_body(Vm *vm, String *source, void *body)
     return CALL(vm, VALUE(NEED(body)), VALUE(vm->realm->global));
 }
 
-static Value run_script(Vm *vm, String *source, void *data)
+static Value run_script(Vm *vm, String *source, void *is_repl)
 {
-    return run_body(vm, source,
-                    compile_classic(vm, (Source){ source, NULL, DIALECT_SEES_PRIVATES }, NULL));
-}
-
-static Value run_repl_script(Vm *vm, String *source, void *data)
-{
-    return run_body(vm, source,
-                    compile_repl_entry(vm, (Source){ source, NULL, DIALECT_SEES_PRIVATES }));
+    return debug_evaluate_globally(vm, source, *(bool *)is_repl);
 }
 
 bool evaluate_globally(CdpRequest *request)
@@ -57,7 +39,7 @@ bool evaluate_globally(CdpRequest *request)
     ResultOptions options = evaluation_options(request);
     options.is_repl = json_get_bool(request->params, "replMode");
     return runtime_check_context(request, "contextId") &&
-           evaluate(request, options, options.is_repl ? run_repl_script : run_script, NULL);
+           evaluate(request, options, run_script, &options.is_repl);
 }
 
 typedef struct FunctionCall {
@@ -70,11 +52,8 @@ typedef struct FunctionCall {
 static Value call_declaration(Vm *vm, String *declaration, void *data)
 {
     FunctionCall *call = data;
-    StringBuilder source;
-    string_builder_init(&source, vm);
-    NEED(string_builder_append_unit(&source, '(') && string_builder_append(&source, declaration) &&
-         string_builder_append_text(&source, "\n)"));
-    Value function = TRY(run_script(vm, NEED(string_builder_finish(&source)), NULL));
+    String *source = NEED(debug_enclose(vm, "(", declaration, "\n)"));
+    Value function = TRY(debug_evaluate_globally(vm, source, false));
     call->is_not_function = !value_is_callable(function);
     if (call->is_not_function)
         return VALUE_UNDEFINED;
@@ -108,7 +87,7 @@ bool evaluate_call_function(CdpRequest *request)
                 (!object_id || remote_find(request, object_id, &call.receiver)) &&
                 read_arguments(request, &call.arguments),
             false);
-    String *declaration = NEED_OR(string_param(request, "functionDeclaration"), false);
+    String *declaration = NEED_OR(remote_read_text(request, "functionDeclaration"), false);
     ResultOptions options = evaluation_options(request);
     if (!options.group && object_id)
         options.group = remote_group_of(request->session, object_id);
@@ -148,8 +127,8 @@ bool evaluate_compile_script(CdpRequest *request)
 {
     Vm *vm = request->vm;
     NEED_OR(runtime_check_context(request, "executionContextId"), false);
-    String *source = NEED_OR(string_param(request, "expression"), false);
-    String *url = NEED_OR(string_param(request, "sourceURL"), false);
+    String *source = NEED_OR(remote_read_text(request, "expression"), false);
+    String *url = NEED_OR(remote_read_text(request, "sourceURL"), false);
     const struct DebugHooks *hooks = remote_hide_from_debugger(vm);
     Function *body = compile_classic(vm, (Source){ source, url, DIALECT_SEES_PRIVATES }, NULL);
     vm->debug_hooks = hooks;

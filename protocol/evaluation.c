@@ -280,6 +280,8 @@ bool evaluation_run(CdpRequest *request, ResultOptions options, CdpEvaluator *ev
         awaited_promise(&evaluation, result);
     if (!debug_turn_end(vm, &turn, report_job_failure, request->inspector))
         return end(&evaluation, false);
+    if (options.is_for_effect)
+        return end(&evaluation, !threw || remote_fail_with(request, result));
     return end(&evaluation, threw ? write_exception(&evaluation, result, EXCEPTION_THROWN)
                                   : write_outcome(&evaluation, result));
 }

@@ -6,8 +6,9 @@ typedef struct ResultOptions {
     const char *group;
     bool by_value, preview;
     bool awaits;
-    bool answers_now; /* a promise that is still pending is itself the result */
-    bool is_repl;     /* the result is compile_repl_script's promise */
+    bool is_for_effect; /* no result is written, and an exception fails the request */
+    bool answers_now;   /* a promise that is still pending is itself the result */
+    bool is_repl;       /* the result is compile_repl_script's promise */
 } ResultOptions;
 
 ResultOptions evaluation_options(const CdpRequest *request);

@@ -10,6 +10,7 @@
 #include "vm/base/number_format.h"
 #include "vm/base/utf8.h"
 #include "vm/core/objects/bigint.h"
+#include "vm/core/runtime/errors.h"
 
 const CdpParam remote_argument_params[] = {
     CDP_OPTIONAL("value", CDP_ANY),
@@ -57,12 +58,16 @@ Value remote_recover(Vm *vm)
 
 bool remote_fail_with_exception(CdpRequest *request)
 {
+    bool is_terminated = request->vm->unwinding != UNWIND_EXCEPTION;
     Value exception = remote_recover(request->vm);
-    if (!value_is_object(exception))
-        return cdp_fail(request, "Execution was terminated");
+    return is_terminated ? cdp_fail(request, "Execution was terminated")
+                         : remote_fail_with(request, exception);
+}
+
+bool remote_fail_with(CdpRequest *request, Value exception)
+{
     Buffer text = { 0 };
-    string_append_utf8(request->vm, description_of_error_head(request->vm, AS(Object, exception)),
-                       &text);
+    describe_value(request->vm, exception, &text);
     cdp_fail(request, "%s", buffer_text(&text));
     buffer_free(&text);
     return false;
@@ -232,4 +237,14 @@ bool remote_read_argument(CdpRequest *request, const cJSON *call_argument, Value
         return remote_fail_with_exception(request);
     return !unserializable || *value != VALUE_UNDEFINED ||
            cdp_fail(request, "Couldn't parse value object in call argument");
+}
+
+String *remote_read_text(CdpRequest *request, const char *key)
+{
+    const struct DebugHooks *hooks = remote_hide_from_debugger(request->vm);
+    String *string = json_text_to_string(request->vm, json_get_text(request->params, key));
+    request->vm->debug_hooks = hooks;
+    if (!string)
+        remote_fail_with_exception(request);
+    return string;
 }

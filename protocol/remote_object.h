@@ -26,6 +26,9 @@ bool remote_find(CdpRequest *request, const char *object_id, Value *value);
 bool remote_release(CdpRequest *request, const char *object_id);
 bool remote_read_argument(CdpRequest *request, const cJSON *call_argument, Value *value);
 
+/* The string parameter `key`. NULL after failing the request. */
+String *remote_read_text(CdpRequest *request, const char *key);
+
 /* The group of an object that remote_find has found, in text that the collector frees. */
 const char *remote_group_of(CdpSession *session, const char *object_id);
 
@@ -60,3 +63,4 @@ Value remote_recover(Vm *vm);
 
 /* Recovers, and fails the request with the exception's text. */
 bool remote_fail_with_exception(CdpRequest *request);
+bool remote_fail_with(CdpRequest *request, Value exception);

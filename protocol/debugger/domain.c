@@ -24,13 +24,14 @@ static void on_condition_failure(void *data, const DebugClient *client, Value ex
 
 static void start(Inspector *inspector)
 {
-    debugger_state(inspector)->engine =
-        debugger_new(inspector->vm, (DebugDelegate){ .on_script = on_script,
-                                                     .on_pause = debugger_on_pause,
-                                                     .on_condition_failure = on_condition_failure,
-                                                     .ignores = debugger_ignores,
-                                                     .busy = &inspector->busy,
-                                                     .data = inspector });
+    debugger_state(inspector)->engine = debugger_new(
+        inspector->vm, (DebugDelegate){ .on_script = on_script,
+                                        .on_pause = debugger_on_pause,
+                                        .on_watchpoint_end = debugger_on_watchpoint_end,
+                                        .on_condition_failure = on_condition_failure,
+                                        .ignores = debugger_ignores,
+                                        .busy = &inspector->busy,
+                                        .data = inspector });
 }
 
 static void stop(Inspector *inspector)

@@ -12,19 +12,6 @@ static void write_exception_data(CdpSession *session, Buffer *out, const Pause *
     json_end_object(out);
 }
 
-static void write_watch_data(CdpSession *session, Buffer *out, const Pause *pause)
-{
-    RemoteOptions options = { .group = PAUSE_GROUP,
-                              .text_limit = LISTED_TEXT_MAX,
-                              .preview = true };
-    json_begin_object(out, "data");
-    json_int_text(out, "watchpointId", pause->watchpoint->id);
-    json_text(out, "access", pause->is_read ? "read" : "write");
-    remote_write(session, out, "oldValue", pause->old_value, options);
-    remote_write(session, out, "newValue", pause->value, options);
-    json_end_object(out);
-}
-
 static bool has_own_hit(const CdpSession *session, const Pause *pause)
 {
     VEC_FOR_EACH (breakpoint, &pause->breakpoints) {
@@ -49,9 +36,8 @@ static void write_cause(CdpSession *session, Buffer *out, const Pause *pause)
         json_begin_object(out, "data");
         debugger_write_script_names(session->vm, out, pause->frames.items[0].it.info->script);
         json_end_object(out);
-    } else if (pause->watchpoint &&
-               pause->watchpoint->client == &debugger_session(session)->client) {
-        write_watch_data(session, out, pause);
+    } else if (pause->watchpoint) {
+        debugger_write_watch_hit(session, out, pause);
     }
     json_begin_array(out, "hitBreakpoints");
     VEC_FOR_EACH (breakpoint, &pause->breakpoints) {
@@ -95,6 +81,8 @@ void debugger_on_pause(void *data, Pause *pause)
     CDP_FOR_EACH_SESSION (session, inspector, CDP_DEBUGGER) {
         if (is_shown(session, pause)) {
             state->is_resumed = false;
+            if (pause->watchpoint)
+                debugger_explain_watch_hit(session, pause);
             debugger_announce_pause(session);
         }
     }

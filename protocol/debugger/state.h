@@ -17,11 +17,12 @@ typedef enum DebuggerEvent {
     DEBUGGER_EVENT_COUNT,
 } DebuggerEvent;
 
+enum { MACHINE_WATCHPOINT_ENDED }; /* the Machine domain's one event */
+
 typedef struct DebuggerState {
     Debugger *engine;
     bool is_resumed;
     uint64_t last_serial;
-    uint32_t last_watchpoint_id;
     DebugBreakpoint *goal; /* of continueToLocation */
     struct FrameText *frame_texts;
 
@@ -140,6 +141,11 @@ void debugger_update_async_depth(Inspector *inspector);
 
 /* watch.c */
 
+void debugger_on_watchpoint_end(void *inspector, const DebugWatchpoint *watchpoint);
+/* The member `data` of Debugger.paused, for the client that set the watchpoint. */
+void debugger_write_watch_hit(CdpSession *session, Buffer *out, const Pause *pause);
+/* A console message, for a client that knows nothing of that member. */
+void debugger_explain_watch_hit(CdpSession *session, const Pause *pause);
 void debugger_clear_watchpoints(CdpSession *session);
 CdpHandler debugger_set_watchpoint, debugger_remove_watchpoint;
 

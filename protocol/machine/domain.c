@@ -14,7 +14,8 @@ static const CdpMethod methods[] = {
     { "returnFromFrame", debugger_return_from_frame, CDP_WHEN_PAUSED,
       CDP_PARAMS(CDP_REQUIRED("callFrameId", CDP_STRING), CDP_REQUIRED("value", CDP_OBJECT)) },
     { "setWatchpoint", debugger_set_watchpoint, CDP_ALWAYS,
-      CDP_PARAMS(CDP_REQUIRED("objectId", CDP_STRING), CDP_REQUIRED("property", CDP_ANY),
+      CDP_PARAMS(CDP_OPTIONAL("expression", CDP_STRING), CDP_OPTIONAL("callFrameId", CDP_STRING),
+                 CDP_OPTIONAL("objectId", CDP_STRING), CDP_OPTIONAL("property", CDP_ANY),
                  CDP_OPTIONAL("access", CDP_STRING, .choices = "write|read|any"),
                  CDP_OPTIONAL("condition", CDP_STRING)) },
     { 0 },
@@ -24,5 +25,5 @@ static const CdpMethod methods[] = {
 const CdpDomain cdp_machine_domain = {
     .name = "Machine",
     .methods = methods,
-    .events = (const char *const[]){ NULL },
+    .events = (const char *const[]){ [MACHINE_WATCHPOINT_ENDED] = "watchpointEnded", NULL },
 };

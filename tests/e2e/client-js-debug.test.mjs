@@ -93,6 +93,18 @@ describe('js-debug', { skip }, () => {
     assert.match(target.stdout, /refused: 137.5 is over the limit\n$/);
   });
 
+  test('a watchpoint from the console says what changed', async (t) => {
+    const target = await launchCart(t);
+    const s = await attach(t, target, 'cart.js', [{ line: cart.line('const amount') }]);
+    await s.stop();
+    await s.breakAt();
+    await s.evaluate('watch("total")', 'repl');
+    assert.equal((await s.go('continue')).frames[0].line, cart.line('total += amount'));
+    assert.equal((await s.printed()).output, 'Watchpoint: total changes from 0 to 15\n');
+    await s.evaluate('unwatch()', 'repl');
+    await s.finish();
+  });
+
   for (const mapping of ['sourceMap', 'inlineSourceMap'])
     test(`TypeScript with ${mapping}`, async (t) => {
       const target = await launchArea(t, { [mapping]: true });

@@ -2,6 +2,7 @@
 #include "vm/builtins/collections.h"
 
 #include "vm/core/objects/weak.h"
+#include "vm/core/runtime/debug_hooks.h"
 
 const CellClass collection_iterator_class = {
     .name = "CollectionIterator",
@@ -20,20 +21,36 @@ static bool check_key(Vm *vm, const Collection *collection, Value key)
     return !collection_is_weak(collection) || require_weak_target(vm, key);
 }
 
+/* See on_watched_entry. False if the debugger has started an unwinding. */
+static inline bool report(Vm *vm, Collection *collection, Value key, Value value, bool is_read)
+{
+    if (LIKELY(!(collection->object.cell.flags & COLLECTION_WATCHED)) || !vm->debug_hooks)
+        return true;
+    vm->debug_hooks->on_watched_entry(vm, &collection->object, key, value, is_read);
+    return !vm->unwinding;
+}
+
+/* The hole if the key is absent. */
+static inline Value look_up(Vm *vm, Collection *collection, Value key)
+{
+    NEED(report(vm, collection, key, VALUE_HOLE, true));
+    return collection_get(vm, collection, key);
+}
+
 static Value method_get(Vm *vm, const Args *args)
 {
-    Value value = collection_get(vm, NEED(receiver_collection(vm, args)), arg(args, 0));
-    return value ? value : VALUE_UNDEFINED;
+    return look_up(vm, NEED(receiver_collection(vm, args)), arg(args, 0)) ?: VALUE_UNDEFINED;
 }
 
 static Value method_has(Vm *vm, const Args *args)
 {
-    return value_from_bool(collection_get(vm, NEED(receiver_collection(vm, args)), arg(args, 0)));
+    return value_from_bool(TRY(look_up(vm, NEED(receiver_collection(vm, args)), arg(args, 0))));
 }
 
 static Value put(Vm *vm, Collection *collection, Value key, Value value)
 {
-    NEED(check_key(vm, collection, key) && collection_set(vm, collection, key, value));
+    NEED(check_key(vm, collection, key) && report(vm, collection, key, value, false) &&
+         collection_set(vm, collection, key, value));
     return VALUE(collection);
 }
 
@@ -46,12 +63,15 @@ static Value method_put(Vm *vm, const Args *args)
 static Value method_delete(Vm *vm, const Args *args)
 {
     Collection *collection = NEED(receiver_collection(vm, args));
+    NEED(report(vm, collection, arg(args, 0), VALUE_HOLE, false));
     return value_from_bool(collection_delete(vm, collection, arg(args, 0)));
 }
 
 static Value method_clear(Vm *vm, const Args *args)
 {
-    collection_clear(vm, NEED(receiver_collection(vm, args)));
+    Collection *collection = NEED(receiver_collection(vm, args));
+    NEED(report(vm, collection, VALUE_HOLE, VALUE_HOLE, false));
+    collection_clear(vm, collection);
     return VALUE_UNDEFINED;
 }
 
@@ -65,14 +85,14 @@ static Value get_or_insert(Vm *vm, const Args *args, bool is_computed)
     Collection *map = NEED(receiver_collection(vm, args));
     Value key = arg(args, 0), value = arg(args, 1);
     NEED(check_key(vm, map, key) && (!is_computed || require_callable(vm, value)));
-    Value present = collection_get(vm, map, key);
+    Value present = look_up(vm, map, key);
     if (present)
         return present;
     if (is_computed) {
         bool is_zero = value_is_number(key) && value_number(key) == 0;
         value = TRY(CALL(vm, value, VALUE_UNDEFINED, is_zero ? value_from_smi(0) : key));
     }
-    NEED(collection_set(vm, map, key, value));
+    TRY(put(vm, map, key, value));
     return value;
 }
 

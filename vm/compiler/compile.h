@@ -40,6 +40,24 @@ static inline Function *compile_repl_script(Vm *vm, String *text, String *url)
  * declarations stay its own, except at the top level of a script. on_script is not called. */
 FunctionInfo *compile_frame_evaluation(Vm *vm, String *source, ScopeInfo *scope);
 
+typedef enum PlaceForm {
+    PLACE_FORM_NONE,
+    PLACE_FORM_NAME,    /* name */
+    PLACE_FORM_MEMBER,  /* object.name */
+    PLACE_FORM_PRIVATE, /* object.#name */
+    PLACE_FORM_INDEX,   /* object[key] */
+    PLACE_FORM_CALL,    /* object.name(key) */
+} PlaceForm;
+
+typedef struct PlaceSyntax {
+    PlaceForm form;
+    String *name;         /* interned */
+    String *object, *key; /* source text */
+} PlaceSyntax;
+
+/* For a debugger: takes apart the outermost step of an expression. False after a syntax error. */
+bool compile_place_syntax(Vm *vm, String *source, unsigned dialect, PlaceSyntax *out);
+
 /* The whole of the Function constructor, given its frame. With FUNCTION_GENERATOR, FUNCTION_ASYNC
  * or both in `flags`, the whole of one of its three siblings. */
 Value construct_dynamic_function(Vm *vm, const Frame *args, unsigned flags);

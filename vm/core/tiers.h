@@ -86,6 +86,10 @@ void jit_discard_specialized_code(Vm *vm, FunctionInfo *info);
 /* Follows a change to the function's armed locations in its bytecode. */
 void jit_update_break(Vm *vm, FunctionInfo *info, uint32_t location, bool armed);
 
+/* Drops all code that runs the function, and moves its frames to the interpreter: all but one that
+ * is at a break stub, whose instruction has not begun. */
+void jit_withdraw_code(Vm *vm, FunctionInfo *info);
+
 /* Makes baseline code if the tier allows and there is room. */
 void jit_ensure_baseline(Vm *vm, FeedbackVector *feedback);
 

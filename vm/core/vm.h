@@ -102,6 +102,8 @@ struct Vm {
     struct Api *api; /* NULL unless vitro_new made the VM */
     /* Set during an evaluation without side effects: all code is interpreted and checked. */
     bool checks_side_effects;
+    /* Set while a typed array's element is watched: typed stores and native calls go through C. */
+    bool watches_memory;
     uint32_t last_script_id;
 
     uint32_t last_realm_id;

@@ -54,8 +54,13 @@ static const DebugHooks hooks = {
     .on_job_created = on_job_created,
     .on_job_start = step_on_job_start,
     .on_rejection = pause_on_rejection,
-    .on_watched_read = debug_on_watched_read,
-    .on_watched_write = debug_on_watched_write,
+    .on_prepared = watch_on_prepared,
+    .on_watched_read = watch_on_read,
+    .on_watched_write = watch_on_write,
+    .on_watched_accessor = watch_on_accessor,
+    .watches_property = watch_has_property,
+    .on_watched_entry = watch_on_entry,
+    .on_memory_written = watch_on_memory_written,
     .allows_instruction = side_effects_allow_instruction,
     .allows_builtin = side_effects_allow_builtin,
     .sole_condition = debug_sole_condition,
@@ -72,6 +77,7 @@ static void trace(Tracer *tracer, void *data)
         VALUE(debugger->retains_scopes),
     };
     tracer_visit_range(tracer, roots, COUNT_OF(roots));
+    debug_trace_watchpoints(tracer, debugger);
 }
 
 static void clear_weak(Vm *vm, void *data)

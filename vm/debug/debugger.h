@@ -40,6 +40,7 @@ typedef struct DebugDelegate {
     void (*on_script)(void *data, Script *script);
     void (*on_pause)(void *data, Pause *pause); /* returns to resume */
     void (*on_condition_failure)(void *data, const DebugClient *client, Value exception);
+    void (*on_watchpoint_end)(void *data, const struct DebugWatchpoint *watchpoint);
     bool (*ignores)(void *data, const FunctionInfo *info);
     int *busy; /* raised while a condition runs */
     void *data;
@@ -65,6 +66,8 @@ typedef struct Debugger {
 
     ValueList kept; /* scripts and functions, alive until the last client leaves */
     VEC(struct DebugWatchpoint *) watchpoints;
+    uint32_t last_watchpoint_id;
+    bool is_comparing_memory;
     uint32_t removals; /* of breakpoints and watchpoints, which a condition may cause */
 
     /* evaluate.h */

@@ -1,6 +1,7 @@
 #include "vm/debug/evaluate.h"
 
 #include "vm/compiler/compile.h"
+#include "vm/core/objects/string_builder.h"
 #include "vm/core/runtime/call.h"
 #include "vm/core/runtime/conversions.h"
 #include "vm/core/runtime/errors.h"
@@ -70,13 +71,35 @@ Value debug_evaluate(Debugger *debugger, const ScopeLink *innermost, String *sou
 {
     Vm *vm = debugger->vm;
     FunctionInfo *info = NEED(compile_frame_evaluation(vm, source, innermost->info));
-    bool may_last = !vm->checks_side_effects && has_inner_function(info);
+    bool may_last = debugger->pause && !vm->checks_side_effects && has_inner_function(info);
     if (may_last || (info->script->source_url && !vm->checks_side_effects))
         debug_add_script(debugger, info->script);
     Value handle =
         may_last ? TRY(lasting_handle(debugger, innermost->frame)) : passing_handle(debugger);
     return run(debugger, handle, innermost,
                function_new(vm, info, scope_complete_contexts(innermost)), 0, NULL);
+}
+
+Value debug_evaluate_globally(Vm *vm, String *source, bool is_repl)
+{
+    Source text = { source, NULL, DIALECT_SEES_PRIVATES };
+    Function *body = NEED(is_repl ? compile_repl_entry(vm, text) : compile_classic(vm, text, NULL));
+    return CALL(vm, VALUE(body), VALUE(vm->realm->global));
+}
+
+String *debug_enclose(Vm *vm, const char *before, String *text, const char *after)
+{
+    StringBuilder builder;
+    string_builder_init(&builder, vm);
+    NEED_OR(string_builder_append_text(&builder, before) && string_builder_append(&builder, text) &&
+                string_builder_append_text(&builder, after),
+            NULL);
+    return string_builder_finish(&builder);
+}
+
+const ScopeLink *debug_evaluation_scope(const Debugger *debugger)
+{
+    return debugger->evaluation ? debugger->evaluation->innermost : NULL;
 }
 
 void condition_init(Vm *vm, Condition *condition, const DebugClient *client, String *source,

@@ -1,10 +1,12 @@
 #include "vm/debug/pause.h"
 
 #include "vm/core/runtime/builtin.h"
+#include "vm/core/runtime/feedback.h"
 #include "vm/debug/breakpoints.h"
 #include "vm/debug/prediction.h"
 #include "vm/debug/scripts.h"
 #include "vm/debug/sites.h"
+#include "vm/debug/watchpoints.h"
 
 /* With less than this left of either stack, a pause borrows from the reserve. */
 enum { LOW_STACK = 64 << 10 };
@@ -69,6 +71,8 @@ static void go_on(Debugger *debugger, Pause *pause, const BreakLocation *locatio
 static void pause_at(Debugger *debugger, Pause *pause, const BreakLocation *location)
 {
     Vm *vm = debugger->vm;
+    if (pause->reason != PAUSE_WATCHPOINT)
+        watch_end_dropped(debugger);
     capture_frames(debugger, pause, location);
     if (pause->frames.count) {
         bool borrows_stack = stack_is_low(vm);
@@ -231,10 +235,41 @@ static ALWAYS_INLINE void reach_location(Debugger *debugger, BreakSite *site)
         stop(debugger, site, location, hits, ends_step);
 }
 
+static bool is_break_location(const BreakSite *site)
+{
+    const Bytecode *bytecode = site->info->bytecode;
+    const BreakLocation *location = &bytecode->locations[site->location];
+    return site->location < bytecode->location_count && location->offset == site->frame->offset &&
+           location->kind != BREAK_DEBUGGER;
+}
+
+/* After a pause in which a watchpoint has come, the frame's code may have been withdrawn. */
+static NOINLINE void begin_instruction(Debugger *debugger, const BreakSite *site)
+{
+    const FrameIterator *top = site->frame;
+    if (!debugger->vm->unwinding)
+        watch_before_instruction(debugger, top);
+    if (top->code && top->code != site->info->feedback->baseline && !site->return_value &&
+        !debugger->vm->unwinding)
+        frame_proceed_interpreted(top);
+}
+
+static bool is_watched(const FunctionInfo *info)
+{
+    return info->bytecode->sites && info->bytecode->sites->watched;
+}
+
 void pause_on_break(Vm *vm, BreakSite *site)
 {
-    if (debug_may_pause(vm->debugger))
-        reach_location(vm->debugger, site);
+    Debugger *debugger = vm->debugger;
+    bool was_watched = is_watched(site->info);
+    if (UNLIKELY(was_watched))
+        watch_after_instruction(debugger, site->frame);
+    if (debug_may_pause(debugger) && (LIKELY(!was_watched) || is_break_location(site)))
+        reach_location(debugger, site);
+    const Code *code = site->frame->code;
+    if (UNLIKELY(is_watched(site->info) || (code && code != site->info->feedback->baseline)))
+        begin_instruction(debugger, site);
 }
 
 void pause_on_debugger_statement(Vm *vm)

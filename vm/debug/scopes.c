@@ -85,8 +85,7 @@ void debug_scopes_next(DebugScope *scope)
     *scope = first_shown(scope->first);
 }
 
-/* Of a `with` statement, or the variables that evals have added; NULL if there is none. */
-static Object *object_of(const ScopeLink *link)
+Object *scope_link_object(const ScopeLink *link)
 {
     if (!(link->info->cell.flags & SCOPE_HAS_OBJECT))
         return NULL;
@@ -100,7 +99,7 @@ Object *debug_scope_object(const DebugScope *scope)
 {
     if (scope->kind == DEBUG_SCOPE_GLOBAL)
         return realm_of(scope)->global;
-    return scope->kind == DEBUG_SCOPE_WITH ? object_of(&scope->first) : NULL;
+    return scope->kind == DEBUG_SCOPE_WITH ? scope_link_object(&scope->first) : NULL;
 }
 
 /* For an object without accessors, whose slots hold values or Bindings. */
@@ -157,7 +156,7 @@ void debug_scope_visit(const DebugScope *scope, VariableVisitor *visit, void *da
         }
         if (info->cell.flags & SCOPE_HAS_VIRTUAL_ARGUMENTS)
             visit_arguments(&links[i], visit, data);
-        Object *added = object_of(&links[i]);
+        Object *added = scope_link_object(&links[i]);
         if (added)
             visit_properties(vm, added, visit, data);
     }
@@ -192,7 +191,7 @@ const char *debug_scope_set(const DebugScope *scope, String *name, Value value)
     ScopeLink link = scope->first;
     for (uint32_t i = 0; i < scope->link_count; i++, scope_chain_next(&link)) {
         const VariableInfo *variable = scope_info_find(link.info, name);
-        object = object ? object : object_of(&link);
+        object = object ? object : scope_link_object(&link);
         if (!variable || !variable_is_visible(variable))
             continue;
         int32_t index = (int32_t)(variable - link.info->variables);

@@ -61,6 +61,16 @@ static inline bool scope_link_has_context(const ScopeLink *link)
 /* The context for code compiled at this place, with empty stand-ins for any that are deferred. */
 Context *scope_complete_contexts(const ScopeLink *innermost);
 
+/* The frame that has the scope's registers, which may be put in `found`; NULL if none is running.
+ */
+const DebugFrame *scope_find_owner(const ScopeLink *link, DebugFrame *found);
+
+/* The coroutine of a module's scope, while that awaits; else NULL. */
+const struct Coroutine *scope_awaiting_module(const ScopeLink *link);
+
+/* Of a `with` statement, or the variables that evals have added; NULL if there is none. */
+Object *scope_link_object(const ScopeLink *link);
+
 /* In place of the value of an enclosing function's variable that has neither frame nor copy. */
 #define VALUE_NOT_RETAINED VALUE_FORWARD
 

@@ -28,11 +28,34 @@ void debug_free_sites(Debugger *debugger)
 
 void debug_update_site(Debugger *debugger, FunctionSites *sites, uint32_t location)
 {
-    BreakKind kind = sites->info->bytecode->locations[location].kind;
-    bool is_flooded = sites->flood >= (kind == BREAK_RETURN ? FLOOD_RETURNS : FLOOD_ALL);
-    if (kind != BREAK_DEBUGGER)
-        function_arm_location(debugger->vm, sites->info, location,
-                              is_flooded || sites->traps[location]);
+    const BreakLocation *at = &sites->info->bytecode->locations[location];
+    bool is_flooded = sites->flood >= (at->kind == BREAK_RETURN ? FLOOD_RETURNS : FLOOD_ALL);
+    bool is_wanted = at->kind != BREAK_DEBUGGER && (is_flooded || sites->traps[location]);
+    function_arm_location(debugger->vm, sites->info, location,
+                          is_wanted || (sites->watched && sites->watched[at->offset]));
+}
+
+void debug_set_watched_instructions(Debugger *debugger, FunctionInfo *info, bool *watched)
+{
+    FunctionSites *sites = debug_sites_of(debugger, info);
+    Bytecode *bytecode = info->bytecode;
+    bool was_held = sites->watched;
+    if (!was_held)
+        function_hold_in_interpreter(debugger->vm, info, true);
+    free(sites->watched);
+    sites->watched = watched;
+    uint32_t location = 0;
+    for (uint32_t offset = 0; offset < bytecode->length;
+         offset += instruction_length(bytecode->instructions + offset)) {
+        Instruction *head = bytecode->instructions + offset;
+        if (location < bytecode->location_count && bytecode->locations[location].offset == offset)
+            debug_update_site(debugger, sites, location++);
+        else
+            *head =
+                (*head & ~INSTRUCTION_ARMED) | (watched && watched[offset] ? INSTRUCTION_ARMED : 0);
+    }
+    if (!watched)
+        function_hold_in_interpreter(debugger->vm, info, false);
 }
 
 static void set_flood(Debugger *debugger, FunctionSites *sites, Flood flood)

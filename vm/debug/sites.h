@@ -1,5 +1,6 @@
 /* sites.h: why each break location of a function is armed. One is armed exactly while it has a
- * trap or a step floods it. A debugger statement is never armed, since it always calls in.
+ * trap, a step floods it or a watchpoint needs its instruction.
+ * A debugger statement is never armed, since it always calls in.
  * Records are made on demand and last until the last client leaves. */
 #pragma once
 #include "vm/debug/debugger.h"
@@ -9,6 +10,7 @@ typedef enum Flood { FLOOD_NONE, FLOOD_RETURNS, FLOOD_ALL } Flood;
 typedef struct FunctionSites {
     FunctionInfo *info;
     struct Outline *outline; /* see outline.h; one allocation, or NULL */
+    bool *watched;           /* by offset; NULL unless it is held in the interpreter */
     Flood flood, wanted_flood;
     uint32_t ignore_epoch; /* the debugger's, when `is_ignored` was asked */
     bool is_ignored;
@@ -21,6 +23,9 @@ void debug_free_sites(Debugger *debugger);
 
 /* Follows a change to the location's traps. */
 void debug_update_site(Debugger *debugger, FunctionSites *sites, uint32_t location);
+
+/* Takes over `watched`, in place of the function's earlier marks; NULL for none. */
+void debug_set_watched_instructions(Debugger *debugger, FunctionInfo *info, bool *watched);
 
 /* Never narrows a flood that is still wanted. */
 void debug_flood(Debugger *debugger, FunctionInfo *info, Flood flood);

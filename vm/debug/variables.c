@@ -58,9 +58,8 @@ static bool runs_scope(const DebugFrame *frame, const ScopeLink *wanted)
     return false;
 }
 
-/* The frame that has the scope's registers. Only a context can tell one run of an enclosing
- * function's scope from another. */
-static const DebugFrame *find_owner(const ScopeLink *link, DebugFrame *found)
+/* Only a context can tell one run of an enclosing function's scope from another. */
+const DebugFrame *scope_find_owner(const ScopeLink *link, DebugFrame *found)
 {
     if (link->is_own)
         return link->frame;
@@ -89,8 +88,7 @@ static const Value *saved_register(const Coroutine *coroutine, uint32_t index)
     return &coroutine->registers->values[last - index];
 }
 
-/* The coroutine of a module's scope, while that awaits; else NULL. */
-static const Coroutine *awaiting_module(const ScopeLink *link)
+const Coroutine *scope_awaiting_module(const ScopeLink *link)
 {
     if (link->info->kind != SCOPE_MODULE || !link->info->receiver_copy)
         return NULL;
@@ -101,7 +99,7 @@ static const Coroutine *awaiting_module(const ScopeLink *link)
 /* For a register of a frame that is not on the stack. */
 static Value read_retained(const ScopeLink *link, const VariableInfo *variable)
 {
-    const Coroutine *module = awaiting_module(link);
+    const Coroutine *module = scope_awaiting_module(link);
     if (!module)
         return read_copy(link, variable->copy);
     uint32_t position = function_position_at(module->function->info, module->resume_offset - 1);
@@ -152,13 +150,13 @@ Value scope_read(const ScopeLink *link, int32_t index)
 {
     DebugFrame found;
     if (index < 0)
-        return read_implicit(link, find_owner(link, &found), index);
+        return read_implicit(link, scope_find_owner(link, &found), index);
     const VariableInfo *variable = &link->info->variables[index];
     if (variable->flags & VARIABLE_IN_CONTEXT) {
         Value value = link->context->slots[variable->index];
         return value_is_kind(value, KIND_BINDING) ? AS(Binding, value)->value : value;
     }
-    const DebugFrame *owner = find_owner(link, &found);
+    const DebugFrame *owner = scope_find_owner(link, &found);
     return owner ? scope_read_register(owner, variable) : read_retained(link, variable);
 }
 
@@ -223,7 +221,7 @@ bool scope_write(const ScopeLink *link, int32_t index, Value value)
     const DebugFrame *owner;
     if (variable->flags & VARIABLE_IN_CONTEXT) {
         write_slot(vm, link->context, variable, value);
-    } else if ((owner = find_owner(link, &found))) {
+    } else if ((owner = scope_find_owner(link, &found))) {
         FrameIterator it = refreshed(&owner->it);
         frame_write_register(&it, (int32_t)variable->index, value);
     } else if (read_retained(link, variable) != VALUE_NOT_RETAINED) {

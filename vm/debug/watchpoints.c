@@ -1,117 +1,128 @@
 #include "vm/debug/watchpoints.h"
 
-#include "vm/core/objects/string_builder.h"
+#include "vm/core/runtime/conversions.h"
+#include "vm/core/runtime/errors.h"
 #include "vm/debug/pause.h"
-
-const char *debug_watch_obstacle(Vm *vm, Value value, Key key)
-{
-    if (!value_is_object(value))
-        return "Only a property of an object can be watched";
-    Object *object = AS(Object, value);
-    const ExoticMethods *exotic = cell_classes[object->cell.kind]->exotic;
-    if (object->cell.kind == KIND_PROXY)
-        return "A proxy has no properties of its own; watch its target";
-    if (object->cell.kind == KIND_MODULE_NAMESPACE || (exotic && value_is_smi(key)))
-        return "The object does not store this property itself, so it cannot be watched";
-    Descriptor descriptor;
-    if (ordinary_get_own(vm, object, key, &descriptor) && descriptor_is_accessor(&descriptor))
-        return "An accessor cannot be watched; set a breakpoint in its getter or setter";
-    return NULL;
-}
 
 static bool mentions(Vm *vm, String *source, const char *name)
 {
     return chars_find(string_chars(vm, source), chars_latin1(name, strlen(name)), 0) >= 0;
 }
 
-static String *as_function_of_values(Vm *vm, String *expression)
+static void update(Debugger *debugger, const DebugPlace *place, DebugWatchpoint *added)
 {
-    StringBuilder text;
-    string_builder_init(&text, vm);
-    NEED_OR(string_builder_append_text(&text, "(oldValue, newValue) => (") &&
-                string_builder_append(&text, expression) &&
-                string_builder_append_text(&text, "\n)"),
-            NULL);
-    return string_builder_finish(&text);
+    if (place_is_variable(place))
+        watch_update_variables(debugger, added);
+    else if (place->kind == PLACE_ELEMENT)
+        watch_update_memory(debugger, added);
+    else
+        watch_update_object(debugger, place);
 }
 
-DebugWatchpoint *debug_set_watchpoint(Debugger *debugger, const DebugClient *client, Object *object,
-                                      Key key, WatchAccess access, String *condition)
+static String *name_of_member(Vm *vm, const DebugPlace *place)
+{
+    Buffer text = { 0 };
+    describe_value(vm, place->key ?: key_from_text(vm, "size"), &text);
+    return string_from_buffer(vm, &text);
+}
+
+DebugWatchpoint *debug_set_watchpoint(Debugger *debugger, const DebugPlace *place,
+                                      WatchOptions options)
 {
     Vm *vm = debugger->vm;
+    String *condition = options.condition;
+    NEED_OR(place_check_access(vm, place, options.access), NULL);
     bool passes_values =
         condition && (mentions(vm, condition, "oldValue") || mentions(vm, condition, "newValue"));
     if (passes_values)
-        condition = NEED_OR(as_function_of_values(vm, condition), NULL);
+        condition = NEED_OR(debug_enclose(vm, "(oldValue, newValue) => (", condition, "\n)"), NULL);
+    options.name = options.name ?: NEED_OR(name_of_member(vm, place), NULL);
+    watch_end_dropped(debugger);
     DebugWatchpoint *watchpoint = MEM_NEW(DebugWatchpoint);
-    *watchpoint =
-        (DebugWatchpoint){ .client = client, .access = access, .passes_values = passes_values };
-    root_hold(vm, &watchpoint->object, VALUE(object));
-    root_hold(vm, &watchpoint->key, key);
-    condition_init(vm, &watchpoint->condition, client, condition, &watchpoint->has_failed);
+    *watchpoint = (DebugWatchpoint){ .options = options,
+                                     .id = ++debugger->last_watchpoint_id,
+                                     .place = *place,
+                                     .passes_values = passes_values };
+    condition_init(vm, &watchpoint->condition, options.client, condition, &watchpoint->has_failed);
     VEC_PUSH(&debugger->watchpoints, watchpoint);
-    object_set_watched(vm, object, true);
+    update(debugger, place, watchpoint);
     return watchpoint;
 }
 
 void debug_remove_watchpoint(Debugger *debugger, uint32_t index)
 {
     DebugWatchpoint *watchpoint = debugger->watchpoints.items[index];
+    DebugPlace place = watchpoint->place;
     VEC_REMOVE(&debugger->watchpoints, index);
     debugger->removals++;
-    bool is_last = true;
-    VEC_FOR_EACH (other, &debugger->watchpoints)
-        is_last &= (*other)->object.value != watchpoint->object.value;
-    if (is_last)
-        object_set_watched(debugger->vm, AS(Object, watchpoint->object.value), false);
-    root_release(&watchpoint->object);
-    root_release(&watchpoint->key);
     condition_free(&watchpoint->condition);
     free(watchpoint);
+    update(debugger, &place, NULL);
 }
 
-static bool is_hit(Debugger *debugger, DebugWatchpoint *watchpoint, const Value values[2])
+static bool matches(Vm *vm, const DebugPlace *wanted, const DebugPlace *place)
 {
-    FrameIterator it = frames_begin(debugger->vm);
-    if (watchpoint->client->ignores_breakpoints || watchpoint->client->skips_pauses ||
-        !debug_seek_frame(&it))
-        return false;
-    DebugFrame top = debug_frame_at(&it);
-    return condition_holds(debugger, &watchpoint->condition, &top, 2,
-                           watchpoint->passes_values ? values : NULL);
+    if (wanted->kind == PLACE_ANY_MEMBER)
+        return wanted->holder == place->holder;
+    return wanted->kind == place->kind && wanted->holder == place->holder &&
+           wanted->variable == place->variable &&
+           (!wanted->key || same_value_zero(vm, wanted->key, place->key)) &&
+           (wanted->kind != PLACE_REGISTER ||
+            (wanted->coroutine == place->coroutine && wanted->frame.frame == place->frame.frame));
 }
 
-static Value shown(Value value)
+bool debug_remove_watchpoints(Debugger *debugger, const DebugClient *client,
+                              const DebugPlace *place, uint32_t id)
 {
-    return value == VALUE_HOLE ? VALUE_UNDEFINED : value;
+    uint32_t count = debugger->watchpoints.count;
+    for (uint32_t i = count; i--;) {
+        const DebugWatchpoint *each = debugger->watchpoints.items[i];
+        if (each->options.client == client && (!id || each->id == id) &&
+            (!place || matches(debugger->vm, place, &each->place)))
+            debug_remove_watchpoint(debugger, i);
+    }
+    return debugger->watchpoints.count < count;
 }
 
-static void report(Debugger *debugger, Object *object, Key key, WatchAccess access, Value old_value,
-                   Value new_value)
+void debug_trace_watchpoints(Tracer *tracer, const Debugger *debugger)
 {
-    const Value values[] = { shown(old_value), shown(new_value) };
-    uint32_t removals = debugger->removals;
-    for (uint32_t i = 0; i < debugger->watchpoints.count && debug_may_pause(debugger); i++) {
-        DebugWatchpoint *watchpoint = debugger->watchpoints.items[i];
-        if (watchpoint->object.value != VALUE(object) || watchpoint->key.value != key ||
-            !(watchpoint->access & access) || !is_hit(debugger, watchpoint, values))
-            continue;
-        if (debugger->removals == removals)
-            debug_pause(debugger, &(Pause){ .reason = PAUSE_WATCHPOINT,
-                                            .watchpoint = watchpoint,
-                                            .is_read = access == WATCH_READ,
-                                            .old_value = values[0],
-                                            .value = values[1] });
-        return;
+    VEC_FOR_EACH (each, &debugger->watchpoints) {
+        const DebugPlace *place = &(*each)->place;
+        const Value roots[] = {
+            place->holder,    place->key,         VALUE(place->scope),
+            place->coroutine, (*each)->old_value, VALUE((*each)->options.name)
+        };
+        tracer_visit_range(tracer, roots, COUNT_OF(roots));
     }
 }
 
-void debug_on_watched_read(Vm *vm, Object *object, Key key, Value value)
+static bool is_hit(Debugger *debugger, DebugWatchpoint *watchpoint, WatchEvent event)
 {
-    report(vm->debugger, object, key, WATCH_READ, value, value);
+    const DebugClient *client = watchpoint->options.client;
+    FrameIterator it = frames_begin(debugger->vm);
+    if (!(watchpoint->options.access & event.access) || client->ignores_breakpoints ||
+        client->skips_pauses || !debug_seek_frame(&it))
+        return false;
+    DebugFrame top = debug_frame_at(&it);
+    const Value values[] = { event.old_value ?: VALUE_UNDEFINED,
+                             event.new_value ?: VALUE_UNDEFINED };
+    return condition_holds(debugger, &watchpoint->condition, &top, COUNT_OF(values),
+                           watchpoint->passes_values ? values : NULL);
 }
 
-void debug_on_watched_write(Vm *vm, Object *object, Key key, Value old_value, Value new_value)
+bool watch_report(Debugger *debugger, DebugWatchpoint *watchpoint, WatchEvent event)
 {
-    report(vm->debugger, object, key, WATCH_WRITE, old_value, new_value);
+    if (!debug_may_pause(debugger))
+        return true;
+    uint32_t removals = debugger->removals;
+    bool stops = is_hit(debugger, watchpoint, event);
+    if (debugger->removals != removals || debugger->vm->unwinding)
+        return false;
+    if (stops)
+        debug_pause(debugger, &(Pause){ .reason = PAUSE_WATCHPOINT,
+                                        .watchpoint = watchpoint,
+                                        .is_read = event.access == WATCH_READ,
+                                        .old_value = event.old_value,
+                                        .value = event.new_value });
+    return !stops;
 }

@@ -1,27 +1,76 @@
-/* watchpoints.h: pauses when one own property of one object is read, or is about to change.
- * A watchpoint keeps its object alive. */
+/* watchpoints.h: pauses when a place is read, or is about to change. A watchpoint keeps its place
+ * alive. Each kind of place is found out in its own way, which costs other places nothing:
+ *
+ *   a property   its object has SHAPE_WATCHED, so no cache serves it       watch_objects.c
+ *   an entry     its collection has COLLECTION_WATCHED                     watch_objects.c
+ *   a variable   the few instructions that can reach it are armed          watch_variables.c
+ *   an element   any view may write its bytes, so they are compared        watch_memory.c */
 #pragma once
 #include "vm/debug/evaluate.h"
+#include "vm/debug/place.h"
 
-typedef enum WatchAccess { WATCH_WRITE = 1, WATCH_READ = 2, WATCH_ANY = 3 } WatchAccess;
+typedef struct WatchOptions {
+    const DebugClient *client;
+    String *name; /* for people; NULL for that of its key */
+    WatchAccess access;
+    /* Or NULL. It runs in the innermost frame, and if it is an expression may also use `oldValue`
+     * and `newValue`. */
+    String *condition;
+    bool is_from_console;
+} WatchOptions;
 
 typedef struct DebugWatchpoint {
-    const DebugClient *client;
+    WatchOptions options;
     uint32_t id;
-    Root object, key;
-    WatchAccess access;
+    DebugPlace place;
     Condition condition;
     bool passes_values, has_failed;
+    /* Of a register: the instruction under way that will write it, or NULL, and its value before.
+     */
+    const Instruction *writer;
+    Value old_value;
+    bool has_marked_frame; /* with FRAME_WATCHED */
+    uint64_t bits;         /* of an element, as last seen */
 } DebugWatchpoint;
 
-/* Why the engine would not report this property, or NULL. */
-const char *debug_watch_obstacle(Vm *vm, Value object, Key key);
-
-/* `condition`, if any, runs in the innermost frame. One that is an expression may also use
- * `oldValue` and `newValue`. NULL if memory runs out. */
-DebugWatchpoint *debug_set_watchpoint(Debugger *debugger, const DebugClient *client, Object *object,
-                                      Key key, WatchAccess access, String *condition);
+/* NULL after throwing, as for an access that would never be reported. */
+DebugWatchpoint *debug_set_watchpoint(Debugger *debugger, const DebugPlace *place,
+                                      WatchOptions options);
 void debug_remove_watchpoint(Debugger *debugger, uint32_t index);
 
-void debug_on_watched_read(Vm *vm, Object *object, Key key, Value value);
-void debug_on_watched_write(Vm *vm, Object *object, Key key, Value old_value, Value new_value);
+/* The client's that are on `place` and have the `id`; NULL and 0 match any. False if it had none.
+ */
+bool debug_remove_watchpoints(Debugger *debugger, const DebugClient *client,
+                              const DebugPlace *place, uint32_t id);
+void debug_trace_watchpoints(Tracer *tracer, const Debugger *debugger);
+
+/* One access. The hole stands for no value. */
+typedef struct WatchEvent {
+    WatchAccess access;
+    Value old_value, new_value;
+} WatchEvent;
+
+/* Pauses if the watchpoint asks for it. False if the caller must not look at further watchpoints:
+ * one access makes one pause, and a condition may have removed some. */
+bool watch_report(Debugger *debugger, DebugWatchpoint *watchpoint, WatchEvent event);
+
+/* Each follows the coming or going of a watchpoint on a place of its kind. */
+void watch_update_object(Debugger *debugger, const DebugPlace *place);
+void watch_update_memory(Debugger *debugger, DebugWatchpoint *added);
+void watch_update_variables(Debugger *debugger, DebugWatchpoint *added);
+
+/* Ends the watchpoints on registers of calls that an exception or a restart has dropped. */
+void watch_end_dropped(Debugger *debugger);
+
+/* For an armed instruction of the top frame: after the one before it, and then before itself. */
+void watch_after_instruction(Debugger *debugger, const FrameIterator *top);
+void watch_before_instruction(Debugger *debugger, const FrameIterator *top);
+
+/* See DebugHooks. */
+void watch_on_prepared(Vm *vm, FunctionInfo *info);
+void watch_on_read(Vm *vm, Object *object, Key key, Value value);
+void watch_on_write(Vm *vm, Object *object, Key key, Value old_value, Value new_value);
+void watch_on_accessor(Vm *vm, Object *holder, Key key, Value receiver, Value value, bool is_read);
+bool watch_has_property(Vm *vm, Object *object, Key key);
+void watch_on_entry(Vm *vm, Object *collection, Value key, Value value, bool is_read);
+void watch_on_memory_written(Vm *vm);

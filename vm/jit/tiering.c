@@ -20,8 +20,8 @@ const void *jit_default_entry(const Vm *vm, unsigned function_flags)
         return NULL;
     if (function_flags & FUNCTION_CALL_METHOD)
         return vm->jit->stubs[STUB_ENTER_CALL_METHOD];
-    return vm->jit
-        ->stubs[function_flags & FUNCTION_NATIVE ? STUB_ENTER_NATIVE : STUB_ENTER_INTERPRETER];
+    bool is_direct = function_flags & FUNCTION_NATIVE && !vm->watches_memory;
+    return vm->jit->stubs[is_direct ? STUB_ENTER_NATIVE : STUB_ENTER_INTERPRETER];
 }
 
 static void set_default_entry(Vm *vm, Cell *info)
@@ -190,6 +190,26 @@ Tier jit_tier_of(const Vm *vm, const FunctionInfo *info)
     if (optimizer_has_code_for(vm, info))
         return TIER_OPTIMIZED;
     return info->feedback->baseline ? TIER_BASELINE : TIER_INTERPRETER;
+}
+
+/* A baseline frame's calls all end as the interpreter's do: with the instruction's result. */
+void jit_withdraw_code(Vm *vm, FunctionInfo *info)
+{
+    if (!vm->jit)
+        return;
+    optimizer_discard_containing(vm, info);
+    bool is_under_break_stub = false;
+    for (FrameIterator it = frames_begin(vm); it.frame; frames_next(&it)) {
+        if (it.info == info && it.type == FRAME_JAVA_SCRIPT && !is_under_break_stub) {
+            it.frame->type = FRAME_INTERPRETED;
+            it.frame->pc = info->bytecode->instructions + it.offset;
+            *it.pc_slot = vm->jit->resume_interpreter;
+        }
+        is_under_break_stub =
+            it.type == FRAME_INTERNAL && VALUE(it.frame->callee) == VALUE_UNDEFINED;
+    }
+    HEAP_SET(vm, info->feedback, baseline, NULL);
+    info->entry = jit_default_entry(vm, info->cell.flags);
 }
 
 void jit_continue_at(Vm *vm, Frame *frame, const void *address)

@@ -321,6 +321,8 @@ Node *build_intrinsic(Builder *b, const Call *call, const Function *callee)
         return build_apply(b, call, primitive);
     case PRIMITIVE_DATA_VIEW_GET:
     case PRIMITIVE_DATA_VIEW_SET:
+        if (b->vm->watches_memory)
+            return NULL;
         return build_view_access(b, call, (CellKind)callee->builtin->variant,
                                  primitive == PRIMITIVE_DATA_VIEW_SET);
     case PRIMITIVE_STRING_CODE_POINT_AT:

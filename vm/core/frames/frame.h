@@ -48,6 +48,7 @@ struct Frame {
 enum {
     FRAME_MARKED = 1,   /* OPTIMIZED: converts to interpreted frames when control returns to it */
     FRAME_EMBEDDER = 2, /* ENTRY: made by an embedder's call, so a restart may not cross it */
+    FRAME_WATCHED = 4,  /* the debugger's, to tell this call from a later one in its place */
 };
 
 static inline Value *frame_register(const Frame *frame, int32_t index)

@@ -54,6 +54,13 @@ const Handler *handler_covering(const Bytecode *bytecode, uint32_t offset, const
  * usual. Not for generators and async functions. */
 void frame_restart(const FrameIterator *it, Value result);
 
+/* For a baseline frame at a break stub: when the hook returns, the interpreter takes it over at the
+ * instruction that has been reported. */
+static inline void frame_proceed_interpreted(const FrameIterator *it)
+{
+    frame_restart(it, VALUE_FORWARD);
+}
+
 /* The lowest address that the top frame uses. */
 void *stack_bottom(Vm *vm);
 

@@ -89,7 +89,7 @@ static inline bool may_leave(const Vm *vm, const FeedbackVector *feedback)
     return feedback && feedback->baseline && !vm->checks_side_effects;
 }
 
-/* Reports an armed location. At a return, `result` holds the value and may be replaced. */
+/* Reports an armed instruction. At a return, `result` holds the value and may be replaced. */
 static NOINLINE bool report_break(Vm *vm, const Frame *frame, Value *result)
 {
     FunctionInfo *info = frame->callee->info;
@@ -98,7 +98,7 @@ static NOINLINE bool report_break(Vm *vm, const Frame *frame, Value *result)
     BreakSite site = { .frame = &it,
                        .info = info,
                        .location = break_location_at(info->bytecode, it.offset) };
-    if (info->bytecode->locations[site.location].kind == BREAK_RETURN)
+    if (instruction_opcode(frame->pc) == OP_Return)
         site.return_value = result;
     if (vm->debug_hooks)
         vm->debug_hooks->on_break(vm, &site);
@@ -194,8 +194,12 @@ perform:
     frame = vm->top_frame;
     switch (task) {
     case TASK_CALL: goto call;
-    case TASK_ENTER: goto enter;
+    case TASK_ENTER:
+        if (LIKELY(frame->callee->object.cell.kind == KIND_FUNCTION))
+            goto enter;
+        goto call;
     case TASK_RESUME: goto resume;
+    case TASK_PROCEED: goto proceed;
     case TASK_SWITCH: goto switch_tier;
     case TASK_RETURN: goto receive;
     case TASK_LEAVE: goto leave;
@@ -238,6 +242,11 @@ resume:
     instructions = frame->feedback->info->bytecode->instructions;
     constants = frame->feedback->info->constants->values;
     DISPATCH();
+proceed:
+    pc = frame->pc;
+    instructions = frame->feedback->info->bytecode->instructions;
+    constants = frame->feedback->info->constants->values;
+    goto *plain_handlers[instruction_opcode(pc)];
 
 do_Return:
     value = SOURCE(1);

@@ -5,14 +5,15 @@
 #include "vm/core/frames/frame.h"
 
 typedef enum InterpreterTask {
-    TASK_CALL,   /* begin the top frame, which is prepared */
-    TASK_ENTER,  /* the same, but never through its generated code's entry */
-    TASK_RESUME, /* continue the interpreted top frame at its pc */
-    TASK_SWITCH, /* the same, in baseline code if it has some */
-    TASK_RETURN, /* `value` is the result of the call that the top frame made */
-    TASK_LEAVE,  /* the top frame returns `value` */
-    TASK_UNWIND, /* find the handler for the pending exception */
-    TASK_YIELD,  /* generated code goes on at vm->continuation, with `value` */
+    TASK_CALL,    /* begin the top frame, which is prepared */
+    TASK_ENTER,   /* the same, but never through its generated code's entry */
+    TASK_RESUME,  /* continue the interpreted top frame at its pc */
+    TASK_PROCEED, /* the same, without reporting an armed instruction there again */
+    TASK_SWITCH,  /* as TASK_RESUME, but in baseline code if it has some */
+    TASK_RETURN,  /* `value` is the result of the call that the top frame made */
+    TASK_LEAVE,   /* the top frame returns `value` */
+    TASK_UNWIND,  /* find the handler for the pending exception */
+    TASK_YIELD,   /* generated code goes on at vm->continuation, with `value` */
 } InterpreterTask;
 
 /* Runs until the top frame is an ENTRY, leaving vm->continuation NULL and giving the result; or

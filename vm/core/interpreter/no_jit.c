@@ -34,6 +34,9 @@ void jit_discard_specialized_code(Vm *vm, FunctionInfo *info)
 void jit_update_break(Vm *vm, FunctionInfo *info, uint32_t location, bool armed)
 {
 }
+void jit_withdraw_code(Vm *vm, FunctionInfo *info)
+{
+}
 void jit_ensure_baseline(Vm *vm, FeedbackVector *feedback)
 {
 }

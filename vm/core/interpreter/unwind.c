@@ -31,6 +31,23 @@ static void convert_optimized(const FrameIterator *it)
     vm->restart_inline_depth = 0;
 }
 
+/* See frame_restart and frame_proceed_interpreted. */
+static InterpreterTask finish_restart(const FrameIterator *it, Value *value)
+{
+    Vm *vm = it->vm;
+    vm->unwinding = UNWIND_NONE;
+    *value = vm->exception;
+    vm->exception = VALUE_UNDEFINED;
+    if (*value == VALUE_FORWARD) {
+        it->frame->type = FRAME_INTERPRETED;
+        it->frame->pc = it->info->bytecode->instructions + it->offset;
+        return TASK_PROCEED;
+    }
+    it->frame->type = FRAME_INTERNAL;
+    it->frame->saved_count = 0;
+    return *value == VALUE_HOLE ? TASK_ENTER : TASK_LEAVE;
+}
+
 InterpreterTask interpreter_unwind(Vm *vm, Value *value)
 {
     *value = VALUE_EXCEPTION;
@@ -53,14 +70,8 @@ InterpreterTask interpreter_unwind(Vm *vm, Value *value)
             return interpreter_unwind(vm, value);
         }
         vm->top_frame = it.frame;
-        if (!handler) {
-            vm->unwinding = UNWIND_NONE;
-            it.frame->type = FRAME_INTERNAL;
-            it.frame->saved_count = 0;
-            *value = vm->exception;
-            vm->exception = VALUE_UNDEFINED;
-            return *value == VALUE_HOLE ? TASK_ENTER : TASK_LEAVE;
-        }
+        if (!handler)
+            return finish_restart(&it, value);
         it.frame->type = FRAME_INTERPRETED;
         it.frame->pc = it.info->bytecode->instructions + handler->target;
         return TASK_SWITCH;

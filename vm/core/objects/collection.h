@@ -6,6 +6,9 @@
 #pragma once
 #include "vm/core/objects/object.h"
 
+/* The methods that scripts call report to the debugger. */
+enum { COLLECTION_WATCHED = OBJECT_FIRST_KIND_FLAG };
+
 typedef struct Collection {
     Object object;
     HEAP_REF(ValueArray) entries; /* a link, then each key with its value; NULL if there are none */

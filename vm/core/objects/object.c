@@ -190,6 +190,17 @@ static Value call_getter(Vm *vm, Value getter, Value receiver)
     return getter == VALUE_UNDEFINED ? getter : vm_call(vm, getter, receiver, 0, NULL);
 }
 
+/* False if the debugger has started an unwinding. */
+static bool report_accessor(Vm *vm, Object *holder, Key key, Value receiver, Value value,
+                            bool is_read)
+{
+    const Object *object = value_is_object(receiver) ? AS(Object, receiver) : holder;
+    if ((object_shape(vm, holder)->cell.flags | object_shape(vm, object)->cell.flags) &
+        SHAPE_WATCHED)
+        vm->debug_hooks->on_watched_accessor(vm, holder, key, receiver, value, is_read);
+    return !vm->unwinding;
+}
+
 static Value get_from(Vm *vm, Object *holder, Key key, Value receiver, const Object *first)
 {
     for (; holder; holder = next_holder(vm, holder, key), first = NULL) {
@@ -206,8 +217,12 @@ static Value get_from(Vm *vm, Object *holder, Key key, Value receiver, const Obj
         OwnProperty own;
         if (!storage_find(vm, holder, key, &own))
             continue;
-        if (own.flags & PROPERTY_ACCESSOR)
-            return call_getter(vm, AS(Accessor, own.value)->getter, receiver);
+        if (own.flags & PROPERTY_ACCESSOR) {
+            Value value = TRY(call_getter(vm, AS(Accessor, own.value)->getter, receiver));
+            NEED(LIKELY(!vm->debug_hooks) ||
+                 report_accessor(vm, holder, key, receiver, value, true));
+            return value;
+        }
         if (UNLIKELY(vm->debug_hooks) && (object_shape(vm, holder)->cell.flags & SHAPE_WATCHED)) {
             vm->debug_hooks->on_watched_read(vm, holder, key, own.value);
             ASK(done(vm));
@@ -285,6 +300,8 @@ static int set_from(Vm *vm, Object *object, Key key, Value value, Value receiver
             return done(vm);
         } else {
             found = describe(&own);
+            if (UNLIKELY(vm->debug_hooks) && own.flags & PROPERTY_ACCESSOR)
+                NEED_OR(report_accessor(vm, holder, key, receiver, value, false), -1);
         }
         return set_found(vm, &found, key, value, receiver, should_throw);
     }

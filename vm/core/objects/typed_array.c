@@ -5,6 +5,7 @@
 #include "vm/core/objects/array_buffer.h"
 #include "vm/core/objects/bigint.h"
 #include "vm/core/runtime/conversions.h"
+#include "vm/core/runtime/debug_hooks.h"
 #include "vm/core/runtime/errors.h"
 #include "vm/core/runtime/realm.h"
 
@@ -155,7 +156,10 @@ bool typed_array_set(Vm *vm, TypedArray *array, uint32_t index, Value value)
     NEED_OR(element_from_value(vm, view_kind(array), value, &bits), false);
     if (has_index(array, index))
         element_store(view_address(array, index), element_size(view_kind(array)), bits);
-    return true;
+    if (LIKELY(!vm->watches_memory) || !vm->debug_hooks)
+        return true;
+    vm->debug_hooks->on_memory_written(vm);
+    return !vm->unwinding;
 }
 
 /* CanonicalNumericIndexString. A number that can be no element's index becomes UINT32_MAX. */

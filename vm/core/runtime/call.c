@@ -12,9 +12,20 @@ bool function_prepare(Vm *vm, FunctionInfo *info)
         return false;
     if (!info->constants)
         HEAP_SET(vm, info, constants, vm->empty_array);
-    if (!info->feedback)
-        HEAP_SET(vm, info, feedback, feedback_vector_new(vm, info));
+    if (info->feedback)
+        return true;
+    HEAP_SET(vm, info, feedback, feedback_vector_new(vm, info));
+    if (UNLIKELY(vm->debug_hooks))
+        vm->debug_hooks->on_prepared(vm, info);
     return true;
+}
+
+static NOINLINE Value call_native_watching_memory(Vm *vm, Frame *frame)
+{
+    Value result = frame->callee->builtin->function(vm, frame);
+    if (result != VALUE_EXCEPTION && result != VALUE_FORWARD && vm->debug_hooks)
+        vm->debug_hooks->on_memory_written(vm);
+    return vm->unwinding ? VALUE_EXCEPTION : result;
 }
 
 Value call_native(Vm *vm, Frame *frame)
@@ -22,6 +33,8 @@ Value call_native(Vm *vm, Frame *frame)
     frame->type = FRAME_BUILTIN;
     if (UNLIKELY(vm->checks_side_effects) && !vm->debug_hooks->allows_builtin(vm, frame))
         return VALUE_EXCEPTION;
+    if (UNLIKELY(vm->watches_memory))
+        return call_native_watching_memory(vm, frame);
     return frame->callee->builtin->function(vm, frame);
 }
 

@@ -24,7 +24,10 @@ typedef struct BreakSite {
 typedef struct DebugHooks {
     /* It is about to be used; or it has no top level, having failed to compile. */
     void (*on_script)(Vm *vm, Script *script);
-    /* An armed location was reached, by the innermost JavaScript frame. */
+    /* It has its bytecode and feedback, and has not run yet. Must not pause. */
+    void (*on_prepared)(Vm *vm, FunctionInfo *info);
+    /* An armed instruction was reached, by the innermost JavaScript frame. Only in a function that
+     * is held in the interpreter may it be one that is at no break location. */
     void (*on_break)(Vm *vm, BreakSite *site);
     /* The compiled condition, if all that an armed location does is to test that one; else NULL. */
     FunctionInfo *(*sole_condition)(Vm *vm, FunctionInfo *info, uint32_t location);
@@ -47,6 +50,16 @@ typedef struct DebugHooks {
     /* An own property of a watched object is read, or is about to change. A hole is absence. */
     void (*on_watched_read)(Vm *vm, Object *object, Key key, Value value);
     void (*on_watched_write)(Vm *vm, Object *object, Key key, Value old_value, Value new_value);
+    /* The holder or the receiver is watched. The getter has given `value`, or the setter is to. */
+    void (*on_watched_accessor)(Vm *vm, Object *holder, Key key, Value receiver, Value value,
+                                bool is_read);
+    /* Whether the property of a watched object is one that the debugger cares about. */
+    bool (*watches_property)(Vm *vm, Object *object, Key key);
+    /* A collection with COLLECTION_WATCHED is asked for a key, or is about to give it `value`. The
+     * hole as a value deletes, and as a key stands for all. */
+    void (*on_watched_entry)(Vm *vm, Object *collection, Value key, Value value, bool is_read);
+    /* Under vm->watches_memory: an element has been stored, or a native function has returned. */
+    void (*on_memory_written)(Vm *vm);
     /* Under vm->checks_side_effects, before an instruction that has an effect, and before any
      * native function. To refuse, start an unwinding and answer false. */
     bool (*allows_instruction)(Vm *vm, Frame *frame, const Instruction *pc);
@@ -65,6 +78,13 @@ void function_arm_location(Vm *vm, FunctionInfo *info, uint32_t location, bool a
 
 /* Makes the feedback vector, and baseline code where there is a JIT. */
 bool function_prepare_for_debugging(Vm *vm, FunctionInfo *info);
+
+/* While held, the function runs only in the interpreter, where any instruction may be armed. Its
+ * frames move there, except one at a break stub: see frame_proceed_interpreted. */
+void function_hold_in_interpreter(Vm *vm, FunctionInfo *info, bool is_held);
+
+/* Sets vm->watches_memory, and has all running code follow. */
+void vm_watch_memory(Vm *vm, bool watches);
 
 /* Call after writing a variable that the compiler may have taken for final. */
 void vm_discard_optimized_code(Vm *vm);

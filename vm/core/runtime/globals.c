@@ -1,5 +1,6 @@
 /* Global variables: the properties of the global object, behind top-level let and const. */
 #include "vm/core/objects/storage.h"
+#include "vm/core/runtime/debug_hooks.h"
 #include "vm/core/runtime/errors.h"
 #include "vm/core/runtime/operations.h"
 #include "vm/core/runtime/realm.h"
@@ -52,11 +53,18 @@ Binding *realm_declare_lexical(Vm *vm, Realm *realm, Key name, bool is_const)
     return binding;
 }
 
+/* A watched property is left to the object's own methods, which report it. */
+static bool is_watched(Vm *vm, Object *global, Key name)
+{
+    return object_shape(vm, global)->cell.flags & SHAPE_WATCHED &&
+           (!vm->debug_hooks || vm->debug_hooks->watches_property(vm, global, name));
+}
+
 Binding *global_find_binding(Vm *vm, Realm *realm, Key name)
 {
     OwnProperty own;
     Binding *lexical = realm_find_lexical(vm, realm, name);
-    if (lexical || (object_shape(vm, realm->global)->cell.flags & SHAPE_WATCHED))
+    if (lexical || is_watched(vm, realm->global, name))
         return lexical;
     return property_binding(vm, realm->global, name, &own);
 }

@@ -115,6 +115,11 @@ static Search search_for(Vm *vm, Value object, String *name)
     return search;
 }
 
+bool private_member_exists(Vm *vm, Value object, String *name)
+{
+    return search_for(vm, object, name).found.key;
+}
+
 bool private_member_find(Vm *vm, Value object, String *name, PrivateMember *out)
 {
     Search search = search_for(vm, object, name);
@@ -159,7 +164,7 @@ static Value has_member(Vm *vm, const Args *args)
     if (!value_is_object(args->receiver))
         return throw_type_error(vm, "Cannot use 'in' operator to search for '%V' in %V",
                                 arg(args, 0), args->receiver);
-    return value_from_bool(search_for(vm, args->receiver, AS(String, arg(args, 0))).found.key);
+    return value_from_bool(private_member_exists(vm, args->receiver, AS(String, arg(args, 0))));
 }
 
 Value private_access_function(Vm *vm, PrivateAccess access)

@@ -18,6 +18,8 @@ typedef struct PrivateMember {
 /* `name` has its #. Throws unless the value has exactly one member of that name. */
 bool private_member_find(Vm *vm, Value object, String *name, PrivateMember *out);
 
+bool private_member_exists(Vm *vm, Value object, String *name);
+
 typedef enum PrivateAccess { PRIVATE_GET, PRIVATE_SET, PRIVATE_HAS } PrivateAccess;
 
 /* What code with DIALECT_SEES_PRIVATES calls for a name that no class around it declares: on the

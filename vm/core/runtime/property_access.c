@@ -209,6 +209,10 @@ static int store_dense(Vm *vm, FeedbackSlot *slot, Object *object, uint32_t inde
 static Value set_element(Vm *vm, FeedbackSlot *slot, Object *object, Key key, Value value)
 {
     uint32_t index = (uint32_t)value_smi(key);
+    if (UNLIKELY(vm->watches_memory) && kind_is_typed_array(object->cell.kind)) {
+        slot->seen |= SEEN_TYPED_ELEMENT; /* of no kind, so that the next store comes here too */
+        return set_uncached(vm, slot, VALUE(object), key, value);
+    }
     if (note_typed_array(vm, slot, object, index)) {
         if (!value_is_smi(value))
             slot->seen |= value_is_number(value) ? SEEN_DOUBLE : SEEN_OTHER_ACCESS;
