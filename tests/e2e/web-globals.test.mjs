@@ -12,7 +12,7 @@ test('they print as in Node', () => {
   const code = `
     const params = new URLSearchParams('a=1&b=it%27s'), cycle = {};
     cycle.self = cycle;
-    console.log(new URL('https://u:p@example.com:8/x?y=1#z'));
+    console.log(new URL('https://u:p@example.com:8/x?y=1#z'), [{ url: new URL('x:y') }]);
     console.log(params, params.entries(), new URLSearchParams(), { deep: { er: { params } } });
     console.log(new AbortController(), AbortSignal.abort(), new EventTarget());
     console.log('%j %j', cycle, [new URL('x:y')]);`;

@@ -58,18 +58,21 @@ function defineConstants(Interface, constants) {
 }
 
 // A plain object with the values of these getters.
-function pick(object, names, prototype = Object.prototype) {
-  const picked = { __proto__: prototype };
+function pick(object, names) {
+  const picked = {};
   for (let i = 0; i < names.length; i++) $define(picked, names[i], object[names[i]]);
   return picked;
 }
 
-// `print` is what console.log calls, or else the names of the getters that it shows.
+// `print` names the getters that console.log shows, or is a function (object, show, depth) that makes
+// the text. Libraries call the method too, and expect text of it.
 function definePrinting(prototype, print) {
   const { [INSPECT]: method } = {
     [INSPECT](depth, options) {
-      if (typeof print === 'function') return print(this, depth, options);
-      return pick(this, print, { constructor: this.constructor });
+      const levels = (depth ?? Infinity) + 1; // so that a URL which is shown has its parameters
+      const show = (value) => host.print(value, levels, options?.breakLength ?? 80, options?.colors);
+      if (typeof print === 'function') return print(this, show, depth);
+      return depth < 0 ? this : `${this.constructor.name} ${show(pick(this, print))}`;
     },
   };
   define(prototype, INSPECT, { value: method, writable: true, configurable: true });

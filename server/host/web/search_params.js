@@ -78,11 +78,10 @@ class ParamsIterator {
     $Object_setPrototypeOf(prototype, Iterator.prototype);
     makeEnumerable(prototype, () => true);
     define(prototype, Symbol.toStringTag, { value: 'URLSearchParams Iterator', configurable: true });
-    definePrinting(prototype, (iterator, depth, options) => {
+    definePrinting(prototype, (iterator, show, depth) => {
       const entries = entriesOf(iterator.#params);
       const items = [];
-      for (let i = iterator.#index; i < entries.length; i++)
-        items[items.length] = host.describe(iterator.#view(entries[i]), options?.colors);
+      for (let i = iterator.#index; i < entries.length; i++) items[items.length] = show(iterator.#view(entries[i]));
       return printItems('URLSearchParams Iterator', items, depth);
     });
   }
@@ -231,11 +230,10 @@ function matches(entry, name, value) {
   return entry[0] === name && (value === undefined || entry[1] === value);
 }
 
-defineInterface(URLSearchParams, (params, depth, options) => {
+defineInterface(URLSearchParams, (params, show, depth) => {
   const entries = entriesOf(params);
   const items = [];
-  for (let i = 0; i < entries.length; i++)
-    items[i] = `${host.describe(entries[i][0], options?.colors)} => ${host.describe(entries[i][1], options?.colors)}`;
+  for (let i = 0; i < entries.length; i++) items[i] = `${show(entries[i][0])} => ${show(entries[i][1])}`;
   return printItems(params.constructor.name, items, depth);
 });
 define(URLSearchParams.prototype, Symbol.iterator, {

@@ -3,6 +3,8 @@
  * Every file gets the same object as `host`. It has the natives, and for each file a lazy property
  * with what that file returns, so a file runs only once a global or another file needs it. */
 #include <ctype.h>
+#include <limits.h>
+#include <math.h>
 
 #include "server/host/state.h"
 #include "server/host/web/natives.h"
@@ -43,10 +45,26 @@ static VitroValue now(VitroVm *vm, const VitroCall *call)
     return vitro_number(vm, host_now(call->data));
 }
 
-/* (value, in colour?): in brief, for a message or as part of what is printed. */
+/* (value): in brief, for a message. */
 static VitroValue describe(VitroVm *vm, const VitroCall *call)
 {
-    VitroStyle style = { .width = INT16_MAX, .colors = vitro_to_bool(vitro_arg(call, 1)) };
+    VitroStyle style = { .width = INT_MAX };
+    return vitro_string(vm, vitro_describe(vm, vitro_arg(call, 0), &style));
+}
+
+/* NaN too is no limit. */
+static int to_limit(VitroVm *vm, VitroValue value)
+{
+    return (int)fmax(0, fmin(vitro_to_number(vm, value), INT_MAX));
+}
+
+/* (value, depth, width, in colour?): as console.log shows it. */
+static VitroValue print(VitroVm *vm, const VitroCall *call)
+{
+    VitroStyle style = { .depth = to_limit(vm, vitro_arg(call, 1)),
+                         .width = to_limit(vm, vitro_arg(call, 2)),
+                         .colors = vitro_to_bool(vitro_arg(call, 3)),
+                         .custom = true };
     return vitro_string(vm, vitro_describe(vm, vitro_arg(call, 0), &style));
 }
 
@@ -104,7 +122,8 @@ static VitroValue trace(VitroVm *vm, const VitroCall *call)
 
 static const VitroMethod natives[] = {
     { "now", now, 0, VITRO_PURE, 0 },
-    { "describe", describe, 2, VITRO_PURE, 0 },
+    { "describe", describe, 1, VITRO_PURE, 0 },
+    { "print", print, 4, VITRO_PURE, 0 },
     { "cloneWith", clone_with, 3, 0, 0 },
     { "reportError", report_error, 1, 0, 0 },
     { "callAndReport", call_and_report, 3, VITRO_REPORTS, 0 },
