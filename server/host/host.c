@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "server/host/files.h"
+#include "server/host/intl/intl.h"
 #include "server/host/state.h"
 #include "vm/platform/clock.h"
 
@@ -61,6 +62,7 @@ ScriptHost *host_new(VitroVm *vm, const HostOptions *options)
     install_base64(host);
     install_web(host);
     install_loader(host);
+    intl_install(vm);
     vitro_define_methods(vm, vitro_global(vm), globals, host);
     if (options->expose_gc)
         vitro_define(vm, vitro_global(vm), "gc", vitro_function(vm, "gc", collect, NULL),

@@ -108,10 +108,10 @@ static void find_tests(Run *run, char *const *roots)
 }
 
 /* The line feed before the path's line, or NULL. */
-static char *find_known(Run *run, const char *path)
+static char *find_known(Run *run, const char *prefix, const char *path)
 {
     char line[1024];
-    snprintf(line, sizeof line, "\n%s\n", path);
+    snprintf(line, sizeof line, "\n%s%s\n", prefix, path);
     return strstr(buffer_text(&run->known), line);
 }
 
@@ -141,8 +141,9 @@ static void print_skipped(const Outcome *outcomes, uint32_t count)
 /* True if the outcome is a surprise. */
 static bool compare_with_known(Run *run, const char *path, Outcome *outcome)
 {
-    char *known = find_known(run, path);
+    char *known = find_known(run, "", path);
     if (outcome->verdict == VERDICT_FAILED) {
+        known = known ? known : find_known(run, "ICU ", path);
         if (!known || run->shows_known)
             printf("%s %s: %.*s\n", known ? "KNOWN" : "FAIL", path,
                    (int)strcspn(outcome->message, "\n"), outcome->message);
@@ -174,7 +175,7 @@ static bool report(Run *run, Outcome *outcomes)
 
 int main(int argc, char **argv)
 {
-    static char *const standard_roots[] = { "annexB", "built-ins", "language", NULL };
+    static char *const standard_roots[] = { "annexB", "built-ins", "intl402", "language", NULL };
     Run run = { .plan = { .worker_count = (unsigned)sysconf(_SC_NPROCESSORS_ONLN),
                           .timeout_seconds = 30 },
                 .known_path = KNOWN_FAILURES_PATH,

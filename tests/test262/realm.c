@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "server/host/files.h"
+#include "server/host/intl/intl.h"
 
 enum { GLOBAL_ATTRIBUTES = VITRO_WRITABLE | VITRO_CONFIGURABLE };
 
@@ -49,6 +50,7 @@ static const VitroMethod methods[] = {
 VitroValue install_test_globals(VitroVm *vm, void *cluster)
 {
     VitroValue global = vitro_global(vm), host = vitro_object(vm);
+    intl_install(vm);
     vitro_define_methods(vm, host, methods, cluster);
     vitro_set(vm, host, "global", global);
     vitro_set(vm, host, "agent", agent_object(vm, cluster));

@@ -18,6 +18,15 @@ static void append_string(Vm *vm, Value string, const char *kept_controls, Buffe
     buffer_free(&text);
 }
 
+/* As "Intl.Locale" is for "Locale". */
+static bool is_name_or_qualified(Chars tag, Chars name)
+{
+    uint32_t start = tag.length - name.length;
+    return tag.length >= name.length &&
+           (!start || (start > 1 && chars_at(tag, start - 1) == '.')) &&
+           chars_equal(chars_slice(tag, start, tag.length), name);
+}
+
 /* "Name(size) [tag]". The name `implied` by the brackets is left out. `size` may be negative. */
 static void append_class(Vm *vm, Object *object, const char *implied, int64_t size, Buffer *out)
 {
@@ -42,7 +51,11 @@ static void append_class(Vm *vm, Object *object, const char *implied, int64_t si
     else if (value_is_callable(constructor) &&
              function_debug_name(vm, AS(Function, constructor))->length)
         name = function_debug_name(vm, AS(Function, constructor));
-    has_tag = has_tag && !string_equals(vm, AS(String, tag), name);
+    if (has_tag &&
+        is_name_or_qualified(string_chars(vm, AS(String, tag)), string_chars(vm, name))) {
+        name = AS(String, tag);
+        has_tag = false;
+    }
     if (!has_tag && implied && string_equals_text(vm, name, implied))
         return;
     append_string(vm, VALUE(name), "", out);
