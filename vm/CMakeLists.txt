@@ -21,6 +21,7 @@ target_link_libraries(vitro_vm PUBLIC vitro_base PRIVATE PkgConfig::TOMMATH)
 foreach(name array object typed_array)
   embed_text(builtins/${name}.c builtins/${name}.js)
 endforeach()
+embed_text(compiler/generator/commonjs.c compiler/generator/commonjs.js)
 set_source_files_properties(core/interpreter/no_jit.c PROPERTIES COMPILE_DEFINITIONS
                             VITRO_CPU="${CMAKE_SYSTEM_PROCESSOR}")
 

@@ -18,6 +18,7 @@ function(add_fuzzer name library)
 endfunction()
 
 add_fuzzer(javascript vitro_vm)
+add_fuzzer(typescript vitro_vm)
 add_fuzzer(regexp vitro_vm)
 add_fuzzer(json vitro_protocol)
 add_fuzzer(protocol vitro_protocol)

@@ -13,9 +13,6 @@ typedef struct Compilation {
 /* For a new script of the current realm. */
 void compilation_begin_script(Compilation *c, Vm *vm, ScriptKind kind, Source source);
 
-/* Forgets all that has been parsed, to read the whole script again. */
-void compilation_restart(Compilation *c);
-
 /* Ends it as if it had never begun. */
 void compilation_abandon(Compilation *c);
 

@@ -52,15 +52,6 @@ static void compilation_begin(Compilation *c, Vm *vm, Script *script, uint32_t s
     parser_init(&c->parser, vm, script, (SourceRange){ start, end });
 }
 
-void compilation_restart(Compilation *c)
-{
-    Script *script = c->unit.script;
-    parser_free(&c->parser);
-    summaries_free(script->summaries);
-    *script->summaries = (FunctionSummaries){ 0 };
-    parser_init(&c->parser, c->unit.vm, script, (SourceRange){ 0, script->source->length });
-}
-
 void compilation_abandon(Compilation *c)
 {
     heap_allow_collection(c->unit.vm);

@@ -14,22 +14,11 @@ static Value smi(uint32_t number)
     return value_from_smi((int32_t)number);
 }
 
-/* An import that is exported again becomes a re-export. Other exports get a Binding. */
-static void place_linked_variables(ModuleSyntax *module)
+static void place_linked_variables(const ModuleSyntax *module)
 {
     VEC_FOR_EACH (link, &module->links) {
         if (link->local)
             link->local->variable->location = LOCATION_BINDING;
-        if (link->local && !link->export_name)
-            link->local->variable->index = (int32_t)(link - module->links.items);
-    }
-    VEC_FOR_EACH (link, &module->links) {
-        if (!link->local || !link->export_name || link->local->variable->kind != VARIABLE_IMPORT)
-            continue;
-        const LinkSyntax *import = &module->links.items[link->local->variable->index];
-        link->import_name = import->import_name;
-        link->request = import->request;
-        link->local = NULL;
     }
 }
 

@@ -62,5 +62,9 @@ Function *compile_function_body(Vm *vm, Source source, const char *const *parame
     USE_RESERVE(&vm->memory_reserve);
     Compilation c;
     compilation_begin_script(&c, vm, SCRIPT_CLASSIC, source);
-    return finish(&c, parse_function_body_text(&c.parser, parameters, false), is_module);
+    FunctionNode *program = parse_function_body_text(&c.parser, parameters,
+                                                     is_module ? LINKS_OF_COMMONJS : LINKS_ALLOWED);
+    if (program && c.parser.module.exports)
+        commonjs_place_variables(&c.parser.module);
+    return finish(&c, program, is_module);
 }

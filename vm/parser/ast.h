@@ -70,6 +70,14 @@ typedef enum NodeKind {
     NODE_LABELED,              /* name, body */
     NODE_WITH,                 /* object, body, scope */
     NODE_DEBUGGER,
+
+    /* TypeScript. `op` is DECLARE_LET if the target must be initialized. */
+    NODE_ENUM,                 /* op, target, list of members, scope */
+    NODE_ENUM_MEMBER,          /* name, value or NULL for one more than the last */
+    NODE_NAMESPACE,            /* op, target, list, scope */
+    NODE_PARAMETER_PROPERTIES, /* list */
+    NODE_PARAMETER_PROPERTY,   /* receiver, value (the parameter) */
+    NODE_REQUIRE,              /* operand (the call), count (the index of the request) */
 } NodeKind;
 
 typedef enum NodeFlag {
@@ -89,6 +97,8 @@ typedef enum NodeFlag {
     /* Were it `arguments`, the frame could serve: `.length`, a read by index, or `f.apply`. */
     NODE_NEEDS_NO_OBJECT = 1 << 13,
     NODE_IS_FORWARDED = 1 << 14, /* the second argument of `apply` */
+    NODE_MAY_BE_TYPE = 1 << 15,  /* an identifier that is only exported */
+    NODE_IS_HOISTED = 1 << 15,   /* an enum */
 } NodeFlag;
 
 typedef enum MemberKind {
@@ -190,7 +200,8 @@ struct FunctionNode {
     bool is_async, is_generator;
     bool is_declaration;
     bool is_named_expression;
-    bool has_tree; /* false once dropped or skipped: it is then compiled on its first call */
+    bool is_exported; /* from a namespace */
+    bool has_tree;    /* false once dropped or skipped: it is then compiled on its first call */
     Name *name;
     uint32_t start;    /* of the text that toString gives */
     uint32_t position; /* of the parameters */
@@ -206,6 +217,7 @@ struct FunctionNode {
 
     /* With a tree. An initializer's body is its class's list of members. */
     Node *parameters, *body;
+    Node *parameter_properties;
     Scope *outer_scope; /* compiled earlier; only for the outermost function */
     Scope *name_scope;  /* or NULL */
     Scope *scope;
@@ -221,6 +233,7 @@ struct FunctionNode {
 
 typedef struct ClassNode {
     Name *name;
+    uint32_t start, end; /* of the text that toString gives */
     Node *heritage;
     Node *members;
     FunctionNode *constructor;
@@ -236,7 +249,9 @@ typedef struct ImportAttribute {
 typedef struct RequestSyntax {
     Name *specifier;
     uint32_t position;
+    bool is_bare; /* it names nothing, and is made for its effects */
     VEC(ImportAttribute) attributes;
+    Node *statement;
 } RequestSyntax;
 
 #define NO_REQUEST UINT32_MAX
@@ -248,11 +263,16 @@ typedef struct LinkSyntax {
     Node *local;
     uint32_t request;
     uint32_t position;
+    bool may_be_type; /* so it is no error if the other module lacks the name */
 } LinkSyntax;
 
 typedef struct ModuleSyntax {
     VEC(RequestSyntax) requests;
     VEC(LinkSyntax) links;
+    /* For TypeScript that becomes CommonJS. */
+    Node *exports;         /* a reference to it, or NULL if there is nothing to do */
+    bool has_links;        /* even if all were types */
+    bool replaces_exports; /* by `export =` */
 } ModuleSyntax;
 
 static inline bool node_is_literal(const Node *node)
@@ -277,6 +297,12 @@ static inline bool member_is_private(const Node *member)
 {
     return member->key && member->key->kind == NODE_IDENTIFIER &&
            !(member->flags & NODE_IS_COMPUTED);
+}
+
+static inline bool statement_is_super_call(const Node *statement)
+{
+    return statement->kind == NODE_EXPRESSION_STATEMENT && statement->operand->kind == NODE_CALL &&
+           statement->operand->callee->kind == NODE_SUPER;
 }
 
 static inline bool node_is_word(const Node *node, TokenKind word)

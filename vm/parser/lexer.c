@@ -151,6 +151,11 @@ static ALWAYS_INLINE TokenKind scan_operator(Lexer *lexer, Chars source, uint32_
         return assignable(token, source, 1, TOKEN_MOD);
     case '/':
         return assignable(token, source, 1, TOKEN_DIV);
+    case '@':
+        return lexer_illegal(lexer, token->start,
+                             next == '(' || (next < 0x80 && is_ascii_word_part[next])
+                                 ? "Decorators are not supported"
+                                 : INVALID_TOKEN_MESSAGE);
     default:
         return lexer_scan_unusual_word(lexer);
     }
@@ -232,13 +237,11 @@ void lexer_seek(Lexer *lexer, uint32_t position)
 
 Token lexer_peek(Lexer *lexer, int distance)
 {
-    Token current = lexer->token;
-    uint32_t previous_end = lexer->previous_end;
+    LexerMark mark = lexer_mark(lexer);
     while (distance--)
         lexer_advance(lexer);
     Token ahead = lexer->token;
-    lexer->token = current;
-    lexer->previous_end = previous_end;
+    lexer_return(lexer, &mark);
     return ahead;
 }
 

@@ -43,6 +43,22 @@ void lexer_advance(Lexer *lexer);
 /* Continues as if a token had just ended at `position`. */
 void lexer_seek(Lexer *lexer, uint32_t position);
 
+typedef struct LexerMark {
+    Token token;
+    uint32_t previous_end;
+} LexerMark;
+
+static inline LexerMark lexer_mark(const Lexer *lexer)
+{
+    return (LexerMark){ lexer->token, lexer->previous_end };
+}
+
+static inline void lexer_return(Lexer *lexer, const LexerMark *mark)
+{
+    lexer->token = mark->token;
+    lexer->previous_end = mark->previous_end;
+}
+
 /* The token `distance` places after the current one. */
 Token lexer_peek(Lexer *lexer, int distance);
 

@@ -11,10 +11,12 @@ typedef struct Name {
     struct Variable *binding; /* the innermost declaration among the scopes still open */
     struct String *string;    /* the interned string, once something has needed it */
     uint32_t hash;
-    uint32_t mark;           /* scratch for passes that must visit each name once */
-    uint32_t summary_offset; /* of its text in the FunctionSummaries; 0 if absent */
-    uint8_t word;            /* the TokenKind that it spells */
-    bool is_script_variable; /* declared at the top level of the script being compiled */
+    uint32_t mark;               /* scratch for passes that must visit each name once */
+    uint32_t summary_offset;     /* of its text in the FunctionSummaries; 0 if absent */
+    uint8_t word;                /* the TokenKind that it spells */
+    bool is_script_variable : 1; /* declared at the top level of the script being compiled */
+    /* What a TypeScript file says of it without declaring a variable. */
+    bool is_type : 1, is_ambient : 1, is_imported : 1;
 } Name;
 
 typedef struct NameTable {

@@ -32,8 +32,10 @@ static Variable *restore_variable(Arena *arena, Scope *scope, Name *name, const 
     variable->is_static = info->flags & VARIABLE_IS_STATIC;
     variable->index = (int32_t)(info - scope->info->variables);
     if (info->flags & VARIABLE_IN_CONTEXT) {
-        variable->location =
-            info->flags & VARIABLE_IN_BINDING ? LOCATION_BINDING : LOCATION_CONTEXT;
+        variable->location = info->flags & VARIABLE_IN_BINDING    ? LOCATION_BINDING
+                             : info->flags & VARIABLE_HAS_KEY     ? LOCATION_KEYED_PROPERTY
+                             : info->flags & VARIABLE_IN_PROPERTY ? LOCATION_PROPERTY
+                                                                  : LOCATION_CONTEXT;
         variable->index = (int32_t)info->index;
     }
     return variable;

@@ -1,5 +1,5 @@
 /* parse_access.c: property accesses, calls, `new`, `super` and `import` expressions. */
-#include "vm/parser/parser_internal.h"
+#include "vm/parser/typescript/typescript.h"
 
 Node *parse_private_reference(Parser *p)
 {
@@ -22,12 +22,17 @@ static void parse_arguments(Parser *p, Node *call)
         if (argument->kind == NODE_SPREAD)
             call->flags |= NODE_HAS_SPREAD;
         node_list_append(&list, argument);
+        if (UNLIKELY(may_be_parameters) && is_typescript(p))
+            parse_cover_annotation(p);
         if (!at(p, TOKEN_RPAREN) && !consume(p, TOKEN_COMMA))
             fail_expected(p, "missing ) after argument list");
     }
-    if (!may_be_parameters || !at(p, TOKEN_ARROW))
+    if (may_be_parameters) {
+        end_cover_of_parameters(p, outer);
+    } else {
         report_cover_error(p);
-    p->cover_error = outer;
+        p->cover_error = outer;
+    }
     if (list.count > MAX_PARAMETERS)
         fail_at(p, call->position, "Too many arguments in function call (only %d allowed)",
                 MAX_PARAMETERS);
@@ -199,7 +204,7 @@ static Node *parse_member_expression(Parser *p, bool allows_call)
             node = parse_index(p, node, start);
         else if (at(p, TOKEN_TEMPLATE))
             node = parse_tagged_template(p, node, start);
-        else
+        else if (!is_typescript(p) || !parse_typed_suffix(p, &node, start))
             return node;
     }
 }
@@ -207,10 +212,17 @@ static Node *parse_member_expression(Parser *p, bool allows_call)
 static Node *parse_links(Parser *p, Node *node, uint32_t start)
 {
     bool in_chain = false;
-    while (token_has(current(p), TRAIT_LINK)) {
+    for (;;) {
+        if (!token_has(current(p), TRAIT_LINK)) {
+            if (is_typescript(p) && parse_typed_suffix(p, &node, start))
+                continue;
+            break;
+        }
         uint32_t position = here(p);
         bool is_optional = consume(p, TOKEN_QUESTION_DOT);
         in_chain |= is_optional;
+        if (is_optional && is_typescript(p) && at_opening_angle(p))
+            require_syntax(p, skip_type_arguments(p) && at(p, TOKEN_LPAREN));
         if (at(p, TOKEN_LPAREN)) {
             node = parse_call(p, node, start, is_optional);
         } else if (at(p, TOKEN_LBRACKET)) {

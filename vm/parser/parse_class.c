@@ -1,6 +1,6 @@
 /* parse_class.c: classes. Field initializers and static blocks become the bodies of two hidden
  * methods, which are compiled along with the code around the class. */
-#include "vm/parser/parser_internal.h"
+#include "vm/parser/typescript/typescript.h"
 
 static VariableKind private_kind_of(MemberKind member)
 {
@@ -91,6 +91,8 @@ static void parse_field(Parser *p, ClassNode *class, Node *member)
         fail_at(p, member->key->start, "Classes may not have a field named 'constructor'");
     if (member->flags & NODE_IS_COMPUTED)
         member->key_variable = scope_add_hidden(&p->arena, class->body_scope, NULL);
+    if (is_typescript(p))
+        require_syntax(p, skip_annotation(p));
     member->value = parse_initializer_piece(p, class, member);
     expect_semicolon(p);
 }
@@ -131,16 +133,33 @@ static Node *parse_static_block(Parser *p, ClassNode *class, uint32_t start)
     return finish(p, member);
 }
 
-/* NULL for the constructor. */
+/* The fields that a constructor's parameters declare are read off its tree, so in TypeScript it has
+ * one for a while. It is still compiled only when it is first called. */
+static void parse_constructor(Parser *p, FunctionNode *constructor)
+{
+    constructor->has_tree = is_typescript(p);
+    parse_function_rest(p, constructor, IN_ALLOWED);
+    constructor->has_tree = false;
+}
+
+/* NULL for the constructor, and for a member that is only a type. */
 static Node *parse_member(Parser *p, ClassNode *class)
 {
     uint32_t start = here(p);
-    bool is_static = at_static_modifier(p) && consume(p, TOKEN_STATIC);
+    bool is_static;
+    if (!is_typescript(p))
+        is_static = at_static_modifier(p) && consume(p, TOKEN_STATIC);
+    else if (!parse_member_modifiers(p, &is_static))
+        return NULL;
     if (is_static && at(p, TOKEN_LBRACE))
         return parse_static_block(p, class, start);
 
     FunctionNode *method;
     Node *member = parse_member_head(p, KEY_IN_CLASS, &method);
+    if (method && is_typescript(p) && skip_overload(p)) {
+        scopes_forget_references(&p->scopes, start);
+        return NULL;
+    }
     TokenKind word = key_word(p, member);
     if (is_static) {
         member->flags |= NODE_IS_STATIC;
@@ -148,12 +167,13 @@ static Node *parse_member(Parser *p, ClassNode *class)
             fail_at(p, member->key->start,
                     "Classes may not have a static property named 'prototype'");
     }
+    if (method && word == TOKEN_CONSTRUCTOR && !is_static) {
+        make_constructor(p, class, method, member->key->start);
+        parse_constructor(p, method);
+        return NULL;
+    }
     if (method) {
-        if (word == TOKEN_CONSTRUCTOR && !is_static)
-            make_constructor(p, class, method, member->key->start);
         parse_function_rest(p, method, IN_ALLOWED);
-        if (method == class->constructor)
-            return NULL;
         member->value = function_node(p, NODE_FUNCTION, method);
     } else {
         parse_field(p, class, member);
@@ -201,15 +221,23 @@ static void parse_class_body(Parser *p, ClassNode *class, uint32_t class_start)
         class->constructor = hidden_function(p, constructor_form(class), class_start);
         class->constructor->is_default_constructor = true;
     }
+    if (is_typescript(p))
+        declare_parameter_fields(p, class);
     if (class->instance_initializer) {
-        class->instance_initializer->body = members.first;
+        class->instance_initializer->body = class->members;
         class->instance_initializer->facts.end = p->lexer.previous_end;
         add_class_variable(p, class, TOKEN_FIELDS);
     }
     if (class->static_initializer)
-        class->static_initializer->body = members.first;
+        class->static_initializer->body = class->members;
     declare_brands(p, class);
     scope_close(&p->scopes, p->lexer.previous_end);
+}
+
+static bool at_class_name(const Parser *p)
+{
+    return !at(p, TOKEN_EXTENDS) && !at(p, TOKEN_LBRACE) &&
+           !(is_typescript(p) && (at(p, TOKEN_LT) || at(p, TOKEN_IMPLEMENTS)));
 }
 
 /* `*binding`, if asked for, is the name declared in the enclosing scope. */
@@ -220,8 +248,10 @@ static Node *parse_class(Parser *p, bool needs_name, Node **binding)
     bool was_strict = p->grammar.is_strict;
     p->grammar.is_strict = true;
     uint32_t name_start = here(p);
-    if (needs_name || !(at(p, TOKEN_EXTENDS) || at(p, TOKEN_LBRACE)))
+    if (needs_name || at_class_name(p))
         class->name = parse_identifier(p);
+    if (is_typescript(p))
+        require_syntax(p, skip_type_parameters(p));
     if (binding)
         *binding = bind_name(
             p, class->name ? class->name : name_of_word(&p->lexer.names, TOKEN_DEFAULT_EXPORT),
@@ -237,7 +267,11 @@ static Node *parse_class(Parser *p, bool needs_name, Node **binding)
         report_cover_error(p);
         p->cover_error = outer;
     }
+    if (is_typescript(p))
+        skip_class_types(p, class);
     parse_class_body(p, class, node->start);
+    class->start = node->start;
+    class->end = p->lexer.previous_end;
     scope_mark_initialized(class->name_scope, NULL, p->lexer.previous_end);
     scope_close(&p->scopes, p->lexer.previous_end);
     p->grammar.is_strict = was_strict;

@@ -1,7 +1,7 @@
 /* parse_expression.c: operators, from the comma down to the unary ones. */
 #include <math.h>
 
-#include "vm/parser/parser_internal.h"
+#include "vm/parser/typescript/typescript.h"
 
 /* An object literal may hold what only a pattern can, and parentheses what only parameters can.
  * The first such error waits until it is known which was meant. */
@@ -15,6 +15,17 @@ void report_cover_error(Parser *p)
 {
     if (UNLIKELY(p->cover_error.message))
         fail_at(p, p->cover_error.position, "%s", p->cover_error.message);
+}
+
+/* After parentheses that may hold an arrow's parameters. A colon may begin its return type, so the
+ * error then stays pending. */
+void end_cover_of_parameters(Parser *p, CoverError outer)
+{
+    bool may_have_type = is_typescript(p) && at(p, TOKEN_COLON);
+    if (!may_have_type && !at(p, TOKEN_ARROW))
+        report_cover_error(p);
+    if (!may_have_type || outer.message)
+        p->cover_error = outer;
 }
 
 static bool is_small_integer(double number)
@@ -95,8 +106,6 @@ static void check_deletion(Parser *p, const Node *operand)
         fail_at(p, operand->start, "Delete of an unqualified identifier in strict mode.");
 }
 
-static Node *parse_unary(Parser *p);
-
 static Node *parse_prefixed(Parser *p, NodeKind kind)
 {
     TokenKind op = current(p);
@@ -127,7 +136,7 @@ static Node *parse_postfix(Parser *p)
     return node;
 }
 
-static Node *parse_unary(Parser *p)
+Node *parse_unary(Parser *p)
 {
     Node *node;
     switch (current(p)) {
@@ -161,14 +170,15 @@ static Node *parse_unary(Parser *p)
                            "function");
         note_await(p);
         return parse_prefixed(p, NODE_AWAIT);
+    case TOKEN_LT:
+        if (is_typescript(p))
+            return parse_type_assertion(p);
+        return token_is_word(peek(p).kind) || peek(p).kind == TOKEN_GT
+                   ? fail_at(p, here(p), JSX_MESSAGE)
+                   : fail_unexpected(p);
     default:
         return parse_postfix(p);
     }
-}
-
-static inline int current_precedence(const Parser *p, InRule in)
-{
-    return in == IN_FORBIDDEN && at(p, TOKEN_IN) ? 0 : token_precedence[current(p)];
 }
 
 /* `??` does not mix with `&&` or `||` without parentheses. */
@@ -220,8 +230,17 @@ static Node *parse_binary(Parser *p, int lowest, InRule in)
     uint32_t start = here(p);
     Node *node =
         UNLIKELY(at(p, TOKEN_PRIVATE_NAME)) ? parse_private_in(p, lowest, in) : parse_unary(p);
-    while (current_precedence(p, in) >= lowest)
-        node = parse_binary_operator(p, node, start, in);
+    while (token_precedence[current(p)] >= lowest) {
+        if (UNLIKELY(token_is_identifier(current(p)))) { /* `as` or `satisfies` */
+            if (!is_typescript(p) || after_newline(p))
+                break;
+            node = parse_cast(p, node, start);
+        } else if (in == IN_FORBIDDEN && at(p, TOKEN_IN)) {
+            break;
+        } else {
+            node = parse_binary_operator(p, node, start, in);
+        }
+    }
     return node;
 }
 
@@ -230,7 +249,7 @@ static Node *parse_conditional_rest(Parser *p, Node *test, uint32_t start, InRul
     Node *node = node_new(p, NODE_CONDITIONAL, start);
     advance(p);
     node->test = test;
-    node->then = parse_assignment(p, IN_ALLOWED);
+    node->then = parse_assignment(p, IN_ALLOWED_BEFORE_COLON);
     expect(p, TOKEN_COLON);
     node->otherwise = parse_assignment(p, in);
     return finish(p, node);
@@ -265,23 +284,13 @@ static bool is_arrow_head(const Node *node, TokenKind first_token)
     return node->kind == NODE_IDENTIFIER;
 }
 
-static bool is_known_arrow(const Parser *p, uint32_t position)
-{
-    position -= p->start;
-    return p->arrow_starts && p->arrow_starts[position / 8] >> position % 8 & 1;
-}
-
 /* What was read as an expression is read again as parameters. Remembering where keeps arrows
  * nested in each other's defaults from costing exponential time. */
-static Node *reparse_as_arrow(Parser *p, uint32_t start, InRule in)
+Node *reparse_as_arrow(Parser *p, uint32_t start, InRule in)
 {
-    if (!p->arrow_starts)
-        p->arrow_starts = mem_zeroed((p->lexer.source.length - p->start) / 8 + 1);
-    p->arrow_starts[(start - p->start) / 8] |= 1 << (start - p->start) % 8;
-    scopes_forget_references(&p->scopes, start);
-    if (p->records_summaries)
-        summaries_forget(p->summaries, start);
-    lexer_seek(&p->lexer, start);
+    p->cover_error.message = NULL;
+    mark_position(p, &p->arrow_starts, start);
+    read_again_from(p, start);
     return parse_arrow_function(p, in);
 }
 
@@ -318,23 +327,30 @@ static ALWAYS_INLINE Node *parse_with_fresh_cover(Parser *p, InRule in)
         return node_new(p, NODE_INVALID, start);
     if (UNLIKELY(first == TOKEN_YIELD) && p->grammar.yield_is_keyword)
         return parse_yield(p, in);
-    if (first == TOKEN_LPAREN ? is_known_arrow(p, start)
-                              : UNLIKELY(first == TOKEN_ASYNC) &&
-                                    (is_known_arrow(p, start) || at_async_arrow_with_one_name(p)))
+    if (UNLIKELY(token_has(first, TRAIT_STARTS_ARROW)) &&
+        (position_is_marked(p, p->arrow_starts, start) ||
+         (first == TOKEN_ASYNC && at_async_arrow_with_one_name(p))))
         return parse_arrow_function(p, in);
 
     Node *node = parse_binary(p, 1, in);
-    if (at(p, TOKEN_QUESTION))
-        return parse_conditional_rest(p, node, start, in);
-    if (token_has(current(p), TRAIT_ASSIGNS))
+    if (!token_has(current(p), TRAIT_FOLLOWS_OPERAND))
+        return node;
+    switch (current(p)) {
+    case TOKEN_QUESTION:
+        return is_typescript(p) && at_optional_mark(p) ? node
+                                                       : parse_conditional_rest(p, node, start, in);
+    case TOKEN_COLON:
+        return is_typescript(p) && token_has(first, TRAIT_STARTS_ARROW) &&
+                       is_arrow_head(node, first)
+                   ? parse_arrow_if_typed(p, node, start, in)
+                   : node;
+    case TOKEN_ARROW:
+        return is_arrow_head(node, first)
+                   ? reparse_as_arrow(p, start, in)
+                   : fail_at(p, start, "Malformed arrow function parameter list");
+    default:
         return parse_assignment_rest(p, node, start, in);
-    if (UNLIKELY(at(p, TOKEN_ARROW))) {
-        if (!is_arrow_head(node, first))
-            return fail_at(p, start, "Malformed arrow function parameter list");
-        p->cover_error.message = NULL;
-        return reparse_as_arrow(p, start, in);
     }
-    return node;
 }
 
 static ALWAYS_INLINE Node *parse_and_settle_cover(Parser *p, InRule in, bool may_be_pattern)

@@ -1,5 +1,5 @@
 /* parse_function.c: functions of every form, and the dropping and skipping of their trees. */
-#include "vm/parser/parser_internal.h"
+#include "vm/parser/typescript/typescript.h"
 
 FunctionNode *function_node_new(Parser *p, FunctionForm form, uint32_t start)
 {
@@ -73,12 +73,6 @@ static void parse_directives(Parser *p, NodeList *list)
     }
 }
 
-static bool is_super_call(const Node *statement)
-{
-    return statement->kind == NODE_EXPRESSION_STATEMENT && statement->operand->kind == NODE_CALL &&
-           statement->operand->callee->kind == NODE_SUPER;
-}
-
 /* Stops at the terminator. */
 Node *parse_body(Parser *p, TokenKind terminator)
 {
@@ -87,7 +81,7 @@ Node *parse_body(Parser *p, TokenKind terminator)
     parse_directives(p, &list);
     while (!at(p, terminator) && !p->failed) {
         Node *item = parse_item(p);
-        if (function->super_called_at == NO_POSITION && is_super_call(item))
+        if (function->super_called_at == NO_POSITION && statement_is_super_call(item))
             function->super_called_at = item->end;
         node_list_append(&list, item);
     }
@@ -98,13 +92,13 @@ static Node *parse_parameter(Parser *p, FunctionNode *function)
 {
     FunctionFacts *facts = &function->facts;
     Variable *earlier = function->scope->last_variable;
-    Node *parameter;
-    if (at(p, TOKEN_ELLIPSIS)) {
-        parameter = parse_binding_rest(p, DECLARE_PARAMETER);
+    Node *parameter = is_typescript(p)        ? parse_typed_parameter(p, function)
+                      : at(p, TOKEN_ELLIPSIS) ? parse_binding_rest(p, DECLARE_PARAMETER)
+                                              : parse_binding_element(p, DECLARE_PARAMETER);
+    if (parameter->kind == NODE_SPREAD) {
         if (at(p, TOKEN_COMMA))
             fail_at(p, parameter->start, "Rest parameter must be last formal parameter");
     } else {
-        parameter = parse_binding_element(p, DECLARE_PARAMETER);
         if (facts->parameter_count == MAX_PARAMETERS)
             fail_too_many_parameters(p, parameter->start);
         if (facts->length == facts->parameter_count++ && parameter->kind != NODE_ASSIGN)
@@ -139,11 +133,15 @@ static void parse_parameters(Parser *p, FunctionNode *function)
         node_list_append(&list, parse_parameter(p, function));
     } else {
         expect(p, TOKEN_LPAREN);
+        if (is_typescript(p))
+            skip_this_parameter(p);
         while (before(p, TOKEN_RPAREN)) {
             node_list_append(&list, parse_parameter(p, function));
             expect_comma_or(p, TOKEN_RPAREN);
         }
     }
+    if (is_typescript(p))
+        require_syntax(p, skip_annotation(p));
     check_accessor_parameters(p, function, list);
     if (required_end && p->lexer.previous_end != required_end)
         fail_at(p, function->position, "Arg string terminates parameters early");
@@ -225,6 +223,8 @@ static void parse_tree(Parser *p, FunctionNode *function, InRule in)
     parse_parameters(p, function);
     p->grammar = inner;
     parse_function_body(p, function, in);
+    if (UNLIKELY(function->parameter_properties))
+        assign_parameter_properties(p, function);
     check_signature(p, function, outer.is_strict);
     function->facts.is_strict = p->grammar.is_strict;
     function->facts.contains_eval = function->scope->contains_eval;
@@ -256,6 +256,8 @@ static void parse_and_drop(Parser *p, FunctionNode *function, InRule in)
 void parse_function_rest(Parser *p, FunctionNode *function, InRule in)
 {
     uint32_t first_reference = p->scopes.references.count;
+    if (is_typescript(p) && at(p, TOKEN_LT))
+        require_syntax(p, skip_type_parameters(p) && at(p, TOKEN_LPAREN));
     function->position = here(p);
     if (out_of_stack(p) || p->failed)
         return;
@@ -297,7 +299,7 @@ Node *parse_function_expression(Parser *p)
 {
     bool is_likely_called = here(p) == p->likely_called_at;
     FunctionNode *function = parse_function_keywords(p);
-    if (!at(p, TOKEN_LPAREN)) {
+    if (!at_signature(p)) {
         Grammar outer = p->grammar;
         p->grammar = grammar_of(p, function);
         function->name = parse_function_name(p);
@@ -313,7 +315,7 @@ Node *parse_function_declaration(Parser *p, bool is_default_export)
 {
     FunctionNode *function = parse_function_keywords(p);
     uint32_t position = here(p);
-    if (!at(p, TOKEN_LPAREN))
+    if (!at_signature(p))
         function->name = parse_function_name(p);
     else if (!is_default_export)
         fail_at(p, function->start, "Function statements require a function name");

@@ -54,7 +54,7 @@ static Node *written(Node *target)
     return target;
 }
 
-static Node *parse_default(Parser *p, Node *target)
+Node *parse_default(Parser *p, Node *target)
 {
     uint32_t position = here(p);
     if (!consume(p, TOKEN_ASSIGN))

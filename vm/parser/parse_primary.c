@@ -1,6 +1,6 @@
 /* parse_primary.c: literals, names, templates and parenthesized expressions. */
 #include "vm/core/vm.h"
-#include "vm/parser/parser_internal.h"
+#include "vm/parser/typescript/typescript.h"
 #include "vm/regexp/regexp.h"
 
 /* A number, a BigInt or a string. */
@@ -139,9 +139,12 @@ Node *parse_member_head(Parser *p, KeyContext context, FunctionNode **method)
     bool is_generator = consume(p, TOKEN_MUL);
     property->key = parse_property_key(p, property, context);
 
+    if (is_typescript(p) && context == KEY_IN_CLASS && !consume(p, TOKEN_QUESTION))
+        consume_on_line(p, TOKEN_NOT);
+
     *method = NULL;
     if (property->op == MEMBER_VALUE) {
-        if (!is_async && !is_generator && !at(p, TOKEN_LPAREN))
+        if (!is_async && !is_generator && !at_signature(p))
             return property;
         property->op = MEMBER_METHOD;
     }
@@ -231,14 +234,14 @@ static Node *parse_parenthesized(Parser *p)
         if (at(p, TOKEN_ELLIPSIS))
             defer_cover_error(p, here(p), "Unexpected token '...'");
         node_list_append(&list, parse_spread_or_element(p));
+        if (is_typescript(p))
+            parse_cover_annotation(p);
     } while (consume(p, TOKEN_COMMA));
     Node *node =
         list.count == 1 ? list.first : finish_list(p, node_new(p, NODE_SEQUENCE, start), list);
     node->flags |= NODE_IS_PARENTHESIZED;
     expect(p, TOKEN_RPAREN);
-    if (!at(p, TOKEN_ARROW))
-        report_cover_error(p);
-    p->cover_error = outer;
+    end_cover_of_parameters(p, outer);
     return node;
 }
 

@@ -1,5 +1,5 @@
 /* parse_statement.c: declarations, and statements other than loops. */
-#include "vm/parser/parser_internal.h"
+#include "vm/parser/typescript/typescript.h"
 
 static const char lexical_in_single_statement[] =
     "Lexical declaration cannot appear in a single-statement context";
@@ -54,6 +54,10 @@ static Node *parse_declarator(Parser *p, DeclarationKind kind, InRule in)
     bool is_pattern = node_is_pattern(node);
     if (is_pattern && declaration_is_using(kind))
         return fail_at(p, node->start, "Using declarations may not have binding patterns");
+    if (is_typescript(p)) {
+        consume_on_line(p, TOKEN_NOT);
+        require_syntax(p, skip_annotation(p));
+    }
     bool is_loop_variable = in == IN_FORBIDDEN && (at(p, TOKEN_IN) || at(p, TOKEN_OF));
     if (is_loop_variable || at(p, TOKEN_ASSIGN))
         node->flags |= NODE_IS_WRITTEN;
@@ -236,6 +240,8 @@ static Node *parse_catch(Parser *p)
     node->scope = scope_open(&p->scopes, SCOPE_CATCH, here(p));
     if (consume(p, TOKEN_LPAREN)) {
         node->target = parse_catch_parameter(p);
+        if (is_typescript(p))
+            require_syntax(p, skip_annotation(p));
         scope_mark_initialized(node->scope, NULL, here(p));
         expect(p, TOKEN_RPAREN);
     }
@@ -261,7 +267,7 @@ static Node *parse_case(Parser *p, bool *has_default)
 {
     Node *node = node_new(p, NODE_CASE, here(p));
     if (consume(p, TOKEN_CASE)) {
-        node->test = parse_expression(p, IN_ALLOWED);
+        node->test = parse_expression(p, IN_ALLOWED_BEFORE_COLON);
     } else {
         expect(p, TOKEN_DEFAULT);
         if (*has_default)
@@ -415,7 +421,7 @@ Node *parse_statement(Parser *p)
     return parse_any_statement(p, false);
 }
 
-Node *parse_item(Parser *p)
+Node *parse_javascript_item(Parser *p)
 {
     DeclarationKind kind;
     if (at(p, TOKEN_FUNCTION) || (at(p, TOKEN_ASYNC) && at_async_function(p)))

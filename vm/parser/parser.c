@@ -1,13 +1,15 @@
 #include "vm/base/utf8.h"
 #include "vm/core/vm.h"
 #include "vm/parser/outer_scopes.h"
-#include "vm/parser/parser_internal.h"
+#include "vm/parser/typescript/typescript.h"
 
 void parser_init(Parser *p, Vm *vm, const Script *script, SourceRange range)
 {
     bool is_module = script->kind == SCRIPT_MODULE;
     *p = (Parser){ .vm = vm,
                    .start = range.start,
+                   .end = range.end,
+                   .link_rule = is_module ? LINKS_ALLOWED : LINKS_FORBIDDEN,
                    .summaries = script->summaries,
                    .dialect = script->dialect & ~DIALECT_SEES_PRIVATES,
                    .sees_privates = script->dialect & DIALECT_SEES_PRIVATES,
@@ -25,6 +27,7 @@ void parser_free(Parser *p)
     arena_free(&p->arena);
     buffer_free(&p->error);
     free(p->arrow_starts);
+    free(p->typescript.dead_ends);
 }
 
 const char *parser_text(Parser *p, Chars chars)
@@ -210,11 +213,23 @@ Name *parse_string_name(Parser *p)
     return string && !p->failed ? parser_string_name(p, string) : missing_name(p);
 }
 
-Node *reference(Parser *p, Name *name, uint32_t start)
+static ALWAYS_INLINE Node *identifier_new(Parser *p, Name *name, uint32_t start)
 {
     Node *node = finish(p, node_new(p, NODE_IDENTIFIER, start));
     node->name = name;
     node->next_write = NO_POSITION;
+    return node;
+}
+
+Node *parse_undeclared_name(Parser *p)
+{
+    uint32_t start = here(p);
+    return identifier_new(p, parse_identifier(p), start);
+}
+
+Node *reference(Parser *p, Name *name, uint32_t start)
+{
+    Node *node = identifier_new(p, name, start);
     VEC_PUSH(&p->scopes.references,
              (Reference){ name, node, .position = start, .is_in_loop = p->loop_depth });
     return node;
@@ -223,6 +238,27 @@ Node *reference(Parser *p, Name *name, uint32_t start)
 Node *reference_word(Parser *p, TokenKind word, uint32_t start)
 {
     return reference(p, name_of_word(&p->lexer.names, word), start);
+}
+
+void mark_position(const Parser *p, uint8_t **set, uint32_t position)
+{
+    if (!*set)
+        *set = mem_zeroed((p->end - p->start) / 8 + 1);
+    (*set)[(position - p->start) / 8] |= 1 << (position - p->start) % 8;
+}
+
+void unmark_position(const Parser *p, uint8_t *set, uint32_t position)
+{
+    set[(position - p->start) / 8] &= ~(1 << (position - p->start) % 8);
+}
+
+/* The text from there on must have declared nothing in the current scope. */
+void read_again_from(Parser *p, uint32_t position)
+{
+    scopes_forget_references(&p->scopes, position);
+    if (p->records_summaries)
+        summaries_forget(p->summaries, position);
+    lexer_seek(&p->lexer, position);
 }
 
 static FunctionNode *finish_parsing(Parser *p, FunctionNode *function, ScopeInfo *outer)
@@ -250,29 +286,21 @@ static FunctionNode *begin_program(Parser *p, ScopeKind kind, Grammar grammar)
     return program;
 }
 
-static FunctionNode *end_program(Parser *p, FunctionNode *program, ScopeInfo *outer)
+static void close_program(Parser *p, FunctionNode *program)
 {
     program->facts.is_strict = p->grammar.is_strict;
     if (program->scope->kind == SCOPE_EVAL)
         program->scope->keeps_vars = p->grammar.is_strict || p->eval_keeps_vars;
     scope_close(&p->scopes, program->facts.end);
-    summaries_trim(p->summaries);
-    check_exports(p);
-    return finish_parsing(p, program, outer);
 }
 
-FunctionNode *parse_program(Parser *p, ScopeKind kind, Grammar grammar, ScopeInfo *outer)
+static FunctionNode *end_program(Parser *p, FunctionNode *program, ScopeInfo *outer)
 {
-    FunctionNode *program = begin_program(p, kind, grammar);
-    if (kind == SCOPE_MODULE) {
-        NodeList items = { 0 };
-        while (!at(p, TOKEN_END))
-            node_list_append(&items, parse_module_item(p));
-        program->body = items.first;
-    } else {
-        program->body = parse_body(p, TOKEN_END);
-    }
-    return end_program(p, program, outer);
+    if (p->failed && is_typescript(p))
+        explain_jsx(p);
+    summaries_trim(p->summaries);
+    finish_links(p);
+    return finish_parsing(p, program, outer);
 }
 
 /* It has no text, so it lies at the very start. */
@@ -285,19 +313,74 @@ static Node *supplied_parameter(Parser *p, const char *utf8)
     return bind_name(p, name, 0, DECLARE_PARAMETER);
 }
 
-FunctionNode *parse_function_body_text(Parser *p, const char *const *parameters, bool is_strict)
+static void supply_parameters(Parser *p, FunctionNode *program, const char *const *names)
 {
-    Grammar grammar = { .is_strict = is_strict, .allows_return = true, .allows_new_target = true };
-    FunctionNode *program = begin_program(p, SCOPE_FUNCTION, grammar);
     NodeList list = { 0 };
-    for (; *parameters && list.count < MAX_PARAMETERS; parameters++)
-        node_list_append(&list, supplied_parameter(p, *parameters));
-    if (*parameters)
+    for (; *names && list.count < MAX_PARAMETERS; names++)
+        node_list_append(&list, supplied_parameter(p, *names));
+    if (*names)
         fail_too_many_parameters(p, 0);
     program->parameters = list.first;
     program->facts.parameter_count = program->facts.length = (uint16_t)list.count;
-    program->body = parse_body(p, TOKEN_END);
-    return end_program(p, program, NULL);
+}
+
+static Node *parse_module_body(Parser *p)
+{
+    NodeList items = { 0 };
+    while (!at(p, TOKEN_END))
+        node_list_append(&items, parse_module_item(p));
+    return items.first;
+}
+
+static FunctionNode *read_program(Parser *p, ScopeKind kind, Grammar grammar,
+                                  const char *const *parameters)
+{
+    FunctionNode *program = begin_program(p, kind, grammar);
+    if (parameters)
+        supply_parameters(p, program, parameters);
+    program->body = kind == SCOPE_MODULE ? parse_module_body(p) : parse_body(p, TOKEN_END);
+    if (is_typescript(p))
+        program->body = settle_program(p, program->body);
+    close_program(p, program);
+    return program;
+}
+
+/* The names stay, with all that has been learned about them. */
+static void forget_first_pass(Parser *p)
+{
+    arena_free(&p->arena);
+    p->node_count = p->scopes.references.count = p->summaries->free_names.count = 0;
+    p->module = (ModuleSyntax){ 0 };
+    p->typescript =
+        (TypeScriptState){ .merged = p->typescript.merged, .dead_ends = p->typescript.dead_ends };
+    summaries_forget(p->summaries, p->start);
+    lexer_seek(&p->lexer, p->start);
+}
+
+static FunctionNode *parse_whole_text(Parser *p, ScopeKind kind, Grammar grammar,
+                                      const char *const *parameters, ScopeInfo *outer)
+{
+    FunctionNode *program = read_program(p, kind, grammar, parameters);
+    if (p->typescript.needs_second_pass && !p->failed) {
+        forget_first_pass(p);
+        program = read_program(p, kind, grammar, parameters);
+    }
+    return end_program(p, program, outer);
+}
+
+FunctionNode *parse_program(Parser *p, ScopeKind kind, Grammar grammar, ScopeInfo *outer)
+{
+    return parse_whole_text(p, kind, grammar, NULL, outer);
+}
+
+/* tsc makes strict code of whatever it takes for a module. */
+FunctionNode *parse_function_body_text(Parser *p, const char *const *parameters, LinkRule links)
+{
+    Grammar grammar = { .is_strict = is_typescript(p) && links == LINKS_ALLOWED,
+                        .allows_return = true,
+                        .allows_new_target = true };
+    p->link_rule = links;
+    return parse_whole_text(p, SCOPE_FUNCTION, grammar, parameters, NULL);
 }
 
 FunctionNode *parse_dynamic_function(Parser *p, uint32_t parameters_end)
@@ -309,6 +392,7 @@ FunctionNode *parse_dynamic_function(Parser *p, uint32_t parameters_end)
     program->body->operand = parse_function_expression(p);
     expect(p, TOKEN_RPAREN);
     expect(p, TOKEN_END);
+    close_program(p, program);
     return end_program(p, program, NULL);
 }
 

@@ -5,6 +5,7 @@
 #include "vm/parser/ast.h"
 #include "vm/parser/lexer.h"
 #include "vm/parser/summaries.h"
+#include "vm/parser/typescript/state.h"
 
 typedef struct Vm Vm;
 
@@ -24,6 +25,13 @@ typedef struct CoverError {
     uint32_t position;
 } CoverError;
 
+/* Which import and export declarations the text may have. */
+typedef enum LinkRule {
+    LINKS_FORBIDDEN,
+    LINKS_OF_COMMONJS, /* TypeScript's `import a = require()` and `export =` */
+    LINKS_ALLOWED,
+} LinkRule;
+
 typedef struct Parser {
     Lexer lexer;
     Arena arena;
@@ -37,15 +45,17 @@ typedef struct Parser {
     bool allows_import_meta;
     bool sees_privates;   /* a private name need not be declared */
     bool eval_keeps_vars; /* even if it is sloppy */
-    uint32_t start;
+    uint8_t link_rule;    /* LinkRule */
+    uint32_t start, end;
     uint32_t loop_depth; /* within the function, heads included */
     uint32_t node_count; /* in the arena now */
     uint32_t steps;      /* nodes made and compiled; the limits are checked every so many */
     uint32_t dropping_depth;
     uint32_t likely_called_at; /* a function that starts here keeps its tree */
     uint32_t parameters_end;   /* where the next parameter list must end, or 0 */
-    uint8_t *arrow_starts;     /* a bit a position, from `start` */
+    uint8_t *arrow_starts;     /* a set of positions; see mark_position */
     ModuleSyntax module;
+    TypeScriptState typescript;
 
     bool failed;
     bool ran_out_of_stack;
@@ -72,7 +82,7 @@ size_t parser_memory(const Parser *p);
 FunctionNode *parse_program(Parser *p, ScopeKind kind, Grammar grammar, ScopeInfo *outer);
 
 /* The whole text as a function's body. `parameters` ends with NULL. */
-FunctionNode *parse_function_body_text(Parser *p, const char *const *parameters, bool is_strict);
+FunctionNode *parse_function_body_text(Parser *p, const char *const *parameters, LinkRule links);
 
 /* A script that is exactly one parenthesized function, whose name it cannot see. */
 FunctionNode *parse_dynamic_function(Parser *p, uint32_t parameters_end);

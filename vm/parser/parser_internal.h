@@ -13,8 +13,14 @@ typedef struct Label {
     bool is_loop;
 } Label;
 
-/* Whether `in` ends the expression, as in the first clause of a `for`. */
-typedef enum InRule { IN_ALLOWED, IN_FORBIDDEN } InRule;
+/* What may end an expression that could otherwise go on. */
+typedef enum InRule {
+    IN_ALLOWED,
+    IN_FORBIDDEN,            /* `in` does, as in the first clause of a `for` */
+    IN_ALLOWED_BEFORE_COLON, /* a colon must, so it need not begin an arrow's return type */
+} InRule;
+
+#define JSX_MESSAGE "Unexpected token '<': JSX is not supported"
 
 typedef enum KeyContext { KEY_IN_OBJECT, KEY_IN_CLASS } KeyContext;
 
@@ -33,8 +39,13 @@ void expect_semicolon(Parser *p);
 void check_identifier(Parser *p, const Name *name, uint32_t position);
 Name *parse_identifier(Parser *p);
 Name *parse_string_name(Parser *p);
+Node *parse_undeclared_name(Parser *p); /* which neither declares nor refers to anything yet */
 Node *reference(Parser *p, Name *name, uint32_t start);
 Node *reference_word(Parser *p, TokenKind word, uint32_t start);
+/* A set has a bit for each position, and is NULL while it is empty. */
+void mark_position(const Parser *p, uint8_t **set, uint32_t position);
+void unmark_position(const Parser *p, uint8_t *set, uint32_t position);
+void read_again_from(Parser *p, uint32_t position);
 
 /* parse_expression.c */
 Node *parse_expression(Parser *p, InRule in);
@@ -43,6 +54,9 @@ Node *parse_cover_assignment(Parser *p, InRule in); /* may leave a cover error p
 Node *parse_sequence_rest(Parser *p, Node *first, uint32_t start, InRule in);
 void defer_cover_error(Parser *p, uint32_t position, const char *message);
 void report_cover_error(Parser *p);
+void end_cover_of_parameters(Parser *p, CoverError outer);
+Node *parse_unary(Parser *p);
+Node *reparse_as_arrow(Parser *p, uint32_t start, InRule in);
 bool at_await_expression(Parser *p);
 void note_await(Parser *p);
 
@@ -62,6 +76,7 @@ TokenKind key_word(Parser *p, const Node *property);
 /* parse_pattern.c */
 Node *parse_binding_target(Parser *p, DeclarationKind kind);
 Node *parse_binding_element(Parser *p, DeclarationKind kind);
+Node *parse_default(Parser *p, Node *target);
 Node *parse_binding_rest(Parser *p, DeclarationKind kind);
 Node *bind_name(Parser *p, Name *name, uint32_t start, DeclarationKind kind);
 void check_binding_name(Parser *p, const Name *name, uint32_t position);
@@ -85,7 +100,7 @@ Node *parse_class_expression(Parser *p);
 Node *parse_class_declaration(Parser *p, bool is_default_export);
 
 /* parse_statement.c */
-Node *parse_item(Parser *p);
+Node *parse_javascript_item(Parser *p);
 Node *parse_statement(Parser *p);
 Node *parse_block_in(Parser *p, ScopeKind kind);
 Node *parse_declaration_statement(Parser *p, DeclarationKind kind);
@@ -99,7 +114,26 @@ Node *parse_loop(Parser *p);
 
 /* parse_module.c */
 Node *parse_module_item(Parser *p);
-void check_exports(Parser *p);
+bool at_import_declaration(Parser *p);
+Node *parse_link_declaration(Parser *p); /* an import or an export */
+Node *parse_exported_declaration(Parser *p);
+Name *parse_word_or_string(Parser *p);
+Node *declare_import(Parser *p, Name *name, uint32_t position);
+void add_link(Parser *p, Name *export_name, Name *import_name, Node *local, uint32_t position);
+void add_request(Parser *p, RequestSyntax request, uint32_t first_link);
+void export_local(Parser *p, Name *export_name, Name *local, uint32_t position);
+void finish_links(Parser *p);
+
+static inline bool is_typescript(const Parser *p)
+{
+    return UNLIKELY(p->dialect);
+}
+
+static inline bool position_is_marked(const Parser *p, const uint8_t *set, uint32_t position)
+{
+    position -= p->start;
+    return set && set[position / 8] >> position % 8 & 1;
+}
 
 static inline TokenKind current(const Parser *p)
 {
@@ -119,6 +153,12 @@ static inline bool at(const Parser *p, TokenKind kind)
 static inline bool after_newline(const Parser *p)
 {
     return p->lexer.token.after_newline;
+}
+
+/* Of a function: its parameters, or its type parameters. */
+static inline bool at_signature(const Parser *p)
+{
+    return at(p, TOKEN_LPAREN) || (at(p, TOKEN_LT) && is_typescript(p));
 }
 
 static inline void advance(Parser *p)

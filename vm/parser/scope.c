@@ -16,7 +16,7 @@ static void enter(ScopeTracker *tracker, Scope *scope)
 static bool holds_vars(ScopeKind kind)
 {
     return kind == SCOPE_SCRIPT || kind == SCOPE_MODULE || kind == SCOPE_EVAL ||
-           kind == SCOPE_FUNCTION || kind == SCOPE_BODY;
+           kind == SCOPE_FUNCTION || kind == SCOPE_BODY || kind == SCOPE_NAMESPACE;
 }
 
 Scope *scope_open(ScopeTracker *tracker, ScopeKind kind, uint32_t start)
@@ -282,6 +282,12 @@ static void hoist_block_functions(ScopeTracker *tracker, Scope *scope)
     tracker->block_functions.count = kept;
 }
 
+static void move_to_context(Variable *variable)
+{
+    if (variable->location == LOCATION_REGISTER)
+        variable->location = LOCATION_CONTEXT;
+}
+
 static void expose_to_eval(ScopeTracker *tracker, Scope *scope)
 {
     static const TokenKind implicit[] = { TOKEN_THIS, TOKEN_NEW_TARGET, TOKEN_ACTIVE_FUNCTION,
@@ -292,7 +298,7 @@ static void expose_to_eval(ScopeTracker *tracker, Scope *scope)
             declare_implicit(tracker, scope, name_of_word(tracker->names, implicit[i]));
     }
     for (Variable *variable = scope->variables; variable; variable = variable->next) {
-        variable->location = LOCATION_CONTEXT;
+        move_to_context(variable);
         variable->writes = MANY_WRITES;
         variable->is_used = variable->escapes = true;
         variable->may_be_read_unset = variable_has_dead_zone(variable);
@@ -318,7 +324,7 @@ void reference_bind(const Reference *reference, Variable *variable)
     variable->is_used = true;
     variable->may_be_read_unset |= may_be_unset;
     if (reference->is_in_closure && variable->scope->function)
-        variable->location = LOCATION_CONTEXT;
+        move_to_context(variable);
     if (is_written(reference))
         note_write(variable, reference->is_in_closure || reference->is_in_loop);
     variable->escapes |= !node || !(node->flags & NODE_NEEDS_NO_OBJECT);

@@ -15,8 +15,10 @@ typedef struct Scope Scope;
 typedef enum VariableLocation {
     LOCATION_REGISTER,
     LOCATION_CONTEXT,
-    LOCATION_BINDING, /* a context slot holds its Binding */
-    LOCATION_FRAME,   /* in a register of another frame, which only a debugger can reach */
+    LOCATION_BINDING,  /* a context slot holds its Binding */
+    LOCATION_PROPERTY, /* a context slot holds the object that has it, under the variable's name */
+    LOCATION_KEYED_PROPERTY, /* the same, under the name that the next slot holds */
+    LOCATION_FRAME,          /* in a register of another frame, which only a debugger can reach */
 } VariableLocation;
 
 enum { MANY_WRITES = 2 };
@@ -142,6 +144,11 @@ static inline void scope_attach(Scope *scope, Scope *parent)
 static inline bool variable_has_dead_zone(const Variable *variable)
 {
     return variable->initialized_at != 0;
+}
+
+static inline bool variable_is_property(const Variable *variable)
+{
+    return variable->location == LOCATION_PROPERTY || variable->location == LOCATION_KEYED_PROPERTY;
 }
 
 /* Whether its name is looked up as if it had not been declared. */

@@ -185,7 +185,7 @@ typedef enum TokenTrait {
     X(WHILE, "while", 0, 0)                                                \
     X(WITH, "with", 0, 0)
 
-/* Names of variables that the compiler declares. No identifier is spelled like one. */
+/* Names that the compiler itself declares. No identifier is spelled like one. */
 #define HIDDEN_WORDS(X)                   \
     X(NEW_TARGET, ".new.target", 0, 0)    \
     X(ACTIVE_FUNCTION, ".function", 0, 0) \
@@ -195,7 +195,8 @@ typedef enum TokenTrait {
     X(STATIC_BRAND, ".staticBrand", 0, 0) \
     X(OBJECT, ".object", 0, 0)            \
     X(FRAME, ".frame", 0, 0)              \
-    X(DEFAULT_EXPORT, ".default", 0, 0)
+    X(DEFAULT_EXPORT, ".default", 0, 0)   \
+    X(MODULE_EXPORTS, "module.exports", 0, 0)
 
 #define WORDS(X) CONTEXTUAL_WORDS(X) TYPESCRIPT_WORDS(X) RESERVED_WORDS(X) HIDDEN_WORDS(X)
 
@@ -217,7 +218,7 @@ typedef enum TokenKind {
 _Static_assert(TOKEN_KIND_COUNT <= UINT8_MAX, "nodes and names hold a kind in a byte");
 
 typedef struct TokenInfo {
-    char text[14];
+    char text[16];
     uint8_t length;
     uint8_t counterpart; /* an operator's compound assignment, and the reverse */
 } TokenInfo;

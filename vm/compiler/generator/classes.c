@@ -105,7 +105,7 @@ static Scope *class_scope_of(Scope *function_scope)
     return scope && scope->kind == SCOPE_CLASS ? scope : NULL;
 }
 
-static void initialize_instance(Generator *g, Scope *constructor_scope, Operand object)
+void initialize_instance(Generator *g, Scope *constructor_scope, Operand object)
 {
     Scope *class_scope = class_scope_of(constructor_scope);
     Operand mark = g->next_temporary;
@@ -123,7 +123,8 @@ void bind_constructed_this(Generator *g, const Variable *receiver, Operand objec
     emit_throw_error(g, ERROR_REFERENCE, "Super constructor may only be called once");
     bind(g, &is_first);
     variable_store(g, receiver, object);
-    initialize_instance(g, receiver->scope, object);
+    if (!defers_fields(g))
+        initialize_instance(g, receiver->scope, object);
 }
 
 /* Passes the arguments on without iterating over them. */
@@ -147,7 +148,7 @@ void gen_constructor_prologue(Generator *g)
     BRANCH(g, &is_constructing, Same, new_target, undefined(g), false);
     EMIT(g, ThrowClassCall, constant(g, VALUE(g->info->name)));
     bind(g, &is_constructing);
-    if (g->function->form == FORM_BASE_CONSTRUCTOR)
+    if (g->function->form == FORM_BASE_CONSTRUCTOR && !defers_fields(g))
         initialize_instance(g, g->function->scope, hidden_load(g, g->function->scope, TOKEN_THIS));
     else if (g->function->is_default_constructor)
         call_parent_constructor(g, new_target);
@@ -165,6 +166,10 @@ static void add_brand(Generator *g, Scope *class_scope, Operand object, bool is_
 
 static void gen_field(Generator *g, const Node *field, Operand object)
 {
+    bool is_assigned =
+        g->unit->script->dialect & DIALECT_ASSIGNS_FIELDS && !member_is_private(field);
+    if (is_assigned && !field->value)
+        return;
     if (field->value)
         begin_statement(g, field->value->position, field->value);
     Key known = VALUE_HOLE;
@@ -175,7 +180,10 @@ static void gen_field(Generator *g, const Node *field, Operand object)
                                              : (Naming){ NULL, key, NULL };
     Operand value = field->value ? gen_named(g, field->value, naming, ANYWHERE) : undefined(g);
     locate(g, field->start);
-    emit_define(g, object, key, known, value);
+    if (is_assigned)
+        emit_set(g, object, key, value);
+    else
+        emit_define(g, object, key, known, value);
 }
 
 void gen_initializer_body(Generator *g)
@@ -242,8 +250,8 @@ static void define_class(Generator *g, const Node *node, Naming naming, Operand 
     EMIT(g, NewClassPrototype, prototype, heritage);
     create_private_symbols(g, class->body_scope, naming.name ? naming.name : ATOM(g->vm, empty));
     move(g, constructor, gen_method(g, class->constructor, naming.name, prototype));
-    class->constructor->info->start = node->start;
-    class->constructor->info->end = node->end;
+    class->constructor->info->start = class->start;
+    class->constructor->info->end = class->end;
     if (naming.key != ANYWHERE)
         EMIT(g, SetFunctionName, constructor, naming.key, integer(g, METHOD_PLAIN));
     EMIT(g, LinkClass, constructor, prototype, heritage);

@@ -244,6 +244,8 @@ static void gen_prologue(Generator *g, bool maps_arguments)
     if (!scope->keeps_vars)
         declare_outside_variables(g, scope);
     scope_declare_functions(g, scope);
+    if (function->form == FORM_PROGRAM && g->unit->parser->module.exports)
+        gen_commonjs_prologue(g);
 }
 
 static void gen_implicit_return(Generator *g)

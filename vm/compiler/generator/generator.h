@@ -118,6 +118,8 @@ typedef struct Generator {
     const Variable *virtual_arguments; /* `arguments`, if the frame stands in for the object */
     bool reads_parameters;         /* its elements alias parameters, some of which are assigned */
     const Variable *just_assigned; /* by the statement before, with no label since */
+    Operand namespace;             /* the object of the TypeScript namespace under way */
+    struct CommonJs *commonjs;     /* see commonjs.c */
     bool is_strict;
 } Generator;
 
@@ -285,6 +287,8 @@ void retain_module_coroutine(Generator *g, const Scope *scope);
 /* variables.c */
 Operand variable_load(Generator *g, const Variable *variable, Operand hint);
 void variable_store(Generator *g, const Variable *variable, Operand value);
+/* For a variable that is a property: says of what. `key` is NULL for its own name. */
+void variable_attach(Generator *g, const Variable *variable, Operand object, Name *key);
 Operand hidden_load(Generator *g, Scope *scope, TokenKind name); /* ANYWHERE if it has none */
 Operand name_resolve(Generator *g, const Node *identifier);
 Operand name_load(Generator *g, const Place *place, Operand hint, bool is_for_typeof);
@@ -336,6 +340,7 @@ Key static_key(Generator *g, const Node *key);        /* the hole if it is not a
 bool key_is_named(Key key);
 Operand gen_key(Generator *g, const Node *property, Key *known);
 String *function_name_of(Generator *g, Key key, MemberKind kind);
+void emit_set(Generator *g, Operand object, Operand key, Operand value);
 void emit_define(Generator *g, Operand object, Operand key, Key known, Operand value);
 void gen_method_definition(Generator *g, const Node *member, Operand object, bool is_enumerable);
 Operand gen_array(Generator *g, const Node *list, Operand hint);
@@ -369,6 +374,7 @@ void note_subject(Generator *g, const Node *node);
 /* classes.c */
 Operand gen_class(Generator *g, const Node *node, Naming naming, Operand hint);
 void gen_constructor_prologue(Generator *g);
+void initialize_instance(Generator *g, Scope *constructor_scope, Operand object);
 void gen_initializer_body(Generator *g);
 void bind_constructed_this(Generator *g, const Variable *receiver, Operand object);
 Operand private_key(Generator *g, const Variable *name);
@@ -408,6 +414,19 @@ void gen_statements(Generator *g, const Node *list);
 void gen_declared(Generator *g, DeclarationKind kind, const Node *target, Operand value,
                   const Node *source);
 void reset_completion(Generator *g);
+
+/* typescript.c */
+void gen_enum(Generator *g, const Node *node);
+void gen_hoisted_enums(Generator *g, const Node *list);
+void gen_namespace(Generator *g, const Node *node);
+void gen_exported_function(Generator *g, const FunctionNode *function);
+void gen_parameter_properties(Generator *g, const Node *node);
+bool defers_fields(const Generator *g);
+
+/* commonjs.c */
+void commonjs_place_variables(ModuleSyntax *module); /* before any code is generated */
+void gen_commonjs_prologue(Generator *g);
+void gen_require(Generator *g, const Node *node);
 
 /* stops.c */
 void begin_statement(Generator *g, uint32_t start, const Node *first);

@@ -81,6 +81,13 @@ String *function_name_of(Generator *g, Key key, MemberKind kind)
     return key ? function_name_for_key(g->vm, key, method_kind_of(kind)) : NULL;
 }
 
+void emit_set(Generator *g, Operand object, Operand key, Operand value)
+{
+    Value known = operand_constant(g, key);
+    bool is_named = known && value_is_string(known) && key_is_named(to_key(g->vm, known));
+    emit(&g->out, is_named ? OP_SetNamed : OP_SetKeyed, OPERANDS(object, key, value));
+}
+
 void emit_define(Generator *g, Operand object, Operand key, Key known, Operand value)
 {
     emit(&g->out, key_is_named(known) ? OP_DefineNamed : OP_DefineKeyed,

@@ -70,6 +70,7 @@ void scope_allocate(Generator *g, Scope *scope)
             variable->index = (int32_t)scope->slot_count++;
         else if (!is_placed(variable))
             variable->index = g->next_variable++;
+        scope->slot_count += variable->location == LOCATION_KEYED_PROPERTY;
         variable->is_final = is_final(variable);
     }
     scope->copy_count = retention_count_slots(g, scope);
@@ -94,6 +95,8 @@ static void describe_variable(Generator *g, ScopeInfo *info, uint32_t i, const V
     entry->kind = variable->kind;
     entry->flags = (variable->location != LOCATION_REGISTER ? VARIABLE_IN_CONTEXT : 0) |
                    (variable->location == LOCATION_BINDING ? VARIABLE_IN_BINDING : 0) |
+                   (variable_is_property(variable) ? VARIABLE_IN_PROPERTY : 0) |
+                   (variable->location == LOCATION_KEYED_PROPERTY ? VARIABLE_HAS_KEY : 0) |
                    (variable->is_final ? VARIABLE_IS_FINAL : 0) |
                    (variable->is_static ? VARIABLE_IS_STATIC : 0);
 }
@@ -164,7 +167,8 @@ static void initialize_variables(Generator *g, const Scope *scope)
 {
     Operand mark = g->next_temporary;
     for (const Variable *variable = scope->variables; variable; variable = variable->next) {
-        if (variable_lives_outside(variable) || is_made_with_module(variable))
+        if (variable_lives_outside(variable) || is_made_with_module(variable) ||
+            variable_is_property(variable))
             continue;
         if (variable->kind == VARIABLE_VAR && !variable->is_function)
             initialize_var(g, variable);

@@ -35,7 +35,7 @@ static void gen_lexical_initializer(Generator *g, DeclarationKind kind, const No
 static void gen_declarator(Generator *g, DeclarationKind kind, const Node *declarator)
 {
     if (declarator->kind != NODE_ASSIGN) {
-        if (kind == DECLARE_VAR)
+        if (kind == DECLARE_VAR || variable_is_property(declarator->variable))
             return;
         begin_statement(g, declarator->start, NULL);
         name_initialize(g, declarator->variable, undefined(g));
@@ -230,7 +230,17 @@ static void gen_by_kind(Generator *g, const Node *node)
     case NODE_FUNCTION_DECLARATION:
         if (node->function->hoisted_variable)
             store_hoisted_function(g, node->function);
+        if (node->function->is_exported)
+            gen_exported_function(g, node->function);
         return;
+    case NODE_ENUM:
+        return gen_enum(g, node);
+    case NODE_NAMESPACE:
+        return gen_namespace(g, node);
+    case NODE_PARAMETER_PROPERTIES:
+        return gen_parameter_properties(g, node);
+    case NODE_REQUIRE:
+        return gen_require(g, node);
     case NODE_BLOCK:
         return gen_block(g, node);
     case NODE_IF:
@@ -278,13 +288,26 @@ void gen_statement(Generator *g, const Node *node)
 
 static bool may_divert(const Node *node)
 {
-    return node->kind != NODE_EXPRESSION_STATEMENT && node->kind != NODE_FUNCTION_DECLARATION &&
-           node->kind != NODE_DECLARATION && node->kind != NODE_EMPTY &&
-           node->kind != NODE_DEBUGGER;
+    switch (node->kind) {
+    case NODE_EXPRESSION_STATEMENT:
+    case NODE_FUNCTION_DECLARATION:
+    case NODE_DECLARATION:
+    case NODE_EMPTY:
+    case NODE_DEBUGGER:
+    case NODE_ENUM:
+    case NODE_NAMESPACE:
+    case NODE_PARAMETER_PROPERTIES:
+    case NODE_REQUIRE:
+        return false;
+    default:
+        return true;
+    }
 }
 
 void gen_statements(Generator *g, const Node *list)
 {
+    if (g->unit->parser->dialect)
+        gen_hoisted_enums(g, list);
     for (; list; list = list->next) {
         gen_statement(g, list);
         if (g->counts_blocks && list->next && may_divert(list))

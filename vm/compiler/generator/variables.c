@@ -65,6 +65,41 @@ static bool overwrites_final(Generator *g, const Variable *variable)
     return evaluation && scope->depth < evaluation->depth;
 }
 
+void variable_attach(Generator *g, const Variable *variable, Operand object, Name *key)
+{
+    Operand context = variable->scope->context_register;
+    EMIT(g, SetContext, context, 0, variable->index, object);
+    if (variable->location == LOCATION_KEYED_PROPERTY)
+        EMIT(g, SetContext, context, 0, variable->index + 1, name_constant(g, key));
+}
+
+/* An import has no object until its `require` has returned. */
+static Operand load_owner(Generator *g, const Variable *variable)
+{
+    Operand object = load_slot(g, variable, true, ANYWHERE);
+    if (variable->kind == VARIABLE_IMPORT)
+        EMIT(g, CheckInitialized, object, name_constant(g, variable->name));
+    return object;
+}
+
+static Operand load_key(Generator *g, const Variable *variable)
+{
+    if (variable->location == LOCATION_PROPERTY)
+        return name_constant(g, variable->name);
+    Variable key = *variable;
+    key.index++;
+    return load_slot(g, &key, true, ANYWHERE);
+}
+
+static Operand load_property(Generator *g, const Variable *variable, Operand hint)
+{
+    Operand mark = g->next_temporary, object = load_owner(g, variable), key = load_key(g, variable);
+    Operand value = result(g, mark, hint);
+    emit(&g->out, variable->location == LOCATION_PROPERTY ? OP_GetNamed : OP_GetKeyed,
+         OPERANDS(value, object, key));
+    return value;
+}
+
 /* With no check of the dead zone. */
 Operand variable_load(Generator *g, const Variable *variable, Operand hint)
 {
@@ -79,6 +114,9 @@ Operand variable_load(Generator *g, const Variable *variable, Operand hint)
         value = result(g, mark, hint);
         EMIT(g, GetBinding, value, holder);
         return value;
+    case LOCATION_PROPERTY:
+    case LOCATION_KEYED_PROPERTY:
+        return load_property(g, variable, hint);
     default:
         holder = load_frame_handle(g);
         value = result(g, mark, hint);
@@ -110,6 +148,11 @@ void variable_store(Generator *g, const Variable *variable, Operand value)
     case LOCATION_BINDING:
         holder = load_slot(g, variable, true, ANYWHERE);
         EMIT(g, SetBinding, holder, value);
+        break;
+    case LOCATION_PROPERTY:
+    case LOCATION_KEYED_PROPERTY:
+        holder = load_owner(g, variable);
+        emit_set(g, holder, load_key(g, variable), value);
         break;
     default:
         store_through_debugger(g, variable, variable->index, value);

@@ -1,0 +1,5 @@
+add_executable(compile_files compile_files.c)
+target_link_libraries(compile_files PRIVATE vitro_vm)
+set_target_properties(compile_files PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_test(NAME typescript/packages COMMAND compile_files ${PROJECT_SOURCE_DIR}/tests/node_modules/)
+set_tests_properties(typescript/packages PROPERTIES TIMEOUT 120)
