@@ -307,9 +307,10 @@ typedef VitroValue VitroNative(VitroVm *vm, const VitroCall *call);
 enum {
     VITRO_GETTER = 1,
     VITRO_SETTER = 2,
-    VITRO_PURE = 4, /* changes nothing, so a debugger may call it for a preview */
-    VITRO_REPORTS =
-        16, /* what its callbacks throw is reported, so a debugger sees it as uncaught */
+    VITRO_PURE = 4,   /* changes nothing, so a debugger may call it for a preview */
+    VITRO_HIDDEN = 8, /* its frame is left out of stacks */
+    /* What its callbacks throw is reported, so a debugger sees it as uncaught. */
+    VITRO_REPORTS = 16,
 };
 
 /* Is a debugger running code that must change nothing? A cache can then be left unfilled. */
@@ -393,6 +394,9 @@ VITRO_API VitroValue vitro_throw(VitroVm *vm, VitroValue exception);
 VITRO_API VitroValue vitro_throw_error(VitroVm *vm, VitroErrorKind kind, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* Throws again what vitro_catch took. It keeps its place, and is no news to a debugger. */
+VITRO_API VitroValue vitro_rethrow(VitroVm *vm, VitroValue exception);
+
 /* Throws what the web's DOMException stands for: an Error with a `name` such as "DataCloneError".
  */
 VITRO_API VitroValue vitro_throw_named(VitroVm *vm, const char *name, const char *message);
@@ -471,6 +475,15 @@ VITRO_API void vitro_set_loader(VitroVm *vm, const VitroLoader *loader);
 VITRO_API VitroValue vitro_eval_module(VitroVm *vm, VitroValue source, const char *url);
 VITRO_API VitroValue vitro_import(VitroVm *vm, const char *specifier, const char *referrer);
 
+/* For a loader to return when a module's exports are known only once it has run, as in CommonJS.
+ * `function` is called when the module's turn comes, and returns the object of its exports. */
+VITRO_API VitroValue vitro_defer_exports(VitroVm *vm, VitroValue function);
+
+/* Runs the module at a URL that needs no resolving, at once: it fails if it would have to await.
+ * Returns what CommonJS expects: the export named "module.exports", or else the namespace, with
+ * `__esModule` beside a default export. */
+VITRO_API VitroValue vitro_require(VitroVm *vm, const char *url);
+
 /* A realm is a global object with a standard library of its own. Everything here acts on the realm
  * of the running native function or task, and otherwise on the VM's first. */
 typedef VitroValue VitroTask(VitroVm *vm, void *data);
@@ -528,6 +541,9 @@ VITRO_API VitroValue vitro_trace_callback(VitroVm *vm, VitroValue callback,
  * with the reason of a rejected promise that has no handler by then, and sets `in_promise`, unless
  * NULL, to tell which. Another call goes on from there. */
 VITRO_API bool vitro_run_jobs(VitroVm *vm, bool *in_promise);
+
+/* The same, but leaves rejections to vitro_run_jobs: for a host with a queue of its own to run. */
+VITRO_API bool vitro_run_microtasks(VitroVm *vm);
 
 /* Milliseconds until vitro_run_jobs should be called again; negative if nothing is awaited. */
 VITRO_API double vitro_next_job(VitroVm *vm);

@@ -1,8 +1,9 @@
 add_subdirectory(intl)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c web/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c loader/*.c loader/resolver/*.c web/*.c)
 add_library(vitro_host STATIC ${sources})
-target_link_libraries(vitro_host PUBLIC vitro_vm vitro_intl)
+target_link_libraries(vitro_host PUBLIC vitro_vm vitro_intl vitro_source_map)
 
 file(GLOB web_scripts CONFIGURE_DEPENDS web/*.js)
 embed_text(web/web.c ${web_scripts})
+embed_text(loader/commonjs.c loader/exported_names.js)

@@ -48,6 +48,12 @@ bool host_tier_from_name(const char *name, VitroTier *tier)
     return false;
 }
 
+static void report_path(void *data, const char *path)
+{
+    const ScriptHost *host = data;
+    host->options.on_path(host->options.data, path);
+}
+
 ScriptHost *host_new(VitroVm *vm, const HostOptions *options)
 {
     ScriptHost *host = MEM_NEW(ScriptHost);
@@ -61,8 +67,10 @@ ScriptHost *host_new(VitroVm *vm, const HostOptions *options)
     install_encoding(host);
     install_base64(host);
     install_web(host);
-    install_loader(host);
     intl_install(vm);
+    install_process(host);
+    host->loader = loader_new(vm, &(LoaderOptions){ options->main_path, system_module_exports,
+                                                    options->on_path ? report_path : NULL, host });
     vitro_define_methods(vm, vitro_global(vm), globals, host);
     if (options->expose_gc)
         vitro_define(vm, vitro_global(vm), "gc", vitro_function(vm, "gc", collect, NULL),
@@ -75,6 +83,9 @@ ScriptHost *host_new(VitroVm *vm, const HostOptions *options)
 
 void host_free(ScriptHost *host)
 {
+    loader_free(host->loader);
+    vitro_release(host->ticks.batch);
+    vitro_release(host->ticks.queued);
     vitro_release(host->notes);
     vitro_release(host->web);
     timers_free(&host->timers);
@@ -98,7 +109,7 @@ void host_report(ScriptHost *host, bool in_promise)
 
 int host_exit_status(const ScriptHost *host)
 {
-    return host->exit_status;
+    return host->exit_status & UINT8_MAX;
 }
 
 bool host_exit_was_called(const ScriptHost *host)
@@ -106,11 +117,23 @@ bool host_exit_was_called(const ScriptHost *host)
     return host->exit_was_called;
 }
 
+/* Ticks come before jobs, and either may yet handle a rejection. */
+static bool run_ticks_and_jobs(ScriptHost *host, bool *in_promise)
+{
+    do {
+        do
+            NEED_OR(ticks_run(host) && vitro_run_microtasks(host->vm), false);
+        while (ticks_are_pending(&host->ticks));
+        NEED_OR(vitro_run_jobs(host->vm, in_promise), false);
+    } while (ticks_are_pending(&host->ticks));
+    return true;
+}
+
 /* Ends a turn of the loop, and reports what it or its jobs threw. */
 static bool finish_turn(ScriptHost *host)
 {
     bool in_promise = false;
-    if (vitro_run_jobs(host->vm, &in_promise))
+    if (run_ticks_and_jobs(host, &in_promise))
         return !host->exit_was_called;
     host_report(host, in_promise);
     return false;
@@ -154,13 +177,16 @@ bool host_run_loop(ScriptHost *host)
     return run_loop_until(host, NULL);
 }
 
-static bool run_module(ScriptHost *host, VitroValue source, const char *url)
+/* A module counts as a job itself, so the jobs that it queued come before its ticks. */
+static bool finish_module(ScriptHost *host, VitroValue promise, const char *url)
 {
     VitroVm *vm = host->vm;
-    VitroValue promise = vitro_eval_module(vm, source, url), reason;
     vitro_mark_handled(vm, promise);
-    if (!finish_turn(host) ||
-        (vitro_promise_state(promise, NULL) == VITRO_PENDING && !run_loop_until(host, promise)))
+    vitro_run_microtasks(vm);
+    VitroValue reason;
+    if (vitro_promise_state(promise, NULL) != VITRO_REJECTED &&
+        (!finish_turn(host) ||
+         (vitro_promise_state(promise, NULL) == VITRO_PENDING && !run_loop_until(host, promise))))
         return false;
     VitroPromiseState state = vitro_promise_state(promise, &reason);
     if (state == VITRO_REJECTED)
@@ -170,21 +196,30 @@ static bool run_module(ScriptHost *host, VitroValue source, const char *url)
     return finish_turn(host);
 }
 
-static bool run_source(ScriptHost *host, VitroValue source, const char *url, bool is_module)
+/* `outcome` is the loader's. */
+static bool finish_entry(ScriptHost *host, VitroValue outcome, const char *url)
 {
-    if (is_module)
-        return run_module(host, source, url);
-    vitro_run(host->vm, vitro_compile(host->vm, source, url));
-    return finish_turn(host);
+    return vitro_type(outcome) == VITRO_IS_PROMISE ? finish_module(host, outcome, url)
+                                                   : finish_turn(host);
+}
+
+const char *host_file_url(ScriptHost *host, const char *path)
+{
+    return loader_url_of_path(host->loader, path);
+}
+
+void host_define_require(ScriptHost *host)
+{
+    loader_define_require(host->loader);
 }
 
 bool host_run_file(ScriptHost *host, const char *path, bool is_module)
 {
     const char *url = host_file_url(host, path);
-    return run_source(host, file_source(host->vm, path, url), url, is_module);
+    return finish_entry(host, loader_run_file(host->loader, path, is_module), url);
 }
 
 bool host_run_text(ScriptHost *host, const char *source, const char *url, bool is_module)
 {
-    return run_source(host, vitro_source(host->vm, source, strlen(source), url), url, is_module);
+    return finish_entry(host, loader_run_text(host->loader, source, url, is_module), url);
 }

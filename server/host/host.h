@@ -9,6 +9,8 @@ typedef struct ScriptHost ScriptHost;
 typedef struct HostOptions {
     /* What scripts see as `args`; ends with NULL. May be NULL. Not copied. */
     char *const *arguments;
+    /* The program's file, or "-" for the standard input. May be NULL. Not copied. */
+    const char *main_path;
     bool expose_gc, expose_tiers;
 
     /* Sleeps for at most so many milliseconds. By default, plain sleep. */
@@ -17,6 +19,8 @@ typedef struct HostOptions {
     void (*on_console)(void *data, const char *type, size_t count, const VitroValue *arguments);
     /* Told of an uncaught error after it is printed. May be NULL. */
     void (*on_uncaught)(void *data, VitroValue exception, bool in_promise);
+    /* Told of each path that the loader is about to look at. May be NULL. */
+    void (*on_path)(void *data, const char *path);
     void *data;
 } HostOptions;
 
@@ -30,7 +34,11 @@ void host_free(ScriptHost *host);
 /* The file:// URL of a path, with links resolved; the path itself if it leads to no named file. */
 const char *host_file_url(ScriptHost *host, const char *path);
 
-/* Each runs the code and its jobs; a module also runs timers until it has finished.
+/* Defines a global `require`, for a REPL. */
+void host_define_require(ScriptHost *host);
+
+/* Without `is_module`, the file's name, its package and the syntax tell what the code is.
+ * Each runs the code and its jobs; a module also runs timers until it has finished.
  * False means that the program is over: see host_exit_status. */
 bool host_run_file(ScriptHost *host, const char *path, bool is_module);
 bool host_run_text(ScriptHost *host, const char *source, const char *url, bool is_module);
@@ -45,6 +53,6 @@ bool host_run_due(ScriptHost *host, double *next_ms);
 /* Takes the pending exception and prints it on stderr, unless it stands for a call of exit(). */
 void host_report(ScriptHost *host, bool in_promise);
 
-/* 0; 1 after an uncaught error; or what the script gave to exit(). */
+/* 0; 1 after an uncaught error; or what the script gave to exit() or process.exitCode. */
 int host_exit_status(const ScriptHost *host);
 bool host_exit_was_called(const ScriptHost *host);

@@ -1,15 +1,22 @@
 /* state.h: what the host's own files share. */
 #pragma once
 #include "server/host/host.h"
+#include "server/host/loader/loader.h"
 #include "server/host/timers.h"
 #include "vm/base/buffer.h"
 #include "vm/base/vec.h"
 
-#define SYSTEM_MODULE_URL "vitro:host"
+/* The callbacks of process.nextTick: arrays of tasks, each NULL while it would be empty. */
+typedef struct Ticks {
+    VitroRoot *batch, *queued;
+    size_t next; /* in the batch */
+} Ticks;
 
 struct ScriptHost {
     VitroVm *vm;
     HostOptions options;
+    Loader *loader;
+    Ticks ticks;
     /* An object that scripts never see, with the timers' callbacks and the console's labels. One
      * root for all keeps a collection's cost independent of their number. */
     VitroRoot *notes;
@@ -19,7 +26,7 @@ struct ScriptHost {
     VitroStyle stdout_style, stderr_style;
     uint32_t group_depth;
     int exit_status;
-    bool exit_was_called;
+    bool exit_was_called, has_exit_code;
 };
 
 enum { GLOBAL_ATTRIBUTES = VITRO_WRITABLE | VITRO_CONFIGURABLE };
@@ -29,9 +36,24 @@ void install_timers(ScriptHost *host);
 void install_encoding(ScriptHost *host);
 void install_base64(ScriptHost *host);
 void install_web(ScriptHost *host);
-void install_loader(ScriptHost *host);
+void install_process(ScriptHost *host);
 
-VitroValue system_module_exports(ScriptHost *host);
+/* What `vitro:host` and `process` both offer. The first takes the ScriptHost. */
+VitroValue system_module_exports(void *data);
+VitroValue append_arguments(ScriptHost *host, VitroValue array);
+VitroValue environment_object(VitroVm *vm);
+bool write_value(VitroVm *vm, int descriptor, VitroValue text_or_bytes);
+
+static inline bool ticks_are_pending(const Ticks *ticks)
+{
+    return ticks->batch || ticks->queued;
+}
+
+/* Runs ticks until none is left, or one throws. */
+bool ticks_run(ScriptHost *host);
+
+/* A task is an array of a callback and its arguments. */
+void run_task(VitroVm *vm, VitroValue task);
 
 VitroValue host_throw_dom_exception(ScriptHost *host, const char *name, const char *message);
 

@@ -67,12 +67,19 @@ static VitroValue write_file(VitroVm *vm, const VitroCall *call)
     return file_write(path, content, size) ? VITRO_UNDEFINED : throw_file_error(vm, "write", path);
 }
 
-static VitroValue write_stdout(VitroVm *vm, const VitroCall *call)
+bool write_value(VitroVm *vm, int descriptor, VitroValue text_or_bytes)
 {
     size_t size;
-    const void *content = content_of(vm, vitro_arg(call, 0), &size);
-    if (content && !stream_write(STDOUT_FILENO, content, size))
-        return throw_file_error(vm, "write", "standard output");
+    const void *content = content_of(vm, text_or_bytes, &size);
+    if (content && !stream_write(descriptor, content, size))
+        throw_file_error(vm, "write",
+                         descriptor == STDOUT_FILENO ? "standard output" : "standard error");
+    return !vitro_failed(vm);
+}
+
+static VitroValue write_stdout(VitroVm *vm, const VitroCall *call)
+{
+    write_value(vm, STDOUT_FILENO, vitro_arg(call, 0));
     return VITRO_UNDEFINED;
 }
 
@@ -96,15 +103,15 @@ static const VitroMethod functions[] = {
     { "exit", exit_program, 1, 0, 0 },          { 0 },
 };
 
-static VitroValue arguments_array(VitroVm *vm, char *const *arguments)
+VitroValue append_arguments(ScriptHost *host, VitroValue array)
 {
-    VitroValue array = vitro_array(vm, 0, NULL);
-    for (size_t i = 0; arguments && arguments[i]; i++)
-        vitro_set_index(vm, array, i, vitro_string(vm, arguments[i]));
+    VitroVm *vm = host->vm;
+    for (char *const *each = host->options.arguments; each && *each; each++)
+        vitro_set_index(vm, array, vitro_length(vm, array), vitro_string(vm, *each));
     return array;
 }
 
-static VitroValue environment_object(VitroVm *vm)
+VitroValue environment_object(VitroVm *vm)
 {
     VitroValue object = vitro_object(vm);
     for (char **entry = environ; *entry; entry++) {
@@ -116,11 +123,12 @@ static VitroValue environment_object(VitroVm *vm)
     return object;
 }
 
-VitroValue system_module_exports(ScriptHost *host)
+VitroValue system_module_exports(void *data)
 {
+    ScriptHost *host = data;
     VitroVm *vm = host->vm;
     VitroValue exports = vitro_object(vm);
-    vitro_set(vm, exports, "args", arguments_array(vm, host->options.arguments));
+    vitro_set(vm, exports, "args", append_arguments(host, vitro_array(vm, 0, NULL)));
     vitro_set(vm, exports, "env", environment_object(vm));
     return vitro_define_methods(vm, exports, functions, host) ? exports : VITRO_EXCEPTION;
 }

@@ -107,7 +107,7 @@ double timers_next_delay(ScriptHost *host)
     return has_immediates ? 0 : fmax(timers_next_due(host) - host_now(host), 0);
 }
 
-static void run_task(VitroVm *vm, VitroValue task)
+void run_task(VitroVm *vm, VitroValue task)
 {
     /* Nothing is allocated between reading the values and the call, which copies them. */
     VEC(VitroValue) values = { 0 };

@@ -36,12 +36,6 @@ static void report_uncaught(void *data, VitroValue exception, bool in_promise)
     vitro_inspector_uncaught(((Program *)data)->inspector, exception, in_promise);
 }
 
-static bool is_module_name(const char *path)
-{
-    const char *extension = strrchr(path, '.');
-    return extension && strcmp(extension, ".mjs") == 0;
-}
-
 static bool start_inspector(Program *program)
 {
     const char *file = program->options.file;
@@ -58,13 +52,12 @@ static bool start_inspector(Program *program)
 static bool run_entry_points(ScriptHost *host, const Options *options)
 {
     VEC_FOR_EACH (path, &options->preloads) {
-        if (!host_run_file(host, *path, is_module_name(*path)))
+        if (!host_run_file(host, *path, false))
             return false;
     }
     if (options->code)
         return host_run_text(host, options->code, EVAL_URL, options->is_module);
-    return !options->file ||
-           host_run_file(host, options->file, options->is_module || is_module_name(options->file));
+    return !options->file || host_run_file(host, options->file, options->is_module);
 }
 
 static int run(Program *program)
@@ -72,6 +65,7 @@ static int run(Program *program)
     ScriptHost *host = program->host;
     bool is_running = run_entry_points(host, &program->options);
     if (is_running && program->options.is_interactive) {
+        host_define_require(host);
         repl_run(program->vm, host, program->inspector);
         return host_exit_was_called(host) ? host_exit_status(host) : EXIT_SUCCESS;
     }
@@ -112,6 +106,7 @@ int main(int argc, char **argv)
     }
     program.host =
         host_new(program.vm, &(HostOptions){ .arguments = program.options.arguments,
+                                             .main_path = program.options.file,
                                              .expose_gc = program.options.expose_gc,
                                              .expose_tiers = program.options.expose_tiers,
                                              .wait = wait_for_requests,

@@ -49,7 +49,7 @@ test('programs come from -e, a file or the standard input, after the preloads', 
   assert.equal(output(t, ['--preload', 'a.js', '--preload=b.mjs', '-e', 'console.log(a, b)'], { files }), '1 2\n');
   assert.equal(output(t, ['--module', 'm.js'], { files }), 'undefined\n');
   assert.equal(output(t, [], { input: 'console.log(3)' }), '3\n');
-  assert.equal(output(t, ['-e', 'console.log(typeof process, typeof require, typeof gc)']), 'undefined undefined undefined\n');
+  assert.equal(output(t, ['-e', 'console.log(typeof process, typeof require, typeof gc)']), 'object undefined undefined\n');
 });
 
 test('a BOM, CRLF, a #! line and an unusual path change nothing', (t) => {
@@ -119,7 +119,7 @@ test('modules are found beside their importer, once each', (t) => {
   });
   symlinkSync('lib/a.mjs', join(cwd, 'link.mjs'));
   assert.equal(output(t, ['main.mjs'], { cwd }), 'true false 2 { n: 1 } true\n');
-  for (const [specifier, advice] of [['lodash', /Bundle/], ['node:fs', /Bundle/], ['vitro:fs', /vitro:host/],
+  for (const [specifier, advice] of [['lodash', /in no node_modules/], ['node:fs', /no Node.js modules/], ['vitro:fs', /vitro:host/],
     ['./absent.mjs', /Cannot find module '.\/absent.mjs'/], ['./lib/data.json', /type: 'json'/]])
     assert.match(failure(t, ['--module', '-e', `import '${specifier}'`], { cwd }), advice);
 });

@@ -11,6 +11,12 @@ VitroValue vitro_throw(VitroVm *api_vm, VitroValue exception)
     return value_to_api(vm_throw(vm, value_from_api(exception)));
 }
 
+VitroValue vitro_rethrow(VitroVm *api_vm, VitroValue exception)
+{
+    ENTER(api_vm);
+    return value_to_api(vm_rethrow(vm, value_from_api(exception)));
+}
+
 VitroValue vitro_throw_error(VitroVm *api_vm, VitroErrorKind kind, const char *format, ...)
 {
     static const ErrorKind kinds[] = {

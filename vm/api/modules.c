@@ -19,17 +19,25 @@ static String *resolve(Vm *vm, void *data, String *specifier, String *referrer)
     return api_cell_of_kind(vm, url, KIND_STRING, "the URL of a module");
 }
 
+/* An instance hides the function. */
+static const VitroClass deferred_exports = { .name = "DeferredExports" };
+
+VitroValue vitro_defer_exports(VitroVm *api_vm, VitroValue function)
+{
+    ENTER(api_vm);
+    API_NEED(require_callable(vm, value_from_api(function)));
+    HostObject *marked = host_object_new(vm, &deferred_exports, NULL, NULL);
+    HEAP_SET(vm, marked, hidden, value_from_api(function));
+    return cell_to_api(marked);
+}
+
 static Module *module_from_object(Vm *vm, Object *exports, String *url)
 {
-    ValueList names = { 0 };
-    NEED_OR(list_enumerable(vm, exports, LIST_KEYS, &names), NULL);
+    const HostObject *marked = (HostObject *)exports;
+    if (value_is_kind(VALUE(exports), KIND_HOST_OBJECT) && marked->type == &deferred_exports)
+        return module_new_deferred(vm, url, AS(Object, marked->hidden));
     Module *module = module_new_synthetic(vm, url);
-    for (uint32_t i = 0; i < names.count; i++) {
-        String *name = AS(String, value_list_get(&names, i));
-        Value value = TRY_OR(object_get(vm, exports, key_from_string(vm, name)), NULL);
-        NEED_OR(module_set_export(vm, module, intern_string(vm, name), value), NULL);
-    }
-    return module;
+    return module_export_all(vm, module, exports) ? module : NULL;
 }
 
 static Module *load(Vm *vm, void *data, String *url, ModuleType type)
@@ -93,4 +101,11 @@ VitroValue vitro_import(VitroVm *api_vm, const char *specifier, const char *refe
     String *wanted = API_NEED(string_from_text(vm, specifier));
     String *from = API_NEED(string_from_text(vm, referrer ? referrer : ""));
     return start(vm, module_find(vm, wanted, from, MODULE_JAVASCRIPT));
+}
+
+VitroValue vitro_require(VitroVm *api_vm, const char *url)
+{
+    ENTER(api_vm);
+    String *name = API_NEED(string_from_text(vm, url));
+    return value_to_api(module_require(vm, API_NEED(module_at(vm, name, MODULE_JAVASCRIPT))));
 }

@@ -77,9 +77,10 @@ static Native *native_new(Vm *vm, const VitroMethod *method, void *data)
         .function = call_embedder,
         .length = (uint8_t)MAX(0, MIN(method->length, UINT8_MAX)),
         .effect = method->flags & VITRO_PURE ? EFFECT_NONE : EFFECT_ANY,
-        .flags = BUILTIN_EMBEDDER | (method->flags & VITRO_GETTER   ? BUILTIN_GETTER
-                                     : method->flags & VITRO_SETTER ? BUILTIN_SETTER
-                                                                    : 0),
+        .flags = BUILTIN_EMBEDDER | (method->flags & VITRO_HIDDEN ? BUILTIN_HIDDEN : 0) |
+                 (method->flags & VITRO_GETTER   ? BUILTIN_GETTER
+                  : method->flags & VITRO_SETTER ? BUILTIN_SETTER
+                                                 : 0),
         .variant = method->variant,
     };
     native->builtin.flags |= method->flags & VITRO_REPORTS ? BUILTIN_REPORTS : 0;

@@ -87,6 +87,12 @@ bool vitro_run_jobs(VitroVm *api_vm, bool *in_promise)
     return finished && !rejected;
 }
 
+bool vitro_run_microtasks(VitroVm *api_vm)
+{
+    ENTER_OR(api_vm, false);
+    return jobs_run(vm);
+}
+
 double vitro_next_job(VitroVm *api_vm)
 {
     USE_VM(api_vm);

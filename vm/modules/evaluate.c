@@ -8,13 +8,10 @@ typedef struct Evaluation {
     uint64_t start;  /* the clock when it began */
 } Evaluation;
 
-static bool has_await(const Module *module)
+static Value run_body(Vm *vm, Module *module)
 {
-    return module->body && module->body->info->cell.flags & FUNCTION_ASYNC;
-}
-
-static Value run_body(Vm *vm, const Module *module)
-{
+    NEED(!module->exporter || module_run_exporter(vm, module));
+    NEED(!module->has_late_imports || module_check_late_imports(vm, module));
     return module->body ? CALL(vm, VALUE(module->body), VALUE_UNDEFINED) : VALUE_UNDEFINED;
 }
 
@@ -77,7 +74,7 @@ static bool gather_ready(Vm *vm, const Module *done, ValueList *ready)
     NEED_OR(release_parents(vm, done, ready), false);
     for (uint32_t i = 0; i < ready->count; i++) {
         const Module *module = AS(Module, value_list_get(ready, i));
-        NEED_OR(has_await(module) || release_parents(vm, module, ready), false);
+        NEED_OR(module_has_await(module) || release_parents(vm, module, ready), false);
     }
     value_list_sort(vm, ready, compare_order);
     return true;
@@ -89,12 +86,12 @@ static bool run_released(Vm *vm, Module *module)
 {
     if (module->status == MODULE_EVALUATED)
         return true;
-    if (has_await(module) ? !start_async_body(vm, module)
-                          : run_body(vm, module) == VALUE_EXCEPTION) {
+    if (module_has_await(module) ? !start_async_body(vm, module)
+                                 : run_body(vm, module) == VALUE_EXCEPTION) {
         Value error;
         return vm_catch(vm, &error) && fail_with_ancestors(vm, module, error);
     }
-    if (!has_await(module))
+    if (!module_has_await(module))
         finish(vm, module, VALUE_HOLE);
     return true;
 }
@@ -172,7 +169,7 @@ static bool visit(Vm *vm, Evaluation *evaluation, Module *module, Promise *outco
         NEED_OR(visit(vm, evaluation, dependency, outcome) && depend_on(vm, module, dependency),
                 false);
     }
-    if (module->pending_count || has_await(module)) {
+    if (module->pending_count || module_has_await(module)) {
         module->async_order = ++vm->module_clock;
         NEED_OR(module->pending_count || start_async_body(vm, module), false);
     } else {
@@ -183,18 +180,25 @@ static bool visit(Vm *vm, Evaluation *evaluation, Module *module, Promise *outco
     return true;
 }
 
-/* Ends the modules that were under way when the pending exception, or a termination, came. */
-static bool abandon(Vm *vm, const Evaluation *evaluation, Promise *promise)
+/* After an exception or a termination, which stays pending, ends the modules that were under way.
+ */
+static bool evaluate(Vm *vm, Module *module, Promise *outcome)
 {
+    Evaluation evaluation = { .start = vm->module_clock };
+    if (visit(vm, &evaluation, module, outcome))
+        return true;
     Value error;
     bool is_caught = vm_catch(vm, &error);
     if (!is_caught)
         error = VALUE(error_new(vm, ERROR_PLAIN, intern_text(vm, "Evaluation was terminated")));
-    for (uint32_t i = 0; i < evaluation->stack.count; i++)
-        finish(vm, AS(Module, value_list_get(&evaluation->stack, i)), error);
-    if (is_caught)
-        promise_pass_rejection(vm, promise, error);
-    return is_caught;
+    for (uint32_t i = 0; i < evaluation.stack.count; i++)
+        finish(vm, AS(Module, value_list_get(&evaluation.stack, i)), error);
+    return is_caught && raised(vm_rethrow(vm, error));
+}
+
+bool module_evaluate_now(Vm *vm, Module *module)
+{
+    return evaluate(vm, module->cycle_root ? module->cycle_root : module, NULL);
 }
 
 Promise *module_evaluate(Vm *vm, Module *module)
@@ -205,9 +209,12 @@ Promise *module_evaluate(Vm *vm, Module *module)
     if (module->promise)
         return module->promise;
     Promise *promise = promise_new(vm);
-    Evaluation evaluation = { .start = vm->module_clock };
-    if (!visit(vm, &evaluation, module, promise))
-        return abandon(vm, &evaluation, promise) ? promise : NULL;
+    if (!evaluate(vm, module, promise)) {
+        Value error;
+        NEED_OR(vm_catch(vm, &error), NULL);
+        promise_pass_rejection(vm, promise, error);
+        return promise;
+    }
     HEAP_SET(vm, module, promise, promise);
     if (!module->async_order)
         promise_fulfill(vm, promise, VALUE_UNDEFINED);

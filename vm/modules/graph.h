@@ -14,6 +14,14 @@ static inline bool link_is_star(const CompiledLink *link)
     return !link->export_name && value_smi(link->slot) < 0;
 }
 
+static inline bool module_has_await(const Module *module)
+{
+    return module->body && module->body->info->cell.flags & FUNCTION_ASYNC;
+}
+
+/* The export that stands for a whole module in CommonJS. */
+#define REQUIRED_EXPORT "module.exports"
+
 /* Finds each module that this one requests. */
 bool module_load_dependencies(Vm *vm, Module *module);
 
@@ -26,7 +34,21 @@ bool module_blame(Vm *vm, const Module *module, Value position);
 #define EXPORT_MISSING VALUE_NULL
 #define EXPORT_AMBIGUOUS VALUE_FALSE
 
-/* ResolveExport: a Binding or one of the two above. Fails if re-exports nest too deeply. */
+/* ResolveExport: a Binding, one of the two above, or a deferred Module that may yet have the name.
+ * Fails if re-exports nest too deeply. */
 Value module_resolve_export(Vm *vm, Module *module, String *name);
+
+/* What a namespace holds, by Key and sorted by name. */
+Collection *module_bindings(Vm *vm, Module *module);
+
+/* Runs a linked graph that has no top-level await. */
+bool module_evaluate_now(Vm *vm, Module *module);
+
+/* The life of a late import: it waits for a deferred module, is tried again when that has run, and
+ * is checked before its importer runs. */
+bool module_await_export(Vm *vm, Module *deferred, Module *importer, uint32_t link);
+bool module_run_exporter(Vm *vm, Module *module);
+bool module_retry_import(Vm *vm, Module *importer, uint32_t link);
+bool module_check_late_imports(Vm *vm, const Module *module);
 
 Binding *module_namespace_binding(Vm *vm, Module *module);

@@ -10,7 +10,8 @@ typedef struct Visit {
 
 typedef struct Search {
     uint64_t id;
-    uint32_t skipped; /* links that it met again */
+    uint32_t skipped; /* links that it met again, and deferred modules */
+    Module *deferred; /* the first of those */
 } Search;
 
 /* False if following the link again would go round in a circle, or find nothing new. */
@@ -27,11 +28,25 @@ static bool visit(Vm *vm, Module *module, uint32_t link, String *name, Search *s
 
 static Value resolve(Vm *vm, Module *module, String *name, Search *search);
 
+static bool is_typescript(const Module *module)
+{
+    return module->body && module->body->info->script->dialect & DIALECT_TYPESCRIPT;
+}
+
+/* TypeScript's `import x = require()` of an ordinary module gives its namespace. */
+static bool wants_namespace(Vm *vm, const Module *module, const CompiledLink *link)
+{
+    const Module *source = module_dependency(module, link->request);
+    return !link->import_name ||
+           (is_typescript(module) && string_equals_text(vm, link->import_name, REQUIRED_EXPORT) &&
+            !source->exporter && !collection_get(vm, source->exports, VALUE(link->import_name)));
+}
+
 static Value resolve_link(Vm *vm, const Module *module, const CompiledLink *link, Search *search)
 {
     Module *source = module_dependency(module, link->request);
-    return link->import_name ? resolve(vm, source, link->import_name, search)
-                             : VALUE(module_namespace_binding(vm, source));
+    return wants_namespace(vm, module, link) ? VALUE(module_namespace_binding(vm, source))
+                                             : resolve(vm, source, link->import_name, search);
 }
 
 static Value resolve_through_stars(Vm *vm, Module *module, String *name, Search *search)
@@ -63,6 +78,11 @@ static Value resolve_indirect(Vm *vm, Module *module, String *name, uint32_t lin
 static Value resolve(Vm *vm, Module *module, String *name, Search *search)
 {
     NEED(vm_check_recursion(vm));
+    if (module->exporter) {
+        search->deferred = search->deferred ? search->deferred : module;
+        search->skipped++;
+        return EXPORT_MISSING;
+    }
     Value source = collection_get(vm, module->exports, VALUE(name));
     if (!source)
         return module->has_stars && name != ATOM(vm, default)
@@ -73,35 +93,125 @@ static Value resolve(Vm *vm, Module *module, String *name, Search *search)
     return resolve_indirect(vm, module, name, (uint32_t)value_smi(source), search);
 }
 
-Value module_resolve_export(Vm *vm, Module *module, String *name)
+static Value outcome_of(const Search *search, Value found)
 {
-    return resolve(vm, module, name, &(Search){ .id = ++vm->module_clock });
+    return found == EXPORT_MISSING && search->deferred ? VALUE(search->deferred) : found;
 }
 
-static bool fail_to_resolve(Vm *vm, const Module *module, const CompiledLink *link, Value outcome)
+Value module_resolve_export(Vm *vm, Module *module, String *name)
 {
-    const char *format =
-        outcome == EXPORT_MISSING
-            ? "The requested module '%S' does not provide an export named '%S'"
-            : "The requested module '%S' contains conflicting star exports for name '%S'";
-    uint32_t request = (uint32_t)value_smi(link->request);
-    throw_syntax_error(vm, format, compiled_request(module->requests, request)->specifier,
-                       link->import_name);
+    Search search = { .id = ++vm->module_clock };
+    return outcome_of(&search, resolve(vm, module, name, &search));
+}
+
+static bool is_import(const CompiledLink *link)
+{
+    return value_smi(link->request) >= 0 && !link_is_star(link);
+}
+
+/* As module_resolve_export. */
+static Value resolve_import(Vm *vm, const Module *module, const CompiledLink *link)
+{
+    Search search = { .id = ++vm->module_clock };
+    return outcome_of(&search, resolve_link(vm, module, link, &search));
+}
+
+/* Only the file that declares a name knows whether it is a type, and a type leaves no export. So
+ * TypeScript may pass on a name that is missing; whoever imports it as a value gets the error. */
+static bool may_be_type(const Module *module, const CompiledLink *link)
+{
+    if (!is_typescript(module))
+        return false;
+    for (uint32_t i = 0; !link->export_name && i < module->link_count; i++) {
+        const CompiledLink *other = compiled_link(module->links, i);
+        if (other->export_name && other->request == link->request &&
+            other->import_name == link->import_name)
+            return true;
+    }
+    return link->export_name;
+}
+
+static bool check_outcome(Vm *vm, const Module *module, const CompiledLink *link, Value outcome)
+{
+    NEED_OR(outcome != VALUE_EXCEPTION, false);
+    if (value_is_cell(outcome) || (outcome == EXPORT_MISSING && may_be_type(module, link)))
+        return true;
+    const CompiledRequest *request =
+        compiled_request(module->requests, (uint32_t)value_smi(link->request));
+    throw_syntax_error(
+        vm, "The requested module '%S' %s '%S' (%S, imported from %S)", request->specifier,
+        outcome == EXPORT_MISSING ? "does not provide an export named"
+                                  : "contains conflicting star exports for name",
+        link->import_name, module_dependency(module, link->request)->url, module->url);
     return module_blame(vm, module, link->position);
+}
+
+/* tsc drops a statement that passes on nothing but types, and with it the module's side effects. */
+static void drop_requests_for_types(Vm *vm, Module *module)
+{
+    enum { NAMES_TYPE = 1, NAMES_VALUE = 2 };
+    Bytes *uses = bytes_new(vm, NULL, module->request_count);
+    for (uint32_t i = 0; i < module->link_count; i++) {
+        const CompiledLink *link = compiled_link(module->links, i);
+        if (value_smi(link->request) < 0)
+            continue;
+        bool is_type = is_import(link) && resolve_import(vm, module, link) == EXPORT_MISSING;
+        uses->data[value_smi(link->request)] |= is_type ? NAMES_TYPE : NAMES_VALUE;
+    }
+    for (uint32_t i = 0; i < module->request_count; i++) {
+        if (uses->data[i] != NAMES_TYPE)
+            continue;
+        Module *nothing =
+            module_new_synthetic(vm, module_dependency(module, value_from_smi(i))->url);
+        nothing->status = MODULE_LINKED;
+        value_array_set(vm, module->dependencies, i, VALUE(nothing));
+    }
 }
 
 static bool bind_imports(Vm *vm, Module *module)
 {
+    bool passes_on_types = false;
     for (uint32_t i = 0; i < module->link_count; i++) {
         const CompiledLink *link = compiled_link(module->links, i);
-        if (value_smi(link->request) < 0 || link_is_star(link))
+        if (!is_import(link))
             continue;
-        Value binding =
-            TRY_OR(resolve_link(vm, module, link, &(Search){ .id = ++vm->module_clock }), false);
-        if (!value_is_cell(binding))
-            return fail_to_resolve(vm, module, link, binding);
-        if (value_smi(link->slot) >= 0)
-            HEAP_SET(vm, module->body->context, slots[value_smi(link->slot)], binding);
+        Value found = resolve_import(vm, module, link);
+        NEED_OR(check_outcome(vm, module, link, found), false);
+        passes_on_types |= found == EXPORT_MISSING;
+        if (value_is_kind(found, KIND_MODULE))
+            NEED_OR(module_await_export(vm, AS(Module, found), module, i), false);
+        if (value_smi(link->slot) < 0)
+            continue;
+        if (!value_is_kind(found, KIND_BINDING))
+            found = VALUE(binding_new(vm, VALUE_HOLE, 0));
+        HEAP_SET(vm, module->body->context, slots[value_smi(link->slot)], found);
+    }
+    if (passes_on_types)
+        drop_requests_for_types(vm, module);
+    return !vm->unwinding;
+}
+
+bool module_retry_import(Vm *vm, Module *importer, uint32_t index)
+{
+    const CompiledLink *link = compiled_link(importer->links, index);
+    if (value_smi(link->slot) < 0 || importer->status == MODULE_UNLINKED)
+        return true;
+    Value found = TRY_OR(resolve_import(vm, importer, link), false);
+    if (value_is_kind(found, KIND_MODULE))
+        return module_await_export(vm, AS(Module, found), importer, index);
+    if (value_is_kind(found, KIND_BINDING))
+        binding_set(vm, AS(Binding, importer->body->context->slots[value_smi(link->slot)]),
+                    AS(Binding, found)->value);
+    return true;
+}
+
+bool module_check_late_imports(Vm *vm, const Module *module)
+{
+    for (uint32_t i = 0; i < module->link_count; i++) {
+        const CompiledLink *link = compiled_link(module->links, i);
+        NEED_OR(!is_import(link) ||
+                    check_outcome(vm, module, link, resolve_import(vm, module, link)),
+                false);
     }
     return true;
 }

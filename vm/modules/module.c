@@ -96,14 +96,23 @@ bool module_register(Vm *vm, Module *module)
                           VALUE(module));
 }
 
+static const ModuleLoader *loader_for(Vm *vm, String *wanted)
+{
+    if (!vm->module_loader)
+        throw_type_error(vm, "Cannot import '%S': the host has no module loader", wanted);
+    return vm->module_loader;
+}
+
 Module *module_find(Vm *vm, String *specifier, String *referrer, ModuleType type)
 {
-    const ModuleLoader *loader = vm->module_loader;
-    if (!loader) {
-        throw_type_error(vm, "Cannot import '%S': the host has no module loader", specifier);
-        return NULL;
-    }
+    const ModuleLoader *loader = NEED_OR(loader_for(vm, specifier), NULL);
     String *url = NEED_OR(loader->resolve(vm, loader->data, specifier, referrer), NULL);
+    return module_at(vm, url, type);
+}
+
+Module *module_at(Vm *vm, String *url, ModuleType type)
+{
+    const ModuleLoader *loader = NEED_OR(loader_for(vm, url), NULL);
     Collection *known = known_modules(vm, type);
     Module *module = AS(Module, collection_get(vm, known, VALUE(url)));
     if (module)

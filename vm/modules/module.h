@@ -28,6 +28,8 @@ struct Module {
     HEAP_REF(Bytes) visits;            /* marks on the links, for resolving exports */
     HEAP_REF(Binding) namespace;
     HEAP_REF(Object) meta;
+    HEAP_REF(Object) exporter;    /* of a deferred module that has not run */
+    HEAP_REF(Array) late_imports; /* that wait for it: a Module, its link's number, and so on */
     HEAP_REF(Module) cycle_root;
     HEAP_REF(Array) async_parents;
     HEAP_REF(Promise) promise; /* of an evaluation that was asked of this module */
@@ -38,7 +40,7 @@ struct Module {
     uint32_t request_count, link_count;
     uint32_t pending_count; /* dependencies that it waits for */
     uint8_t status;         /* ModuleStatus */
-    bool has_stars;
+    bool has_stars, has_late_imports;
 };
 
 /* Set vm->module_loader to allow imports. Each function answers NULL or false after throwing. */
@@ -57,12 +59,17 @@ Module *module_from_source(Vm *vm, Source source);
 Module *module_from_json(Vm *vm, String *text, String *url);
 Module *module_new_synthetic(Vm *vm, String *url);
 bool module_set_export(Vm *vm, Module *synthetic, String *name, Value value);
+bool module_export_all(Vm *vm, Module *synthetic, Object *exports);
+
+/* A synthetic module that calls `exporter` when its turn comes, and exports all of the result. */
+Module *module_new_deferred(Vm *vm, String *url, Object *exporter);
 
 /* Makes imports of its URL find a module that did not come from the loader: a program's entry. */
 bool module_register(Vm *vm, Module *module);
 
 /* The module that an import would find, from the loader unless the realm has it already. */
 Module *module_find(Vm *vm, String *specifier, String *referrer, ModuleType type);
+Module *module_at(Vm *vm, String *url, ModuleType type);
 
 /* Loads all that the module depends on, and binds their imports. Runs no script. */
 bool module_link(Vm *vm, Module *module);
@@ -77,3 +84,6 @@ Object *module_namespace(Vm *vm, Module *module);
 /* Links and evaluates, and settles `promise` with the namespace, as import() does. With a NULL
  * module it rejects it with the pending exception. False only on termination. */
 bool module_run(Vm *vm, Module *module, Promise *promise);
+
+/* Links and evaluates at once, as `require` does. */
+Value module_require(Vm *vm, Module *module);

@@ -26,14 +26,16 @@ Object *module_namespace(Vm *vm, Module *module)
     return AS(Object, module_namespace_binding(vm, module)->value);
 }
 
-/* Every name that the module, or one that its stars reach, exports. Some may be repeated. */
-static bool list_names(Vm *vm, Module *root, ValueList *names)
+/* Every name that the module, or one that its stars reach, exports. Some may be repeated. More may
+ * come while `is_final` is false. */
+static bool list_names(Vm *vm, Module *root, ValueList *names, bool *is_final)
 {
     Collection *reached = collection_new(vm, KIND_SET, NULL);
     NEED_OR(collection_set(vm, reached, VALUE(root), VALUE_HOLE), false);
     Value each, name, source;
     for (Cursor at = { 0 }; collection_next(reached, &at, &each, &each);) {
         const Module *module = AS(Module, each);
+        *is_final &= !module->exporter;
         for (Cursor export = { 0 }; collection_next(module->exports, &export, &name, &source);)
             NEED_OR(value_list_push(vm, names, name), false);
         for (uint32_t i = 0; i < module->link_count; i++) {
@@ -59,17 +61,25 @@ static Collection *bindings_of(Vm *vm, Object *object)
     if (LIKELY(namespace->bindings))
         return namespace->bindings;
     ValueList names = { 0 };
-    NEED_OR(list_names(vm, namespace->module, &names), NULL);
+    bool is_final = true;
+    NEED_OR(list_names(vm, namespace->module, &names, &is_final), NULL);
     value_list_sort(vm, &names, compare_names);
     Collection *bindings = collection_new(vm, KIND_MAP, NULL);
     for (uint32_t i = 0; i < names.count; i++) {
         String *name = AS(String, value_list_get(&names, i));
         Value binding = TRY_OR(module_resolve_export(vm, namespace->module, name), NULL);
-        if (value_is_cell(binding))
+        if (value_is_kind(binding, KIND_BINDING))
             NEED_OR(collection_set(vm, bindings, key_from_string(vm, name), binding), NULL);
+        is_final &= !value_is_kind(binding, KIND_MODULE);
     }
-    HEAP_SET(vm, namespace, bindings, bindings);
+    if (is_final)
+        HEAP_SET(vm, namespace, bindings, bindings);
     return bindings;
+}
+
+Collection *module_bindings(Vm *vm, Module *module)
+{
+    return bindings_of(vm, module_namespace(vm, module));
 }
 
 /* The hole if there is no such export. */

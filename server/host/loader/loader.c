@@ -1,0 +1,193 @@
+/* loader.c: answers the engine's imports, and starts entry points. */
+#include "server/host/files.h"
+#include "server/host/loader/parts.h"
+#include "server/source_map/address.h"
+#include "vm/base/url.h"
+
+/* What a "browser" field's `false` loads. */
+#define EMPTY_MODULE_URL "vitro:empty"
+
+Origin *origin_new(Loader *loader, File *file)
+{
+    Origin *origin = ARENA_NEW(&loader->resolver.disk.memory, Origin);
+    *origin = (Origin){ loader, file };
+    return origin;
+}
+
+static VitroValue resolve(VitroVm *vm, const char *specifier, const char *referrer, void *data)
+{
+    Loader *loader = data;
+    if (strcmp(specifier, SYSTEM_MODULE_URL) == 0)
+        return vitro_string(vm, specifier);
+    const char *suffix;
+    const File *file =
+        NEED_OR(lookup_import(loader, specifier, referrer, &suffix), VITRO_EXCEPTION);
+    return file == &loader->resolver.empty ? vitro_string(vm, EMPTY_MODULE_URL)
+                                           : source_url(loader, file, suffix);
+}
+
+static VitroValue empty_module(VitroVm *vm)
+{
+    VitroValue exports = vitro_object(vm);
+    return vitro_set(vm, exports, "default", vitro_object(vm)) ? exports : VITRO_EXCEPTION;
+}
+
+/* tsc and bundlers want no attribute, and give the members by name. */
+static VitroValue json_without_attribute(Loader *loader, File *file, const char *url)
+{
+    const File *importer = loader->importer;
+    if (importer && (importer->is_installed || file_is_typescript(importer)))
+        return commonjs_as_module(loader, file, VITRO_UNDEFINED);
+    return vitro_throw_error(loader->vm, VITRO_TYPE_ERROR, "Import %s with { type: 'json' }", url);
+}
+
+static VitroValue load(VitroVm *vm, const char *url, bool is_json, void *data)
+{
+    Loader *loader = data;
+    if (strcmp(url, SYSTEM_MODULE_URL) == 0)
+        return loader->options.system_module(loader->options.data);
+    if (strcmp(url, EMPTY_MODULE_URL) == 0)
+        return empty_module(vm);
+    File *file = NEED_OR(source_at_url(loader, url), VITRO_UNDEFINED);
+    if (is_json)
+        return file_source(vm, file->path, url);
+    Format format;
+    NEED_OR(source_format(loader, file, &format), VITRO_EXCEPTION);
+    if (format == FORMAT_JSON)
+        return json_without_attribute(loader, file, url);
+    VitroValue source = source_read(loader, file, url);
+    if (format == FORMAT_MODULE)
+        return source;
+    VitroValue body = commonjs_compile(loader, file, format, source, url);
+    return body == VITRO_UNDEFINED ? source : commonjs_as_module(loader, file, body);
+}
+
+/* A path need not lead to a module: it may name an asset, a folder, or a file yet to be made. */
+static VitroValue url_beside(Loader *loader, const File *importer, const char *specifier)
+{
+    size_t size = strcspn(specifier, "?#");
+    Request request = resolver_request(&loader->resolver, importer, false);
+    Buffer base = { 0 }, reference = { 0 }, url = { 0 };
+    buffer_printf(&base, "%s/", request.folder->path);
+    buffer_append(&reference, specifier, size);
+    const char *slash = strrchr(buffer_text(&reference), '/');
+    if (specifier_is_path(slash ? slash + 1 : reference.bytes))
+        buffer_append_byte(&reference, '/');
+    char *path = address_resolve(buffer_text(&base), buffer_text(&reference));
+    url_append_for_path(&url, path);
+    buffer_append_text(&url, specifier + size);
+    VitroValue result = vitro_string_utf8(loader->vm, url.bytes, url.size);
+    free(path);
+    buffer_free(&base);
+    buffer_free(&reference);
+    buffer_free(&url);
+    return result;
+}
+
+/* The captured value is the module's URL. */
+static VitroValue meta_resolve(VitroVm *vm, const VitroCall *call)
+{
+    Loader *loader = call->data;
+    const char *referrer = vitro_to_text(vm, call->captured, NULL);
+    const char *specifier = specifier_from_value(vm, vitro_arg(call, 0));
+    if (!specifier || !referrer)
+        return VITRO_EXCEPTION;
+    if (memchr(specifier, ':', strcspn(specifier, "/#")))
+        return call->arguments[0];
+    File *importer = source_at_url(loader, referrer);
+    Request request = resolver_request(&loader->resolver, importer, false);
+    if (specifier_is_path(specifier) &&
+        (specifier[strlen(specifier) - 1] == '/' || !resolver_find(&request, specifier)))
+        return url_beside(loader, importer, specifier);
+    return resolve(vm, specifier, referrer, loader);
+}
+
+static void init_meta(VitroVm *vm, VitroValue meta, const char *url, void *data)
+{
+    static const VitroMethod method = { "resolve", meta_resolve, 1, 0, 0 };
+    const File *file = source_at_url(data, url);
+    if (file) {
+        vitro_set(vm, meta, "dirname", vitro_string(vm, folder_path(file->folder)));
+        vitro_set(vm, meta, "filename", vitro_string(vm, file->path));
+    }
+    vitro_set(vm, meta, "main", vitro_bool(!file || source_is_main(data, file)));
+    vitro_set(vm, meta, "resolve", vitro_closure(vm, &method, data, vitro_string(vm, url)));
+}
+
+Loader *loader_new(VitroVm *vm, const LoaderOptions *options)
+{
+    Loader *loader = MEM_NEW(Loader);
+    loader->vm = vm;
+    loader->options = *options;
+    resolver_init(&loader->resolver);
+    loader->resolver.disk.on_path = options->on_path;
+    loader->resolver.disk.data = options->data;
+    vitro_set_loader(vm, &(VitroLoader){ resolve, load, init_meta, loader });
+    return loader;
+}
+
+void loader_free(Loader *loader)
+{
+    vitro_release(loader->commonjs);
+    resolver_free(&loader->resolver);
+    free(loader);
+}
+
+const char *loader_url_of_path(Loader *loader, const char *path)
+{
+    if (strcmp(path, "-") == 0)
+        return "[stdin]";
+    const File *file = source_at_path(loader, path);
+    return file ? vitro_to_text(loader->vm, source_url(loader, file, ""), NULL) : path;
+}
+
+/* Both give undefined for code that has run, and null for a module, which has not. */
+static VitroValue run_as_script(Loader *loader, File *file, VitroValue source, const char *url)
+{
+    VitroVm *vm = loader->vm;
+    bool is_module;
+    VitroValue script = vitro_compile_script(vm, source, url, &is_module);
+    if (is_module)
+        return VITRO_NULL;
+    const char *text = vitro_to_text(vm, source, NULL);
+    NEED_OR(text && commonjs_serve_script(loader, file, text), VITRO_EXCEPTION);
+    return vitro_run(vm, script) == VITRO_EXCEPTION ? VITRO_EXCEPTION : VITRO_UNDEFINED;
+}
+
+static VitroValue run_as_commonjs(Loader *loader, File *file, Format format, VitroValue source,
+                                  const char *url)
+{
+    VitroValue body = commonjs_compile(loader, file, format, source, url);
+    if (body == VITRO_UNDEFINED)
+        return VITRO_NULL;
+    return commonjs_run(loader, file, body) == VITRO_EXCEPTION ? VITRO_EXCEPTION : VITRO_UNDEFINED;
+}
+
+static VitroValue run(Loader *loader, File *file, Format format, VitroValue source, const char *url)
+{
+    VitroValue outcome = VITRO_NULL;
+    if (format == FORMAT_COMMONJS || format == FORMAT_LIKELY_COMMONJS)
+        outcome = run_as_commonjs(loader, file, format, source, url);
+    else if (format != FORMAT_MODULE)
+        outcome = run_as_script(loader, file, source, url);
+    return outcome == VITRO_NULL ? vitro_eval_module(loader->vm, source, url) : outcome;
+}
+
+VitroValue loader_run_file(Loader *loader, const char *path, bool is_module)
+{
+    loader->resolver.disk.epoch++;
+    const char *url = NEED_OR(loader_url_of_path(loader, path), VITRO_EXCEPTION);
+    File *file = source_at_url(loader, url);
+    Format format = is_module ? FORMAT_MODULE : FORMAT_UNSTATED;
+    if (!file)
+        return run(loader, NULL, format, file_source(loader->vm, path, url), url);
+    file->is_reached = true;
+    NEED_OR(is_module || source_format(loader, file, &format), VITRO_EXCEPTION);
+    return run(loader, file, format, source_read(loader, file, url), url);
+}
+
+VitroValue loader_run_text(Loader *loader, const char *text, const char *url, bool is_module)
+{
+    return run(loader, NULL, is_module ? FORMAT_MODULE : FORMAT_UNSTATED,
+               vitro_source(loader->vm, text, strlen(text), url), url);
+}

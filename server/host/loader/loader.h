@@ -1,0 +1,34 @@
+/* loader.h: modules, CommonJS, TypeScript and packages, from files. docs/packages.md has the rules.
+ * It needs nothing else of the host. */
+#pragma once
+#include <vitro.h>
+
+#define SYSTEM_MODULE_URL "vitro:host"
+
+typedef struct Loader Loader;
+
+typedef struct LoaderOptions {
+    /* The program's file, for require.main and import.meta.main. May be NULL. Not copied. */
+    const char *main_path;
+    /* Makes the exports of SYSTEM_MODULE_URL. */
+    VitroValue (*system_module)(void *data);
+    /* Told of each absolute path before the loader looks at it, whether or not it exists. */
+    void (*on_path)(void *data, const char *path);
+    void *data;
+} LoaderOptions;
+
+/* Becomes the VM's loader. Free it when no more scripts will run, and before the VM. */
+Loader *loader_new(VitroVm *vm, const LoaderOptions *options);
+void loader_free(Loader *loader);
+
+/* The file:// URL of a path, with links resolved; the path itself if it leads to no named file. */
+const char *loader_url_of_path(Loader *loader, const char *path);
+
+/* Each runs an entry point as its name, its package and its syntax say, or as a module if
+ * `is_module`. A module gives the promise of its end, and other code gives undefined.
+ * The path "-" is the standard input. */
+VitroValue loader_run_file(Loader *loader, const char *path, bool is_module);
+VitroValue loader_run_text(Loader *loader, const char *text, const char *url, bool is_module);
+
+/* Defines a global `require` that looks from the working directory, unless there is one. */
+void loader_define_require(Loader *loader);

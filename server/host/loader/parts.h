@@ -1,0 +1,79 @@
+/* parts.h: what the loader's own files share. */
+#pragma once
+#include "server/host/loader/loader.h"
+#include "server/host/loader/resolver/resolver.h"
+
+struct Loader {
+    VitroVm *vm;
+    LoaderOptions options;
+    Resolver resolver;
+    const File *importer; /* of the import that was last resolved, which is the next to load */
+    VitroRoot *commonjs;  /* see commonjs.c; NULL until it is needed */
+};
+
+/* The `data` of a function that belongs to one file, or to none. It lives as long as the loader. */
+typedef struct Origin {
+    Loader *loader;
+    File *file;
+} Origin;
+
+Origin *origin_new(Loader *loader, File *file);
+
+/* ---- sources.c ---- */
+
+typedef enum Format {
+    FORMAT_MODULE,
+    FORMAT_COMMONJS,
+    FORMAT_JSON,
+    /* Both of these are modules if their syntax says so, and else CommonJS, but as an entry point
+     * the second is a classic script. */
+    FORMAT_LIKELY_COMMONJS,
+    FORMAT_UNSTATED,
+} Format;
+
+/* False after throwing. */
+bool source_format(Loader *loader, File *file, Format *format);
+
+/* The file's text, marked as TypeScript if it is. */
+VitroValue source_read(Loader *loader, const File *file, const char *url);
+
+/* With `suffix`, a query or a fragment, after it. */
+VitroValue source_url(Loader *loader, const File *file, const char *suffix);
+
+/* NULL unless it is a file:// URL that leads to a file. */
+File *source_at_url(Loader *loader, const char *url);
+
+/* NULL unless the path leads to a named file. */
+File *source_at_path(Loader *loader, const char *path);
+
+bool source_is_main(Loader *loader, const File *file);
+
+/* ---- lookup.c ---- */
+
+/* Each gives NULL after throwing. `suffix` gets a URL's query and fragment. */
+File *lookup_import(Loader *loader, const char *specifier, const char *referrer,
+                    const char **suffix);
+File *lookup_require(Loader *loader, const char *specifier, const File *importer);
+
+/* For a request that failed on a package.json or a tsconfig.json. */
+VitroValue lookup_throw_for_file(Loader *loader, const Request *request, const File *file);
+
+/* A specifier that a script has passed. NULL after throwing. */
+const char *specifier_from_value(VitroVm *vm, VitroValue value);
+
+/* ---- commonjs.c ---- */
+
+/* The function whose body is the file. Undefined if its syntax makes it a module after all. */
+VitroValue commonjs_compile(Loader *loader, File *file, Format format, VitroValue source,
+                            const char *url);
+
+/* Runs a file unless it has run, and gives its `module.exports`. `body` is from commonjs_compile,
+ * or undefined. */
+VitroValue commonjs_run(Loader *loader, File *file, VitroValue body);
+
+/* What a loader returns for an import of that file. */
+VitroValue commonjs_as_module(Loader *loader, File *file, VitroValue body);
+
+/* Gives a classic script, as globals, those of `require`, `module` and so on that it counts on.
+ * `file` may be NULL. */
+bool commonjs_serve_script(Loader *loader, File *file, const char *text);

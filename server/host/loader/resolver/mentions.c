@@ -1,0 +1,70 @@
+#include "server/host/loader/resolver/mentions.h"
+
+#include <ctype.h>
+
+/* Looking further back for the start of a line would make a minified file quadratic. */
+enum { COMMENT_LINE_MAX = 200, SPECIFIER_MAX = 300 };
+
+static bool is_name_part(char c)
+{
+    return isalnum((unsigned char)c) || c == '_' || c == '$';
+}
+
+static bool is_in_comment_line(const char *text, const char *place)
+{
+    size_t reach = MIN((size_t)(place - text), (size_t)COMMENT_LINE_MAX);
+    const char *newline = memrchr(place - reach, '\n', reach);
+    if (!newline && place - reach != text)
+        return false;
+    const char *start = newline ? newline + 1 : text;
+    start += strspn(start, " \t");
+    bool is_block = *start == '*' || strncmp(start, "/*", 2) == 0;
+    return strncmp(start, "//", 2) == 0 ||
+           (is_block && !memmem(start, (size_t)(place - start), "*/", 2));
+}
+
+static bool is_property(const char *text, const char *name)
+{
+    return name > text && name[-1] == '.' && !(name - text > 1 && name[-2] == '.');
+}
+
+const char *mention_find(const char *text, const char *from, const char *word)
+{
+    for (const char *at; (at = strstr(from, word));) {
+        from = at + strlen(word);
+        if (!(is_name_part(from[-1]) && is_name_part(*from)) &&
+            (at == text || !is_name_part(at[-1])) && !is_property(text, at) &&
+            !is_in_comment_line(text, at))
+            return from;
+    }
+    return NULL;
+}
+
+bool mention_is_unguarded(const char *text, const char *expression)
+{
+    if (!mention_find(text, text, expression))
+        return false;
+    size_t size = strcspn(expression, ".(");
+    for (const char *at = text; (at = mention_find(text, at, "typeof"));) {
+        at += strspn(at, " (");
+        if (strncmp(at, expression, size) == 0 && !is_name_part(at[size]) && at[size] != '.')
+            return false;
+    }
+    return true;
+}
+
+const char *mention_next_specifier(const char *text, const char **from, const char *keyword,
+                                   size_t *size)
+{
+    while ((*from = mention_find(text, *from, keyword))) {
+        const char *quote = *from + strspn(*from, " \t\r\n(");
+        if (!*quote || !strchr("'\"`", *quote))
+            continue;
+        const char *end = memchr(quote + 1, *quote, strnlen(quote + 1, SPECIFIER_MAX));
+        if (end) {
+            *size = (size_t)(end - quote - 1);
+            return quote + 1;
+        }
+    }
+    return NULL;
+}
