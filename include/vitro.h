@@ -416,6 +416,30 @@ VITRO_API const char *vitro_report(VitroVm *vm, VitroValue exception);
 /* The lines of error.stack that follow the message, for the stack as it is now. */
 VITRO_API const char *vitro_stack(VitroVm *vm);
 
+/* Lines and columns count from 0, and columns count UTF-16 units. */
+typedef struct VitroPlace {
+    uint32_t line, column;
+    const char *url;
+    const char *name; /* of an identifier that starts just here, or NULL */
+    const char *text; /* the whole line, or NULL; it need not be terminated */
+    size_t text_size;
+} VitroPlace;
+
+/* Reads source maps for stacks and reports. None of its functions may call this API. */
+typedef struct VitroSourceMaps {
+    /* Called once, when a stack is first printed that has a script with a sourceMappingURL comment.
+     * Returns NULL if there is no such map. */
+    void *(*open)(const char *url, const char *map_url, void *data);
+    /* Turns a line and column of the script into the original place, if there is one. What that
+     * points to must last until the next call. `text` is needed only if `wants_text`. */
+    bool (*find)(void *map, VitroPlace *place, bool wants_text);
+    void (*close)(void *map);
+    void *data;
+} VitroSourceMaps;
+
+/* The reader is copied. Without one, the engine reads no file and shows the script's own places. */
+VITRO_API void vitro_set_source_maps(VitroVm *vm, const VitroSourceMaps *reader);
+
 /* ---- Scripts, modules and realms ---- */
 
 /* Runs a classic script and returns its completion value. `url` names it in stacks and debuggers.

@@ -4,6 +4,7 @@
 
 #include "server/host/files.h"
 #include "server/host/intl/intl.h"
+#include "server/host/source_maps.h"
 #include "server/host/state.h"
 #include "vm/platform/clock.h"
 
@@ -69,6 +70,8 @@ ScriptHost *host_new(VitroVm *vm, const HostOptions *options)
     install_web(host);
     intl_install(vm);
     install_process(host);
+    if (!options->ignores_source_maps)
+        install_source_maps(vm);
     host->loader = loader_new(vm, &(LoaderOptions){ options->main_path, system_module_exports,
                                                     options->on_path ? report_path : NULL, host });
     vitro_define_methods(vm, vitro_global(vm), globals, host);

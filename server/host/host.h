@@ -11,7 +11,7 @@ typedef struct HostOptions {
     char *const *arguments;
     /* The program's file, or "-" for the standard input. May be NULL. Not copied. */
     const char *main_path;
-    bool expose_gc, expose_tiers;
+    bool expose_gc, expose_tiers, ignores_source_maps;
 
     /* Sleeps for at most so many milliseconds. By default, plain sleep. */
     void (*wait)(void *data, double timeout_ms);

@@ -5,6 +5,7 @@
 #include "server/program/exit_signals.h"
 #include "server/program/options.h"
 #include "server/program/repl.h"
+#include "server/program/watch.h"
 
 #define EVAL_URL "[eval]"
 
@@ -16,6 +17,7 @@ typedef struct Program {
     ScriptHost *host;
     VitroInspector *inspector;
     ExitSignals *signals; /* while there are reports to write */
+    Watch watch;
 } Program;
 
 static void wait_for_requests(void *data, double timeout_ms)
@@ -34,6 +36,29 @@ static void report_console(void *data, const char *type, size_t count, const Vit
 static void report_uncaught(void *data, VitroValue exception, bool in_promise)
 {
     vitro_inspector_uncaught(((Program *)data)->inspector, exception, in_promise);
+}
+
+static void report_path(void *data, const char *path)
+{
+    watch_path(&((Program *)data)->watch, path);
+}
+
+static ScriptHost *make_host(Program *program)
+{
+    const Options *options = &program->options;
+    HostOptions host = {
+        .arguments = options->arguments,
+        .main_path = options->file,
+        .expose_gc = options->expose_gc,
+        .expose_tiers = options->expose_tiers,
+        .ignores_source_maps = options->ignores_source_maps,
+        .wait = wait_for_requests,
+        .on_console = report_console,
+        .on_uncaught = report_uncaught,
+        .on_path = options->is_watching ? report_path : NULL,
+        .data = program,
+    };
+    return host_new(program->vm, &host);
 }
 
 static bool start_inspector(Program *program)
@@ -97,6 +122,8 @@ int main(int argc, char **argv)
 {
     Program program = { 0 };
     options_parse(&program.options, argc, argv);
+    if (program.options.is_watching)
+        program.watch = watch_supervise(program.options.file ?: "the code");
     if (program.options.is_interactive)
         repl_prepare_process();
     program.vm = vitro_new(&program.options.vm);
@@ -104,15 +131,7 @@ int main(int argc, char **argv)
         fputs("vitro: there is not enough memory for the JavaScript stack\n", stderr);
         return EXIT_FAILURE;
     }
-    program.host =
-        host_new(program.vm, &(HostOptions){ .arguments = program.options.arguments,
-                                             .main_path = program.options.file,
-                                             .expose_gc = program.options.expose_gc,
-                                             .expose_tiers = program.options.expose_tiers,
-                                             .wait = wait_for_requests,
-                                             .on_console = report_console,
-                                             .on_uncaught = report_uncaught,
-                                             .data = &program });
+    program.host = make_host(&program);
     int status = EXIT_FAILURE;
     if (start_inspector(&program)) {
         status = run_with_reports(&program);

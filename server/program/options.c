@@ -14,6 +14,8 @@
     X(INTERACTIVE, "interactive", 'i', no, "", "Start the REPL, after FILE or CODE if given") \
     X(MODULE, "module", 0, no, "", "Run the program as a module, whatever its name") \
     X(PRELOAD, "preload", 0, required, " FILE", "Run FILE first; may be repeated") \
+    X(WATCH, "watch", 0, no, "", "Run the program again when a file that it loaded changes") \
+    X(NO_SOURCE_MAPS, "no-source-maps", 0, no, "", "Show generated code's own places in stacks") \
     X(MAX_HEAP, "max-heap", 0, required, "=SIZE", "Limit the heap: megabytes, or with K, M or G") \
     X(STACK_SIZE, "stack-size", 0, required, "=SIZE", "Size of the JavaScript stack, likewise") \
     X(TIER, "tier", 0, required, "=TIER", "Highest tier: interpreter, baseline or optimized") \
@@ -82,7 +84,7 @@ static void print_option(OptionId id, int letter, const char *usage, const char 
 static void print_help(void)
 {
     puts("Usage: vitro [OPTION]... [FILE | -e CODE | -] [ARGUMENT]...\n"
-         "Runs a JavaScript program: a module if FILE ends in .mjs, else a classic script.\n"
+         "Runs a JavaScript or TypeScript program, with its packages from node_modules.\n"
          "With no program, starts the REPL on a terminal, or else runs the standard input.\n");
 #define X(NAME, name, letter, argument, shown, help) \
     print_option(OPTION_##NAME, letter, "--" name shown, help);
@@ -145,6 +147,8 @@ static void apply_option(Options *options, OptionId id, const char *text)
     case OPTION_INTERACTIVE: options->is_interactive = true; break;
     case OPTION_MODULE: options->is_module = true; break;
     case OPTION_PRELOAD: VEC_PUSH(&options->preloads, text); break;
+    case OPTION_WATCH: options->is_watching = true; break;
+    case OPTION_NO_SOURCE_MAPS: options->ignores_source_maps = true; break;
     case OPTION_MAX_HEAP: options->vm.heap_limit = parse_size(name, text, 1 << 20); break;
     case OPTION_STACK_SIZE: options->vm.stack_size = parse_size(name, text, 128 << 10); break;
     case OPTION_TIER: options->vm.tier = parse_tier(text); break;
@@ -201,4 +205,7 @@ void options_parse(Options *options, int argc, char **argv)
         options->is_interactive = isatty(STDIN_FILENO);
         options->file = options->is_interactive ? NULL : "-";
     }
+    if (options->is_watching &&
+        (options->is_interactive || (options->file && strcmp(options->file, "-") == 0)))
+        fail("--%s needs a FILE or -e, and no REPL", long_options[OPTION_WATCH].name);
 }

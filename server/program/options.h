@@ -15,7 +15,7 @@ typedef struct Options {
     const char *code; /* of -e, or NULL */
     const char *file; /* "-" for the standard input, or NULL */
     char **arguments; /* for the script */
-    bool is_module, is_interactive, expose_gc, expose_tiers;
+    bool is_module, is_interactive, is_watching, ignores_source_maps, expose_gc, expose_tiers;
 } Options;
 
 /* Exits after --help or --version, and with EXIT_USAGE after a mistake. */

@@ -20,6 +20,7 @@ typedef struct Api {
     Root roots; /* the head of a ring of VitroRoots, which outlives the heap's finalizers */
     VitroLoader loader;
     ModuleLoader module_loader;
+    VitroSourceMaps source_maps;
     Mutex lock; /* guards `requests` */
     VEC(InterruptRequest) requests;
     struct Watchdog *watchdog;

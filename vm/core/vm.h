@@ -55,6 +55,8 @@ typedef enum Unwinding {
 
 enum { MEGAMORPHIC_CACHE_SIZE = 4096 };
 
+struct OriginalPlace;
+
 struct Vm {
     Heap heap; /* first, for heap_alloc */
     /* A frame must stay above this. An interrupt raises it to the top of memory. */
@@ -122,6 +124,9 @@ struct Vm {
     Jobs jobs;
     const struct ModuleLoader *module_loader; /* the host's, or NULL */
     uint64_t module_clock;                    /* orders the steps of linking and evaluation */
+    /* The host's reader of source maps, or NULL: see script_find_original. */
+    bool (*find_original)(Vm *vm, Script *script, uint32_t position, bool wants_text,
+                          struct OriginalPlace *out);
     struct LongScratch *bigint_scratch;
     TimeZone time_zone;
     uint64_t random_state; /* 0 until Math.random is first called */

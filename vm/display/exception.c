@@ -33,14 +33,12 @@ static Place place_of_plain_throw(const Vm *vm, Value exception)
     return (Place){ info->script, position, position };
 }
 
-static void append_location(Vm *vm, Script *script, LineColumn where, Buffer *out)
+static void append_location(const char *url, LineColumn where, Buffer *out)
 {
-    Buffer url = { 0 }, name = { 0 };
-    string_append_utf8(vm, script->source_url ? script->source_url : script->url, &url);
-    url_append_readable(&name, url.size ? buffer_text(&url) : "<anonymous>");
+    Buffer name = { 0 };
+    url_append_readable(&name, *url ? url : "<anonymous>");
     append_harmless(out, name.bytes, name.size, "");
     buffer_printf(out, ":%u:%u\n", where.line + 1, where.column + 1);
-    buffer_free(&url);
     buffer_free(&name);
 }
 
@@ -56,9 +54,8 @@ static void append_piece(Chars piece, char mark, Buffer *line, Buffer *marks)
     }
 }
 
-static void append_source_line(Vm *vm, Place place, LineColumn where, Buffer *out)
+static void append_source_line(Chars source, Place place, LineColumn where, Buffer *out)
 {
-    Chars source = string_chars(vm, place.script->source);
     uint32_t first = place.start - MIN(where.column, (uint32_t)CONTEXT_UNITS), last = place.start;
     while (last < source.length && last - place.start < CONTEXT_UNITS &&
            chars_at(source, last) != '\n' && chars_at(source, last) != '\r')
@@ -73,17 +70,42 @@ static void append_source_line(Vm *vm, Place place, LineColumn where, Buffer *ou
     buffer_free(&unused);
 }
 
+/* A map whose source cannot be had is of use in the stack, but not here. */
+static bool append_original_place(Vm *vm, Place place, Buffer *out)
+{
+    OriginalPlace original;
+    if (!script_find_original(vm, place.script, place.start, true, &original) || !original.text)
+        return false;
+    String *line = NEED_OR(string_from_utf8(vm, original.text, original.text_size), false);
+    LineColumn where = original.where;
+    append_location(original.url, where, out);
+    where.column = MIN(where.column, line->length);
+    append_source_line(string_chars(vm, line), (Place){ NULL, where.column, where.column }, where,
+                       out);
+    return true;
+}
+
+static void append_place(Vm *vm, Place place, Buffer *out)
+{
+    Script *script = place.script;
+    place.start = MIN(place.start, script->source->length);
+    if (append_original_place(vm, place, out))
+        return;
+    LineColumn where = script_locate(vm, script, place.start);
+    Buffer url = { 0 };
+    string_append_utf8(vm, script->source_url ? script->source_url : script->url, &url);
+    append_location(buffer_text(&url), where, out);
+    buffer_free(&url);
+    append_source_line(string_chars(vm, script->source), place, where, out);
+}
+
 void display_exception(Vm *vm, Value exception, Buffer *out)
 {
     bool is_error = value_is_kind(exception, KIND_ERROR);
     Place place =
         is_error ? place_of(AS(ErrorObject, exception)) : place_of_plain_throw(vm, exception);
-    if (place.script) {
-        place.start = MIN(place.start, place.script->source->length);
-        LineColumn where = script_locate(vm, place.script, place.start);
-        append_location(vm, place.script, where, out);
-        append_source_line(vm, place, where, out);
-    }
+    if (place.script)
+        append_place(vm, place, out);
     buffer_append_text(out, is_error ? "" : "Uncaught ");
     display_value(vm, exception, &(VitroStyle){ .depth = 5 }, out);
 }

@@ -179,11 +179,12 @@ VitroValue loader_run_file(Loader *loader, const char *path, bool is_module)
     const char *url = NEED_OR(loader_url_of_path(loader, path), VITRO_EXCEPTION);
     File *file = source_at_url(loader, url);
     Format format = is_module ? FORMAT_MODULE : FORMAT_UNSTATED;
-    if (!file)
-        return run(loader, NULL, format, file_source(loader->vm, path, url), url);
-    file->is_reached = true;
-    NEED_OR(is_module || source_format(loader, file, &format), VITRO_EXCEPTION);
-    return run(loader, file, format, source_read(loader, file, url), url);
+    if (file) {
+        file->is_reached = true;
+        NEED_OR(is_module || source_format(loader, file, &format), VITRO_EXCEPTION);
+    }
+    VitroValue text = file_source(loader->vm, path, url);
+    return run(loader, file, format, source_of_text(loader, file, text), url);
 }
 
 VitroValue loader_run_text(Loader *loader, const char *text, const char *url, bool is_module)

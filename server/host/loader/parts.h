@@ -36,6 +36,7 @@ bool source_format(Loader *loader, File *file, Format *format);
 
 /* The file's text, marked as TypeScript if it is. */
 VitroValue source_read(Loader *loader, const File *file, const char *url);
+VitroValue source_of_text(Loader *loader, const File *file_or_null, VitroValue text);
 
 /* With `suffix`, a query or a fragment, after it. */
 VitroValue source_url(Loader *loader, const File *file, const char *suffix);

@@ -82,8 +82,12 @@ static bool is_declarations(const File *file)
 
 VitroValue source_read(Loader *loader, const File *file, const char *url)
 {
-    VitroValue text = file_source(loader->vm, file->path, url);
-    if (!file_is_typescript(file))
+    return source_of_text(loader, file, file_source(loader->vm, file->path, url));
+}
+
+VitroValue source_of_text(Loader *loader, const File *file, VitroValue text)
+{
+    if (!file || !file_is_typescript(file))
         return text;
     Request request = resolver_request(&loader->resolver, file, false);
     EmitOptions options = tsconfig_emit_options(&request);

@@ -27,6 +27,7 @@ struct Script {
     HEAP_REF(FunctionInfo) top_level;
     HEAP_REF(FunctionInfo) origin;       /* of an eval: who ran it, at `origin_offset`; or NULL */
     HEAP_REF(Bytes) line_starts;         /* made on first use */
+    HeapValue source_map;                /* for find_original; the hole until it is read */
     HeapValue module;                    /* the Module whose text this is, if any */
     struct FunctionSummaries *summaries; /* the parser's notes for compiling functions later */
     uint32_t origin_offset;
@@ -40,6 +41,19 @@ struct Script {
 typedef struct LineColumn {
     uint32_t line, column;
 } LineColumn;
+
+/* Where generated code came from. Its text lasts until the next is found. */
+typedef struct OriginalPlace {
+    const char *url;
+    LineColumn where;
+    const char *name; /* of an identifier that starts just here, or NULL */
+    const char *text; /* the whole line, if it was wanted and can be had; not terminated */
+    size_t text_size;
+} OriginalPlace;
+
+/* False unless the host reads source maps, and the script's covers the position. */
+bool script_find_original(Vm *vm, Script *script, uint32_t position, bool wants_text,
+                          OriginalPlace *out);
 
 LineColumn script_locate(Vm *vm, Script *script, uint32_t position);
 

@@ -68,3 +68,10 @@ uint32_t script_position(Vm *vm, Script *script, LineColumn where)
     }
     return start + MIN(where.column, end - start);
 }
+
+bool script_find_original(Vm *vm, Script *script, uint32_t position, bool wants_text,
+                          OriginalPlace *out)
+{
+    return script && script->source_mapping_url && vm->find_original &&
+           vm->find_original(vm, script, position, wants_text, out);
+}

@@ -154,6 +154,10 @@ static void append_method(Vm *vm, const TraceFrame *frame, String *name, Buffer 
 
 static void append_place(Vm *vm, Script *script, uint32_t position, Buffer *out)
 {
+    OriginalPlace original;
+    if (script_find_original(vm, script, position, false, &original))
+        return buffer_printf(out, "%s:%u:%u", original.url, original.where.line + 1,
+                             original.where.column + 1);
     append_name(vm, script_url(script), out);
     if (script) {
         LineColumn where = script_locate(vm, script, position);
@@ -194,10 +198,32 @@ static void append_location(Vm *vm, const TraceFrame *frame, Buffer *out)
     append_place(vm, frame->script, frame->position, out);
 }
 
+/* A source map names identifiers, not functions. So look for the function's name where it is
+ * declared: just before its start, as in `f = () =>`, or just after, as in `function f`. */
+static String *original_name(Vm *vm, const TraceFrame *frame, String *name)
+{
+    Script *script = frame->script;
+    if (!name || !script || !script->source_mapping_url)
+        return name;
+    Chars source = string_chars(vm, script->source), wanted = string_chars(vm, name);
+    uint32_t start = frame->function->info->start;
+    uint32_t first = start - MIN(start, wanted.length + (uint32_t)strlen(" = "));
+    uint32_t last = start + (uint32_t)strlen("async function* ");
+    for (uint32_t at = first; at <= last && at + wanted.length < source.length; at++) {
+        OriginalPlace original;
+        uint32_t end = at + wanted.length;
+        if (chars_equal(chars_slice(source, at, end), wanted) &&
+            !unicode_is_identifier_part(chars_at(source, end)) &&
+            script_find_original(vm, script, at, false, &original) && original.name)
+            return string_from_text(vm, original.name) ?: name;
+    }
+    return name;
+}
+
 void trace_frame_format(Vm *vm, const TraceFrame *frame, Buffer *out)
 {
     buffer_append_text(out, frame->is_awaiting ? "async " : frame->is_constructing ? "new " : "");
-    String *name = trace_frame_function_name(vm, frame);
+    String *name = original_name(vm, frame, trace_frame_function_name(vm, frame));
     if (is_method_call(frame))
         append_method(vm, frame, name, out);
     else if (name || frame->is_constructing)
