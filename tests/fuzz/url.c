@@ -3,12 +3,20 @@
 #include "server/host/web/url_parts.h"
 #include "tests/fuzz/fuzz.h"
 
+/* Only a failure to load ICU would touch it. */
+static VitroVm *vm;
+
+static void free_vm(void)
+{
+    vitro_free(vm);
+}
+
 static bool is_same(Buffer *a, Buffer *b)
 {
     return strcmp(buffer_text(a), buffer_text(b)) == 0;
 }
 
-static void check_serialization(VitroVm *vm, Buffer *href, bool must_reparse)
+static void check_serialization(Buffer *href, bool must_reparse)
 {
     for (size_t i = 0; i < href->size; i++)
         REQUIRE(href->bytes[i] >= ' ' && href->bytes[i] <= '~');
@@ -23,28 +31,30 @@ static void check_serialization(VitroVm *vm, Buffer *href, bool must_reparse)
 }
 
 /* The standard lets a new scheme of "file" keep what its parser would change, such as localhost. */
-static void check_setters(VitroVm *vm, Buffer *href, Span value)
+static void check_setters(Buffer *href, Span value)
 {
     for (UrlSetter setter = 0; setter < URL_SETTER_COUNT; setter++) {
         Buffer changed = { 0 };
         url_set(vm, &changed, url_split(span_of_buffer(href, 0)), setter, value);
-        check_serialization(vm, &changed, setter != URL_SET_PROTOCOL);
+        check_serialization(&changed, setter != URL_SET_PROTOCOL);
         buffer_free(&changed);
     }
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static VitroVm *vm;
-    vm = vm ? vm : vitro_new(NULL);
+    if (!vm) {
+        vm = vitro_new(NULL);
+        REQUIRE(atexit(free_vm) == 0);
+    }
     Span input = { (const char *)data, (const char *)data + size };
     Span base_text = span_cut_at(&input, '\n'), value = span_cut_at(&base_text, '\n');
     Buffer base = { 0 }, href = { 0 };
     bool has_base = base_text.start && url_parse(vm, &base, base_text, NULL);
     UrlParts base_parts = has_base ? url_split(span_of_buffer(&base, 0)) : (UrlParts){ 0 };
     if (url_parse(vm, &href, input, has_base ? &base_parts : NULL)) {
-        check_serialization(vm, &href, true);
-        check_setters(vm, &href, value.start ? value : input);
+        check_serialization(&href, true);
+        check_setters(&href, value.start ? value : input);
     }
     REQUIRE(!vitro_failed(vm));
     buffer_free(&base);
