@@ -2,7 +2,7 @@
  * for later, so a forked process shares none with its parent. */
 #include <errno.h>
 
-#include "server/host/web/natives.h"
+#include "server/host/web/web.h"
 #include "vm/base/base.h"
 #include "vm/platform/random.h"
 

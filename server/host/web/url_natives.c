@@ -1,7 +1,7 @@
 /* url_natives.c: what url.js and search_params.js leave to C. */
-#include "server/host/web/natives.h"
 #include "server/host/web/percent.h"
 #include "server/host/web/url_record.h"
+#include "server/host/web/web.h"
 
 /* Absent on failure. */
 static Span span_of_value(VitroVm *vm, VitroValue value)

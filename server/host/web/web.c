@@ -7,23 +7,22 @@
 #include <math.h>
 
 #include "server/host/state.h"
-#include "server/host/web/natives.h"
+#include "server/host/web/web.h"
 #include "vm/base/embed.h"
 
 /* X(its name on `host`, its file, the globals among what it returns) */
-#define WEB_FILES(X)                                                                       \
-    X(abort, "abort.js", "AbortController", "AbortSignal")                                 \
-    X(clone, "clone.js", "structuredClone")                                                \
-    X(crypto, "crypto.js", "Crypto", "crypto")                                             \
-    X(events, "events.js", "CustomEvent", "Event", "EventTarget")                          \
-    X(exceptions, "exceptions.js", "DOMException", "QuotaExceededError", "reportError")    \
-    X(idl, "idl.js", NULL)                                                                 \
-    X(LinkedMap, "linked_map.js", NULL)                                                    \
-    X(messaging, "messaging.js", "MessageChannel", "MessageEvent", "MessagePort")          \
-    X(performance, "performance.js", "Performance", "PerformanceEntry", "PerformanceMark", \
-      "PerformanceMeasure", "performance")                                                 \
-    X(searchParams, "search_params.js", "URLSearchParams")                                 \
-    X(url, "url.js", "URL")
+#define WEB_FILES(X)                                                                    \
+    X(abort, "abort.js", "AbortController", "AbortSignal")                              \
+    X(clone, "clone.js", "structuredClone")                                             \
+    X(crypto, "crypto.js", "Crypto", "crypto")                                          \
+    X(events, "events.js", "CustomEvent", "Event", "EventTarget")                       \
+    X(exceptions, "exceptions.js", "DOMException", "QuotaExceededError", "reportError") \
+    X(idl, "idl.js", NULL)                                                              \
+    X(LinkedMap, "linked_map.js", NULL)                                                 \
+    X(messaging, "messaging.js", "MessageChannel", "MessageEvent", "MessagePort")       \
+    X(searchParams, "search_params.js", "URLSearchParams")                              \
+    X(url, "url.js", "URL")                                                             \
+    X(userTiming, "user_timing.js", "PerformanceEntry", "PerformanceMark", "PerformanceMeasure")
 
 #define X(name, file, ...) EMBED_TEXT(web_##name##_source, "server/host/web/" file);
 WEB_FILES(X)
@@ -31,7 +30,7 @@ WEB_FILES(X)
 
 typedef struct WebFile {
     const char *name, *source;
-    const char *globals[6];
+    const char *globals[4];
 } WebFile;
 
 static const WebFile files[] = {
@@ -39,11 +38,6 @@ static const WebFile files[] = {
     WEB_FILES(X)
 #undef X
 };
-
-static VitroValue now(VitroVm *vm, const VitroCall *call)
-{
-    return vitro_number(vm, host_now(call->data));
-}
 
 /* (value): in brief, for a message. */
 static VitroValue describe(VitroVm *vm, const VitroCall *call)
@@ -121,7 +115,7 @@ static VitroValue trace(VitroVm *vm, const VitroCall *call)
 }
 
 static const VitroMethod natives[] = {
-    { "now", now, 0, VITRO_PURE, 0 },
+    { "now", performance_now, 0, VITRO_PURE, 0 },
     { "describe", describe, 1, VITRO_PURE, 0 },
     { "print", print, 4, VITRO_PURE, 0 },
     { "cloneWith", clone_with, 3, 0, 0 },
@@ -149,7 +143,6 @@ static VitroValue shared_object(ScriptHost *host)
     vitro_define_methods(vm, shared, natives, host);
     vitro_define_methods(vm, shared, url_natives, host);
     vitro_define_methods(vm, shared, random_natives, host);
-    vitro_define(vm, shared, "timeOrigin", vitro_number(vm, host->start_epoch_ms), 0);
     for (const WebFile *file = files; file < files + COUNT_OF(files); file++)
         vitro_define_lazy(vm, shared, file->name, run_file, (void *)file, VITRO_CONFIGURABLE);
     if (!vitro_failed(vm))
@@ -157,13 +150,17 @@ static VitroValue shared_object(ScriptHost *host)
     return shared;
 }
 
+VitroValue web_export(ScriptHost *host, const char *file, VitroValue name)
+{
+    return vitro_get_key(host->vm, vitro_get(host->vm, shared_object(host), file), name);
+}
+
 static VitroValue web_global(ScriptHost *host, const char *name)
 {
     for (const WebFile *file = files; file < files + COUNT_OF(files); file++) {
         for (const char *const *global = file->globals; *global; global++) {
             if (strcmp(*global, name) == 0)
-                return vitro_get(host->vm, vitro_get(host->vm, shared_object(host), file->name),
-                                 name);
+                return web_export(host, file->name, vitro_string(host->vm, name));
         }
     }
     UNREACHABLE();
@@ -189,6 +186,7 @@ void install_web(ScriptHost *host)
     VitroVm *vm = host->vm;
     VitroValue global = vitro_global(vm);
     vitro_define(vm, global, "self", global, GLOBAL_ATTRIBUTES | VITRO_ENUMERABLE);
+    install_performance(host);
     for (const WebFile *file = files; file < files + COUNT_OF(files); file++) {
         for (const char *const *name = file->globals; *name; name++)
             vitro_define_lazy(vm, global, *name, make_global, host,

@@ -1,7 +1,6 @@
-// `performance`: the clock, and the marks and measures of User Timing.
+// Marks and measures: the methods of `performance` that performance.c leaves to JavaScript.
 
 const { LinkedMap, now } = host;
-const { EventTarget } = host.events;
 const { INTERNAL, defineInterface, pick, requireArguments, requireInternal, toDictionary } = host.idl;
 
 const ENTRY_MEMBERS = ['name', 'entryType', 'startTime', 'duration', 'detail'];
@@ -146,83 +145,64 @@ function toInterval(startOrOptions, endMark) {
   return given;
 }
 
-class Performance extends EventTarget {
-  #timeOrigin = host.timeOrigin;
-  #marks = new Timeline();
-  #measures = new Timeline();
+const marks = new Timeline();
+const measures = new Timeline();
 
-  constructor(key = undefined) {
-    requireInternal(key);
-    super();
-  }
+function timelinesOf(type) {
+  if (type === undefined) return [marks, measures];
+  return type === 'mark' ? [marks] : type === 'measure' ? [measures] : [];
+}
 
-  // It needs no receiver, so that `const { now } = performance` works.
-  now() {
-    return now();
-  }
+function timeOf(markOrTime, what) {
+  if (markOrTime === undefined) return undefined;
+  if (typeof markOrTime === 'number') return toTime(markOrTime, what);
+  const mark = marks.latest(`${markOrTime}`);
+  if (mark) return startOf(mark);
+  throw new host.exceptions.DOMException(`The "${markOrTime}" performance mark has not been set`, 'SyntaxError');
+}
 
-  get timeOrigin() {
-    return this.#timeOrigin;
-  }
-
-  toJSON() {
-    return { timeOrigin: this.#timeOrigin };
-  }
+return {
+  PerformanceEntry,
+  PerformanceMark,
+  PerformanceMeasure,
 
   mark(name, options = undefined) {
     requireArguments(arguments.length, 1, 'performance.mark');
-    return this.#marks.add(new PerformanceMark(name, options));
-  }
+    return marks.add(new PerformanceMark(name, options));
+  },
 
   measure(name, startOrOptions = undefined, endMark = undefined) {
     requireArguments(arguments.length, 1, 'performance.measure');
     const text = `${name}`;
     const given = toInterval(startOrOptions, endMark);
     const duration = given.duration === undefined ? undefined : toTime(given.duration, 'duration');
-    let end = this.#timeOf(given.end, 'end');
-    let start = this.#timeOf(given.start, 'start');
+    let end = timeOf(given.end, 'end');
+    let start = timeOf(given.start, 'start');
     end ??= duration === undefined ? now() : start + duration;
     start ??= duration === undefined ? 0 : end - duration;
-    return this.#measures.add(new PerformanceMeasure(INTERNAL, text, start, end - start, given.detail));
-  }
+    return measures.add(new PerformanceMeasure(INTERNAL, text, start, end - start, given.detail));
+  },
 
   clearMarks(name = undefined) {
-    this.#marks.clear(name);
-  }
+    marks.clear(name);
+  },
 
   clearMeasures(name = undefined) {
-    this.#measures.clear(name);
-  }
+    measures.clear(name);
+  },
 
   getEntries() {
-    return Timeline.collect(this.#timelines(undefined), undefined);
-  }
+    return Timeline.collect(timelinesOf(undefined), undefined);
+  },
 
   getEntriesByType(type) {
     requireArguments(arguments.length, 1, 'performance.getEntriesByType');
-    return Timeline.collect(this.#timelines(`${type}`), undefined);
-  }
+    return Timeline.collect(timelinesOf(`${type}`), undefined);
+  },
 
   getEntriesByName(name, type = undefined) {
     requireArguments(arguments.length, 1, 'performance.getEntriesByName');
     const text = `${name}`;
-    return Timeline.collect(this.#timelines(type === undefined ? type : `${type}`), text);
-  }
-
-  #timelines(type) {
-    if (type === undefined) return [this.#marks, this.#measures];
-    return type === 'mark' ? [this.#marks] : type === 'measure' ? [this.#measures] : [];
-  }
-
-  #timeOf(markOrTime, what) {
-    if (markOrTime === undefined) return undefined;
-    if (typeof markOrTime === 'number') return toTime(markOrTime, what);
-    const mark = this.#marks.latest(`${markOrTime}`);
-    if (mark) return startOf(mark);
-    throw new host.exceptions.DOMException(`The "${markOrTime}" performance mark has not been set`, 'SyntaxError');
-  }
-}
-
-defineInterface(Performance, ['timeOrigin']);
-
-return { Performance, PerformanceEntry, PerformanceMark, PerformanceMeasure, performance: new Performance(INTERNAL) };
+    return Timeline.collect(timelinesOf(type === undefined ? type : `${type}`), text);
+  },
+};
