@@ -108,9 +108,9 @@ static bool fill_context(Vm *vm, Object *object, const Context *context)
     for (uint32_t i = 0; i < context->scope->cell.size; i++) {
         const VariableInfo *variable = &context->scope->variables[i];
         if (is_shown(variable))
-            NEED_OR(
-                add_variable(vm, object, VALUE(variable->name), context->slots[variable->index]),
-                false);
+            NEED_OR(add_variable(vm, object, VALUE(variable->name),
+                                 variable_peek(vm, context, variable)),
+                    false);
     }
     return true;
 }

@@ -1,4 +1,4 @@
-# Every AREA/NAME.js or .mjs in each mode; README.md explains the directives.
+# Every script or module AREA/NAME.* in each mode; README.md explains the directives.
 set(modes interpreter baseline optimized deopt-stress gc-stress)
 set(interpreter_options --tier=interpreter)
 set(baseline_options --tier=baseline --jit-eager)
@@ -17,7 +17,7 @@ function(read_directive script name result)
   set(${result} ${words} PARENT_SCOPE)
 endfunction()
 
-file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.js */*.mjs)
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.js */*.mjs */*.ts */*.mts */*.cts)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scripts})
 foreach(script ${scripts})
   read_directive(${script} Options options)

@@ -82,6 +82,10 @@ typedef struct CompiledLink {
     HEAP_REF(String) export_name;
     HEAP_REF(String) import_name;
     HeapValue request, slot, position;
+    /* True if TypeScript only passes the name on. Only the file that declares it knows whether it
+     * is a type, which leaves no export; so it may be missing, until someone imports it as a value.
+     */
+    HeapValue may_be_type;
 } CompiledLink;
 
 typedef struct CompiledModule {

@@ -57,6 +57,7 @@ static ValueArray *list_links(Vm *vm, const ModuleSyntax *module)
         SET_FIELD(vm, rows, row, slot,
                   value_from_smi(link->local ? link->local->variable->index : -1));
         SET_FIELD(vm, rows, row, position, smi(link->position));
+        SET_FIELD(vm, rows, row, may_be_type, value_from_bool(link->may_be_type));
         row++;
     }
     return rows;

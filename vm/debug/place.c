@@ -88,6 +88,13 @@ static void set_call(DebugPlace *place, const DebugFrame *frame)
 
 static bool place_of_variable(const ScopeLink *link, const VariableInfo *variable, DebugPlace *out)
 {
+    if (variable->flags & VARIABLE_IN_PROPERTY) {
+        Vm *vm = link->frame->it.vm;
+        Value object = link->context->slots[variable->index];
+        return object ? place_of_property(vm, object,
+                                          variable_property_key(vm, link->context, variable), out)
+                      : REFUSE(vm, "%S has not been imported yet", variable->name);
+    }
     if (variable->flags & VARIABLE_IN_BINDING)
         return found(out, PLACE_BINDING, link->context->slots[variable->index], VALUE_HOLE);
     *out = (DebugPlace){ .kind = PLACE_REGISTER, .scope = link->info, .variable = variable };

@@ -152,10 +152,8 @@ Value scope_read(const ScopeLink *link, int32_t index)
     if (index < 0)
         return read_implicit(link, scope_find_owner(link, &found), index);
     const VariableInfo *variable = &link->info->variables[index];
-    if (variable->flags & VARIABLE_IN_CONTEXT) {
-        Value value = link->context->slots[variable->index];
-        return value_is_kind(value, KIND_BINDING) ? AS(Binding, value)->value : value;
-    }
+    if (variable->flags & VARIABLE_IN_CONTEXT)
+        return variable_peek(link->frame->it.vm, link->context, variable);
     const DebugFrame *owner = scope_find_owner(link, &found);
     return owner ? scope_read_register(owner, variable) : read_retained(link, variable);
 }
@@ -177,6 +175,18 @@ static void write_slot(Vm *vm, Context *context, const VariableInfo *variable, V
         HEAP_SET(vm, context, slots[variable->index], value);
     if (variable->flags & VARIABLE_IS_FINAL)
         vm_discard_optimized_code(vm);
+}
+
+/* Only a data property, so that no script runs. */
+static bool write_property(Vm *vm, const Context *context, const VariableInfo *variable,
+                           Value value)
+{
+    if (variable_peek(vm, context, variable) == VALUE_HOLE)
+        return false;
+    Object *object = AS(Object, context->slots[variable->index]);
+    Descriptor changed = { .value = value, .fields = HAS_VALUE };
+    return object_define_own(vm, object, variable_property_key(vm, context, variable), &changed,
+                             false) > 0;
 }
 
 typedef struct SavedWrite {
@@ -219,6 +229,8 @@ bool scope_write(const ScopeLink *link, int32_t index, Value value)
     const VariableInfo *variable = &link->info->variables[index];
     DebugFrame found;
     const DebugFrame *owner;
+    if (variable->flags & VARIABLE_IN_PROPERTY)
+        return write_property(vm, link->context, variable, value);
     if (variable->flags & VARIABLE_IN_CONTEXT) {
         write_slot(vm, link->context, variable, value);
     } else if ((owner = scope_find_owner(link, &found))) {

@@ -116,25 +116,10 @@ static Value resolve_import(Vm *vm, const Module *module, const CompiledLink *li
     return outcome_of(&search, resolve_link(vm, module, link, &search));
 }
 
-/* Only the file that declares a name knows whether it is a type, and a type leaves no export. So
- * TypeScript may pass on a name that is missing; whoever imports it as a value gets the error. */
-static bool may_be_type(const Module *module, const CompiledLink *link)
-{
-    if (!is_typescript(module))
-        return false;
-    for (uint32_t i = 0; !link->export_name && i < module->link_count; i++) {
-        const CompiledLink *other = compiled_link(module->links, i);
-        if (other->export_name && other->request == link->request &&
-            other->import_name == link->import_name)
-            return true;
-    }
-    return link->export_name;
-}
-
 static bool check_outcome(Vm *vm, const Module *module, const CompiledLink *link, Value outcome)
 {
     NEED_OR(outcome != VALUE_EXCEPTION, false);
-    if (value_is_cell(outcome) || (outcome == EXPORT_MISSING && may_be_type(module, link)))
+    if (value_is_cell(outcome) || (outcome == EXPORT_MISSING && link->may_be_type == VALUE_TRUE))
         return true;
     const CompiledRequest *request =
         compiled_request(module->requests, (uint32_t)value_smi(link->request));
@@ -183,7 +168,8 @@ static bool bind_imports(Vm *vm, Module *module)
         if (value_smi(link->slot) < 0)
             continue;
         if (!value_is_kind(found, KIND_BINDING))
-            found = VALUE(binding_new(vm, VALUE_HOLE, 0));
+            found = VALUE(
+                binding_new(vm, link->may_be_type == VALUE_TRUE ? VALUE_UNDEFINED : VALUE_HOLE, 0));
         HEAP_SET(vm, module->body->context, slots[value_smi(link->slot)], found);
     }
     if (passes_on_types)

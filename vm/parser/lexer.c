@@ -55,17 +55,31 @@ static NOINLINE void read_magic_comment(Lexer *lexer, uint32_t start, uint32_t e
     read_directive(lexer, line, "debugId=", &lexer->debug_id);
 }
 
-/* Returns the position after the comment, or 0 if it is unterminated. */
-static ALWAYS_INLINE uint32_t skip_block_comment(Token *token, Chars source, uint32_t position)
+/* The position of the next slash, or the length. A wide character may have the same byte in it. */
+static ALWAYS_INLINE uint32_t find_slash(Chars source, uint32_t position)
 {
-    for (; position + 1 < source.length; position++) {
-        uint32_t c = chars_at(source, position);
-        if (c == '*' && chars_at(source, position + 1) == '/')
-            return position + 2;
-        if (!token->after_newline && unicode_is_line_terminator(c))
-            token->after_newline = true;
+    const char *bytes = source.data, *end = bytes + ((size_t)source.length << source.wide);
+    const char *at = bytes + ((size_t)position << source.wide);
+    for (; (at = memchr(at, '/', end - at)); at++) {
+        position = (uint32_t)((size_t)(at - bytes) >> source.wide);
+        if (chars_at(source, position) == '/')
+            return position;
     }
-    return 0;
+    return source.length;
+}
+
+/* Returns the position after the comment, or 0 if it is unterminated. Documentation is most of many
+ * files, and has far fewer slashes than stars. */
+static ALWAYS_INLINE uint32_t skip_block_comment(Token *token, Chars source, uint32_t start)
+{
+    uint32_t slash = start;
+    do {
+        if (slash == source.length || (slash = find_slash(source, slash + 1)) == source.length)
+            return 0;
+    } while (chars_at(source, slash - 1) != '*');
+    for (uint32_t i = start; i < slash && !token->after_newline; i++)
+        token->after_newline = unicode_is_line_terminator(chars_at(source, i));
+    return slash + 1;
 }
 
 static bool at_html_comment(const Lexer *lexer, uint32_t position)

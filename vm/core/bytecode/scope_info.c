@@ -1,5 +1,6 @@
 #include "vm/core/bytecode/scope_info.h"
 
+#include "vm/core/objects/function.h"
 #include "vm/core/objects/string.h"
 
 enum { MAX_UNINDEXED_VARIABLES = 8 };
@@ -58,4 +59,21 @@ const VariableInfo *scope_info_find(const ScopeInfo *scope, const String *name)
             return &scope->variables[i];
     }
     return NULL;
+}
+
+Key variable_property_key(Vm *vm, const Context *context, const VariableInfo *variable)
+{
+    return variable->flags & VARIABLE_HAS_KEY
+               ? key_from_string(vm, AS(String, context->slots[variable->index + 1]))
+               : VALUE(variable->name);
+}
+
+Value variable_peek(Vm *vm, const Context *context, const VariableInfo *variable)
+{
+    Value held = context->slots[variable->index];
+    if (!(variable->flags & VARIABLE_IN_PROPERTY))
+        return value_is_kind(held, KIND_BINDING) ? AS(Binding, held)->value : held;
+    return value_is_object(held)
+               ? object_peek(vm, AS(Object, held), variable_property_key(vm, context, variable))
+               : VALUE_HOLE;
 }

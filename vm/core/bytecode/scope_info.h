@@ -94,6 +94,12 @@ const VariableInfo *scope_info_find(const ScopeInfo *scope, const String *name);
  * `outer_scope`, which may be NULL. */
 ScopeInfo *function_scope_at(const FunctionInfo *info, uint32_t offset);
 
+/* The value of a variable that is in the context, found without running a script; or the hole. */
+Value variable_peek(Vm *vm, const Context *context, const VariableInfo *variable);
+
+/* For a variable with VARIABLE_IN_PROPERTY, once its slot has the object. */
+Key variable_property_key(Vm *vm, const Context *context, const VariableInfo *variable);
+
 static inline bool variable_kind_is_lexical(VariableKind kind)
 {
     return kind >= VARIABLE_LET;
