@@ -14,7 +14,11 @@
  *
  * Process-wide effects: each inspector and each shared server starts one thread. Listening makes
  * libwebsockets ignore SIGPIPE, and sets its log level to none. `listen_on_signal` takes over
- * SIGUSR1. */
+ * SIGUSR1.
+ *
+ * After a fork the parent keeps its address and its clients. Once the child runs a script or uses
+ * its inspector, it listens on a free port of the same host, or on the socket's path with ".PID"
+ * added, and has a new id unless one was given. */
 #pragma once
 #include <vitro.h>
 

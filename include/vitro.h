@@ -7,14 +7,15 @@
  *
  * Lifetime. A value, or text that this API returns, lives for as long as a local variable or an
  * argument on the VM's thread refers to it. Nothing is counted or freed. To keep a value anywhere
- * else (a global, a malloc block, a std::vector), use vitro_hold.
+ * else (a global, a malloc block, a std::vector), use vitro_hold or a scope.
  *
  * Failure. A function that fails leaves an exception pending and returns VITRO_EXCEPTION, NULL or
  * false. Until vitro_catch takes it, every function that can fail does so at once. Calls therefore
  * nest and follow each other freely, with one check at the end.
  *
  * Threads. A VM and its values belong to one thread at a time; VMs share nothing. The engine
- * installs no signal handler, and starts no thread unless a function below says so.
+ * installs no signal handler, and starts no thread unless a function below says so. After a fork,
+ * each process has a VM of its own, unless another thread was running it.
  *
  * Text is UTF-8. */
 #pragma once
@@ -79,8 +80,20 @@ VITRO_API void vitro_free(VitroVm *vm);
 /* VitroOptions.data. */
 VITRO_API void *vitro_data(VitroVm *vm);
 
-/* Moves an idle VM to the calling thread. Only held values survive the move. */
+/* Moves an idle VM to the calling thread, or declared fiber. Only held values survive the move. On
+ * any other stack than its own, the VM fails each call with an Error that says so. */
 VITRO_API void vitro_adopt(VitroVm *vm);
+
+/* Lets the VM run on a fiber whose stack, of 64 KB or more, has `stack` as its lowest address.
+ * Remove it, by that address, once the fiber has ended and before the memory has another use. */
+VITRO_API bool vitro_add_fiber(VitroVm *vm, void *stack, size_t size);
+VITRO_API bool vitro_remove_fiber(VitroVm *vm, void *stack);
+
+/* Calls `swap`, which switches to another fiber, or to a thread's own stack, and returns when this
+ * one is resumed. Meanwhile this stack keeps its locals, scopes and pending exception, and any
+ * script that is running on it waits. So a native function may call this, and other fibers may run
+ * scripts and be resumed in any order. Fails without calling `swap` if it is refused memory. */
+VITRO_API bool vitro_switch_fiber(VitroVm *vm, void (*swap)(void *data), void *data);
 
 VITRO_API void vitro_collect(VitroVm *vm);
 VITRO_API size_t vitro_heap_used(VitroVm *vm);
@@ -96,7 +109,8 @@ VITRO_API void vitro_terminate(VitroVm *vm);
 VITRO_API VitroValue vitro_abort(VitroVm *vm);
 
 /* Terminates any later call into the VM that runs for longer than this, unless a debugger is
- * attached. 0 removes the limit. The first limit starts a thread, which vitro_free ends. */
+ * attached. 0 removes the limit. One thread serves the limits of all VMs, and ends with the last of
+ * them. */
 VITRO_API bool vitro_set_time_limit(VitroVm *vm, double milliseconds);
 
 /* Has the running script, or else the next one, call `callback` on the VM's thread within
@@ -200,6 +214,13 @@ typedef struct VitroRoot VitroRoot;
 VITRO_API VitroRoot *vitro_hold(VitroVm *vm, VitroValue value);
 VITRO_API VitroValue vitro_held(const VitroRoot *root);
 VITRO_API void vitro_release(VitroRoot *root);
+
+/* For a host whose variables are not on the native stack, as in Python, Go or a Rust Vec: keeps
+ * every value and text that this API returns until the scope closes. Scopes nest, and within one,
+ * each call of a native function or other callback has its own. Closing returns `result`, which
+ * passes to the scope around. */
+VITRO_API void vitro_open_scope(VitroVm *vm);
+VITRO_API VitroValue vitro_close_scope(VitroVm *vm, VitroValue result);
 
 /* ---- Objects ---- */
 
@@ -356,6 +377,10 @@ VITRO_API VitroValue vitro_wrap(VitroVm *vm, const VitroClass *type, VitroValue 
 /* Throws a TypeError if the value is no instance of the class. */
 VITRO_API void *vitro_unwrap(VitroVm *vm, const VitroClass *type, VitroValue value);
 
+/* States how many bytes the instance owns outside the heap. They hasten collections and count
+ * against the heap limit, past which this throws a RangeError. It may be stated again. */
+VITRO_API bool vitro_set_size(VitroVm *vm, VitroValue instance, size_t size);
+
 /* One value that an instance keeps out of scripts' sight. Unlike a held value, it may refer back
  * to the instance without keeping it alive. */
 VITRO_API VitroValue vitro_hidden(VitroVm *vm, VitroValue instance);
@@ -485,7 +510,7 @@ typedef struct VitroLoader {
      * the specifier is the URL. */
     VitroValue (*resolve)(VitroVm *vm, const char *specifier, const char *referrer, void *data);
     /* Called once for each URL and realm. Returns source text (JSON if `is_json`), or an object
-     * whose enumerable properties become the exports. */
+     * whose enumerable properties become the exports, or a promise of either. */
     VitroValue (*load)(VitroVm *vm, const char *url, bool is_json, void *data);
     /* May add to import.meta, which already has `url`. May be NULL. */
     void (*init_meta)(VitroVm *vm, VitroValue meta, const char *url, void *data);

@@ -8,7 +8,7 @@
 
 #include "vm/base/memory.h"
 #include "vm/base/reserve.h"
-#include "vm/platform/thread.h"
+#include "vm/platform/fork.h"
 
 enum { TICK_NANOSECONDS = 500 * 1000 };
 
@@ -28,6 +28,7 @@ struct Loop {
     atomic_bool is_ticking;
     atomic_bool is_stopping;
     Thread watcher;
+    ForkWatcher forks;
 };
 
 static void hold(Loop *loop)
@@ -90,10 +91,34 @@ static int start_watcher(Loop *loop)
     return error;
 }
 
+static void hasten_for_fork(void *data)
+{
+    uv_async_send(&((Loop *)data)->wake);
+}
+
+/* The child must not touch the descriptors that it shares with its parent. */
+static void part_from_parent(void *data)
+{
+    Loop *loop = data;
+    if (loop->tick >= 0)
+        close(loop->tick);
+    loop->tick = -1;
+    loop->contenders = 0;
+    uv_loop_fork(&loop->uv);
+}
+
+void loop_follow_fork(Loop *loop)
+{
+    loop_acquire(loop);
+    if (loop->tick < 0 && !start_watcher(loop))
+        loop->is_ticking = false;
+    loop_release(loop);
+}
+
 Loop *loop_new(void)
 {
     Loop *loop = NEED_OR(calloc(1, sizeof *loop), NULL);
-    int error = loop_has_memory(loop) ? -uv_loop_init(&loop->uv) : ENOMEM;
+    int error = reserve_init(&loop->reserve) ? -uv_loop_init(&loop->uv) : ENOMEM;
     if (error) {
         reserve_free(&loop->reserve);
         free(loop);
@@ -107,11 +132,15 @@ Loop *loop_new(void)
     error = -uv_async_init(&loop->uv, &loop->wake, NULL);
     if (!error)
         error = start_watcher(loop);
-    if (!error)
-        return loop;
-    loop_free(loop);
-    errno = error;
-    return NULL;
+    if (error) {
+        loop_free(loop);
+        errno = error;
+        return NULL;
+    }
+    loop->forks =
+        (ForkWatcher){ FORK_LOOP, &loop->lock, hasten_for_fork, part_from_parent, .data = loop };
+    fork_watch(&loop->forks);
+    return loop;
 }
 
 static void close_handle(uv_handle_t *handle, void *data)
@@ -122,6 +151,7 @@ static void close_handle(uv_handle_t *handle, void *data)
 
 void loop_free(Loop *loop)
 {
+    fork_unwatch(&loop->forks);
     if (loop->tick >= 0) {
         loop->is_stopping = true;
         start_tick(loop, 1);
@@ -164,6 +194,13 @@ static void on_timeout(uv_timer_t *timer)
     uv_stop(&loop->uv);
 }
 
+static void make_way_for_fork(Loop *loop)
+{
+    unlock(loop);
+    fork_count(); /* waits for it */
+    loop_acquire(loop);
+}
+
 void loop_wait(Loop *loop, const atomic_bool *ready, double timeout_ms)
 {
     loop_acquire(loop);
@@ -172,8 +209,12 @@ void loop_wait(Loop *loop, const atomic_bool *ready, double timeout_ms)
         uv_update_time(&loop->uv);
         uv_timer_start(&loop->timeout, on_timeout, (uint64_t)ceil(MIN(timeout_ms, 0x1p53)), 0);
     }
-    while (!*ready && !loop->timed_out)
-        uv_run(&loop->uv, UV_RUN_ONCE);
+    while (!*ready && !loop->timed_out) {
+        if (fork_is_under_way())
+            make_way_for_fork(loop);
+        else
+            uv_run(&loop->uv, UV_RUN_ONCE);
+    }
     uv_timer_stop(&loop->timeout);
     loop_release(loop);
 }

@@ -18,6 +18,9 @@ Loop *loop_new(void);
 /* Closes the handles that are still open; their memory must outlive this call. */
 void loop_free(Loop *loop);
 
+/* In a forked child the loop has no watcher until this is called. */
+void loop_follow_fork(Loop *loop);
+
 uv_loop_t *loop_acquire(Loop *loop);
 void loop_release(Loop *loop);
 

@@ -22,7 +22,17 @@ target_link_libraries(example-game PRIVATE vitro::server_static)
 add_executable(example-threads threads.c)
 target_link_libraries(example-threads PRIVATE vitro::server Threads::Threads)
 
-if(CMAKE_SIZEOF_VOID_P EQUAL 8) # a 32-bit C++ library is seldom installed
+add_executable(example-zygote zygote.c)
+target_link_libraries(example-zygote PRIVATE vitro::server)
+
+include(CheckFunctionExists)
+check_function_exists(makecontext HAS_UCONTEXT) # musl has none
+if(HAS_UCONTEXT)
+  add_executable(example-fibers fibers.c)
+  target_link_libraries(example-fibers PRIVATE vitro::vitro)
+endif()
+
+if(CMAKE_SIZEOF_VOID_P EQUAL 8 AND NOT VITRO_OTHER_LIBC) # a 32-bit C++ library is seldom installed
   enable_language(CXX)
   add_executable(example-classes classes.cpp)
   target_link_libraries(example-classes PRIVATE vitro::vitro_static)

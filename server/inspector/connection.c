@@ -1,6 +1,8 @@
 #include "server/inspector/connection.h"
 
+#include <fcntl.h>
 #include <netinet/tcp.h>
+#include <unistd.h>
 
 #include "server/inspector/http.h"
 
@@ -42,8 +44,7 @@ static void drop_oldest_handshake(VitroServer *server)
     Connection **oldest = server->connections.items;
     while ((*oldest)->state != CONNECTION_HANDSHAKE)
         oldest++;
-    (*oldest)->state = CONNECTION_CLOSED;
-    lws_set_timeout((*oldest)->socket, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_SYNC);
+    connection_drop(*oldest);
 }
 
 void connection_adopt(VitroServer *server, int fd)
@@ -109,6 +110,25 @@ static void end_session(Connection *connection, ConnectionState state)
         buffer_free(&connection->buffer);
     }
     connection->state = state;
+}
+
+void connection_drop(Connection *connection)
+{
+    if (connection->state == CONNECTION_CLOSED)
+        return;
+    end_session(connection, CONNECTION_CLOSED);
+    lws_set_timeout(connection->socket, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_SYNC);
+}
+
+void connection_disown(Connection *connection, int dead_socket)
+{
+    int fd = lws_get_socket_fd(connection->socket);
+    if (fd >= 0)
+        dup3(dead_socket, fd, O_CLOEXEC);
+    outbox_reset_locks(&connection->outbox);
+    connection->outbox.is_shut = true;
+    if (connection->state == CONNECTION_OPEN)
+        connection->session->is_inherited = true;
 }
 
 void connection_close(Connection *connection, enum lws_close_status status, const char *reason)

@@ -40,6 +40,12 @@ void connection_catch_up(Connection *connection);
 
 void connection_close(Connection *connection, enum lws_close_status status, const char *reason);
 
+/* Hangs up without a word. The connection may be gone on return. */
+void connection_drop(Connection *connection);
+
+/* In a forked child, at once: the client is the parent's, so it is neither served nor answered. */
+void connection_disown(Connection *connection, int dead_socket);
+
 /* Its socket is gone. */
 void connection_forget(Connection *connection);
 

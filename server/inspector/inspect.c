@@ -29,11 +29,16 @@ struct VitroInspector {
     uv_async_t *embedder_wake;
     atomic_bool has_work;
     atomic_bool was_signalled;
+
+    ForkWatcher forks;
+    bool is_inherited; /* from a parent process, and not yet used in this one */
+    bool has_random_id;
 };
 
 #define USE_RESERVE_OF(vm) USE_RESERVE(&vm_from_api(vm)->memory_reserve)
 
 static void on_interrupt(VitroVm *vm, void *data);
+static void follow_fork(VitroInspector *self);
 
 /* Any thread: reaches the VM whether it is running, waiting or back in the embedder's loop. */
 static void notify(void *data)
@@ -57,6 +62,7 @@ static void flush(VitroInspector *self)
 
 static void sleep_until_work(VitroInspector *self, double timeout_ms)
 {
+    follow_fork(self);
     if (self->options.server)
         flush(self);
     cpu_profile_set_idle(vm_from_api(self->vm), true);
@@ -67,6 +73,8 @@ static void sleep_until_work(VitroInspector *self, double timeout_ms)
 static void host_wait(void *data)
 {
     VitroInspector *self = data;
+    LEAVE_SCRIPT(vm_from_api(self->vm));
+    follow_fork(self);
     if (!atomic_exchange(&self->has_work, false)) {
         if (self->options.on_wait) {
             flush(self);
@@ -98,6 +106,7 @@ static void host_on_pause(void *data, bool is_paused)
 {
     VitroInspector *self = data;
     void (*callback)(void *) = is_paused ? self->options.on_pause : self->options.on_resume;
+    LEAVE_SCRIPT(vm_from_api(self->vm));
     if (callback)
         callback(self->options.data);
     /* What arrived behind the resuming request is served on the run. */
@@ -105,14 +114,57 @@ static void host_on_pause(void *data, bool is_paused)
         vitro_interrupt(self->vm, on_interrupt, self);
 }
 
+static void report_failure_to_start(const VitroInspector *self, const VitroInspectError *error)
+{
+    if (!self->options.listen.quiet)
+        fprintf(stderr, "Starting the inspector failed: %s\n", error->message);
+}
+
 static void announce(VitroInspector *self)
 {
     const VitroServer *server = self->server;
+    self->url.size = 0;
     server_format_url(server, &self->target, NULL, &self->url);
     server_announce(server, "Debugger listening on %s", buffer_text(&self->url));
     if (!server->options.tls_key && !listener_is_unix(&server->listener) &&
         !address_is_loopback(&server->listener.address))
         server_announce(server, "Warning: this address is open to the network, and not encrypted.");
+}
+
+static void on_fork_in_child(void *data)
+{
+    VitroInspector *self = data;
+    self->is_inherited = self->has_work = true;
+    vitro_interrupt(self->vm, on_interrupt, self);
+}
+
+/* The child may come to run as another user, to whom it must not tell its parent's id. */
+static bool renew_id(VitroInspector *self, VitroInspectError *error)
+{
+    TargetId id = self->target.id;
+    NEED_OR(!self->has_random_id || access_make_id(&id, NULL, NULL, error), false);
+    Loop *loop = self->server ? self->server->loop : self->loop;
+    loop_acquire(loop);
+    self->target.id = id;
+    loop_release(loop);
+    return true;
+}
+
+/* The parent keeps its address and its clients, and the child becomes a target of its own. */
+static void follow_fork(VitroInspector *self)
+{
+    if (!self->is_inherited)
+        return;
+    self->is_inherited = false;
+    USE_RESERVE_OF(self->vm);
+    VitroInspectError error;
+    if (!renew_id(self, &error) || (self->server && !server_follow_fork(self->server, &error))) {
+        report_failure_to_start(self, &error);
+        buffer_free(&self->url);
+    } else if (self->server) {
+        announce(self);
+    }
+    loop_follow_fork(self->loop);
 }
 
 static bool start_listening(VitroInspector *self, VitroInspectError *error)
@@ -144,15 +196,24 @@ static void on_signal(uv_signal_t *handle, int number)
     notify(self);
 }
 
+/* Requests run scripts, which the VM does only on a stack that it knows. */
+static bool claim_stack(VitroInspector *self)
+{
+    Vm *vm = vm_from_api(self->vm);
+    return vm_is_on_its_stack(vm) || (vm->unwinding ? stacks_try_arrive(vm) : stacks_arrive(vm));
+}
+
 /* Whether anything was served. */
 static bool serve(VitroInspector *self)
 {
     USE_RESERVE_OF(self->vm);
+    NEED_OR(claim_stack(self), false);
     VitroInspectError error;
+    follow_fork(self);
     self->has_work = false;
     if (!self->protocol && atomic_exchange(&self->was_signalled, false) &&
-        !start_protocol(self, &error) && !self->options.listen.quiet)
-        fprintf(stderr, "Starting the inspector failed: %s\n", error.message);
+        !start_protocol(self, &error))
+        report_failure_to_start(self, &error);
     if (!self->protocol)
         return false;
     bool served = false;
@@ -250,6 +311,10 @@ VitroInspector *vitro_inspect(VitroVm *vm, const VitroInspectOptions *options,
         vitro_inspector_close(self);
         return NULL;
     }
+    self->has_random_id = !options->id && !options->id_file;
+    self->forks = (ForkWatcher){ FORK_MAILBOX, &self->target.mailbox.lock,
+                                 .in_child = on_fork_in_child, .data = self };
+    fork_watch(&self->forks);
     vitro_inspector_wait(self, options->start);
     return self;
 }
@@ -257,7 +322,7 @@ VitroInspector *vitro_inspect(VitroVm *vm, const VitroInspectOptions *options,
 void vitro_inspector_wait(VitroInspector *self, VitroInspectStart start)
 {
     USE_RESERVE_OF(self->vm);
-    if (start == VITRO_START_RUN)
+    if (start == VITRO_START_RUN || !claim_stack(self))
         return;
     while (!self->protocol)
         vitro_inspector_poll(self, -1);
@@ -274,7 +339,7 @@ void vitro_inspector_wait(VitroInspector *self, VitroInspectStart start)
 void vitro_inspector_finish(VitroInspector *self)
 {
     USE_RESERVE_OF(self->vm);
-    if (!self->protocol)
+    if (!self->protocol || !claim_stack(self))
         return;
     serve(self);
     runtime_end_context(self->protocol);
@@ -295,6 +360,7 @@ void vitro_inspector_close(VitroInspector *self)
     if (!self)
         return;
     USE_RESERVE_OF(self->vm);
+    fork_unwatch(&self->forks);
     if (self->server)
         server_remove_target(self->server, &self->target);
     if (self->protocol) {
@@ -317,6 +383,7 @@ void vitro_inspector_close(VitroInspector *self)
 
 const char *vitro_inspector_url(const VitroInspector *self)
 {
+    follow_fork((VitroInspector *)self);
     return self->url.bytes;
 }
 

@@ -1,6 +1,7 @@
 #include "server/inspector/listener.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <netdb.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -105,18 +106,50 @@ static void report_failure(const Listener *listener, VitroInspectError *error)
     buffer_free(&name);
 }
 
-bool listener_open(Listener *listener, const char *text, VitroInspectError *error)
+static bool listen_at(Listener *listener, const Address *address, VitroInspectError *error)
 {
-    *listener = (Listener){ .fd = -1 };
-    if (!parse_address(text ? text : "", &listener->address, error))
-        return false;
-    listener->fd = socket(listener->address.any.sa_family, SOCKET_TYPE, 0);
+    *listener = (Listener){ .address = *address };
+    listener->fd = socket(address->any.sa_family, SOCKET_TYPE, 0);
     if (listener->fd >= 0 && (listener_is_unix(listener) ? bind_unix : bind_tcp)(listener) &&
         !listen(listener->fd, SOMAXCONN))
         return true;
     report_failure(listener, error);
     listener_close(listener);
     return false;
+}
+
+bool listener_open(Listener *listener, const char *text, VitroInspectError *error)
+{
+    Address address;
+    *listener = (Listener){ .fd = -1 };
+    return parse_address(text ? text : "", &address, error) && listen_at(listener, &address, error);
+}
+
+static bool choose_own_address(const Listener *listener, Address *address, VitroInspectError *error)
+{
+    *address = listener->address;
+    if (!listener_is_unix(listener)) {
+        address_set_port(address, 0);
+        return true;
+    }
+    Buffer path = { 0 };
+    buffer_printf(&path, "%s.%d", listener->address.local.sun_path, (int)getpid());
+    bool fits = parse_path(buffer_text(&path), address, error);
+    buffer_free(&path);
+    return fits;
+}
+
+bool listener_reopen(Listener *listener, VitroInspectError *error)
+{
+    Address address;
+    Listener own;
+    NEED_OR(choose_own_address(listener, &address, error) && listen_at(&own, &address, error),
+            false);
+    dup3(own.fd, listener->fd, O_CLOEXEC);
+    close(own.fd);
+    own.fd = listener->fd;
+    *listener = own;
+    return true;
 }
 
 void listener_close(Listener *listener)

@@ -14,6 +14,10 @@ typedef struct Listener {
 
 /* `text` has the form of VitroServerOptions.address. */
 bool listener_open(Listener *listener, const char *text, VitroInspectError *error);
+
+/* For a forked child: listens under the same descriptor on a free port of the same host, or on the
+ * path with ".PID" added. */
+bool listener_reopen(Listener *listener, VitroInspectError *error);
 void listener_close(Listener *listener);
 
 static inline bool listener_is_unix(const Listener *listener)

@@ -1,6 +1,7 @@
 #include "server/inspector/mailbox.h"
 
 #include "protocol/dispatch.h"
+#include "vm/core/vm.h"
 
 void mailbox_init(Mailbox *mailbox, void (*notify)(void *data), void *data)
 {
@@ -67,6 +68,8 @@ static Mail *take(Mailbox *mailbox)
 static void forward(void *data, Buffer *message)
 {
     VitroSession *session = data;
+    Vm *vm = session->vm;
+    LEAVE_SCRIPT(vm);
     if (session->take)
         session->take(session->data, message);
     else
@@ -85,11 +88,12 @@ static void deliver(Mail *mail, Inspector *inspector, bool drop_messages)
     VitroSession *session = mail->session;
     session->queued_bytes -= sizeof *mail + mail->message.capacity;
     if (mail->kind == MAIL_OPEN) {
+        session->vm = inspector->vm;
         session->protocol = cdp_session_open(inspector, forward, session);
     } else if (mail->kind == MAIL_CLOSE) {
         end_session(session);
     } else {
-        if (!drop_messages)
+        if (!drop_messages && !session->is_inherited)
             cdp_session_receive(session->protocol, mail->message.bytes, mail->message.size);
         buffer_free(&mail->message);
         free(mail);

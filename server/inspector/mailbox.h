@@ -30,6 +30,8 @@ struct VitroSession {
     CdpSend *take; /* if set, gets the messages, and `receive` only the end */
     void *data;
     atomic_size_t queued_bytes; /* posted and not yet delivered */
+    bool is_inherited;          /* from a parent process, which serves its messages */
+    Vm *vm;
     CdpSession *protocol;
     Mail opening, closing; /* so that neither can fail */
 };

@@ -13,7 +13,13 @@ enum {
 
 void outbox_init(Outbox *outbox)
 {
-    *outbox = (Outbox){ .lock = MUTEX_INIT };
+    *outbox = (Outbox){ 0 };
+    outbox_reset_locks(outbox);
+}
+
+void outbox_reset_locks(Outbox *outbox)
+{
+    outbox->lock = (Mutex)MUTEX_INIT;
     condvar_init(&outbox->drained);
 }
 

@@ -30,6 +30,9 @@ typedef struct Outbox {
 void outbox_init(Outbox *outbox);
 void outbox_free(Outbox *outbox);
 
+/* For a forked child, which lacks the threads that may have held them. */
+void outbox_reset_locks(Outbox *outbox);
+
 /* The VM's thread, not holding `loop`. While the outbox is full it waits, for at most
  * `timeout_ms`. A message that cannot be queued sets `fault`, and shuts the outbox. It may swap the
  * buffer for one of its own. */

@@ -1,6 +1,7 @@
 #include "server/inspector/server.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "server/inspector/connection.h"
@@ -176,6 +177,44 @@ static bool start(VitroServer *server, uv_loop_t *uv, VitroInspectError *error)
     return started;
 }
 
+/* Each socket is swapped for a dead one, which libwebsockets can later close as it pleases, and
+ * which keeps neither the parent's port nor its clients waiting. */
+static void part_from_parent(void *data)
+{
+    VitroServer *server = data;
+    server->is_inherited = true;
+    server->listener.inode = 0;
+    uv_poll_stop(&server->accepting);
+    uv_timer_stop(&server->accept_retry);
+    int dead = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (dead < 0) { /* out of descriptors: the listener's is then the only free one */
+        close(server->listener.fd);
+        dead = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    }
+    VEC_FOR_EACH (connection, &server->connections)
+        connection_disown(*connection, dead);
+    if (dead != server->listener.fd) {
+        dup3(dead, server->listener.fd, O_CLOEXEC);
+        close(dead);
+    }
+}
+
+bool server_follow_fork(VitroServer *server, VitroInspectError *error)
+{
+    loop_follow_fork(server->loop);
+    loop_acquire(server->loop);
+    if (server->is_inherited) {
+        for (uint32_t i = server->connections.count; i--;)
+            connection_drop(server->connections.items[i]);
+        server->is_inherited = !listener_reopen(&server->listener, error);
+        if (!server->is_inherited)
+            uv_poll_start(&server->accepting, UV_READABLE, on_acceptable);
+    }
+    bool is_listening = !server->is_inherited;
+    loop_release(server->loop);
+    return is_listening;
+}
+
 VitroServer *server_new(const VitroServerOptions *options, Loop *loop, VitroInspectError *error)
 {
     bool owns_loop = !loop;
@@ -189,10 +228,13 @@ VitroServer *server_new(const VitroServerOptions *options, Loop *loop, VitroInsp
     server_options_copy(&server->options, options);
     bool started = start(server, uv, error);
     loop_release(loop);
-    if (started)
-        return server;
-    vitro_server_stop(server);
-    return NULL;
+    if (!started) {
+        vitro_server_stop(server);
+        return NULL;
+    }
+    server->forks = (ForkWatcher){ FORK_MAILBOX, .in_child = part_from_parent, .data = server };
+    fork_watch(&server->forks);
+    return server;
 }
 
 VitroServer *vitro_server_start(const VitroServerOptions *options, VitroInspectError *error)
@@ -218,6 +260,7 @@ void vitro_server_stop(VitroServer *server)
     if (!server)
         return;
     assert(!server->targets.count);
+    fork_unwatch(&server->forks);
     uv_loop_t *uv = loop_acquire(server->loop);
     if (server->open_handles)
         close_handles(server);
@@ -244,6 +287,7 @@ Target *server_find_target(VitroServer *server, const char *id)
 
 bool server_add_target(VitroServer *server, Target *target, VitroInspectError *error)
 {
+    NEED_OR(server_follow_fork(server, error), false);
     loop_acquire(server->loop);
     bool is_new = !server_find_target(server, target->id.text);
     if (is_new)

@@ -5,6 +5,7 @@
 #include "server/inspector/listener.h"
 #include "server/inspector/mailbox.h"
 #include "server/loop.h"
+#include "vm/platform/fork.h"
 
 #define SUBPROTOCOL "devtools"
 
@@ -32,6 +33,9 @@ struct VitroServer {
     uv_prepare_t before_poll;
     uv_check_t after_poll;
     int open_handles;
+
+    ForkWatcher forks;
+    bool is_inherited; /* from a parent process, and not yet listening in this one */
 };
 
 void server_options_copy(VitroServerOptions *copy, const VitroServerOptions *options);
@@ -40,6 +44,9 @@ void server_options_free(VitroServerOptions *copy);
 /* These take the loop themselves. The server runs on `loop`, or on its own if that is NULL. */
 VitroServer *server_new(const VitroServerOptions *options, Loop *loop, VitroInspectError *error);
 bool server_add_target(VitroServer *server, Target *target, VitroInspectError *error);
+
+/* In a forked child: drops the parent's clients and listens anew, unless that has been done. */
+bool server_follow_fork(VitroServer *server, VitroInspectError *error);
 
 /* Sends its clients what is queued, then disconnects them. */
 void server_remove_target(VitroServer *server, Target *target);

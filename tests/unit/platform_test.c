@@ -21,7 +21,7 @@
 static void discarding_spares_partial_pages(void **state)
 {
     size_t page = page_size(), size = 4 * (size_t)PAGE_SIZE_MAX;
-    uint8_t *bytes = pages_map_aligned(size);
+    uint8_t *bytes = pages_map_aligned(size, size);
     assert_int_equal((uintptr_t)bytes % size, 0);
     memset(bytes, 1, size);
     pages_discard(bytes + 1, page);

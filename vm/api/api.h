@@ -2,9 +2,10 @@
 #pragma once
 
 #include "vm/api/convert.h"
+#include "vm/api/scopes.h"
 #include "vm/core/runtime/builtin.h"
 #include "vm/modules/module.h"
-#include "vm/platform/thread.h"
+#include "vm/platform/fork.h"
 
 typedef struct InterruptRequest {
     VitroInterrupt *callback;
@@ -13,6 +14,7 @@ typedef struct InterruptRequest {
 
 struct VitroRoot {
     Root root;
+    Vm *vm;
 };
 
 typedef struct Api {
@@ -23,7 +25,10 @@ typedef struct Api {
     VitroSourceMaps source_maps;
     Mutex lock; /* guards `requests` */
     VEC(InterruptRequest) requests;
-    struct Watchdog *watchdog;
+    struct TimeLimit *time_limit;
+    ApiScopes *scopes; /* of the running stack, or NULL */
+    List all_scopes;
+    ForkWatcher forks;
 } Api;
 
 /* KIND_HOST_OBJECT: an instance of a VitroClass. */
@@ -33,6 +38,7 @@ typedef struct HostObject {
     HEAP_REF(Realm) realm; /* only in what vitro_realm returns */
     const VitroClass *type;
     void *pointer;
+    size_t stated_size;
 } HostObject;
 
 HostObject *host_object_new(Vm *vm, const VitroClass *type, Object *prototype, void *pointer);
@@ -42,11 +48,12 @@ HostObject *host_object_from(Vm *vm, const VitroClass *type, Value value);
 
 void interrupts_init(Vm *vm);
 void interrupts_destroy(Vm *vm);
+void time_limit_destroy(Vm *vm);
 
-/* False while an exception is pending. */
-static inline bool api_enter(Vm *vm)
+/* False while an exception is pending, as one is after a call on the wrong stack. */
+static ALWAYS_INLINE bool api_enter(Vm *vm)
 {
-    if (UNLIKELY(vm->unwinding))
+    if (UNLIKELY(vm->unwinding) || (UNLIKELY(!vm_is_on_its_stack(vm)) && !stacks_arrive(vm)))
         return false;
     vm->api->outermost_calls += !vm->top_frame;
     return true;
@@ -65,10 +72,43 @@ static inline bool api_enter(Vm *vm)
 #define API_TRY(expression) TRY_OR(expression, VITRO_EXCEPTION)
 #define API_NEED(pointer_or_bool) NEED_OR(pointer_or_bool, VITRO_EXCEPTION)
 
-static inline VitroValue cell_to_api(const void *cell_or_null)
+/* Every value that a public function returns goes through one of these. */
+static inline VitroValue api_result(Vm *vm, Value value)
 {
-    return value_to_api(value_or_exception(cell_or_null));
+    if (UNLIKELY(vm->api->scopes))
+        api_scopes_keep(vm, value);
+    return value_to_api(value);
 }
+
+static inline VitroValue cell_to_api(Vm *vm, const void *cell_or_null)
+{
+    return api_result(vm, value_or_exception(cell_or_null));
+}
+
+typedef struct CallOut {
+    Crossing crossing;
+    uint32_t scope_depth;
+} CallOut;
+
+static ALWAYS_INLINE CallOut call_out_begin(Vm *vm)
+{
+    const ApiScopes *scopes = vm->api->scopes;
+    uint32_t depth = UNLIKELY(scopes) ? scopes->starts.count : 0;
+    if (UNLIKELY(depth))
+        api_scopes_open(vm);
+    return (CallOut){ { vm, vm_cross(vm, false) }, depth };
+}
+
+static ALWAYS_INLINE void call_out_end(const CallOut *call)
+{
+    vm_cross_back(&call->crossing);
+    if (UNLIKELY(call->scope_depth))
+        api_scopes_close(call->crossing.vm, call->scope_depth);
+}
+
+/* The rest of the block calls the embedder, who may use this API: it is outside the script, and
+ * within any open scope it has one of its own. */
+#define CALL_OUT(vm) __attribute__((cleanup(call_out_end))) CallOut call_out_ = call_out_begin(vm)
 
 /* What an embedder's callback gave, unless it left an exception pending. */
 static inline Value result_from_api(Vm *vm, VitroValue result)

@@ -28,7 +28,7 @@ VitroValue vitro_buffer(VitroVm *api_vm, const void *bytes, size_t size)
     ArrayBuffer *buffer = API_NEED(array_buffer_new(vm, NULL, size, BUFFER_FIXED_LENGTH));
     if (bytes && size)
         memcpy(buffer->data, bytes, size);
-    return cell_to_api(buffer);
+    return cell_to_api(vm, buffer);
 }
 
 VitroValue vitro_external_buffer(VitroVm *api_vm, void *bytes, size_t size,
@@ -46,14 +46,14 @@ VitroValue vitro_external_buffer(VitroVm *api_vm, void *bytes, size_t size,
         API_NEED(heap_add_external(vm, size));
         external->counted_size = size;
     }
-    return cell_to_api(
-        array_buffer_over(vm, INTRINSIC(vm, ARRAY_BUFFER_PROTOTYPE), owner, bytes, (uint32_t)size));
+    return cell_to_api(vm, array_buffer_over(vm, INTRINSIC(vm, ARRAY_BUFFER_PROTOTYPE), owner,
+                                             bytes, (uint32_t)size));
 }
 
 VitroValue vitro_uint8_array(VitroVm *api_vm, VitroValue buffer)
 {
     ENTER(api_vm);
-    return vitro_construct(api_vm, cell_to_api(INTRINSIC(vm, UINT8_ARRAY)), 1, &buffer);
+    return vitro_construct(api_vm, cell_to_api(vm, INTRINSIC(vm, UINT8_ARRAY)), 1, &buffer);
 }
 
 VitroValue vitro_view(VitroVm *api_vm, VitroViewType type, VitroValue buffer, size_t offset,
@@ -74,7 +74,7 @@ VitroValue vitro_view(VitroVm *api_vm, VitroViewType type, VitroValue buffer, si
     VitroValue arguments[] = { buffer, vitro_number(api_vm, (double)offset),
                                vitro_number(api_vm, (double)length) };
     return vitro_construct(api_vm,
-                           cell_to_api(realm_intrinsic(vm, vm_realm(vm), constructors[type])),
+                           cell_to_api(vm, realm_intrinsic(vm, vm_realm(vm), constructors[type])),
                            COUNT_OF(arguments), arguments);
 }
 
@@ -134,7 +134,7 @@ VitroShared *vitro_share(VitroVm *api_vm, VitroValue value)
 VitroValue vitro_shared_buffer(VitroVm *api_vm, VitroShared *shared)
 {
     ENTER(api_vm);
-    return cell_to_api(shared_buffer_from_block(vm, NULL, (SharedBlock *)shared));
+    return cell_to_api(vm, shared_buffer_from_block(vm, NULL, (SharedBlock *)shared));
 }
 
 void vitro_unshare(VitroShared *shared)

@@ -233,8 +233,8 @@ VitroValue vitro_clone_with(VitroVm *api_vm, VitroValue value, VitroValue transf
 {
     ENTER(api_vm);
     Cloner cloner = { vm, collection_new(vm, KIND_MAP, NULL), value_from_api(substitute) };
-    return value_to_api(
-        clone_and_transfer(&cloner, value_from_api(value), value_from_api(transfer)));
+    return api_result(vm,
+                      clone_and_transfer(&cloner, value_from_api(value), value_from_api(transfer)));
 }
 
 VitroValue vitro_clone(VitroVm *vm, VitroValue value, VitroValue transfer)

@@ -43,7 +43,7 @@ VitroValue vitro_throw_named(VitroVm *api_vm, const char *name, const char *mess
     ENTER(api_vm);
     Object *error = error_new(vm, ERROR_PLAIN, API_NEED(string_from_text(vm, message)));
     object_add(vm, error, KEY(vm, name), VALUE(intern_text(vm, name)), PROPERTY_HIDDEN);
-    return vitro_throw(api_vm, cell_to_api(error));
+    return vitro_throw(api_vm, cell_to_api(vm, error));
 }
 
 bool vitro_failed(VitroVm *vm)
@@ -61,11 +61,12 @@ VitroValue vitro_catch(VitroVm *api_vm)
     USE_VM(api_vm);
     Value exception = VALUE_UNDEFINED;
     if (!vm->unwinding || vm_catch(vm, &exception))
-        return value_to_api(exception);
+        return api_result(vm, exception);
     if (vm->top_frame)
         return VITRO_EXCEPTION;
     vm_cancel_termination(vm);
-    return cell_to_api(error_new(vm, ERROR_PLAIN, intern_text(vm, "The script was terminated")));
+    return cell_to_api(vm,
+                       error_new(vm, ERROR_PLAIN, intern_text(vm, "The script was terminated")));
 }
 
 const char *vitro_report(VitroVm *api_vm, VitroValue exception)
@@ -74,13 +75,16 @@ const char *vitro_report(VitroVm *api_vm, VitroValue exception)
     if (vm->unwinding)
         return "An exception is still pending";
     Buffer text = { 0 };
+    uintptr_t limit = stacks_assume_room(vm);
     display_exception(vm, value_from_api(exception), &text);
+    vm->native_stack_limit = limit;
     if (value_from_api(exception) == vm->unhandled_reason)
         buffer_append_text(&text, "\n\nUnhandled promise rejection: nothing awaits the promise or "
                                   "catches this.");
     /* This allocation is allowed past the heap limit, which may be what is being reported. */
     Bytes *copy = bytes_new(vm, buffer_text(&text), text.size + 1);
     buffer_free(&text);
+    api_result(vm, VALUE(copy));
     return (const char *)copy->data;
 }
 

@@ -14,6 +14,13 @@ static void trace_held_values(Tracer *tracer, void *data)
     const Root *head = &((Api *)data)->roots;
     for (const Root *root = head->next; root != head; root = root->next)
         tracer_visit(tracer, root->value);
+    api_scopes_trace(tracer, &((Api *)data)->all_scopes);
+}
+
+/* Or every child of one parent would draw the same numbers. */
+static void forget_random_seed(void *vm)
+{
+    ((Vm *)vm)->random_state = 0;
 }
 
 static VmOptions engine_options(const VitroOptions *options)
@@ -44,6 +51,9 @@ VitroVm *vitro_new(const VitroOptions *options)
     api->roots.next = api->roots.previous = &api->roots;
     heap_add_roots(vm, (RootSet){ .trace = trace_held_values, .data = api });
     interrupts_init(vm);
+    api->forks =
+        (ForkWatcher){ FORK_ENGINE, &api->lock, .in_child = forget_random_seed, .data = vm };
+    fork_watch(&api->forks);
     return vm_to_api(vm);
 }
 
@@ -53,7 +63,12 @@ void vitro_free(VitroVm *api_vm)
     if (!vm)
         return;
     Api *api = vm->api;
+    fork_unwatch(&api->forks);
+    time_limit_destroy(vm);
     interrupts_destroy(vm);
+    LIST_FOR_EACH (ApiScopes, scopes, &api->all_scopes, link)
+        api_scopes_free(vm, scopes);
+    api->scopes = NULL;
     vm_free(vm);
     for (Root *root = api->roots.next, *next; root != &api->roots; root = next) {
         next = root->next;
@@ -65,11 +80,6 @@ void vitro_free(VitroVm *api_vm)
 void *vitro_data(VitroVm *vm)
 {
     return vm_from_api(vm)->options.host.data;
-}
-
-void vitro_adopt(VitroVm *vm)
-{
-    vm_adopt_thread(vm_from_api(vm));
 }
 
 void vitro_collect(VitroVm *vm)
@@ -100,6 +110,7 @@ VitroRoot *vitro_hold(VitroVm *api_vm, VitroValue value)
     Root *head = &vm->api->roots;
     VitroRoot *held = MEM_NEW(VitroRoot);
     held->root = (Root){ value_from_api(value), head, head->next };
+    held->vm = vm;
     head->next->previous = &held->root;
     head->next = &held->root;
     return held;
@@ -107,7 +118,7 @@ VitroRoot *vitro_hold(VitroVm *api_vm, VitroValue value)
 
 VitroValue vitro_held(const VitroRoot *root)
 {
-    return value_to_api(root->root.value);
+    return api_result(root->vm, root->root.value);
 }
 
 void vitro_release(VitroRoot *root)
@@ -117,16 +128,23 @@ void vitro_release(VitroRoot *root)
     free(root);
 }
 
-VitroValue vitro_global(VitroVm *vm)
+VitroValue vitro_global(VitroVm *api_vm)
 {
-    return cell_to_api(vm_realm(vm_from_api(vm))->global);
+    Vm *vm = vm_from_api(api_vm);
+    return cell_to_api(vm, vm_realm(vm)->global);
 }
 
 static VitroValue realm_to_api(Vm *vm, Realm *realm)
 {
     HostObject *handle = host_object_new(vm, &realm_handle_class, NULL, NULL);
     HEAP_SET(vm, handle, realm, realm);
-    return cell_to_api(handle);
+    return cell_to_api(vm, handle);
+}
+
+static Value run_task(Vm *vm, VitroTask *task, void *data)
+{
+    CALL_OUT(vm);
+    return result_from_api(vm, task(vm_to_api(vm), data));
 }
 
 VitroValue vitro_realm(VitroVm *api_vm)
@@ -141,7 +159,7 @@ VitroValue vitro_realm_store(VitroVm *api_vm)
     Realm *realm = vm_realm(vm);
     if (!realm->host_store)
         HEAP_SET(vm, realm, host_store, object_new_with_prototype(vm, NULL));
-    return cell_to_api(realm->host_store);
+    return cell_to_api(vm, realm->host_store);
 }
 
 VitroValue vitro_function_realm(VitroVm *api_vm, VitroValue function)
@@ -164,7 +182,7 @@ VitroValue vitro_in_realm(VitroVm *api_vm, VitroValue realm, VitroTask *task, vo
     ENTER(api_vm);
     HostObject *handle = API_NEED(host_object_from(vm, &realm_handle_class, value_from_api(realm)));
     API_NEED(vm_enter_realm(vm, handle->realm, FRAME_EMBEDDER));
-    Value result = result_from_api(vm, task(api_vm, data));
+    Value result = run_task(vm, task, data);
     vm_leave_realm(vm);
-    return value_to_api(result);
+    return api_result(vm, result);
 }

@@ -14,6 +14,7 @@ static String *resolve(Vm *vm, void *data, String *specifier, String *referrer)
         return NULL;
     }
     const char *from = NEED_OR(api_text(vm, referrer, NULL), NULL);
+    CALL_OUT(vm);
     VitroValue url = loader->resolve(vm_to_api(vm), wanted, from, loader->data);
     TRY_OR(result_from_api(vm, url), NULL);
     return api_cell_of_kind(vm, url, KIND_STRING, "the URL of a module");
@@ -28,7 +29,7 @@ VitroValue vitro_defer_exports(VitroVm *api_vm, VitroValue function)
     API_NEED(require_callable(vm, value_from_api(function)));
     HostObject *marked = host_object_new(vm, &deferred_exports, NULL, NULL);
     HEAP_SET(vm, marked, hidden, value_from_api(function));
-    return cell_to_api(marked);
+    return cell_to_api(vm, marked);
 }
 
 static Module *module_from_object(Vm *vm, Object *exports, String *url)
@@ -40,15 +41,12 @@ static Module *module_from_object(Vm *vm, Object *exports, String *url)
     return module_export_all(vm, module, exports) ? module : NULL;
 }
 
-static Module *load(Vm *vm, void *data, String *url, ModuleType type)
+static Module *module_from_content(Vm *vm, Value content, String *url, ModuleType type)
 {
-    const VitroLoader *loader = data;
-    const char *name = NEED_OR(api_text(vm, url, NULL), NULL);
-    VitroValue found = loader->load(vm_to_api(vm), name, type == MODULE_JSON, loader->data);
-    Value content = TRY_OR(result_from_api(vm, found), NULL);
     if (api_is_source(content)) {
         Source source;
-        NEED_OR(api_source(vm, found, name, &source), NULL);
+        NEED_OR(api_source(vm, value_to_api(content), NULL, &source), NULL);
+        source.url = url;
         return type == MODULE_JSON ? module_from_json(vm, source.text, url)
                                    : module_from_source(vm, source);
     }
@@ -58,13 +56,50 @@ static Module *load(Vm *vm, void *data, String *url, ModuleType type)
     return NULL;
 }
 
+/* The data: the stand-in, its realm and its type. */
+static bool run_arrival(Vm *vm, Job *job)
+{
+    Module *awaited = AS(Module, job->data[0]), *module = NULL;
+    ModuleType type = value_smi(job->data[2]);
+    NEED_OR(vm_enter_realm(vm, AS(Realm, job->data[1]), 0), false);
+    if (job_is_rejection(job))
+        vm_rethrow(vm, job->argument);
+    else
+        module = module_from_content(vm, job->argument, awaited->url, type);
+    bool ok = module_arrive(vm, awaited, type, module);
+    vm_leave_realm(vm);
+    return ok;
+}
+
+static Value ask_for_content(Vm *vm, const VitroLoader *loader, String *url, ModuleType type)
+{
+    const char *name = NEED(api_text(vm, url, NULL));
+    CALL_OUT(vm);
+    return result_from_api(vm,
+                           loader->load(vm_to_api(vm), name, type == MODULE_JSON, loader->data));
+}
+
+static Module *load(Vm *vm, void *data, String *url, ModuleType type)
+{
+    static const JobType arrival_job = { run_arrival, "import", false };
+    Value content = TRY_OR(ask_for_content(vm, data, url, type), NULL);
+    if (!value_is_kind(content, KIND_PROMISE))
+        return module_from_content(vm, content, url, type);
+    Module *awaited = module_new_awaited(vm, url);
+    promise_add_reaction(
+        vm, AS(Promise, content),
+        job_new(vm, &arrival_job, VALUE(awaited), VALUE(vm_realm(vm)), value_from_smi(type)));
+    return awaited;
+}
+
 static bool fill_meta(Vm *vm, void *data, Module *module, Object *meta)
 {
     const VitroLoader *loader = data;
     const char *url = NEED_OR(api_text(vm, module->url, NULL), false);
     NEED_OR(object_create_data(vm, meta, key_from_text(vm, "url"), VALUE(module->url)), false);
+    CALL_OUT(vm);
     if (loader->init_meta)
-        loader->init_meta(vm_to_api(vm), cell_to_api(meta), url, loader->data);
+        loader->init_meta(vm_to_api(vm), value_to_api(VALUE(meta)), url, loader->data);
     return !vm->unwinding;
 }
 
@@ -82,7 +117,7 @@ static VitroValue start(Vm *vm, Module *module)
 {
     Promise *promise = promise_new(vm);
     promise->object.cell.flags |= PROMISE_OF_PROGRAM;
-    return module_run(vm, module, promise) ? cell_to_api(promise) : VITRO_EXCEPTION;
+    return module_run(vm, module, promise) ? cell_to_api(vm, promise) : VITRO_EXCEPTION;
 }
 
 VitroValue vitro_eval_module(VitroVm *api_vm, VitroValue source, const char *url)
@@ -107,5 +142,5 @@ VitroValue vitro_require(VitroVm *api_vm, const char *url)
 {
     ENTER(api_vm);
     String *name = API_NEED(string_from_text(vm, url));
-    return value_to_api(module_require(vm, API_NEED(module_at(vm, name, MODULE_JAVASCRIPT))));
+    return api_result(vm, module_require(vm, API_NEED(module_at(vm, name, MODULE_JAVASCRIPT))));
 }

@@ -12,16 +12,32 @@ typedef struct Native {
 } Native;
 
 enum { DATA_NATIVE, DATA_CAPTURED };
+enum { HOST_IS_FINALIZABLE = OBJECT_FIRST_KIND_FLAG };
+
+static void finalize_pointer(Vm *vm, const VitroClass *type, void *pointer)
+{
+    LEAVE_SCRIPT(vm);
+    if (type->finalize)
+        type->finalize(pointer);
+}
 
 static void finalize_host_object(Vm *vm, Cell *cell)
 {
     const HostObject *object = (HostObject *)cell;
-    object->type->finalize(object->pointer);
+    heap_remove_external(vm, object->stated_size);
+    finalize_pointer(vm, object->type, object->pointer);
 }
 
 const CellClass host_object_class = { .name = "HostObject",
                                       CELL_FIELDS(HostObject, hidden, realm),
                                       .finalize = finalize_host_object };
+
+static void make_finalizable(Vm *vm, HostObject *object)
+{
+    if (!(object->object.cell.flags & HOST_IS_FINALIZABLE))
+        heap_finalize_later(vm, object);
+    object->object.cell.flags |= HOST_IS_FINALIZABLE;
+}
 
 HostObject *host_object_new(Vm *vm, const VitroClass *type, Object *prototype, void *pointer)
 {
@@ -29,7 +45,7 @@ HostObject *host_object_new(Vm *vm, const VitroClass *type, Object *prototype, v
     object->type = type;
     object->pointer = pointer;
     if (type->finalize)
-        heap_finalize_later(vm, object);
+        make_finalizable(vm, object);
     return object;
 }
 
@@ -55,6 +71,7 @@ static Value call_embedder(Vm *vm, const Args *args)
     };
     if (native->receiver_type)
         call.self = NEED(host_object_from(vm, native->receiver_type, args->receiver))->pointer;
+    CALL_OUT(vm);
     return result_from_api(vm, native->function(vm_to_api(vm), &call));
 }
 
@@ -106,7 +123,7 @@ VitroValue vitro_closure(VitroVm *api_vm, const VitroMethod *method, void *data,
                          VitroValue captured)
 {
     USE_VM(api_vm);
-    return value_to_api(function_for(vm, native_new(vm, method, data), value_from_api(captured)));
+    return api_result(vm, function_for(vm, native_new(vm, method, data), value_from_api(captured)));
 }
 
 VitroValue vitro_function(VitroVm *vm, const char *name, VitroNative *function, void *data)
@@ -172,9 +189,9 @@ VitroValue vitro_class(VitroVm *api_vm, const VitroClass *type, void *data)
     object_add(vm, prototype, KEY(vm, constructor), constructor, PROPERTY_HIDDEN);
     install_tag(vm, prototype, type->name);
     API_NEED(define_methods(vm, prototype, type->methods, data, type));
-    API_NEED(
-        vitro_define(api_vm, value_to_api(constructor), "prototype", cell_to_api(prototype), 0));
-    return value_to_api(constructor);
+    API_NEED(vitro_define(api_vm, value_to_api(constructor), "prototype",
+                          cell_to_api(vm, prototype), 0));
+    return api_result(vm, constructor);
 }
 
 VitroValue vitro_wrap(VitroVm *api_vm, const VitroClass *type, VitroValue constructor,
@@ -183,9 +200,8 @@ VitroValue vitro_wrap(VitroVm *api_vm, const VitroClass *type, VitroValue constr
     VitroValue prototype = vitro_get(api_vm, constructor, "prototype");
     USE_VM(api_vm);
     if (api_enter(vm) && api_object(vm, prototype))
-        return cell_to_api(host_object_new(vm, type, AS(Object, prototype), pointer));
-    if (type->finalize)
-        type->finalize(pointer);
+        return cell_to_api(vm, host_object_new(vm, type, AS(Object, prototype), pointer));
+    finalize_pointer(vm, type, pointer);
     return VITRO_EXCEPTION;
 }
 
@@ -200,11 +216,24 @@ static HostObject *instance_from(Vm *vm, VitroValue value)
     return api_cell_of_kind(vm, value, KIND_HOST_OBJECT, "an instance of a native class");
 }
 
+bool vitro_set_size(VitroVm *api_vm, VitroValue instance, size_t size)
+{
+    ENTER_OR(api_vm, false);
+    HostObject *object = NEED_OR(instance_from(vm, instance), false);
+    if (size > object->stated_size)
+        NEED_OR(heap_add_external(vm, size - object->stated_size), false);
+    else
+        heap_remove_external(vm, object->stated_size - size);
+    object->stated_size = size;
+    make_finalizable(vm, object);
+    return true;
+}
+
 VitroValue vitro_hidden(VitroVm *api_vm, VitroValue instance)
 {
     ENTER(api_vm);
     Value hidden = API_NEED(instance_from(vm, instance))->hidden;
-    return hidden ? value_to_api(hidden) : VITRO_UNDEFINED;
+    return hidden ? api_result(vm, hidden) : VITRO_UNDEFINED;
 }
 
 bool vitro_set_hidden(VitroVm *api_vm, VitroValue instance, VitroValue value)

@@ -27,7 +27,7 @@ void *api_cell_of_kind(Vm *vm, VitroValue value, CellKind kind, const char *want
 VitroValue vitro_object(VitroVm *api_vm)
 {
     USE_VM(api_vm);
-    return cell_to_api(object_new(vm));
+    return cell_to_api(vm, object_new(vm));
 }
 
 VitroValue vitro_array(VitroVm *api_vm, size_t count, const VitroValue *items)
@@ -36,12 +36,12 @@ VitroValue vitro_array(VitroVm *api_vm, size_t count, const VitroValue *items)
     Array *array = API_NEED(array_new(vm, (uint32_t)MIN(count, UINT32_MAX)));
     for (size_t i = 0; i < count; i++)
         API_NEED(array_append(vm, array, value_from_api(items[i])));
-    return cell_to_api(array);
+    return cell_to_api(vm, array);
 }
 
 static VitroValue get(Vm *vm, VitroValue object, Key key)
 {
-    return value_to_api(value_get(vm, value_from_api(object), API_TRY(key)));
+    return api_result(vm, value_get(vm, value_from_api(object), API_TRY(key)));
 }
 
 VitroValue vitro_get(VitroVm *api_vm, VitroValue object, const char *name)
@@ -121,7 +121,7 @@ VitroValue vitro_keys(VitroVm *api_vm, VitroValue object)
     ENTER(api_vm);
     ValueList keys = { 0 };
     API_NEED(list_enumerable(vm, API_NEED(api_object(vm, object)), LIST_KEYS, &keys));
-    return cell_to_api(array_from_list(vm, &keys));
+    return cell_to_api(vm, array_from_list(vm, &keys));
 }
 
 VitroValue vitro_spread(VitroVm *api_vm, VitroValue iterable)
@@ -129,7 +129,7 @@ VitroValue vitro_spread(VitroVm *api_vm, VitroValue iterable)
     ENTER(api_vm);
     ValueList items = { 0 };
     API_NEED(iterate_to_list(vm, value_from_api(iterable), &items));
-    return cell_to_api(array_from_list(vm, &items));
+    return cell_to_api(vm, array_from_list(vm, &items));
 }
 
 size_t vitro_length(VitroVm *api_vm, VitroValue object)
@@ -177,8 +177,8 @@ VitroValue vitro_call(VitroVm *api_vm, VitroValue function, VitroValue receiver,
                       const VitroValue *arguments)
 {
     ENTER(api_vm);
-    return value_to_api(call_or_construct(vm, value_from_api(function), value_from_api(receiver),
-                                          VALUE_UNDEFINED, count, arguments));
+    return api_result(vm, call_or_construct(vm, value_from_api(function), value_from_api(receiver),
+                                            VALUE_UNDEFINED, count, arguments));
 }
 
 VitroValue vitro_construct(VitroVm *api_vm, VitroValue constructor, size_t count,
@@ -186,5 +186,5 @@ VitroValue vitro_construct(VitroVm *api_vm, VitroValue constructor, size_t count
 {
     ENTER(api_vm);
     Value callee = VALUE(API_NEED(api_object(vm, constructor)));
-    return value_to_api(call_or_construct(vm, callee, VALUE_UNDEFINED, callee, count, arguments));
+    return api_result(vm, call_or_construct(vm, callee, VALUE_UNDEFINED, callee, count, arguments));
 }

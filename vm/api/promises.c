@@ -12,7 +12,7 @@ VitroValue vitro_promise(VitroVm *api_vm)
     USE_VM(api_vm);
     Promise *promise = promise_new(vm);
     promise->object.cell.flags |= PROMISE_AWAITS_EMBEDDER;
-    return cell_to_api(promise);
+    return cell_to_api(vm, promise);
 }
 
 static bool settle_once(Vm *vm, VitroValue target, bool settle(Vm *, Promise *, Value),
@@ -67,7 +67,7 @@ bool vitro_queue_job(VitroVm *api_vm, VitroValue function)
 VitroValue vitro_trace_callback(VitroVm *api_vm, VitroValue callback, const char *description)
 {
     ENTER_OR(api_vm, VITRO_EXCEPTION);
-    return value_to_api(debug_trace_callback(vm, value_from_api(callback), description));
+    return api_result(vm, debug_trace_callback(vm, value_from_api(callback), description));
 }
 
 bool vitro_run_jobs(VitroVm *api_vm, bool *in_promise)

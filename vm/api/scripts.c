@@ -49,7 +49,7 @@ VitroValue vitro_typescript(VitroVm *api_vm, VitroValue source, unsigned flags)
                         (flags & VITRO_KEEP_IMPORTS ? DIALECT_KEEPS_IMPORTS : 0);
     HostObject *marked = host_object_new(vm, &typescript_source, NULL, (void *)dialect);
     HEAP_SET(vm, marked, hidden, VALUE(text));
-    return cell_to_api(marked);
+    return cell_to_api(vm, marked);
 }
 
 static const HostObject *as_typescript(Value value)
@@ -82,7 +82,7 @@ static VitroValue compile_unless_module(VitroVm *api_vm, VitroValue source, cons
     API_NEED(api_source(vm, source, url, &text));
     Function *body = parameters ? compile_function_body(vm, text, parameters, is_module)
                                 : compile_classic(vm, text, is_module);
-    return is_module && *is_module ? VITRO_UNDEFINED : cell_to_api(body);
+    return is_module && *is_module ? VITRO_UNDEFINED : cell_to_api(vm, body);
 }
 
 VitroValue vitro_compile(VitroVm *vm, VitroValue source, const char *url)
@@ -121,7 +121,7 @@ VitroValue vitro_compile_entry(VitroVm *api_vm, VitroValue source, const char *u
     bool may_run = api_enter(vm);
     Source text;
     VitroValue script = may_run && api_source(vm, source, url, &text)
-                            ? cell_to_api(compile_repl_entry(vm, text))
+                            ? cell_to_api(vm, compile_repl_entry(vm, text))
                             : VITRO_EXCEPTION;
     if (is_unfinished)
         *is_unfinished = may_run && failed_at_end_of_input(vm);
@@ -132,7 +132,7 @@ VitroValue vitro_run(VitroVm *api_vm, VitroValue script)
 {
     ENTER(api_vm);
     Function *body = API_NEED(api_cell_of_kind(vm, script, KIND_FUNCTION, "a script"));
-    return vitro_call(api_vm, script, cell_to_api(body->info->realm->global), 0, NULL);
+    return vitro_call(api_vm, script, cell_to_api(vm, body->info->realm->global), 0, NULL);
 }
 
 VitroValue vitro_eval(VitroVm *vm, const char *source, const char *url)
@@ -148,5 +148,6 @@ VitroValue vitro_run_builtin(VitroVm *api_vm, const char *body, VitroValue host)
     FunctionInfo *info = compile_builtin(vm, buffer_text(&method), ATOM(vm, empty), 1);
     buffer_free(&method);
     API_NEED(info)->script->is_from_host = true;
-    return vitro_call(api_vm, cell_to_api(function_new(vm, info, NULL)), VITRO_UNDEFINED, 1, &host);
+    return vitro_call(api_vm, cell_to_api(vm, function_new(vm, info, NULL)), VITRO_UNDEFINED, 1,
+                      &host);
 }

@@ -48,15 +48,17 @@ VitroType vitro_type(VitroValue api_value)
     return value == VALUE_NULL ? VITRO_IS_NULL : VITRO_IS_UNDEFINED;
 }
 
-VitroValue vitro_number(VitroVm *vm, double number)
+VitroValue vitro_number(VitroVm *api_vm, double number)
 {
-    return value_to_api(value_from_double(vm_from_api(vm), number));
+    Vm *vm = vm_from_api(api_vm);
+    Value value = value_from_double(vm, number);
+    return VALUE_IS_64_BIT ? value_to_api(value) : api_result(vm, value);
 }
 
 VitroValue vitro_bigint(VitroVm *api_vm, int64_t number)
 {
     USE_VM(api_vm);
-    return cell_to_api(bigint_from_int64(vm, number));
+    return cell_to_api(vm, bigint_from_int64(vm, number));
 }
 
 VitroValue vitro_string(VitroVm *vm, const char *text)
@@ -68,13 +70,13 @@ VitroValue vitro_string(VitroVm *vm, const char *text)
 VitroValue vitro_string_utf8(VitroVm *api_vm, const char *bytes, size_t size)
 {
     ENTER(api_vm);
-    return cell_to_api(string_from_utf8(vm, size ? bytes : "", size));
+    return cell_to_api(vm, string_from_utf8(vm, size ? bytes : "", size));
 }
 
 VitroValue vitro_string_utf16(VitroVm *api_vm, const uint16_t *units, size_t length)
 {
     ENTER(api_vm);
-    return cell_to_api(string_from_utf16(vm, units, length));
+    return cell_to_api(vm, string_from_utf16(vm, units, length));
 }
 
 bool vitro_to_bool(VitroValue value)
@@ -82,13 +84,18 @@ bool vitro_to_bool(VitroValue value)
     return to_boolean(value_from_api(value));
 }
 
-double vitro_to_number(VitroVm *api_vm, VitroValue value)
+static NOINLINE double convert_to_number(VitroVm *api_vm, VitroValue value)
 {
     ENTER_OR(api_vm, NAN);
-    if (LIKELY(value_is_number((Value)value)))
-        return value_number((Value)value);
     double number;
     return to_double(vm, value_from_api(value), &number) ? number : NAN;
+}
+
+double vitro_to_number(VitroVm *api_vm, VitroValue value)
+{
+    if (LIKELY(value_is_number((Value)value) && !vm_from_api(api_vm)->unwinding))
+        return value_number((Value)value);
+    return convert_to_number(api_vm, value);
 }
 
 int64_t vitro_to_int64(VitroVm *api_vm, VitroValue value)
@@ -107,6 +114,7 @@ int64_t vitro_to_int64(VitroVm *api_vm, VitroValue value)
 static const char *copy_text(Vm *vm, const char *bytes, size_t count, size_t *size)
 {
     Bytes *copy = NEED_OR(bytes_try_new(vm, (uint64_t)count + 1), NULL);
+    api_result(vm, VALUE(copy));
     if (size)
         *size = count;
     return memcpy(copy->data, bytes, count);
@@ -140,6 +148,7 @@ const uint16_t *vitro_to_utf16(VitroVm *api_vm, VitroValue value, size_t *length
     ENTER_OR(api_vm, NULL);
     Chars chars = string_chars(vm, NEED_OR(to_string(vm, value_from_api(value)), NULL));
     Bytes *copy = NEED_OR(bytes_try_new(vm, ((uint64_t)chars.length + 1) * 2), NULL);
+    api_result(vm, VALUE(copy));
     uint16_t *units = (uint16_t *)copy->data;
     for (uint32_t i = 0; i < chars.length; i++)
         units[i] = chars_at(chars, i);
@@ -153,7 +162,10 @@ bool vitro_chars(VitroVm *api_vm, VitroValue value, VitroChars *out)
     ENTER_OR(api_vm, false);
     Chars chars = string_chars(vm, NEED_OR(to_string(vm, value_from_api(value)), false));
     *out = (VitroChars){ chars.data, chars.length, chars.wide };
-    return true;
+    /* A scope keeps cells, and keeping the string would not keep its units where they are. */
+    if (vm->api->scopes)
+        out->units = copy_text(vm, chars.data, (size_t)chars.length << chars.wide, NULL);
+    return !vm->unwinding;
 }
 
 bool vitro_equals(VitroVm *vm, VitroValue a, VitroValue b)
@@ -165,14 +177,14 @@ VitroValue vitro_parse_json(VitroVm *api_vm, const char *bytes, size_t size)
 {
     ENTER(api_vm);
     VitroValue text = vitro_source(api_vm, bytes, size, "the JSON text");
-    return value_to_api(json_to_value(vm, AS(String, text)));
+    return api_result(vm, json_to_value(vm, AS(String, text)));
 }
 
 VitroValue vitro_to_json(VitroVm *api_vm, VitroValue value)
 {
     ENTER(api_vm);
-    return value_to_api(
-        json_from_value(vm, value_from_api(value), VALUE_UNDEFINED, VALUE_UNDEFINED));
+    return api_result(vm,
+                      json_from_value(vm, value_from_api(value), VALUE_UNDEFINED, VALUE_UNDEFINED));
 }
 
 const char *vitro_describe(VitroVm *api_vm, VitroValue value, const VitroStyle *style)

@@ -1,41 +1,81 @@
 #include "vm/base/reserve.h"
 
 #include "vm/base/memory.h"
+#include "vm/platform/fork.h"
 #include "vm/platform/pages.h"
 
-/* Enough to map a chunk of the heap, and for the tables of a collection. Never touched, so it
- * costs address space and commit charge, which are what the system refuses, and no pages. */
-enum { PART_SIZE = 5 * 1024 * 1024 };
+enum {
+    /* Enough to map a chunk of the heap, and for the tables of a collection. Never touched, so it
+     * costs address space and commit charge, which are what the system refuses, and no pages. */
+    PART_SIZE = 5 * 1024 * 1024,
+    POOL_PARTS_MAX = sizeof(void *) == 8 ? 512 : 32,
+};
+
+/* A reserve's parts are claims on one pool, which backs each of them until it is at its largest.
+ * Beyond that they share, since what one gives up is memory for all. */
+static struct {
+    Mutex lock;
+    void *parts[POOL_PARTS_MAX];
+    unsigned count, claims;
+    ForkWatcher forks;
+} pool = { .lock = MUTEX_INIT, .forks = { FORK_MEMORY, &pool.lock } };
 
 /* mem_alloc has no VM to ask. NULL whenever none of vitro's code is on this thread's stack. */
 static _Thread_local Reserve *current;
 
-bool reserve_fill(Reserve *reserve)
+static bool back_claims(unsigned claims)
 {
-    while (reserve->count < RESERVE_PARTS) {
+    while (pool.count < MIN(claims, (unsigned)POOL_PARTS_MAX)) {
         void *part = NEED_OR(pages_map(PART_SIZE), false);
-        reserve->parts[reserve->count++] = part;
+        pool.parts[pool.count++] = part;
     }
     return true;
 }
 
-static void release_part(Reserve *reserve)
+static void release_part(void)
 {
-    pages_unmap(reserve->parts[--reserve->count], PART_SIZE);
+    pages_unmap(pool.parts[--pool.count], PART_SIZE);
+}
+
+bool reserve_fill(Reserve *reserve)
+{
+    if (reserve->count == RESERVE_PARTS)
+        return true;
+    mutex_lock(&pool.lock);
+    for (; reserve->count < RESERVE_PARTS && back_claims(pool.claims + 1); reserve->count++)
+        pool.claims++;
+    mutex_unlock(&pool.lock);
+    return reserve->count == RESERVE_PARTS;
+}
+
+bool reserve_init(Reserve *reserve)
+{
+    fork_watch(&pool.forks);
+    return reserve_fill(reserve);
 }
 
 void reserve_free(Reserve *reserve)
 {
-    while (reserve->count)
-        release_part(reserve);
+    if (current == reserve)
+        reserve_switch(NULL);
+    mutex_lock(&pool.lock);
+    pool.claims -= reserve->count;
+    reserve->count = 0;
+    while (pool.count > pool.claims)
+        release_part();
+    mutex_unlock(&pool.lock);
 }
 
 void reserve_spend(Reserve *reserve)
 {
     reserve = reserve ? reserve : current;
-    if (!reserve || !reserve->count)
+    mutex_lock(&pool.lock);
+    if (!reserve || !reserve->count || !pool.count)
         mem_fail();
-    release_part(reserve);
+    reserve->count--;
+    pool.claims--;
+    release_part();
+    mutex_unlock(&pool.lock);
     if (reserve->on_spent)
         reserve->on_spent(reserve->data, reserve->count);
 }

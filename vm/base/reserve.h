@@ -6,8 +6,7 @@
 enum { RESERVE_PARTS = 2 };
 
 typedef struct Reserve {
-    void *parts[RESERVE_PARTS];
-    unsigned count;
+    unsigned count; /* of its parts */
     bool is_current;
     /* Called inside the failing allocation, so it may only set flags. May be NULL. */
     void (*on_spent)(void *data, unsigned parts_left);
@@ -15,6 +14,7 @@ typedef struct Reserve {
 } Reserve;
 
 /* Takes the missing parts, as far as the system allows. Returns whether it has them all. */
+bool reserve_init(Reserve *reserve);
 bool reserve_fill(Reserve *reserve);
 void reserve_free(Reserve *reserve);
 
@@ -24,17 +24,23 @@ void reserve_spend(Reserve *reserve);
 /* Makes `reserve`, which may be NULL, this thread's current one. Returns the one before. */
 Reserve *reserve_switch(Reserve *reserve);
 
-static inline Reserve *reserve_enter(Reserve *reserve)
+/* Whether it was not yet the current one. */
+static inline bool reserve_enter(Reserve *reserve)
 {
-    return LIKELY(reserve->is_current) ? reserve : reserve_switch(reserve);
+    if (LIKELY(reserve->is_current))
+        return false;
+    reserve_switch(reserve);
+    return true;
 }
 
-static inline void reserve_leave(Reserve **outer)
+static inline void reserve_leave(const bool *has_entered)
 {
-    if (UNLIKELY(!*outer || !(*outer)->is_current))
-        reserve_switch(*outer);
+    if (UNLIKELY(*has_entered))
+        reserve_switch(NULL);
 }
 
-/* Until the end of the block, `reserve` backs this thread's calls of mem_alloc and its kin. */
+/* Until the end of the block, `reserve` backs this thread's calls of mem_alloc and its kin. The one
+ * before is not remembered: with fibers, it may be gone by then. Whoever calls code that may use
+ * another reserve enters its own again afterwards. */
 #define USE_RESERVE(reserve) \
-    __attribute__((cleanup(reserve_leave), unused)) Reserve *outer_reserve_ = reserve_enter(reserve)
+    __attribute__((cleanup(reserve_leave), unused)) bool has_entered_ = reserve_enter(reserve)

@@ -12,11 +12,13 @@
 /* The variant of a getter or setter is its first DateField, and these. */
 enum { FIELD_MASK = 7, IN_UTC = 8, SHORT_YEAR = 16 };
 
-static double current_time(const Host *host)
+static double current_time(Vm *vm)
 {
-    if (host->now)
-        return time_clip(floor(host->now(host->data)));
-    return floor(epoch_ms());
+    const Host *host = &vm->options.host;
+    if (!host->now)
+        return floor(epoch_ms());
+    LEAVE_SCRIPT(vm);
+    return time_clip(floor(host->now(host->data)));
 }
 
 static Value format_time(Vm *vm, double time, DateFormat format)
@@ -79,14 +81,14 @@ static Value time_from_value(Vm *vm, Value value)
 
 static Value date_now(Vm *vm, const Args *args)
 {
-    return value_from_double(vm, current_time(&vm->options.host));
+    return value_from_double(vm, current_time(vm));
 }
 
 static Value date_constructor(Vm *vm, const Args *args)
 {
     Value new_target = args_new_target(args);
     if (new_target == VALUE_UNDEFINED)
-        return format_time(vm, current_time(&vm->options.host), DATE_FORMAT_FULL);
+        return format_time(vm, current_time(vm), DATE_FORMAT_FULL);
     Value time = TRY(args->argument_count == 0   ? date_now(vm, args)
                      : args->argument_count == 1 ? time_from_value(vm, arg(args, 0))
                                                  : time_from_fields(vm, args));

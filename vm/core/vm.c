@@ -1,4 +1,4 @@
-/* A VM's life, its stacks, its roots and its interrupts. */
+/* A VM's life, its roots and its interrupts. */
 #include "vm/core/vm.h"
 
 #include "vm/core/heap/heap_state.h"
@@ -10,17 +10,7 @@
 #include "vm/core/runtime/realm.h"
 #include "vm/core/runtime/waiters.h"
 #include "vm/core/tiers.h"
-#include "vm/platform/pages.h"
 #include "vm/platform/random.h"
-#include "vm/platform/stack.h"
-
-enum {
-    STACK_SIZE_DEFAULT = 256 * 1024 * sizeof(Value),
-    /* Below each limit, for making the error and for a debugger that pauses on it. */
-    STACK_RESERVE = 128 * 1024,
-    NATIVE_STACK_RESERVE = 256 * 1024,
-    NATIVE_STACK_MAX = 64 * 1024 * 1024,
-};
 
 enum {
     LIMIT_INTERRUPTS =
@@ -29,33 +19,15 @@ enum {
     UNCOUNTED_MEMORY_MAX = 512 * 1024,
 };
 
-static bool map_stack(Vm *vm)
-{
-    size_t size = vm->options.stack_size ? vm->options.stack_size : STACK_SIZE_DEFAULT;
-    size = ALIGN_UP(size, page_size()) + STACK_RESERVE;
-    void *stack = NEED_OR(pages_map_sparse(size), false);
-    vm->stack_limit = vm->stack_floor = (uintptr_t)stack + STACK_RESERVE;
-    vm->stack_top = (uintptr_t)stack + size;
-    return true;
-}
-
-void vm_adopt_thread(Vm *vm)
-{
-    StackBounds stack = thread_stack();
-    size_t usable = MIN(stack.high - stack.low, (size_t)NATIVE_STACK_MAX);
-    vm->native_stack_top = stack.high;
-    vm->native_stack_limit =
-        vm->native_stack_top - usable + MIN((size_t)NATIVE_STACK_RESERVE, usable / 4);
-}
-
 /* A script that catches the error and goes on growing is stopped. */
 static void on_reserve_spent(void *vm, unsigned parts_left)
 {
     vm_request_interrupt(vm, INTERRUPT_SYSTEM_MEMORY | (parts_left ? 0 : INTERRUPT_TERMINATE));
 }
 
-uint64_t vm_random_seed(const Vm *vm)
+uint64_t vm_random_seed(Vm *vm)
 {
+    LEAVE_SCRIPT(vm);
     const Host *host = &vm->options.host;
     return host->random_seed ? host->random_seed(host->data) : system_random_seed();
 }
@@ -63,7 +35,8 @@ uint64_t vm_random_seed(const Vm *vm)
 static void populate(Vm *vm)
 {
     USE_RESERVE(&vm->memory_reserve);
-    vm_adopt_thread(vm);
+    stacks_add(vm, thread_stack(), false);
+    stacks_try_arrive(vm); /* not if the VM is made on a fiber */
     heap_init(vm, &vm->options.heap);
     heap_defer_collection(vm);
     vm->empty_array = heap_alloc_old(vm, KIND_VALUE_ARRAY, sizeof(ValueArray));
@@ -84,7 +57,7 @@ Vm *vm_new(const VmOptions *options)
     Vm *vm = NEED_OR(calloc(1, sizeof *vm), NULL);
     vm->options = *options;
     vm->memory_reserve = (Reserve){ .on_spent = on_reserve_spent, .data = vm };
-    if (!reserve_fill(&vm->memory_reserve) || !map_stack(vm)) {
+    if (!reserve_init(&vm->memory_reserve) || !stacks_init(vm)) {
         reserve_free(&vm->memory_reserve);
         free(vm);
         return NULL;
@@ -109,8 +82,7 @@ void vm_free(Vm *vm)
     jit_destroy(vm);
     heap_destroy(vm);
     reserve_free(&vm->memory_reserve);
-    uintptr_t base = vm->stack_floor - STACK_RESERVE;
-    pages_unmap((void *)base, vm->stack_top - base);
+    stacks_destroy(vm);
     free(vm);
 }
 
@@ -185,14 +157,4 @@ bool vm_interrupt_entry(Vm *vm)
     if ((atomic_load(&vm->interrupts) & INTERRUPT_STEP_IN) && vm->debug_hooks)
         vm->debug_hooks->on_function_entry(vm, vm->top_frame->callee->info);
     return !vm->unwinding;
-}
-
-void vm_open_reserve(Vm *vm, bool open)
-{
-    vm->stack_floor += open ? -(uintptr_t)(STACK_RESERVE / 2) : STACK_RESERVE / 2;
-    vm_withdraw_interrupt(vm, 0);
-    vm_adopt_thread(vm);
-    if (open)
-        vm->native_stack_limit -= MIN((size_t)NATIVE_STACK_RESERVE / 2,
-                                      (vm->native_stack_top - vm->native_stack_limit) / 8);
 }

@@ -9,6 +9,7 @@
 #include "vm/core/objects/shape.h"
 #include "vm/core/objects/validity.h"
 #include "vm/core/runtime/jobs.h"
+#include "vm/core/stacks.h"
 #include "vm/date/time_zone.h"
 
 typedef enum Tier { TIER_INTERPRETER, TIER_BASELINE, TIER_OPTIMIZED } Tier;
@@ -80,6 +81,10 @@ struct Vm {
 
     uintptr_t stack_floor, stack_top;
     uintptr_t native_stack_limit, native_stack_top;
+    StackBounds native_stack; /* the running one; empty if none is */
+    /* False while the host's code runs, a native function's included. See vm_cross. */
+    bool is_in_script;
+    void (*crossing_handler)(Vm *vm);
     _Atomic(uint32_t) interrupts;
     /* May run JavaScript, pause, or call vm_terminate. */
     void (*interrupt_handler)(Vm *vm, void *data);
@@ -95,6 +100,7 @@ struct Vm {
     struct Coverage *coverage;
 
     Reserve memory_reserve;
+    Stacks stacks;
 
     VmOptions options;
     Realm *realm;    /* current when no frame is on the stack */
@@ -145,10 +151,7 @@ Vm *vm_new(const VmOptions *options);
 void vm_free(Vm *vm);
 
 /* From the host, or else the system. */
-uint64_t vm_random_seed(const Vm *vm);
-
-/* Makes the calling thread the one that runs the VM. vm_new does it too. */
-void vm_adopt_thread(Vm *vm);
+uint64_t vm_random_seed(Vm *vm);
 
 /* Safe from any thread and from a signal handler. */
 void vm_request_interrupt(Vm *vm, uint32_t reasons);
@@ -158,10 +161,6 @@ bool vm_handle_interrupts(Vm *vm);
 
 /* The same for a top frame that is about to start or resume; tells a stepping debugger too. */
 bool vm_interrupt_entry(Vm *vm);
-
-/* Lends part of both stacks' reserves, so that scripts can run during a pause at an overflow.
- * Does not nest. */
-void vm_open_reserve(Vm *vm, bool open);
 
 /* For long loops in C. May run scripts; false if the caller must unwind. */
 static inline bool vm_poll(Vm *vm)
@@ -177,6 +176,36 @@ bool vm_check_limits(Vm *vm, uint64_t memory);
 
 /* The same, as the function of an Overseer whose data is the VM. */
 bool vm_oversee(void *vm, size_t memory);
+
+/* Notes whose code runs from now on, and returns whose did. */
+static inline bool vm_cross(Vm *vm, bool into_script)
+{
+    bool was_in_script = vm->is_in_script;
+    vm->is_in_script = into_script;
+    if (UNLIKELY(vm->crossing_handler) && was_in_script != into_script)
+        vm->crossing_handler(vm);
+    return was_in_script;
+}
+
+typedef struct Crossing {
+    Vm *vm;
+    bool was_in_script;
+} Crossing;
+
+static inline void vm_cross_back(const Crossing *crossing)
+{
+    reserve_enter(&crossing->vm->memory_reserve);
+    vm_cross(crossing->vm, crossing->was_in_script);
+}
+
+/* The rest of the block may call the host's code, or wait. */
+#define LEAVE_SCRIPT(vm) \
+    __attribute__((cleanup(vm_cross_back))) Crossing crossing_ = { vm, vm_cross(vm, false) }
+
+static ALWAYS_INLINE bool vm_is_on_its_stack(const Vm *vm)
+{
+    return stack_holds(vm->native_stack, stack_position());
+}
 
 static inline bool native_stack_exhausted(const Vm *vm)
 {

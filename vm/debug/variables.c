@@ -65,7 +65,7 @@ const DebugFrame *scope_find_owner(const ScopeLink *link, DebugFrame *found)
         return link->frame;
     if (!has_context(link->info))
         return NULL;
-    for (FrameIterator it = frames_begin(link->frame->it.vm); it.frame; frames_next(&it)) {
+    for (FrameIterator it = frames_begin_all(link->frame->it.vm); it.frame; frames_next(&it)) {
         if (it.info != link->info->function)
             continue;
         *found = debug_frame_at(&it);
@@ -161,7 +161,7 @@ Value scope_read(const ScopeLink *link, int32_t index)
 /* Where a frame's return address is kept changes when more frames are pushed. */
 static FrameIterator refreshed(const FrameIterator *old)
 {
-    FrameIterator it = frames_begin(old->vm);
+    FrameIterator it = frames_begin_all(old->vm);
     while (it.frame != old->frame || it.inline_depth != old->inline_depth)
         frames_next(&it);
     return it;

@@ -96,7 +96,8 @@ static FILE *open_perf_map(void)
 
 bool code_region_open(Vm *vm)
 {
-    size_t size = vm->options.code_size ? vm->options.code_size : CODE_REGION_DEFAULT;
+    size_t size =
+        vm->options.code_size ? vm->options.code_size : code_pages_share(CODE_REGION_DEFAULT);
     CodePages pages;
     if (!code_pages_map(&pages, size))
         return false;

@@ -22,6 +22,15 @@ static inline bool module_has_await(const Module *module)
 /* The export that stands for a whole module in CommonJS. */
 #define REQUIRED_EXPORT "module.exports"
 
+/* The current realm's modules, by URL. */
+Collection *module_map(Vm *vm, ModuleType type);
+
+/* The module itself, unless it is a stand-in whose wait is over: then the outcome. */
+Module *module_follow_arrival(Vm *vm, Module *module);
+
+/* As module_link, but if the graph has a stand-in, this sets `awaited` and links nothing. */
+bool module_try_link(Vm *vm, Module *root, Module **awaited);
+
 /* Finds each module that this one requests. */
 bool module_load_dependencies(Vm *vm, Module *module);
 

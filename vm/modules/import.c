@@ -10,11 +10,29 @@ static bool run_evaluated(Vm *vm, Job *job)
     return promise_complete(vm, AS(Promise, job->data[0]), result);
 }
 
+/* The data: the promise, the module and its realm. */
+static bool run_again(Vm *vm, Job *job)
+{
+    NEED_OR(vm_enter_realm(vm, AS(Realm, job->data[2]), 0), false);
+    Module *module = module_follow_arrival(vm, AS(Module, job->data[1]));
+    bool ok = module_run(vm, module, AS(Promise, job->data[0]));
+    vm_leave_realm(vm);
+    return ok;
+}
+
 bool module_run(Vm *vm, Module *module, Promise *promise)
 {
     static const JobType evaluated_job = { run_evaluated, "import", true };
-    if (!module || !module_link(vm, module))
+    static const JobType arrived_job = { run_again, "import", true };
+    Module *awaited;
+    if (!module || !module_try_link(vm, module, &awaited))
         return promise_complete(vm, promise, VALUE_EXCEPTION);
+    if (awaited) {
+        promise_add_reaction(
+            vm, awaited->arrival,
+            job_new(vm, &arrived_job, VALUE(promise), VALUE(module), VALUE(vm_realm(vm))));
+        return true;
+    }
     Promise *evaluation = NEED_OR(module_evaluate(vm, module), false);
     promise_add_reaction(vm, evaluation,
                          job_new(vm, &evaluated_job, VALUE(promise), VALUE(module), VALUE_HOLE));

@@ -209,20 +209,33 @@ static bool add_if_unlinked(Vm *vm, Collection *unlinked, Value module)
 }
 
 /* After a failure every module stays unlinked, so another attempt fails in the same way. */
-bool module_link(Vm *vm, Module *root)
+bool module_try_link(Vm *vm, Module *root, Module **awaited)
 {
+    *awaited = NULL;
     Collection *unlinked = collection_new(vm, KIND_SET, NULL);
     NEED_OR(add_if_unlinked(vm, unlinked, VALUE(root)), false);
     Value each;
     for (Cursor at = { 0 }; collection_next(unlinked, &at, &each, &each);) {
         Module *module = AS(Module, each);
+        if (module->arrival && !*awaited)
+            *awaited = module;
         NEED_OR(module_load_dependencies(vm, module), false);
         for (uint32_t i = 0; i < module->request_count; i++)
             NEED_OR(add_if_unlinked(vm, unlinked, module->dependencies->values[i]), false);
     }
+    if (*awaited)
+        return true;
     for (Cursor at = { 0 }; collection_next(unlinked, &at, &each, &each);)
         NEED_OR(bind_imports(vm, AS(Module, each)), false);
     for (Cursor at = { 0 }; collection_next(unlinked, &at, &each, &each);)
         AS(Module, each)->status = MAX(AS(Module, each)->status, MODULE_LINKED);
     return true;
+}
+
+bool module_link(Vm *vm, Module *root)
+{
+    Module *awaited;
+    NEED_OR(module_try_link(vm, root, &awaited), false);
+    return !awaited ||
+           raised(throw_type_error(vm, "Module '%S' is still being loaded", awaited->url));
 }

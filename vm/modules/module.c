@@ -84,7 +84,7 @@ void build_module_maps(Vm *vm)
     realm_set_intrinsic(vm, INTRINSIC_JSON_MODULE_MAP, collection_new(vm, KIND_MAP, NULL));
 }
 
-static Collection *known_modules(Vm *vm, ModuleType type)
+Collection *module_map(Vm *vm, ModuleType type)
 {
     IntrinsicId id = type == MODULE_JSON ? INTRINSIC_JSON_MODULE_MAP : INTRINSIC_MODULE_MAP;
     return realm_intrinsic(vm, vm_realm(vm), id);
@@ -92,8 +92,7 @@ static Collection *known_modules(Vm *vm, ModuleType type)
 
 bool module_register(Vm *vm, Module *module)
 {
-    return collection_set(vm, known_modules(vm, MODULE_JAVASCRIPT), VALUE(module->url),
-                          VALUE(module));
+    return collection_set(vm, module_map(vm, MODULE_JAVASCRIPT), VALUE(module->url), VALUE(module));
 }
 
 static const ModuleLoader *loader_for(Vm *vm, String *wanted)
@@ -113,7 +112,7 @@ Module *module_find(Vm *vm, String *specifier, String *referrer, ModuleType type
 Module *module_at(Vm *vm, String *url, ModuleType type)
 {
     const ModuleLoader *loader = NEED_OR(loader_for(vm, url), NULL);
-    Collection *known = known_modules(vm, type);
+    Collection *known = module_map(vm, type);
     Module *module = AS(Module, collection_get(vm, known, VALUE(url)));
     if (module)
         return module;
@@ -160,12 +159,12 @@ bool module_load_dependencies(Vm *vm, Module *module)
 {
     for (uint32_t i = 0; i < module->request_count; i++) {
         const CompiledRequest *request = compiled_request(module->requests, i);
-        if (module->dependencies->values[i])
-            continue;
-        Module *dependency = find_requested(vm, module, request);
+        Module *known = AS(Module, module->dependencies->values[i]);
+        Module *dependency =
+            known ? module_follow_arrival(vm, known) : find_requested(vm, module, request);
+        value_array_set(vm, module->dependencies, i, VALUE(dependency));
         if (!dependency)
             return module_blame(vm, module, request->position);
-        value_array_set(vm, module->dependencies, i, VALUE(dependency));
     }
     return true;
 }

@@ -34,6 +34,8 @@ struct Module {
     HEAP_REF(Array) async_parents;
     HEAP_REF(Promise) promise; /* of an evaluation that was asked of this module */
     HEAP_REF(Promise) outcome; /* of the evaluation that reached it, to predict rejections by */
+    HEAP_REF(Promise) arrival; /* only in a stand-in: fulfilled when its wait is over */
+    HEAP_REF(Module) arrived;  /* what it stood for, unless that failed with `error` */
     HeapValue error;           /* what its evaluation threw, or the hole */
     uint64_t async_order;      /* nonzero while it waits or runs asynchronously */
     uint64_t ancestor_index;
@@ -64,6 +66,11 @@ bool module_export_all(Vm *vm, Module *synthetic, Object *exports);
 /* A synthetic module that calls `exporter` when its turn comes, and exports all of the result. */
 Module *module_new_deferred(Vm *vm, String *url, Object *exporter);
 
+/* A loader that must wait gives a stand-in, and later, in the same realm, its module; or NULL, with
+ * the exception pending. False only on termination. */
+Module *module_new_awaited(Vm *vm, String *url);
+bool module_arrive(Vm *vm, Module *awaited, ModuleType type, Module *module);
+
 /* Makes imports of its URL find a module that did not come from the loader: a program's entry. */
 bool module_register(Vm *vm, Module *module);
 
@@ -71,7 +78,8 @@ bool module_register(Vm *vm, Module *module);
 Module *module_find(Vm *vm, String *specifier, String *referrer, ModuleType type);
 Module *module_at(Vm *vm, String *url, ModuleType type);
 
-/* Loads all that the module depends on, and binds their imports. Runs no script. */
+/* Loads all that the module depends on, and binds their imports. Runs no script, and fails if the
+ * loader must wait for one. */
 bool module_link(Vm *vm, Module *module);
 
 /* Runs a linked graph. An exception rejects the promise, which counts as unhandled like any other.

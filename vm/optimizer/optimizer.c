@@ -158,7 +158,7 @@ static void invalidate(Vm *vm, Code *code, DeoptReason reason)
 /* One walk of the stack serves however much code has just become invalid. */
 static void mark_invalid_frames(Vm *vm)
 {
-    for (FrameIterator it = frames_begin(vm); it.frame; frames_next(&it)) {
+    for (FrameIterator it = frames_begin_all(vm); it.frame; frames_next(&it)) {
         if (it.code && it.code->is_invalid)
             jit_mark_frame(&it);
     }

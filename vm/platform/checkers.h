@@ -22,3 +22,10 @@ static inline void checkers_forget_code(const void *code, size_t size)
     VALGRIND_DISCARD_TRANSLATIONS(code, size);
 #endif
 }
+
+static inline void checkers_mark_defined(const void *bytes, size_t size)
+{
+#if KNOWS_VALGRIND
+    (void)VALGRIND_MAKE_MEM_DEFINED(bytes, size);
+#endif
+}

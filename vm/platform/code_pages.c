@@ -1,5 +1,6 @@
 #include "vm/platform/code_pages.h"
 
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -9,6 +10,17 @@
 #include "vm/platform/pages.h"
 
 enum { RUNNABLE = PROT_READ | PROT_EXEC, WRITABLE = PROT_READ | PROT_WRITE };
+enum { SHARE_MIN = 128 * 1024 };
+
+static atomic_uint region_count;
+
+size_t code_pages_share(size_t size)
+{
+    if (sizeof(void *) > 4)
+        return size;
+    size_t share = size / (region_count + 1) / PAGE_SIZE_MAX * PAGE_SIZE_MAX;
+    return share > SHARE_MIN ? share : SHARE_MIN;
+}
 
 static bool keep_if_both(CodePages *pages, void *executable, void *writable)
 {
@@ -53,16 +65,29 @@ static bool map_file_views(CodePages *pages)
     return is_mapped;
 }
 
-bool code_pages_map(CodePages *pages, size_t size)
+static bool map_views(CodePages *pages, size_t size)
 {
     *pages = (CodePages){ .size = size, .forks = fork_count() };
     return map_anonymous_views(pages) || (CHECKERS_FOLLOW_CODE && map_file_views(pages));
 }
 
-void code_pages_unmap(CodePages *pages)
+static void unmap_views(CodePages *pages)
 {
     pages_unmap(pages->executable, pages->size);
     pages_unmap(pages->writable, pages->size);
+}
+
+bool code_pages_map(CodePages *pages, size_t size)
+{
+    bool is_mapped = map_views(pages, size);
+    region_count += is_mapped;
+    return is_mapped;
+}
+
+void code_pages_unmap(CodePages *pages)
+{
+    unmap_views(pages);
+    region_count--;
 }
 
 static bool move_view(void *from, void *to, size_t size)
@@ -74,11 +99,11 @@ static bool move_view(void *from, void *to, size_t size)
 static bool take_own_copy(CodePages *pages)
 {
     CodePages copy;
-    if (!code_pages_map(&copy, pages->size))
+    if (!map_views(&copy, pages->size))
         return false;
     memcpy(copy.writable, pages->executable, pages->written);
     if (!move_view(copy.writable, pages->writable, pages->size)) {
-        code_pages_unmap(&copy);
+        unmap_views(&copy);
         return false;
     }
     if (!move_view(copy.executable, pages->executable, pages->size)) {

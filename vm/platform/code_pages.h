@@ -15,6 +15,10 @@ typedef struct CodePages {
     uint32_t forks; /* the fork_count at which the pages were this process's alone */
 } CodePages;
 
+/* How much of `size` one more region should take. With 32-bit addresses the nth gets an nth of it,
+ * so that a thousand fit. */
+size_t code_pages_share(size_t size);
+
 /* False if the system refuses the memory, or forbids generated code. */
 bool code_pages_map(CodePages *pages, size_t size);
 void code_pages_unmap(CodePages *pages);

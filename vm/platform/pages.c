@@ -36,16 +36,18 @@ static size_t distance_to_multiple(const void *address, size_t power_of_two)
     return -(uintptr_t)address & (power_of_two - 1);
 }
 
-void *pages_map_aligned(size_t size)
+void *pages_map_aligned(size_t size, size_t alignment)
 {
-    char *twice = pages_map(2 * size);
-    if (!twice)
+    size_t slack = alignment > page_size() ? alignment - page_size() : 0;
+    char *start = pages_map(size + slack);
+    if (!start)
         return NULL;
-    size_t before = distance_to_multiple(twice, size);
+    size_t before = distance_to_multiple(start, alignment);
     if (before)
-        pages_unmap(twice, before);
-    pages_unmap(twice + before + size, size - before);
-    return twice + before;
+        pages_unmap(start, before);
+    if (before < slack)
+        pages_unmap(start + before + size, slack - before);
+    return start + before;
 }
 
 void pages_unmap(void *start, size_t size)

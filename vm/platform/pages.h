@@ -15,8 +15,8 @@ void *pages_map(size_t size);
 /* For a region of which little is likely to be touched. */
 void *pages_map_sparse(size_t size);
 
-/* Aligned to its size, which is a power of two and at least a page. */
-void *pages_map_aligned(size_t size);
+/* The size is a multiple of the page size, and the alignment a power of two. */
+void *pages_map_aligned(size_t size, size_t alignment);
 
 void pages_unmap(void *start, size_t size);
 

@@ -77,9 +77,16 @@ bool signal_send(SignalTarget *target)
     return !syscall(SYS_rt_tgsigqueueinfo, info.si_pid, target->thread, SIGPROF, &info);
 }
 
-/* The kernel delivers on the way back from any system call. */
+/* The kernel delivers on the way back from any system call, unless the host has blocked it. */
 void signal_take_pending(void)
 {
     sigset_t mask;
     pthread_sigmask(SIG_BLOCK, NULL, &mask);
+    if (!sigismember(&mask, SIGPROF))
+        return;
+    int saved_errno = errno;
+    sigemptyset(&mask);
+    sigaddset(&mask, SIGPROF);
+    sigtimedwait(&mask, NULL, &(struct timespec){ 0 });
+    errno = saved_errno;
 }

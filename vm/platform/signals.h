@@ -25,5 +25,6 @@ void signal_target_adopt(SignalTarget *target);
 /* Any thread. The target must outlive the signal's delivery. False if it was not sent. */
 bool signal_send(SignalTarget *target);
 
-/* Handles a signal that has been sent to the calling thread, and is still on its way. */
+/* Handles, or else drops, a signal that has been sent to the calling thread, and is still on its
+ * way. */
 void signal_take_pending(void);

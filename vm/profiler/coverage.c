@@ -101,7 +101,7 @@ static void hold_earlier_functions(Vm *vm, Coverage *coverage)
 
 static void count_calls_under_way(Vm *vm, Coverage *coverage)
 {
-    for (FrameIterator it = frames_begin(vm); it.frame; frames_next(&it)) {
+    for (FrameIterator it = frames_begin_all(vm); it.frame; frames_next(&it)) {
         uint32_t place = it.info ? *index_map_at(&coverage->earlier_places, it.info, 0) : 0;
         if (place)
             coverage->earlier.items[place - 1].call_count--;

@@ -19,16 +19,25 @@ static void record(Tick *tick, void *data)
                        tick->is_collecting ? "(garbage collector)" : label);
     VEC_FOR_EACH (each, &sampler->profiles) {
         CpuProfile *profile = *each;
-        if (tick->time >= profile->start_time)
-            VEC_PUSH(
-                &profile->samples,
-                (CpuSample){ tick->time, call_tree_add(&profile->tree, stack), stack->position });
+        if (tick->end_time < profile->start_time)
+            continue;
+        uint32_t node = call_tree_add(&profile->tree, stack);
+        for (uint32_t i = 0; i < tick->count; i++) {
+            double time = tick->time + (tick->end_time - tick->time) * i / tick->count;
+            if (time >= profile->start_time)
+                VEC_PUSH(&profile->samples, (CpuSample){ time, node, stack->position });
+        }
     }
 }
 
 static void read_ticks(Vm *vm)
 {
     ticker_drain(vm->sampler->ticker, record, vm->sampler);
+}
+
+static void follow_crossing(Vm *vm)
+{
+    ticker_follow_crossing(vm->sampler->ticker);
 }
 
 static bool start_sampler(Vm *vm, uint32_t interval_us)
@@ -40,6 +49,7 @@ static bool start_sampler(Vm *vm, uint32_t interval_us)
     vm->sampler->vm = vm;
     vm->sampler->ticker = ticker;
     vm->profiler_handler = read_ticks;
+    vm->crossing_handler = follow_crossing;
     return true;
 }
 
@@ -71,7 +81,7 @@ void cpu_profile_stop(Vm *vm, CpuProfile *profile)
     VEC_FREE(&sampler->profiles);
     free(sampler);
     vm->sampler = NULL;
-    vm->profiler_handler = NULL;
+    vm->profiler_handler = vm->crossing_handler = NULL;
 }
 
 void cpu_profile_free(Vm *vm, CpuProfile *profile)

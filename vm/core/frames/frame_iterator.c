@@ -6,7 +6,15 @@
 
 static void arrive(FrameIterator *it, Frame *frame, const void **pc_slot)
 {
-    *it = (FrameIterator){ .vm = it->vm, .copy = it->copy, .frame = frame, .pc_slot = pc_slot };
+    Link *next = it->next_stack;
+    for (; UNLIKELY(!frame && next); next = next->next) {
+        NativeStack *stack = LIST_ITEM(next, NativeStack, in_suspended);
+        frame = stack->top_frame;
+        pc_slot = &stack->top_pc;
+    }
+    *it = (FrameIterator){
+        .vm = it->vm, .copy = it->copy, .next_stack = next, .frame = frame, .pc_slot = pc_slot
+    };
     if (!frame)
         return;
     it->type = frame->type;
@@ -34,6 +42,7 @@ void frames_start(FrameIterator *it, Vm *vm)
 {
     it->vm = vm;
     it->copy = NULL;
+    it->next_stack = NULL;
     arrive(it, vm->top_frame, &vm->top_pc);
 }
 
@@ -41,6 +50,13 @@ FrameIterator frames_begin(Vm *vm)
 {
     FrameIterator it;
     frames_start(&it, vm);
+    return it;
+}
+
+FrameIterator frames_begin_all(Vm *vm)
+{
+    FrameIterator it = { .vm = vm, .next_stack = vm->stacks.suspended.first };
+    arrive(&it, vm->top_frame, &vm->top_pc);
     return it;
 }
 
@@ -156,7 +172,7 @@ void *stack_bottom(Vm *vm)
 
 void frames_trace(Vm *vm, Tracer *tracer)
 {
-    for (FrameIterator it = frames_begin(vm); it.frame; frames_next(&it)) {
+    for (FrameIterator it = frames_begin_all(vm); it.frame; frames_next(&it)) {
         Frame *frame = it.frame;
         if (it.inline_depth || it.type == FRAME_EXIT)
             continue;

@@ -18,12 +18,16 @@ typedef struct FrameIterator {
     /* Only in the walk of a copy: see stack_copy.h. */
     uint32_t outer_origin;
     const struct StackCopy *copy;
+    Link *next_stack; /* only in the walk of all stacks */
 } FrameIterator;
 
 /* for (FrameIterator it = frames_begin(vm); it.frame; frames_next(&it))
  * A copy stays usable for as long as its frame stays suspended. */
 FrameIterator frames_begin(Vm *vm);
 void frames_next(FrameIterator *it);
+
+/* Goes on to the frames of suspended fibers. */
+FrameIterator frames_begin_all(Vm *vm);
 
 /* As frames_begin, but in place, for paths on which the copy would be felt. */
 void frames_start(FrameIterator *it, Vm *vm);

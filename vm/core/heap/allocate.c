@@ -13,6 +13,9 @@ enum {
     /* With less free than this, a block's runs are too short to be worth finding. */
     USEFUL_FREE_BYTES = BLOCK_SIZE / 4 * 3,
     STRESS_FULL_PERIOD = 16,
+    HUGE_PAGE_SIZE = 2 * MEGABYTE,
+    /* With 32 bits, address space limits how many small VMs there can be. */
+    FIRST_CHUNKS_SIZE = VALUE_IS_64_BIT ? HUGE_PAGE_SIZE : HUGE_PAGE_SIZE / 8,
 };
 
 #define DEFAULT_LIMIT ((size_t)(VALUE_IS_64_BIT ? 4096 : 1024) * MEGABYTE)
@@ -91,6 +94,12 @@ static void free_all_large(LargeVec *cells)
     VEC_FREE(cells);
 }
 
+static void unmap_chunk(HeapState *heap, Chunk chunk)
+{
+    pages_unmap(chunk.start, (size_t)(chunk.end - chunk.start));
+    heap->chunk_bytes -= (size_t)(chunk.end - chunk.start);
+}
+
 void heap_destroy(Vm *vm)
 {
     HeapState *heap = vm->heap.state;
@@ -101,7 +110,7 @@ void heap_destroy(Vm *vm)
     free_all_large(&heap->young_large);
     free_all_large(&heap->old_large);
     VEC_FOR_EACH (chunk, &heap->chunks)
-        pages_unmap(*chunk, CHUNK_SIZE);
+        unmap_chunk(heap, *chunk);
     VEC_FREE(&heap->chunks);
     VEC_FREE(&heap->remembered);
     VEC_FREE(&heap->gray);
@@ -112,16 +121,19 @@ void heap_destroy(Vm *vm)
 
 static bool add_chunk(HeapState *heap)
 {
-    char *chunk = NEED_OR(pages_map_aligned(CHUNK_SIZE), false);
-    /* A heap that has outgrown its first chunk will fill this one too. */
-    pages_expect_filling(chunk, CHUNK_SIZE, heap->chunks.count > 0);
-    VEC_PUSH(&heap->chunks, chunk);
-    uint32_t index = heap->chunks.count - 1;
-    for (; index && heap->chunks.items[index - 1] > chunk; index--)
+    /* A heap that has outgrown one huge page will fill the next too. */
+    bool will_fill = heap->chunk_bytes >= HUGE_PAGE_SIZE;
+    size_t size = will_fill ? HUGE_PAGE_SIZE : FIRST_CHUNKS_SIZE;
+    char *start = NEED_OR(pages_map_aligned(size, will_fill ? size : BLOCK_SIZE), false);
+    pages_expect_filling(start, size, will_fill);
+    VEC_RESERVE(&heap->chunks, heap->chunks.count + 1);
+    uint32_t index = heap->chunks.count++;
+    for (; index && heap->chunks.items[index - 1].start > start; index--)
         heap->chunks.items[index] = heap->chunks.items[index - 1];
-    heap->chunks.items[index] = chunk;
-    heap->fresh = chunk;
-    heap->fresh_end = chunk + CHUNK_SIZE;
+    heap->chunks.items[index] = (Chunk){ start, start + size };
+    heap->chunk_bytes += size;
+    heap->fresh = start;
+    heap->fresh_end = start + size;
     return true;
 }
 
@@ -281,7 +293,8 @@ void *heap_alloc_slow(Vm *vm, CellKind kind, size_t size)
 bool heap_has_room(const Vm *vm, uint64_t size)
 {
     const HeapState *heap = vm->heap.state;
-    return size + heap->old_bytes + heap->young_bytes + heap->external_bytes <= heap->options.limit;
+    uint64_t used = (uint64_t)heap->old_bytes + heap->young_bytes + heap->external_bytes;
+    return size <= heap->options.limit && used <= heap->options.limit - size;
 }
 
 bool heap_make_room(Vm *vm, uint64_t size)
@@ -400,27 +413,33 @@ static void release_spare_blocks(HeapState *heap)
     }
 }
 
-static bool chunk_is_free(const HeapState *heap, const char *chunk)
+static bool chunk_is_free(const HeapState *heap, Chunk chunk)
 {
-    for (size_t offset = 0; offset < CHUNK_SIZE; offset += BLOCK_SIZE) {
-        if (chunk + offset == heap->fresh || ((const Block *)(chunk + offset))->cell_size)
+    for (const char *block = chunk.start; block < chunk.end; block += BLOCK_SIZE) {
+        if (block == heap->fresh || ((const Block *)block)->cell_size)
             return false;
     }
     return true;
 }
 
-/* Once the reserve has been spent, the heap may hold the memory that would fill it again. */
+/* Once the reserve has been spent, the heap may hold the memory that would fill it again. The
+ * blocks that are about to go are told by a null frontier. */
 static void unmap_free_chunks(HeapState *heap)
 {
+    VEC_FOR_EACH (chunk, &heap->chunks) {
+        if (chunk_is_free(heap, *chunk))
+            for (char *block = chunk->start; block < chunk->end; block += BLOCK_SIZE)
+                ((Block *)block)->frontier = NULL;
+    }
     for (Block **link = &heap->free_blocks; *link;) {
-        if (chunk_is_free(heap, (char *)((uintptr_t)*link & ~(uintptr_t)(CHUNK_SIZE - 1))))
-            *link = (*link)->next;
-        else
+        if ((*link)->frontier)
             link = &(*link)->next;
+        else
+            *link = (*link)->next;
     }
     for (uint32_t i = heap->chunks.count; i--;) {
         if (chunk_is_free(heap, heap->chunks.items[i])) {
-            pages_unmap(heap->chunks.items[i], CHUNK_SIZE);
+            unmap_chunk(heap, heap->chunks.items[i]);
             VEC_REMOVE(&heap->chunks, i);
         }
     }
@@ -492,7 +511,7 @@ HeapUsage heap_usage(const Vm *vm)
 {
     const HeapState *heap = vm->heap.state;
     size_t used = heap->old_bytes + heap->young_bytes;
-    size_t reserved = (size_t)heap->chunks.count * CHUNK_SIZE;
+    size_t reserved = heap->chunk_bytes;
     VEC_FOR_EACH (large, &heap->old_large)
         reserved += (*large)->size;
     return (HeapUsage){ used,

@@ -324,9 +324,10 @@ static void clear_marks(HeapState *heap)
 void heap_collect(Vm *vm, CollectionKind kind)
 {
     HeapState *heap = vm->heap.state;
-    if (heap->deferrals)
+    if (heap->deferrals || (!vm_is_on_its_stack(vm) && !stacks_try_arrive(vm)))
         return;
     USE_RESERVE(&vm->memory_reserve);
+    bool was_in_script = vm_cross(vm, true); /* so that a profile sees the collection */
     if (vm->profiler_handler)
         vm->profiler_handler(vm);
     heap->is_collecting = true;
@@ -356,6 +357,7 @@ void heap_collect(Vm *vm, CollectionKind kind)
         heap_verify_marks(vm);
     heap_reclaim(vm);
     heap->is_collecting = heap->is_full = false;
+    vm_cross(vm, was_in_script);
     if (kind == COLLECT_FULL)
         slices_rehouse(vm);
 }

@@ -4,7 +4,6 @@
 
 enum {
     BLOCK_SIZE = 32 * 1024,
-    CHUNK_SIZE = 2 * 1024 * 1024, /* a huge page */
     SMALL_CELL_MAX = 8192,
     MARK_WORD_BITS = sizeof(uintptr_t) * 8,
     MARK_WORDS = BLOCK_SIZE / HEAP_GRANULE / MARK_WORD_BITS,
@@ -35,6 +34,11 @@ typedef struct LargeCell {
     _Alignas(8) Cell cell[];
 } LargeCell;
 
+/* Blocks that were mapped together. */
+typedef struct Chunk {
+    char *start, *end;
+} Chunk;
+
 typedef VEC(Cell *) CellVec;
 typedef VEC(LargeCell *) LargeVec;
 
@@ -44,7 +48,8 @@ typedef struct HeapState {
     Block *available[HEAP_SIZE_CLASSES];
     Block *free_blocks;
     Block *young_blocks; /* those allocated from since the last collection */
-    VEC(char *) chunks;  /* sorted */
+    VEC(Chunk) chunks;   /* sorted */
+    size_t chunk_bytes;
     char *fresh, *fresh_end;
     LargeVec young_large, old_large;
     CellVec remembered;
@@ -113,19 +118,18 @@ static inline size_t cell_set_mark(Cell *cell)
 }
 
 /* `block` is each block that holds cells. */
-#define FOR_EACH_BLOCK(block, heap)                                       \
-    for (uint32_t chunk_ = 0; chunk_ < (heap)->chunks.count; chunk_++)    \
-        for (Block *block = (Block *)(heap)->chunks.items[chunk_];        \
-             (char *)block < (heap)->chunks.items[chunk_] + CHUNK_SIZE && \
-             (char *)block != (heap)->fresh;                              \
-             block = (Block *)((char *)block + BLOCK_SIZE))               \
+#define FOR_EACH_BLOCK(block, heap)                                                              \
+    for (uint32_t chunk_ = 0; chunk_ < (heap)->chunks.count; chunk_++)                           \
+        for (Block *block = (Block *)(heap)->chunks.items[chunk_].start;                         \
+             (char *)block < (heap)->chunks.items[chunk_].end && (char *)block != (heap)->fresh; \
+             block = (Block *)((char *)block + BLOCK_SIZE))                                      \
             if (block->cell_size)
 
 /* Makes the space of unmarked cells available again. */
 void heap_reclaim(Vm *vm);
 void heap_resize_nursery(HeapState *heap, size_t survivors);
 
-/* Adds the cells that the native stack and the registers may point into. */
+/* Adds the cells that the native stacks and the registers may point into. */
 void heap_scan_native_stack(Vm *vm, CellVec *found);
 
 /* Visits marked cells. */

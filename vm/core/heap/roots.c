@@ -1,10 +1,6 @@
 /* What keeps cells alive from outside the heap: registered roots, and the native stack. */
 #include "vm/core/heap/heap_state.h"
 
-#ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/asan_interface.h>
-#endif
-
 void root_hold(Vm *vm, Root *root, Value value)
 {
     Root *head = &vm->heap.state->roots;
@@ -55,30 +51,30 @@ void heap_finalize_later(Vm *vm, void *cell)
     VEC_PUSH(&vm->heap.state->young_finalizable, cell);
 }
 
-/* The last of the sorted addresses that is not above `address`, or NULL. */
-static void *floor_address(void *const *sorted, uint32_t count, uintptr_t address)
+/* Of sorted items that begin with an address, the last whose is not above `address`, or NULL. */
+static inline void *floor_item(void *items, uint32_t count, size_t item_size, uintptr_t address)
 {
     uint32_t low = 0, high = count;
     while (low < high) {
         uint32_t middle = (low + high) / 2;
-        if ((uintptr_t)sorted[middle] <= address)
+        if (*(uintptr_t *)((char *)items + middle * item_size) <= address)
             low = middle + 1;
         else
             high = middle;
     }
-    return low ? sorted[low - 1] : NULL;
+    return low ? (char *)items + (low - 1) * item_size : NULL;
 }
 
 static Cell *large_cell_at(const LargeVec *cells, uintptr_t address)
 {
-    LargeCell *large = floor_address((void **)cells->items, cells->count, address);
-    return large && address - (uintptr_t)large->cell < large->size ? large->cell : NULL;
+    LargeCell **item = floor_item(cells->items, cells->count, sizeof(LargeCell *), address);
+    return item && address - (uintptr_t)(*item)->cell < (*item)->size ? (*item)->cell : NULL;
 }
 
 static Cell *cell_at(const HeapState *heap, uintptr_t address)
 {
-    char *chunk = floor_address((void **)heap->chunks.items, heap->chunks.count, address);
-    if (!chunk || address - (uintptr_t)chunk >= CHUNK_SIZE) {
+    const Chunk *chunk = floor_item(heap->chunks.items, heap->chunks.count, sizeof(Chunk), address);
+    if (!chunk || address >= (uintptr_t)chunk->end) {
         Cell *cell = large_cell_at(&heap->young_large, address);
         return cell || !heap->is_full ? cell : large_cell_at(&heap->old_large, address);
     }
@@ -95,32 +91,29 @@ Cell *heap_small_cell_at(const Vm *vm, const void *address)
     return cell && cell == address && !(cell->gc & GC_LARGE) ? cell : NULL;
 }
 
+typedef struct Scan {
+    const HeapState *heap;
+    CellVec *found;
+} Scan;
+
 /* A word may point into a cell, or just past its end. */
-__attribute__((no_sanitize("address"))) static void
-scan_words(const HeapState *heap, const uintptr_t *word, const uintptr_t *end, CellVec *found)
+static void scan_words(const uintptr_t *word, const uintptr_t *end, void *data)
 {
+    const Scan *scan = data;
     for (; word < end; word++) {
         if (*word < BLOCK_SIZE)
             continue;
-        Cell *cell = cell_at(heap, *word);
+        Cell *cell = cell_at(scan->heap, *word);
         if (cell)
-            VEC_PUSH(found, cell);
-        if ((!cell || (uintptr_t)cell == *word) && (cell = cell_at(heap, *word - 1)))
-            VEC_PUSH(found, cell);
+            VEC_PUSH(scan->found, cell);
+        if ((!cell || (uintptr_t)cell == *word) && (cell = cell_at(scan->heap, *word - 1)))
+            VEC_PUSH(scan->found, cell);
     }
 }
 
-__attribute__((no_sanitize("address"))) static NOINLINE void scan_from_here(Vm *vm, CellVec *found)
+static void scan_stack(const StackInUse *stack, void *scan)
 {
-    const uintptr_t *start = __builtin_frame_address(0), *end = (uintptr_t *)vm->native_stack_top;
-    scan_words(vm->heap.state, start, end, found);
-#ifdef __SANITIZE_ADDRESS__
-    void *fake_stack = __asan_get_current_fake_stack(), *first, *last;
-    for (; fake_stack && start < end; start++) {
-        if (__asan_addr_is_in_fake_stack(fake_stack, (void *)*start, &first, &last))
-            scan_words(vm->heap.state, first, last, found);
-    }
-#endif
+    stack_scan(stack, scan_words, scan);
 }
 
 int compare_addresses(const void *a, const void *b)
@@ -135,13 +128,13 @@ static void sort_large(LargeVec *cells)
         qsort(cells->items, cells->count, sizeof(LargeCell *), compare_addresses);
 }
 
-NOINLINE void heap_scan_native_stack(Vm *vm, CellVec *found)
+void heap_scan_native_stack(Vm *vm, CellVec *found)
 {
-    /* Saves every callee-saved register in this frame, where the scan finds it. */
-    __builtin_unwind_init();
     sort_large(&vm->heap.state->young_large);
     if (vm->heap.state->is_full)
         sort_large(&vm->heap.state->old_large);
-    scan_from_here(vm, found);
-    KEEP_ALIVE(found); /* no tail call */
+    Scan scan = { vm->heap.state, found };
+    stack_spill(vm->native_stack_top, scan_stack, &scan);
+    LIST_FOR_EACH (NativeStack, stack, &vm->stacks.suspended, in_suspended)
+        scan_stack(&stack->in_use, &scan);
 }

@@ -88,9 +88,11 @@ static inline Frame *begin_entry(Vm *vm, const Function *callee, uint32_t words)
 static inline Value finish_entry(Vm *vm, const Frame *entry, InterpreterTask task)
 {
     USE_RESERVE(&vm->memory_reserve);
+    bool was_in_script = vm_cross(vm, true);
     Value value = interpreter_run(vm, task, VALUE_UNDEFINED);
     if (vm->continuation)
         value = jit_run(vm, value);
+    vm_cross(vm, was_in_script);
     pop_entry(vm, entry);
     return value;
 }
@@ -99,7 +101,9 @@ static inline Value finish_entry(Vm *vm, const Frame *entry, InterpreterTask tas
 static inline Value finish_native_entry(Vm *vm, const Frame *entry)
 {
     USE_RESERVE(&vm->memory_reserve);
+    bool was_in_script = vm_cross(vm, true);
     Value value = jit_run(vm, VALUE_UNDEFINED);
+    vm_cross(vm, was_in_script);
     pop_entry(vm, entry);
     return value;
 }
