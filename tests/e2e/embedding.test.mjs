@@ -1,9 +1,10 @@
 // The programs in examples/embedding, debugged as their comments promise.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { fileURLToPath } from 'node:url';
 import { Client } from './support/client.mjs';
 import { Target } from './support/target.mjs';
 
@@ -85,4 +86,48 @@ test('the libraries export only vitro_*, and the engine needs no library of the 
     assert.deepEqual(exported.filter((symbol) => !symbol.startsWith('vitro_')), []);
   }
   assert.deepEqual(symbols('libvitro.a', '--undefined-only').filter((symbol) => /^(lws|uv|cJSON)_/.test(symbol)), []);
+});
+
+const ZYGOTE_OUTPUT = 'child: 500500\nchild: 0\nchild: Error: The script was terminated\nparent: 500500\n';
+
+test("a zygote's children are targets of their own, and its client stays with it", async (t) => {
+  const target = await start(t, 'zygote');
+  const parent = await target.connect();
+  await parent.send('Debugger.enable');
+  await parent.send('Debugger.setBreakpointByUrl', { url: 'library.js', lineNumber: 1 });
+  await parent.send('Runtime.runIfWaitingForDebugger');
+  const urls = new Set([target.url]);
+  for (let count = 2; count <= 4; count++) {
+    const [, url] = await target.output(new RegExp(`(?:listening on (\\S+)\\n[^]*?){${count}}`), 'stderr');
+    urls.add(url);
+    const child = await Client.connect(url);
+    await child.evaluate(`var owner = ${count}`);
+    assert.equal(await parent.value('typeof owner'), 'undefined');
+    const [entry] = await (await fetch(`http://${new URL(url).host}/json`)).json();
+    assert.equal(entry.webSocketDebuggerUrl, url);
+    await child.send('Runtime.runIfWaitingForDebugger');
+    if (count === 4) await child.close(); // a debugger suspends the time limit
+  }
+  for (const part of ['port', 'pathname']) assert.equal(new Set([...urls].map((url) => new URL(url)[part])).size, 4);
+  assert.equal((await parent.event('Debugger.paused')).callFrames[0].functionName, 'sumTo');
+  await parent.close();
+  assert.deepEqual([await target.exit(), target.stdout], [0, ZYGOTE_OUTPUT]);
+});
+
+test('jobs take turns on fibers', { skip: !existsSync(example('fibers')) }, () => {
+  assert.equal(
+    execFileSync(example('fibers'), { encoding: 'utf8', stdio: 'pipe' }),
+    'bee walked in frames 1\ncat walked in frames 1,2\nant walked in frames 1,2,3\n',
+  );
+});
+
+// Python can load only a library for its own CPU, and none that needs a sanitizer's runtime.
+const library = join(process.env.VITRO_BIN, '../lib/libvitro.so');
+const loads = spawnSync('python3', ['-c', 'import ctypes, sys; ctypes.CDLL(sys.argv[1])', library]).status === 0;
+test('Python keeps values in a list of its own', { skip: !loads }, () => {
+  const script = fileURLToPath(new URL('../../examples/embedding/binding.py', import.meta.url));
+  assert.equal(
+    execFileSync('python3', [script, library], { encoding: 'utf8' }),
+    "{ half: 0.5 } { half: 42 }\n'ZeroDivisionError'\n",
+  );
 });
