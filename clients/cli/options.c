@@ -49,8 +49,8 @@ void options_print_help(void)
 static char *set_timeout(Options *options, const char *value)
 {
     char *end;
-    options->timeout = strtod(value, &end);
-    if (*end || !(options->timeout > 0 && options->timeout <= LONGEST_TIMEOUT))
+    options->settings.timeout = strtod(value, &end);
+    if (*end || !(options->settings.timeout > 0 && options->settings.timeout <= LONGEST_TIMEOUT))
         return text_format("--timeout needs a positive number of seconds, not '%s'", value);
     return NULL;
 }
@@ -80,13 +80,13 @@ static char *apply(Options *options, OptionId id, char *value)
     case OPTION_TIMEOUT:
         return set_timeout(options, value);
     case OPTION_ENGINE:
-        options->engine = value;
+        options->settings.engine = value;
         break;
     case OPTION_ENGINE_ARG:
-        VEC_PUSH(&options->engine_arguments, value);
+        VEC_PUSH(&options->settings.engine_arguments, value);
         break;
     case OPTION_CA_FILE:
-        options->ca_file = value;
+        options->settings.ca_file = value;
         break;
     case OPTION_HELP:
         options->wants_help = true;
@@ -103,14 +103,24 @@ static char *apply(Options *options, OptionId id, char *value)
 static char *read_operands(Options *options, char **operands)
 {
     if (text_equals(operands[0], "run")) {
-        options->file = operands[1];
-        options->file_arguments = operands + 2;
-        return options->file ? NULL : text_format("run needs the FILE to debug");
+        options->settings.file = operands[1];
+        options->settings.file_arguments = operands + 2;
+        return options->settings.file ? NULL : text_format("run needs the FILE to debug");
     }
     if (!text_equals(operands[0], "attach"))
         return text_format("say `run FILE` or `attach HOST:PORT`");
-    options->address = operands[1];
-    return options->address && !operands[2] ? NULL : text_format("attach needs one address");
+    options->settings.address = operands[1];
+    return options->settings.address && !operands[2] ? NULL
+                                                     : text_format("attach needs one address");
+}
+
+static bool reads_commands_from_input(const Options *options)
+{
+    VEC_FOR_EACH (input, &options->inputs) {
+        if (input->kind == INPUT_FILE && text_equals(input->text, "-"))
+            return true;
+    }
+    return !options->batch;
 }
 
 char *options_parse(Options *options, int count, char **arguments)
@@ -132,11 +142,12 @@ char *options_parse(Options *options, int count, char **arguments)
     }
     if (error || options->wants_help || options->wants_version)
         return error;
+    options->settings.shares_input = !reads_commands_from_input(options);
     return read_operands(options, arguments + optind);
 }
 
 void options_free(Options *options)
 {
-    VEC_FREE(&options->engine_arguments);
+    VEC_FREE(&options->settings.engine_arguments);
     VEC_FREE(&options->inputs);
 }

@@ -1,6 +1,6 @@
 /* options.h: the command line. Its strings point into argv. */
 #pragma once
-#include "clients/cli/text.h"
+#include "clients/cli/core/target/state.h"
 
 typedef enum InputKind { INPUT_COMMAND, INPUT_FILE, INPUT_SCRIPT } InputKind;
 
@@ -10,14 +10,8 @@ typedef struct Input {
 } Input;
 
 typedef struct Options {
-    const char *address;   /* for attach */
-    const char *file;      /* for run */
-    char **file_arguments; /* ends with NULL */
-    const char *engine;    /* NULL for vitro */
-    VEC(char *) engine_arguments;
-    const char *ca_file;
+    Settings settings;
     VEC(Input) inputs;
-    double timeout; /* seconds; 0 for none */
     bool batch;
     bool echo;
     bool json;

@@ -1,18 +1,29 @@
 /* Reads the input as a vitro-dbg command file, and scans each command's arguments as commands do.
  * Nothing is run, because commands can start programs and write files. */
-#include "clients/cli/source/definitions.h"
-#include "clients/cli/source/tokens.h"
-#include "clients/cli/specs.h"
-#include "clients/cli/statements.h"
+#include "clients/cli/commands/statements.h"
+#include "clients/cli/syntax/tokens.h"
 #include "tests/fuzz/fuzz.h"
 
 static void parse_location(const char *text)
 {
-    Session session = { 0 };
+    Debugger debugger = { 0 };
     AUTO_SPEC(spec);
-    bool is_valid = spec_parse(&session, text, &spec);
-    REQUIRE(is_valid == !session.failure.status);
-    session_clear_failure(&session);
+    bool is_valid = spec_parse(&debugger, text, (Bearings){ 0 }, &spec);
+    REQUIRE(is_valid == !debugger.failure.status);
+    failure_clear(&debugger);
+}
+
+static void check_outline(const char *text, OutlineFlags flags)
+{
+    Outline *outline = outline_read(text, flags);
+    const char *end = strchr(text, 0);
+    VEC_FOR_EACH (scope, &outline->scopes) {
+        REQUIRE(text <= scope->start && scope->start <= scope->end && scope->end <= end);
+        REQUIRE(scope->parent < scope - outline->scopes.items);
+    }
+    VEC_FOR_EACH (binding, &outline->bindings)
+        REQUIRE(outline_lookup(outline, outline_scope(outline, binding->scope), binding->name));
+    outline_free(outline);
 }
 
 static void scan_arguments(const char *text)
@@ -23,11 +34,8 @@ static void scan_arguments(const char *text)
     /* A location that names a folder is looked up on the disk. */
     if (!strpbrk(arguments, "/%"))
         parse_location(arguments);
-    Offsets bodies = { 0 };
-    definitions_find(arguments, "a.f", &bodies);
-    VEC_FOR_EACH (offset, &bodies)
-        REQUIRE(*offset <= strlen(arguments));
-    VEC_FREE(&bodies);
+    check_outline(arguments, OUTLINE_REFERENCES);
+    check_outline(arguments, OUTLINE_TYPED);
 }
 
 static void check_statement(const Statement *statement, int last_line)
@@ -42,7 +50,8 @@ static void check_statement(const Statement *statement, int last_line)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    Session session = { 0 };
+    Debugger debugger = { 0 };
+    Session session = { .debugger = &debugger };
     StreamReader stream = stream_reader(&session, "a.dbg", -1);
     buffer_append(&stream.pending, data, size);
     for (Statement *statement; (statement = statement_read(&stream.reader));) {
@@ -50,7 +59,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         statement_release(statement);
     }
     /* It reached the end, or says where it stopped. */
-    REQUIRE(session.failure.status ? session.failure.line > 0 : stream.consumed == size);
+    REQUIRE(debugger.failure.status ? session.failed_line > 0 : stream.consumed == size);
     session_clear_failure(&session);
     stream_reader_free(&stream);
     return 0;

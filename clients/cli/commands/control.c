@@ -1,18 +1,18 @@
 /* The commands of command files, and help. */
 #include <unistd.h>
 
+#include "clients/cli/commands/expectations.h"
 #include "clients/cli/commands/handlers.h"
-#include "clients/cli/conditions.h"
-#include "clients/cli/interpreter.h"
-#include "clients/cli/requests.h"
+#include "clients/cli/commands/interpreter.h"
+#include "clients/cli/core/target/waiting.h"
 
 bool command_expect(Call *call)
 {
     AUTO_BUFFER(found);
     bool holds;
-    if (!condition_test(call->session, call->arguments, &holds, &found))
+    if (!expectation_test(call->session, call->arguments, &holds, &found))
         return false;
-    return holds || fail_with(call->session, STATUS_UNMET, "Expected %s, but found %s",
+    return holds || fail_with(call->debugger, STATUS_UNMET, "Expected %s, but found %s",
                               call->arguments, buffer_text(&found));
 }
 
@@ -20,16 +20,16 @@ bool command_if(Call *call)
 {
     const Statement *statement = call->statement;
     bool holds;
-    return condition_test(call->session, call->arguments, &holds, NULL) &&
+    return expectation_test(call->session, call->arguments, &holds, NULL) &&
            interpreter_run_block(call->session, holds ? &statement->body : &statement->otherwise);
 }
 
 bool command_while(Call *call)
 {
     Session *session = call->session;
-    for (bool holds; !session->is_leaving; wait_briefly(session)) {
+    for (bool holds; !session->is_leaving; wait_briefly(session->debugger)) {
         if (!interpreter_check_interrupt(session) ||
-            !condition_test(session, call->arguments, &holds, NULL))
+            !expectation_test(session, call->arguments, &holds, NULL))
             return false;
         if (!holds)
             break;

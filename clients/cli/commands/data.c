@@ -1,19 +1,66 @@
 /* The commands that read and change the program's values. */
 #include "clients/cli/commands/handlers.h"
-#include "clients/cli/evaluation.h"
-#include "clients/cli/requests.h"
-#include "clients/cli/source/tokens.h"
-#include "clients/cli/stops.h"
-#include "clients/cli/target.h"
-#include "clients/cli/values.h"
+#include "clients/cli/commands/reports.h"
+#include "clients/cli/core/target/requests.h"
+#include "clients/cli/core/values/conveniences.h"
+#include "clients/cli/core/values/evaluation.h"
+#include "clients/cli/core/values/summaries.h"
+#include "clients/cli/output/show.h"
+#include "clients/cli/syntax/tokens.h"
+
+enum { LISTED_VALUES = 10 };
+
+/* From gdb's /x, /o, /t or /d. A pattern such as /x/ starts an expression instead. */
+static int take_radix(const char **text)
+{
+    return text_take_word(text, "/x")   ? 16
+           : text_take_word(text, "/o") ? 8
+           : text_take_word(text, "/t") ? 2
+                                        : (text_take_word(text, "/d"), 10);
+}
+
+static bool print(Call *call, bool shows_undefined)
+{
+    const char *expression = call->arguments;
+    int radix = take_radix(&expression);
+    AUTO_JSON *value = NEED_OR(
+        evaluate(call->debugger, call->frame, *expression ? expression : "$_", EVALUATE_PLAINLY),
+        false);
+    if (!shows_undefined && value_is(value, "undefined"))
+        return true;
+    json_int(&call->result->json, "history", history_add(call->debugger, value));
+    show_value_in_radix(call->debugger, call->result, "value", value, DETAIL_FULL, radix);
+    say(call->result, "\n");
+    return true;
+}
 
 bool command_print(Call *call)
 {
-    AUTO_JSON *value = evaluate(call->session, call->arguments, EVALUATE_PLAINLY);
-    if (!value)
-        return false;
-    value_show(call->session, call->result, "value", value, DETAIL_FULL);
-    say(call->result, "\n");
+    return print(call, true);
+}
+
+bool command_call(Call *call)
+{
+    return print(call, false);
+}
+
+bool command_info_values(Call *call)
+{
+    Record *result = call->result;
+    int count = call->debugger->history.count;
+    json_begin_array(&result->json, "values");
+    for (int number = MAX(count - LISTED_VALUES, 0) + 1; number <= count; number++) {
+        const cJSON *value = history_value(call->debugger, number);
+        if (!value)
+            continue;
+        json_begin_object(&result->json, NULL);
+        json_int(&result->json, "history", number);
+        say(result, "$%d = ", number);
+        show_value(call->debugger, result, "value", value, DETAIL_BRIEF);
+        say(result, "\n");
+        json_end_object(&result->json);
+    }
+    json_end_array(&result->json);
     return true;
 }
 
@@ -26,23 +73,36 @@ static Tokens find_assignment(const char *text)
     return tokens;
 }
 
+static bool set_names(Call *call, const char *choice)
+{
+    if (!slice_is_among(slice_of(choice), "original generated"))
+        return fail(call->debugger, "Usage: set names original|generated");
+    call->debugger->uses_generated_names = text_equals(choice, "generated");
+    return true;
+}
+
 bool command_set(Call *call)
 {
     const char *text = call->arguments;
+    if (!strchr(text, '=') && text_take_word(&text, "names"))
+        return set_names(call, text);
     bool is_programs = text_take_word(&text, "var") || text_take_word(&text, "variable");
-    Tokens name = tokens_first(text), second = name, equals = find_assignment(text);
+    Tokens first = tokens_first(text), second = first, equals = find_assignment(text);
     if (equals.kind == TOKEN_END || equals.start == text)
         return fail_usage(call);
     tokens_next(&second);
-    bool is_plain_name = second.kind == TOKEN_PUNCTUATOR && !strchr(".[(", *second.start);
-    if (is_programs || *text != '$' || name.end == text + 1 || !is_plain_name) {
-        AUTO_JSON *value = evaluate(call->session, text, EVALUATE_PLAINLY);
+    AUTO_TEXT *name = text_trimmed(first.start, first.end);
+    if (!is_identifier(name) || second.kind != TOKEN_PUNCTUATOR || strchr(".[(", *second.start)) {
+        AUTO_JSON *value = evaluate(call->debugger, call->frame, text, EVALUATE_PLAINLY);
         return value != NULL;
     }
-    AUTO_TEXT *variable = text_trimmed(name.start, name.end);
     int compound_length = second.start == equals.start ? 0 : equals.start - text;
     AUTO_TEXT *expression = text_format("%.*s(%s\n)", compound_length, text, equals.end);
-    return variable_assign(call->session, variable, expression);
+    AUTO_JSON *value =
+        NEED_OR(evaluate(call->debugger, call->frame, expression, EVALUATE_PLAINLY), false);
+    return !is_programs && *name == '$' && name[1]
+               ? convenience_set(call->debugger, name, value)
+               : variable_assign(call->debugger, call->frame, name, value);
 }
 
 bool command_display(Call *call)
@@ -50,14 +110,14 @@ bool command_display(Call *call)
     Session *session = call->session;
     uint32_t first = *call->arguments ? session->displays.count : 0;
     if (*call->arguments) {
-        if (!expression_check(session, call->arguments))
+        if (!expression_check(session->debugger, call->arguments))
             return false;
         VEC_PUSH(&session->displays,
                  (Display){ ++session->last_display, mem_copy_text(call->arguments) });
     }
     json_begin_array(&call->result->json, "displays");
     for (uint32_t i = first; i < session->displays.count; i++)
-        display_show(session, call->result, NULL, &session->displays.items[i]);
+        report_display(session, call->result, &session->displays.items[i]);
     json_end_array(&call->result->json);
     return true;
 }
@@ -71,7 +131,7 @@ static bool remove_display(Session *session, int number)
             return true;
         }
     }
-    return fail(session, "There is no display %d", number);
+    return fail(session->debugger, "There is no display %d", number);
 }
 
 bool command_undisplay(Call *call)
@@ -86,95 +146,6 @@ bool command_undisplay(Call *call)
     return !*call->arguments || fail_usage(call);
 }
 
-/* The protocol only leaves the value out; reading the name tells why. */
-static const char *explain_absence(Session *session, const char *name)
-{
-    AUTO_JSON *value = evaluate(session, name, EVALUATE_PURELY);
-    const char *error = value ? "" : session->failure.message;
-    const char *reason = strstr(error, "before initialization") ? "uninitialized"
-                         : strstr(error, "not retained")        ? "not retained"
-                                                                : "unavailable";
-    if (!session_is_cut_off(session))
-        session_clear_failure(session);
-    return reason;
-}
-
-static void show_variable(Call *call, const char *indent, const char *name, const cJSON *value)
-{
-    Record *result = call->result;
-    json_begin_object(&result->json, NULL);
-    json_text(&result->json, "name", name);
-    say(result, "%s", indent);
-    say_styled(result, STYLE_NAME, "%s", name);
-    say(result, " = ");
-    if (value) {
-        value_show(call->session, result, "value", value, DETAIL_BRIEF);
-    } else {
-        const char *reason = explain_absence(call->session, name);
-        json_text(&result->json, "absent", reason);
-        say_styled(result, STYLE_FAINT, "<%s>", reason);
-    }
-    say(result, "\n");
-    json_end_object(&result->json);
-}
-
-static bool show_variables(Call *call, const cJSON *scope, const char *indent)
-{
-    AUTO_JSON *properties = properties_of(call->session, json_get(scope, "object"));
-    const cJSON *property;
-    cJSON_ArrayForEach (property, json_get(properties, "result"))
-        show_variable(call, indent, member_text(property, "name"), json_get(property, "value"));
-    return properties != NULL;
-}
-
-static bool scope_is(const cJSON *scope, const char *type)
-{
-    return text_equals(json_get_text(scope, "type"), type);
-}
-
-bool command_info_locals(Call *call)
-{
-    const cJSON *scope, *frame = target_frame(call->session)->json;
-    json_begin_array(&call->result->json, "variables");
-    cJSON_ArrayForEach (scope, json_get(frame, "scopeChain")) {
-        if (scope_is(scope, "global") || scope_is(scope, "closure"))
-            break;
-        if (!show_variables(call, scope, ""))
-            return false;
-        if (scope_is(scope, "local"))
-            break;
-    }
-    json_end_array(&call->result->json);
-    if (!call->result->text.size)
-        say(call->result, "No locals.\n");
-    return true;
-}
-
-bool command_info_scopes(Call *call)
-{
-    Record *result = call->result;
-    const cJSON *scope, *frame = target_frame(call->session)->json;
-    say_styled(result, STYLE_NAME, "this");
-    say(result, " = ");
-    value_show(call->session, result, "this", json_get(frame, "this"), DETAIL_BRIEF);
-    say(result, "\n");
-    json_begin_array(&result->json, "scopes");
-    cJSON_ArrayForEach (scope, json_get(frame, "scopeChain")) {
-        if (scope_is(scope, "global"))
-            continue;
-        json_begin_object(&result->json, NULL);
-        json_text(&result->json, "kind", member_text(scope, "type"));
-        say_styled(result, STYLE_STRONG, "%s:\n", member_text(scope, "type"));
-        json_begin_array(&result->json, "variables");
-        if (!show_variables(call, scope, "  "))
-            return false;
-        json_end_array(&result->json);
-        json_end_object(&result->json);
-    }
-    json_end_array(&result->json);
-    return true;
-}
-
 bool command_send(Call *call)
 {
     const char *error, *rest = call->arguments + strcspn(call->arguments, " \t{");
@@ -182,10 +153,10 @@ bool command_send(Call *call)
     rest = *rest ? text_skip_blanks(rest) : "{}";
     AUTO_JSON *params = json_parse(rest, strlen(rest), SIZE_MAX, &error);
     if (!cJSON_IsObject(params))
-        return fail(call->session, "The parameters must be a JSON object%s%s", error ? ": " : "",
+        return fail(call->debugger, "The parameters must be a JSON object%s%s", error ? ": " : "",
                     error ?: "");
     AUTO_TEXT *members = text_trimmed(rest + 1, strrchr(rest, '}'));
-    AUTO_JSON *reply = request(call->session, method, members);
+    AUTO_JSON *reply = request(call->debugger, method, members);
     if (!reply)
         return false;
     AUTO_BUFFER(text);

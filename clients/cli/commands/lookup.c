@@ -1,6 +1,6 @@
 /* From what the user typed to a row of the command table, or to a suggestion. */
 #include "clients/cli/commands/table.h"
-#include "clients/cli/source/tokens.h"
+#include "clients/cli/syntax/tokens.h"
 
 static const char info[] = "info ";
 
@@ -78,7 +78,7 @@ bool command_fail_unknown(Session *session, const char *line)
     AUTO_BUFFER(choices);
     int least = MIN(FARTHEST_SUGGESTION, (int)strlen(typed) / 2) + 1;
     if (text_equals(line, "end") || text_equals(line, "else"))
-        return fail(session, "This '%s' belongs to no block", line);
+        return fail(session->debugger, "This '%s' belongs to no block", line);
     command_words(before, &words);
     VEC_FOR_EACH (word, &words) {
         int distance = text_distance(typed, *word);
@@ -90,19 +90,20 @@ bool command_fail_unknown(Session *session, const char *line)
         }
     }
     if (!*typed)
-        return fail(session, "'info' needs one of: %s", buffer_text(&choices));
+        return fail(session->debugger, "'info' needs one of: %s", buffer_text(&choices));
     if (choices.size)
-        return fail(session, "'%s%s' is ambiguous: %s", before, typed, buffer_text(&choices));
-    if (closest)
-        return fail(session, "Unknown command '%s%s'. Did you mean '%s%s'?", before, typed, before,
-                    closest);
-    return fail(session, "Unknown command '%s%s'. Try 'help', or 'print' for JavaScript", before,
-                typed);
+        return fail(session->debugger, "'%s%s' is ambiguous: %s", before, typed,
+                    buffer_text(&choices));
+    if (closest && !(line[strlen(typed)] && strchr(".([", line[strlen(typed)]))) /* as in code */
+        return fail(session->debugger, "Unknown command '%s%s'. Did you mean '%s%s'?", before,
+                    typed, before, closest);
+    return fail(session->debugger, "Unknown command '%s%s'. Try 'help', or 'print' for JavaScript",
+                before, typed);
 }
 
 bool command_fail_usage(Session *session, const Command *command)
 {
     if (!*command->usage)
-        return fail(session, "'%s' takes no arguments", command->name);
-    return fail(session, "Usage: %s %s", command->name, command->usage);
+        return fail(session->debugger, "'%s' takes no arguments", command->name);
+    return fail(session->debugger, "Usage: %s %s", command->name, command->usage);
 }

@@ -1,20 +1,19 @@
 /* The commands of the Machine domain. With --json, `machine` is the target's own answer. */
 #include "clients/cli/commands/handlers.h"
-#include "clients/cli/places.h"
-#include "clients/cli/requests.h"
-#include "clients/cli/target.h"
-#include "clients/cli/values.h"
+#include "clients/cli/core/target/requests.h"
+#include "clients/cli/output/show.h"
 
 static const char *selected_id(const Session *session)
 {
-    return member_text(target_frame(session)->json, "callFrameId");
+    return member_text(session_frame(session)->json, "callFrameId");
 }
 
 static cJSON *ask(Call *call, const char *method, bool about_frame)
 {
     Session *session = call->session;
-    cJSON *reply = about_frame ? request_with(session, method, "callFrameId", selected_id(session))
-                               : request(session, method, "");
+    cJSON *reply =
+        about_frame ? request_with(session->debugger, method, "callFrameId", selected_id(session))
+                    : request(session->debugger, method, "");
     if (reply)
         json_tree(&call->result->json, "machine", reply);
     return reply;
@@ -27,7 +26,8 @@ static uint64_t read_address(const cJSON *object, const char *key)
 
 static Place place_in(Session *session, const cJSON *item)
 {
-    return place_of(session, location_read(session, json_get(item, "location")));
+    return place_of(session->debugger,
+                    location_read(session->debugger, json_get(item, "location")));
 }
 
 static void say_place(Call *call, const cJSON *item)
@@ -35,7 +35,7 @@ static void say_place(Call *call, const cJSON *item)
     if (!json_get(item, "location"))
         return;
     Place place = place_in(call->session, item);
-    say_styled(call->result, STYLE_FILE, "%s", file_label(call->session, place.file));
+    say_styled(call->result, STYLE_FILE, "%s", file_label(call->debugger, place.file));
     say(call->result, ":%d:%d", place.position.line + 1, place.position.column + 1);
 }
 
@@ -94,7 +94,7 @@ bool command_info_registers(Call *call)
     cJSON_ArrayForEach (item, registers) {
         AUTO_BUFFER(value);
         if (json_get(item, "value"))
-            value_format(call->session, json_get(item, "value"), DETAIL_BRIEF, &value);
+            value_format(call->debugger, json_get(item, "value"), DETAIL_BRIEF, 10, &value);
         say_styled(result, STYLE_NAME, "%-4s", member_text(item, "name"));
         say(result, " %-18s  %s%s%s\n", member_text(item, "raw"), member_text(item, "role"),
             value.size ? " = " : "", buffer_text(&value));
@@ -146,7 +146,7 @@ bool command_info_feedback(Call *call)
 
 static uint64_t selected_pc(Session *session)
 {
-    AUTO_JSON *reply = request(session, "Machine.getFrames", "");
+    AUTO_JSON *reply = request(session->debugger, "Machine.getFrames", "");
     const cJSON *frame;
     cJSON_ArrayForEach (frame, json_get(reply, "frames")) {
         if (text_equals(json_get_text(frame, "callFrameId"), selected_id(session)))
@@ -161,7 +161,7 @@ static void say_destination(Call *call, const char *text, uint64_t start)
     const char *operand = text + strcspn(text, " ");
     if (!(text_starts_with(text, "call") || *text == 'j') || !text_starts_with(operand, " 0x"))
         return;
-    AUTO_JSON *reply = request_with(call->session, "Machine.findCode", "address", operand + 1);
+    AUTO_JSON *reply = request_with(call->debugger, "Machine.findCode", "address", operand + 1);
     const cJSON *code = json_get(reply, "code");
     const char *name = json_get_text(code, "name") ?: json_get_text(code, "functionName");
     if (name && *name && read_address(code, "start") != start)
@@ -205,8 +205,8 @@ bool command_disassemble(Call *call)
         Place place = json_get(instruction, "location") ? place_in(session, instruction) : shown;
         bool is_wanted = !line || (place.file && place.position.line == line - 1);
         if (is_wanted && (place.file != shown.file || place.position.line != shown.position.line))
-            place_say_lines(session, call->result, place, place.position.line, place.position.line,
-                            NULL);
+            show_lines(session->debugger, call->result, place, place.position.line,
+                       place.position.line, NULL);
         shown = place;
         uint64_t next = instruction->next ? read_address(instruction->next, "address") : end;
         if (is_wanted)

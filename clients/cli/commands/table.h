@@ -1,16 +1,19 @@
 /* table.h: every command, declared once. Dispatch, help, completion and suggestions read this. */
 #pragma once
-#include "clients/cli/session.h"
+#include "clients/cli/commands/session.h"
 
 typedef struct Command Command;
 
 /* One run of a command. */
 typedef struct Call {
     Session *session;
+    Debugger *debugger;
+    const Frame *frame; /* the selected one; NULL unless the program is paused */
     const Command *command;
     Statement *statement;
     const char *arguments; /* trimmed */
     Record *result;
+    bool is_in_background; /* set by a command that RUNS, if it is not to be waited for */
 } Call;
 
 typedef enum CommandFlags {
@@ -20,7 +23,9 @@ typedef enum CommandFlags {
     REPEATS = 4,     /* on an empty line at the prompt */
     HAS_BLOCK = 8,
     HAS_ELSE = 16,
-    MOVES = NEEDS_FRAME | REPEATS,
+    RUNS = 32, /* lets the program run, so that its end is no failure */
+    SELECTS = NEEDS_FRAME | REPEATS,
+    STEPS = NEEDS_FRAME | REPEATS | RUNS,
 } CommandFlags;
 
 typedef enum Completer {

@@ -1,6 +1,6 @@
 /* cpu_tree.h: a Profiler.Profile as a tree with times, and as a flame graph. */
 #pragma once
-#include "clients/cli/text.h"
+#include "clients/cli/base/text.h"
 
 typedef struct CpuNode {
     int id;

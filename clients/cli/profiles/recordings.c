@@ -1,7 +1,7 @@
 #include "clients/cli/profiles/recordings.h"
 
-#include "clients/cli/requests.h"
-#include "clients/cli/target.h"
+#include "clients/cli/core/target/ending.h"
+#include "clients/cli/core/target/requests.h"
 
 static const struct {
     const char *start, *members, *take;
@@ -12,41 +12,54 @@ static const struct {
                              "Profiler.takePreciseCoverage" },
 };
 
-bool recording_start(Session *session, RecordingKind kind)
+bool recording_start(Recordings *recordings, RecordingKind kind)
 {
-    return request_done(session, "Profiler.enable", "") &&
-           request_done(session, methods[kind].start, methods[kind].members) &&
-           (session->target.recordings[kind].is_on = true);
+    NEED_OR(request_done(recordings->debugger, "Profiler.enable", "") &&
+                request_done(recordings->debugger, methods[kind].start, methods[kind].members),
+            false);
+    recordings->kinds[kind].is_on = true;
+    return true;
 }
 
-cJSON *recording_stop(Session *session, RecordingKind kind)
+cJSON *recording_stop(Recordings *recordings, RecordingKind kind)
 {
-    Recording *recording = &session->target.recordings[kind];
-    NEED_OR(target_settle(session), NULL);
-    cJSON *result = recording->rescued;
-    *recording = (Recording){ 0 };
+    Debugger *debugger = recordings->debugger;
+    NEED_OR(target_settle(debugger), NULL);
+    cJSON *result = recordings->kinds[kind].rescued;
+    recordings->kinds[kind] = (Recording){ 0 };
     if (result)
         return result;
-    NEED_OR(target_require(session), NULL);
-    result = request_past_end(session, methods[kind].take);
+    NEED_OR(target_require(debugger), NULL);
+    result = request_past_end(debugger, methods[kind].take);
     if (result && kind == RECORDING_COVERAGE)
-        request_later(session, "Profiler.stopPreciseCoverage", "");
+        request_later(debugger, "Profiler.stopPreciseCoverage", "");
     return result;
 }
 
-void recordings_rescue(Session *session)
+static void rescue(Debugger *debugger, Recording *recording, const char *method)
 {
+    recording->is_on = false;
+    recording->rescued = request_past_end(debugger, method);
+    if (!recording->rescued)
+        listeners_notice(debugger, "A recording was lost: %s.", debugger->failure.message);
+}
+
+static void on_event(void *data, const Event *event)
+{
+    Recordings *recordings = data;
     for (RecordingKind kind = 0; kind < RECORDING_COUNT; kind++) {
-        Recording *recording = &session->target.recordings[kind];
-        if (recording->is_on &&
-            !(recording->rescued = request_past_end(session, methods[kind].take)))
-            session_report_failure(session);
-        recording->is_on = false;
+        Recording *recording = &recordings->kinds[kind];
+        if (event->kind == EVENT_ENDING && recording->is_on) {
+            rescue(recordings->debugger, recording, methods[kind].take);
+        } else if (event->kind == EVENT_RELEASE) {
+            cJSON_Delete(recording->rescued);
+            *recording = (Recording){ 0 };
+        }
     }
 }
 
-void recordings_free(Session *session)
+void recordings_open(Recordings *recordings, Debugger *debugger)
 {
-    for (RecordingKind kind = 0; kind < RECORDING_COUNT; kind++)
-        cJSON_Delete(session->target.recordings[kind].rescued);
+    *recordings = (Recordings){ .debugger = debugger };
+    listener_add(debugger, (Listener){ on_event, recordings });
 }

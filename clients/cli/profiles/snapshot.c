@@ -1,21 +1,36 @@
 #include "clients/cli/profiles/snapshot.h"
 
-#include "clients/cli/progress.h"
+#include "clients/cli/core/target/requests.h"
+#include "clients/cli/output/progress.h"
 
-void snapshot_on_progress(Session *session, const cJSON *params)
+typedef struct Arrival {
+    Output *output;
+    Buffer *text;
+} Arrival;
+
+static void on_event(void *data, const Event *event)
 {
-    double total = MAX(json_get_number(params, "total", 1), 1);
-    if (session->snapshot)
-        progress_draw(session, json_get_number(params, "done", 0) / total, "walking the heap");
+    Arrival *arrival = data;
+    if (event->kind != EVENT_MESSAGE)
+        return;
+    if (text_equals(event->name, "HeapProfiler.reportHeapSnapshotProgress")) {
+        double total = MAX(json_get_number(event->json, "total", 1), 1);
+        progress_draw(arrival->output, json_get_number(event->json, "done", 0) / total,
+                      "walking the heap");
+    } else if (text_equals(event->name, "HeapProfiler.addHeapSnapshotChunk")) {
+        buffer_append_text(arrival->text, member_text(event->json, "chunk"));
+        AUTO_TEXT *stage = text_format("received %zu MB", arrival->text->size >> 20);
+        progress_draw(arrival->output, 1, stage);
+    }
 }
 
-void snapshot_on_chunk(Session *session, const cJSON *params)
+bool snapshot_take(Debugger *debugger, Output *output, Buffer *text)
 {
-    if (!session->snapshot)
-        return;
-    buffer_append_text(session->snapshot, member_text(params, "chunk"));
-    AUTO_TEXT *stage = text_format("received %zu MB", session->snapshot->size >> 20);
-    progress_draw(session, 1, stage);
+    Listener listener = { on_event, &(Arrival){ output, text } };
+    listener_add(debugger, listener);
+    bool ok = request_done(debugger, "HeapProfiler.takeHeapSnapshot", "\"reportProgress\":true");
+    listener_remove(debugger, listener);
+    return ok;
 }
 
 /* The first array with this key. Only small ones go through the JSON parser: nodes do not. */

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <libwebsockets.h>
 #include <netinet/tcp.h>
+#include <openssl/x509v3.h>
 
 #include "server/websockets.h"
 
@@ -16,10 +17,16 @@ typedef struct Queue {
     uint32_t next;
 } Queue;
 
-struct Connection {
-    uv_loop_t *loop;
+typedef struct Client {
     struct lws_context *context;
     struct lws_vhost *vhost;
+} Client;
+
+struct Connection {
+    uv_loop_t *loop;
+    const char *ca_file;
+    Client plain, secure; /* the second starts on demand, since TLS takes longer than a launch */
+    char *ipv6_host;      /* that the certificate must name, if the host is such an address */
     struct lws *socket;
     ConnectionState state;
     char *error;
@@ -28,6 +35,7 @@ struct Connection {
     Queue incoming;
     Queue outgoing; /* each message follows LWS_PRE spare bytes */
     bool owes_acknowledgement;
+    bool met_peer;
 };
 
 static bool queue_take(Queue *queue, Buffer *message)
@@ -112,6 +120,13 @@ static int read_body(struct lws *socket)
     return lws_http_client_read(socket, &start, &size) < 0 ? -1 : 0;
 }
 
+/* libwebsockets cuts a host at its first colon, so an IPv6 address is checked here instead. */
+static bool names_ipv6_host(const Connection *connection, X509_STORE_CTX *chain)
+{
+    return !connection->ipv6_host ||
+           X509_check_ip_asc(X509_STORE_CTX_get0_cert(chain), connection->ipv6_host, 0) == 1;
+}
+
 static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *user, void *in,
                     size_t size)
 {
@@ -121,8 +136,14 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
     switch (reason) {
     case LWS_CALLBACK_CLIENT_CONNECTION_ERROR:
         return finish(connection, describe_failure(socket, in));
+    case LWS_CALLBACK_CLIENT_APPEND_HANDSHAKE_HEADER:
+        connection->met_peer = true;
+        return 0;
     case LWS_CALLBACK_OPENSSL_PERFORM_SERVER_CERT_VERIFICATION: /* `size` is OpenSSL's verdict */
-        return size ? 0 : finish(connection, mem_copy_text(untrusted));
+        connection->met_peer = true;
+        return size && names_ipv6_host(connection, user)
+                   ? 0
+                   : finish(connection, mem_copy_text(untrusted));
     case LWS_CALLBACK_CLIENT_ESTABLISHED:
         connection->state = CONNECTION_OPEN;
         uv_stop(connection->loop);
@@ -155,38 +176,47 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
     }
 }
 
-Connection *connection_create(uv_loop_t *loop, bool is_secure, const char *ca_file)
+static Client *start_client(Connection *connection, bool is_secure)
 {
     static const struct lws_protocols protocols[] = {
         { .name = "cdp", .callback = on_event, .rx_buffer_size = READ_SIZE },
         { 0 },
     };
-    Connection *connection = MEM_NEW(Connection);
+    Client *client = is_secure ? &connection->secure : &connection->plain;
     struct lws_context_creation_info info = {
         .options = is_secure ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0,
         .port = CONTEXT_PORT_NO_LISTEN,
         .protocols = protocols,
-        .pcontext = &connection->context,
+        .pcontext = &client->context,
         .fd_limit_per_thread = DESCRIPTOR_LIMIT,
         .pt_serv_buf_size = READ_SIZE,
-        .client_ssl_ca_filepath = ca_file,
+        .client_ssl_ca_filepath = connection->ca_file,
         .http_proxy_address = "", /* or $http_proxy would be sent the target's secret id */
     };
-    connection->loop = loop;
-    if (!websockets_start(&info, loop))
-        connection->vhost = lws_create_vhost(connection->context, &info);
+    if (!client->context && !websockets_start(&info, connection->loop))
+        client->vhost = lws_create_vhost(client->context, &info);
+    return client;
+}
+
+Connection *connection_create(uv_loop_t *loop, const char *ca_file)
+{
+    Connection *connection = MEM_NEW(Connection);
+    *connection = (Connection){ .loop = loop, .ca_file = ca_file };
+    start_client(connection, false);
     return connection;
 }
 
 void connection_destroy(Connection *connection)
 {
     connection_hang_up(connection);
-    /* On a foreign loop the first call closes the context's handles and the second frees it. */
-    for (int i = 0; i < 2 && connection->context; i++) {
-        lws_context_destroy(connection->context);
+    /* On a foreign loop the first call closes a context's handles and the second frees it. */
+    for (int i = 0; i < 2; i++) {
+        lws_context_destroy(connection->secure.context);
+        lws_context_destroy(connection->plain.context);
         while (uv_run(connection->loop, UV_RUN_DEFAULT))
             continue;
     }
+    free(connection->ipv6_host);
     free(connection->error);
     free(connection);
 }
@@ -195,15 +225,18 @@ static void start(Connection *connection, const Endpoint *endpoint, const char *
                   const char *path)
 {
     static const lws_retry_bo_t never_ping = { 0 }; /* Node drops a client that pings */
-    AUTO_TEXT *address = text_format("%s%s", endpoint->is_unix ? "+" : "", endpoint->host);
+    AUTO_TEXT *address = text_format("%s%s", endpoint->is_unix ? "+" : "", endpoint->address);
+    const Client *client = start_client(connection, endpoint->is_secure);
+    bool is_ipv6 = !endpoint->is_unix && strchr(endpoint->host, ':');
     AUTO_TEXT *host = endpoint->is_unix ? mem_copy_text("localhost") : endpoint_name(endpoint);
     struct lws_client_connect_info info = {
-        .context = connection->context,
-        .vhost = connection->vhost,
+        .context = client->context,
+        .vhost = client->vhost,
         .address = address,
         .port = endpoint->port,
-        .ssl_connection =
-            LCCSCF_HTTP_NO_FOLLOW_REDIRECT | (endpoint->is_secure ? LCCSCF_USE_SSL : 0),
+        .ssl_connection = LCCSCF_HTTP_NO_FOLLOW_REDIRECT |
+                          (endpoint->is_secure ? LCCSCF_USE_SSL : 0) |
+                          (is_ipv6 ? LCCSCF_SKIP_SERVER_CERT_HOSTNAME_CHECK : 0),
         .path = path,
         .host = host,
         .method = method,
@@ -216,8 +249,11 @@ static void start(Connection *connection, const Endpoint *endpoint, const char *
     connection_hang_up(connection);
     free(connection->error);
     connection->error = NULL;
+    connection->met_peer = false;
+    free(connection->ipv6_host);
+    connection->ipv6_host = is_ipv6 ? mem_copy_text(endpoint->host) : NULL;
     connection->state = CONNECTION_OPENING;
-    if (!connection->vhost)
+    if (!client->vhost)
         finish(connection, mem_copy_text("libwebsockets did not start"));
     else if (endpoint->is_unix && access(endpoint->host, W_OK) != 0)
         finish(connection, mem_copy_text(strerror(errno)));
@@ -250,6 +286,11 @@ void connection_hang_up(Connection *connection)
 ConnectionState connection_state(const Connection *connection)
 {
     return connection->state;
+}
+
+bool connection_met_peer(const Connection *connection)
+{
+    return connection->met_peer;
 }
 
 const char *connection_error(const Connection *connection)

@@ -13,8 +13,8 @@ typedef enum ConnectionState {
 
 typedef struct Connection Connection;
 
-/* TLS is set up only if `is_secure`; `ca_file` then replaces the system's certificates. */
-Connection *connection_create(uv_loop_t *loop, bool is_secure, const char *ca_file);
+/* For TLS, `ca_file` replaces the system's certificates unless it is NULL. */
+Connection *connection_create(uv_loop_t *loop, const char *ca_file);
 
 /* Runs the loop until it is empty, so its other handles must be closing. */
 void connection_destroy(Connection *connection);
@@ -27,6 +27,9 @@ void connection_open(Connection *connection, const Endpoint *endpoint);
 void connection_hang_up(Connection *connection);
 
 ConnectionState connection_state(const Connection *connection);
+
+/* Whether anything accepted the last attempt, even if that then failed. */
+bool connection_met_peer(const Connection *connection);
 
 /* Why the last attempt failed, or NULL. */
 const char *connection_error(const Connection *connection);

@@ -1,6 +1,8 @@
 #include "clients/cli/wire/endpoint.h"
 
 #include <ctype.h>
+#include <netdb.h>
+#include <strings.h>
 
 static const struct Scheme {
     const char *prefix;
@@ -65,6 +67,36 @@ bool endpoint_parse(Endpoint *endpoint, const char *text)
     if (scheme->names_websocket && strlen(path) > 1)
         endpoint->path = mem_copy_text(path);
     return *endpoint->host && is_token(path);
+}
+
+static const char *look_up(const char *host, TextList *addresses)
+{
+    struct addrinfo *found;
+    int error = getaddrinfo(host, NULL, &(struct addrinfo){ .ai_socktype = SOCK_STREAM }, &found);
+    if (error)
+        return gai_strerror(error);
+    for (const struct addrinfo *item = found; item; item = item->ai_next) {
+        char text[NI_MAXHOST];
+        if (!getnameinfo(item->ai_addr, item->ai_addrlen, text, sizeof text, NULL, 0,
+                         NI_NUMERICHOST) &&
+            !text_list_has(addresses, text))
+            VEC_PUSH(addresses, mem_copy_text(text));
+    }
+    freeaddrinfo(found);
+    return NULL;
+}
+
+const char *endpoint_resolve(const Endpoint *endpoint, TextList *addresses)
+{
+    if (endpoint->is_unix) {
+        VEC_PUSH(addresses, mem_copy_text(endpoint->host));
+    } else if (strcasecmp(endpoint->host, "localhost") == 0) { /* whatever /etc/hosts says */
+        VEC_PUSH(addresses, mem_copy_text("127.0.0.1"));
+        VEC_PUSH(addresses, mem_copy_text("::1"));
+    } else {
+        return look_up(endpoint->host, addresses);
+    }
+    return NULL;
 }
 
 char *endpoint_name(const Endpoint *endpoint)

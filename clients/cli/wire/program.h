@@ -4,7 +4,7 @@
 #pragma once
 #include <uv.h>
 
-#include "clients/cli/text.h"
+#include "clients/cli/base/text.h"
 
 /* Receives output a line at a time, or what there is of one when drained. Must not run the loop. */
 typedef void ProgramListener(void *data, const char *stream, const char *bytes, size_t size);

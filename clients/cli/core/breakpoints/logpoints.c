@@ -1,0 +1,103 @@
+#include "clients/cli/core/breakpoints/logpoints.h"
+
+#include "clients/cli/core/target/ending.h"
+#include "clients/cli/core/target/requests.h"
+#include "clients/cli/core/values/evaluation.h"
+#include "vm/base/embed.h"
+
+EMBED_TEXT(log_installer, "clients/cli/core/breakpoints/log.js");
+
+static HiddenName function_name(void)
+{
+    return hidden_name("log", 0);
+}
+
+bool logpoints_install(Debugger *debugger)
+{
+    HiddenName name = function_name();
+    bool is_launched = debugger->target.program;
+    if (debugger->target.has_log_function)
+        return true;
+    if (!is_launched)
+        cJSON_Delete(
+            NEED_OR(request_with(debugger, "Runtime.addBinding", "name", name.text), false));
+    AUTO_TEXT *call = text_format("%s('%s', %d)", log_installer, name.text, is_launched);
+    AUTO_JSON *result = run_code(debugger, NULL, call, EVALUATE_PLAINLY);
+    debugger->target.has_log_function = result != NULL;
+    return result != NULL;
+}
+
+void logpoints_uninstall(Debugger *debugger)
+{
+    if (!debugger->target.has_log_function || debugger->target.state == TARGET_GONE)
+        return;
+    AUTO_TEXT *removal = text_format("delete globalThis.%s", function_name().text);
+    cJSON_Delete(run_code(debugger, NULL, removal, EVALUATE_PLAINLY));
+}
+
+char *logpoint_statement(const Breakpoint *breakpoint, const char *values)
+{
+    HiddenName name = function_name();
+    return text_format("try { %s(%d, %s); } catch (error) { %s(%d, [error]); }", name.text,
+                       breakpoint->number, values, name.text, breakpoint->number);
+}
+
+static bool report_log(Debugger *debugger, Slice payload)
+{
+    const char *error;
+    AUTO_JSON *log = json_parse(payload.start, payload.length, SIZE_MAX, &error);
+    AUTO_JSON *number = cJSON_DetachItemFromArray(log, 0);
+    AUTO_JSON *text = cJSON_DetachItemFromArray(log, 0);
+    if (!json_is_int(number) || !cJSON_IsString(text))
+        return false;
+    Breakpoint *breakpoint = breakpoint_numbered(debugger, number->valueint);
+    if (breakpoint)
+        breakpoint->hits++;
+    if (breakpoint && breakpoint->ignore_count)
+        breakpoint->ignore_count--;
+    else
+        listeners_notify(debugger, (Event){ EVENT_LOG, .number = number->valueint,
+                                            .text = slice_of(text->valuestring), .json = log });
+    return true;
+}
+
+void logpoint_run(Debugger *debugger, const Breakpoint *breakpoint)
+{
+    AUTO_TEXT *call =
+        text_format("%s(%d, [%s\n])", function_name().text, breakpoint->number, breakpoint->logged);
+    AUTO_JSON *result = evaluate(debugger, target_top_frame(debugger), call, EVALUATE_PLAINLY);
+    if (result || failure_is_final(debugger))
+        return;
+    AUTO_BUFFER(payload);
+    json_begin_array(&payload, NULL);
+    json_int(&payload, NULL, breakpoint->number);
+    json_text(&payload, NULL, debugger->failure.message); /* as the text, and as the one value */
+    json_text(&payload, NULL, debugger->failure.message);
+    json_end_array(&payload);
+    failure_clear(debugger);
+    target_drain_output(debugger);
+    report_log(debugger, slice_of(buffer_text(&payload)));
+}
+
+bool logpoints_take_line(Debugger *debugger, Slice line)
+{
+    if (!debugger->target.has_log_function)
+        return false;
+    HiddenName name = function_name();
+    const char *end = line.start + line.length;
+    const char *mark =
+        NEED_OR(memmem(line.start, line.length, name.text, strlen(name.text)), false);
+    /* What comes before is an unfinished line of the program's, or a console group's indent. */
+    if (text_skip_blanks(line.start) != mark)
+        listeners_output(debugger, "stdout", (Slice){ line.start, mark - line.start });
+    const char *payload = mark + strlen(name.text);
+    if (!report_log(debugger, (Slice){ payload, end - payload }))
+        listeners_output(debugger, "stdout", (Slice){ mark, end - mark });
+    return true;
+}
+
+void logpoints_on_binding(Debugger *debugger, const cJSON *params)
+{
+    if (text_equals(json_get_text(params, "name"), function_name().text))
+        report_log(debugger, slice_of(member_text(params, "payload")));
+}

@@ -1,0 +1,81 @@
+#include "clients/cli/core/debugger.h"
+
+#include <unistd.h>
+
+#include "clients/cli/core/breakpoints/breakpoints.h"
+#include "clients/cli/core/breakpoints/logpoints.h"
+#include "clients/cli/core/dispatch.h"
+#include "clients/cli/core/launch.h"
+#include "clients/cli/core/motion/motion.h"
+#include "clients/cli/core/motion/skipping.h"
+#include "clients/cli/core/target/ending.h"
+#include "clients/cli/core/values/conveniences.h"
+
+void debugger_open(Debugger *debugger, uv_loop_t *loop, const Settings *settings)
+{
+    AUTO_TEXT *folder = getcwd(NULL, 0);
+    *debugger = (Debugger){ .settings = settings, .loop = loop, .dispatch = dispatch_event };
+    debugger->folder = text_format("%s/", folder && folder[1] ? folder : "");
+    uv_timer_init(loop, &debugger->timer);
+    skip_rules_add_defaults(debugger);
+}
+
+/* Kills a launched program or leaves an attached one, and forgets all about it. */
+static void release_target(Debugger *debugger)
+{
+    Target *target = &debugger->target;
+    if (target->program) /* before the connection closes, or it would run on for a moment */
+        program_destroy(target->program);
+    else if (!debugger->is_abandoned)
+        logpoints_uninstall(debugger);
+    target_disconnect(debugger);
+    listeners_notify(debugger, (Event){ .kind = EVENT_RELEASE });
+    motion_cancel(debugger);
+    breakpoints_forget_target(debugger);
+    history_release_objects(debugger);
+    scripts_free(debugger);
+    VEC_FOR_EACH (pause, &target->old_pauses)
+        cJSON_Delete(*pause);
+    VEC_FREE(&target->old_pauses);
+    cJSON_Delete(target->pause);
+    VEC_FREE(&target->frames);
+    *target = (Target){ 0 };
+}
+
+void debugger_close(Debugger *debugger)
+{
+    release_target(debugger);
+    while (debugger->breakpoints.count)
+        breakpoint_delete(debugger, VEC_LAST(&debugger->breakpoints));
+    VEC_FREE(&debugger->breakpoints);
+    while (debugger->skip_rules.count)
+        skip_rule_delete(debugger, debugger->skip_rules.items);
+    VEC_FREE(&debugger->skip_rules);
+    VEC_FREE(&debugger->listeners);
+    conveniences_free(debugger);
+    failure_clear(debugger);
+    cJSON_Delete(debugger->reply);
+    free(debugger->folder);
+    uv_close((uv_handle_t *)&debugger->timer, NULL);
+    if (debugger->connection)
+        connection_destroy(debugger->connection);
+    while (uv_run(debugger->loop, UV_RUN_DEFAULT))
+        continue;
+}
+
+bool debugger_start(Debugger *debugger)
+{
+    release_target(debugger);
+    bool ok = debugger->settings->address ? target_attach(debugger) : target_launch(debugger);
+    return (ok && breakpoints_restore(debugger)) || target_forgive_exit(debugger);
+}
+
+bool debugger_detach(Debugger *debugger)
+{
+    logpoints_uninstall(debugger);
+    if (debugger->target.has_exited)
+        return target_forgive_exit(debugger);
+    target_disconnect(debugger);
+    motion_cancel(debugger);
+    return !debugger->target.program || target_await_exit(debugger);
+}

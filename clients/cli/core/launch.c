@@ -1,0 +1,210 @@
+#include "clients/cli/core/launch.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+#include "clients/cli/core/breakpoints/logpoints.h"
+#include "clients/cli/core/target/ending.h"
+#include "clients/cli/core/target/requests.h"
+#include "clients/cli/core/target/waiting.h"
+
+/* In seconds. The protocol does not say whether a target is waiting to start, so `attach` gives it
+ * this long to load its first script, and then this long to pause. */
+static const double load_grace = 2, pause_grace = 0.1;
+static const double connect_timeout = 10, reminder_interval = 0.05;
+
+static bool has_connected(Debugger *debugger)
+{
+    return connection_state(debugger->connection) != CONNECTION_OPENING;
+}
+
+static bool fail_to_connect(Debugger *debugger, const Endpoint *endpoint, const char *reason)
+{
+    AUTO_TEXT *name = endpoint_name(endpoint);
+    return fail_with(debugger, STATUS_CONNECTION, "Cannot connect to %s: %s", name, reason);
+}
+
+static bool await_connection(Debugger *debugger, const Endpoint *endpoint)
+{
+    if (wait_until(debugger, has_connected, debugger->settings->timeout ?: connect_timeout) !=
+        WAIT_MET)
+        return fail_to_connect(debugger, endpoint, "timed out");
+    const char *error = connection_error(debugger->connection);
+    return !error || fail_to_connect(debugger, endpoint, error);
+}
+
+/* Takes only the id from the answer: the host that a target names is not ours to trust, and is
+ * wrong behind a tunnel. */
+static bool discover(Debugger *debugger, Endpoint *endpoint)
+{
+    AUTO_BUFFER(body);
+    const char *error;
+    connection_fetch(debugger->connection, endpoint, "/json/list");
+    if (!await_connection(debugger, endpoint))
+        return false;
+    connection_take(debugger->connection, &body);
+    AUTO_JSON *list = json_parse(buffer_text(&body), body.size, SIZE_MAX, &error);
+    if (!cJSON_IsArray(list))
+        return fail_to_connect(debugger, endpoint, "it is not a JavaScript inspector");
+    Endpoint found;
+    if (endpoint_parse(&found, member_text(list->child, "webSocketDebuggerUrl")) && found.path)
+        endpoint->path = mem_copy_text(found.path);
+    endpoint_free(&found);
+    return endpoint->path ||
+           fail_to_connect(debugger, endpoint, "it withholds its id; give the whole ws:// URL");
+}
+
+static bool open_at_address(Debugger *debugger, Endpoint *endpoint)
+{
+    if (!endpoint->path && !discover(debugger, endpoint))
+        return false;
+    connection_open(debugger->connection, endpoint);
+    return await_connection(debugger, endpoint);
+}
+
+/* A name may have several addresses, and a target listen on one. A failure that got as far as a
+ * peer says more than one that did not. */
+static bool open_connection(Debugger *debugger, Endpoint *endpoint)
+{
+    AUTO_LIST(addresses);
+    AUTO_TEXT *reason = NULL;
+    const char *error = endpoint_resolve(endpoint, &addresses);
+    if (!addresses.count)
+        return fail_to_connect(debugger, endpoint, error ?: "it has no address");
+    if (!debugger->connection)
+        debugger->connection = connection_create(debugger->loop, debugger->settings->ca_file);
+    VEC_FOR_EACH (address, &addresses) {
+        endpoint->address = *address;
+        if (open_at_address(debugger, endpoint))
+            return true;
+        if (!reason || connection_met_peer(debugger->connection)) {
+            free(reason);
+            reason = mem_copy_text(debugger->failure.message);
+        }
+        failure_clear(debugger);
+    }
+    return fail_with(debugger, STATUS_CONNECTION, "%s", reason);
+}
+
+static bool connect_to(Debugger *debugger, const char *address)
+{
+    __attribute__((cleanup(endpoint_free))) Endpoint endpoint;
+    const char *ca_file = debugger->settings->ca_file;
+    if (!endpoint_parse(&endpoint, address))
+        return fail(debugger, "'%s' is not HOST:PORT, a ws:// or wss:// URL, or unix:PATH",
+                    address);
+    if (ca_file && access(ca_file, R_OK) != 0)
+        return fail(debugger, "Cannot read %s: %s", ca_file, strerror(errno));
+    if (!open_connection(debugger, &endpoint))
+        return false;
+    debugger->target.state = TARGET_RUNNING;
+    request_later(debugger, "Runtime.enable", "");
+    request_later(debugger, "Debugger.enable", "");
+    request_later(debugger, "Debugger.setAsyncCallStackDepth", "\"maxDepth\":32");
+    request_later(debugger, "Debugger.setBlackboxPatterns", "\"patterns\":[\"^node:\"]");
+    debugger->target.is_ready = request_done(debugger, "Runtime.runIfWaitingForDebugger", "");
+    return debugger->target.is_ready;
+}
+
+static bool has_paused(Debugger *debugger)
+{
+    return debugger->target.state == TARGET_PAUSED || target_is_over(debugger);
+}
+
+static bool has_loaded(Debugger *debugger)
+{
+    VEC_FOR_EACH (script, &debugger->target.scripts) {
+        if (script_is_listed(*script))
+            return true;
+    }
+    return has_paused(debugger);
+}
+
+/* Node listens before it waits, and forgets a go-ahead that comes in between, so this repeats it.
+ */
+static void await_first_script(Debugger *debugger, double seconds)
+{
+    for (; seconds > 0; seconds -= reminder_interval) {
+        WaitResult result = wait_until(debugger, has_loaded, reminder_interval);
+        debugger->is_interrupted = result == WAIT_INTERRUPTED; /* for the next wait */
+        if (result != WAIT_TIMED_OUT)
+            return;
+        request_later(debugger, "Runtime.runIfWaitingForDebugger", "");
+    }
+}
+
+bool target_attach(Debugger *debugger)
+{
+    if (!connect_to(debugger, debugger->settings->address))
+        return false;
+    await_first_script(debugger, load_grace);
+    wait_until(debugger, has_paused, pause_grace);
+    return true;
+}
+
+static char *find_vitro(void)
+{
+    char self[PATH_MAX];
+    /* libuv's way needs /proc. */
+    bool is_known = uv_exepath(self, &(size_t){ sizeof self }) == 0 ||
+                    realpath((const char *)getauxval(AT_EXECFN), self);
+    char *sibling = is_known ? path_resolve(self, "vitro") : NULL;
+    if (sibling && access(sibling, X_OK) == 0)
+        return sibling;
+    free(sibling);
+    return mem_copy_text("vitro");
+}
+
+static void on_program_output(void *data, const char *stream, const char *bytes, size_t size)
+{
+    Debugger *debugger = data;
+    if (!logpoints_take_line(debugger, (Slice){ bytes, size }))
+        listeners_output(debugger, stream, (Slice){ bytes, size });
+}
+
+static Program *start_program(Debugger *debugger, const char *engine)
+{
+    const Settings *settings = debugger->settings;
+    AUTO_LIST(arguments);
+    VEC_PUSH(&arguments, mem_copy_text(engine));
+    VEC_PUSH(&arguments, mem_copy_text("--inspect-brk=127.0.0.1:0"));
+    VEC_FOR_EACH (argument, &settings->engine_arguments)
+        VEC_PUSH(&arguments, mem_copy_text(*argument));
+    VEC_PUSH(&arguments, text_format("%s%s", *settings->file == '-' ? "./" : "", settings->file));
+    for (char **argument = settings->file_arguments; *argument; argument++)
+        VEC_PUSH(&arguments, mem_copy_text(*argument));
+    VEC_PUSH(&arguments, NULL);
+    return program_start(debugger->loop, arguments.items, settings->shares_input, on_program_output,
+                         debugger);
+}
+
+static bool is_listening(Debugger *debugger)
+{
+    return debugger->target.program->url || debugger->target.program->has_ended;
+}
+
+bool target_launch(Debugger *debugger)
+{
+    const Settings *settings = debugger->settings;
+    AUTO_TEXT *engine = settings->engine ? mem_copy_text(settings->engine) : find_vitro();
+    if (access(settings->file, R_OK) != 0)
+        return fail(debugger, "Cannot read %s: %s", settings->file, strerror(errno));
+    Program *program = debugger->target.program = start_program(debugger, engine);
+    if (!program)
+        return fail(debugger, "Cannot run %s: %s", engine, strerror(errno));
+    if (!debugger->connection) /* while the engine starts */
+        debugger->connection = connection_create(debugger->loop, settings->ca_file);
+    if (!wait_for(debugger, is_listening, "the engine to listen"))
+        return false;
+    if (program->has_ended) {
+        program_drain(program);
+        return fail_with(debugger, STATUS_CONNECTION, "%s ended before a debugger could attach",
+                         engine);
+    }
+    if (!connect_to(debugger, program->url))
+        return false;
+    await_first_script(debugger, settings->timeout ?: connect_timeout);
+    return wait_for(debugger, has_paused, "the first statement");
+}

@@ -1,0 +1,6 @@
+/* launch.h: reaching a program, up to its first pause if it waits for a debugger. */
+#pragma once
+#include "clients/cli/core/target/state.h"
+
+bool target_launch(Debugger *debugger);
+bool target_attach(Debugger *debugger);

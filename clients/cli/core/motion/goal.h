@@ -1,0 +1,54 @@
+/* goal.h: how the kinds of motion are written.
+ *
+ * A pause that the user is not to see (a trap, an ignored hit) cancels the target's own stepping,
+ * so motions are completed here, by the depth of the stack. */
+#pragma once
+#include "clients/cli/core/motion/stops.h"
+#include "clients/cli/core/sources/scripts.h"
+
+typedef enum Progress {
+    PROGRESS_FAILED,
+    PROGRESS_MOVING,  /* the program has been resumed */
+    PROGRESS_ARRIVED, /* it is to stop where it is */
+} Progress;
+
+/* Decides at each pause that is not a stop of its own: `reason` is STOP_PASSING or STOP_STEP. */
+typedef Progress Goal(Debugger *debugger, Motion *motion, StopReason reason);
+
+/* Stepping out, until the frame at `depth` has returned or has reached the motion's trap. */
+typedef struct Leaving {
+    int depth;
+    bool was_on_top;
+    bool is_trapped;
+} Leaving;
+
+typedef struct Step {
+    bool enters_calls;
+    Place from;
+    int depth, deepest; /* of the frame that it started in, and that it may end in */
+    bool is_returning;  /* from deeper than that */
+} Step;
+
+struct Motion {
+    Goal *goal; /* NULL to run freely */
+    bool ignores_a_pause;
+    bool skips_libraries;
+    Breakpoint *trap;
+    Leaving leaving;
+    Step step;
+    int steps_left;
+    Step first_step;
+    cJSON *result; /* a kept value for the frame to return */
+};
+
+/* Makes a copy of `motion` the one under way. */
+Motion *motion_begin(Debugger *debugger, Motion motion);
+
+/* Takes a motion's first move. Returns whether it did not fail. */
+bool motion_set_off(Debugger *debugger, Progress progress);
+
+Progress motion_resume(Debugger *debugger, const char *method, const char *members);
+
+/* The trap is armed only while its frame is on top, so deep recursion does not keep hitting it. */
+Progress leaving_begin(Debugger *debugger, Motion *motion, int depth);
+Progress leaving_go_on(Debugger *debugger, Motion *motion, StopReason reason);

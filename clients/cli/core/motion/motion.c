@@ -1,0 +1,183 @@
+#include "clients/cli/core/motion/motion.h"
+
+#include "clients/cli/core/breakpoints/breakpoints.h"
+#include "clients/cli/core/breakpoints/holding.h"
+#include "clients/cli/core/motion/goal.h"
+#include "clients/cli/core/motion/skipping.h"
+#include "clients/cli/core/target/ending.h"
+#include "clients/cli/core/target/requests.h"
+#include "clients/cli/core/target/waiting.h"
+#include "clients/cli/core/values/objects.h"
+
+/* In seconds. */
+static const double reminder_interval = 0.25, pause_patience = 0.75;
+
+void motion_cancel(Debugger *debugger)
+{
+    Motion *motion = debugger->target.motion;
+    if (!motion)
+        return;
+    debugger->target.motion = NULL;
+    skipping_end(debugger);
+    if (motion->trap)
+        breakpoint_delete(debugger, motion->trap);
+    value_release(debugger, motion->result);
+    free(motion);
+}
+
+Motion *motion_begin(Debugger *debugger, Motion motion)
+{
+    motion_cancel(debugger);
+    debugger->target.motion = MEM_NEW(Motion);
+    *debugger->target.motion = motion;
+    return debugger->target.motion;
+}
+
+Progress motion_resume(Debugger *debugger, const char *method, const char *members)
+{
+    Target *target = &debugger->target;
+    int pause_count = target->pause_count;
+    values_release_pause(debugger);
+    target->state = TARGET_RUNNING;
+    target->is_at_start = false;
+    if (request_done(debugger, method, members))
+        return PROGRESS_MOVING;
+    if (target->state == TARGET_RUNNING && target->pause_count == pause_count &&
+        !failure_is_final(debugger))
+        target->state = TARGET_PAUSED;
+    return PROGRESS_FAILED;
+}
+
+/* Whatever was being asked of a program that has ended meanwhile, its end is the outcome. */
+static bool follow(Debugger *debugger, Progress progress, const Stop *stop)
+{
+    if (progress != PROGRESS_MOVING)
+        motion_cancel(debugger);
+    if (progress == PROGRESS_ARRIVED && target_is_paused(debugger))
+        stop_report(debugger, stop);
+    return progress != PROGRESS_FAILED || target_forgive_exit(debugger);
+}
+
+bool motion_set_off(Debugger *debugger, Progress progress)
+{
+    return follow(debugger, progress, &(Stop){ .reason = STOP_STEP });
+}
+
+static Progress decide(Debugger *debugger, Stop *stop)
+{
+    Motion *motion = debugger->target.motion;
+    if (!stop_examine(debugger, stop))
+        return PROGRESS_FAILED;
+    if (stop->reason == STOP_START && motion)
+        stop->reason = STOP_PASSING;
+    if (stop->reason > STOP_STEP)
+        return PROGRESS_ARRIVED;
+    if (motion && motion->goal)
+        return motion->goal(debugger, motion, stop->reason);
+    if (stop->reason == STOP_STEP && motion && motion->ignores_a_pause) {
+        motion->ignores_a_pause = false;
+        stop->reason = STOP_PASSING;
+    }
+    if (stop->reason == STOP_PASSING)
+        return motion_resume(debugger, "Debugger.resume", "");
+    stop->reason = STOP_PAUSE; /* with no step under way, it is someone else's request */
+    return PROGRESS_ARRIVED;
+}
+
+bool motion_has_news(Debugger *debugger)
+{
+    const Target *target = &debugger->target;
+    return target->state != TARGET_GONE &&
+           (target->pause_is_new || target->hold.is_holding || target_is_over(debugger) ||
+            breakpoints_have_new_scripts(debugger));
+}
+
+/* A script may be held while an earlier one is being bound, and that is then waited for too. */
+static bool bind_and_release(Debugger *debugger)
+{
+    bool ok = breakpoints_bind(debugger);
+    if (!ok || !breakpoints_have_new_scripts(debugger))
+        holding_release(debugger);
+    return ok;
+}
+
+bool motion_catch_up(Debugger *debugger)
+{
+    AUTO_STOP(stop);
+    if (!motion_has_news(debugger))
+        return true;
+    if (target_is_over(debugger)) {
+        bool ok = target_settle(debugger);
+        motion_cancel(debugger);
+        return ok;
+    }
+    if (debugger->target.pause_is_new)
+        return follow(debugger, decide(debugger, &stop), &stop);
+    return bind_and_release(debugger) || target_forgive_exit(debugger);
+}
+
+bool motion_continue(Debugger *debugger)
+{
+    Target *target = &debugger->target;
+    /* An idle program may still owe a pause, which nobody wants any more. */
+    motion_begin(debugger, (Motion){ .ignores_a_pause = target->pause_was_requested });
+    target->pause_was_requested = false;
+    /* The first statement has not run, so a breakpoint set on it since is still to be hit. */
+    target->pause_is_new |= target_is_paused(debugger) && target->is_at_start;
+    if (!target_is_paused(debugger) || target->pause_is_new)
+        return motion_catch_up(debugger);
+    return motion_set_off(debugger, motion_resume(debugger, "Debugger.resume", ""));
+}
+
+void motion_pause(Debugger *debugger)
+{
+    Target *target = &debugger->target;
+    if (target->state != TARGET_RUNNING && !target->pause_is_new)
+        return;
+    target->pause_was_requested = true;
+    skipping_end(debugger);
+    if (target->state == TARGET_RUNNING)
+        request_later(debugger, "Debugger.pause", "");
+}
+
+/* Waits for news, or for an interrupt, until the timeout has passed since `start`. A request to
+ * pause is repeated meanwhile, since Node can drop one that comes while it runs its own code. */
+static WaitResult await_news(Debugger *debugger, uint64_t start, double timeout)
+{
+    if (debugger->is_interrupted) { /* a long run of steps may never have to wait */
+        debugger->is_interrupted = false;
+        return WAIT_INTERRUPTED;
+    }
+    for (;; motion_pause(debugger)) {
+        double left = timeout ? MAX(timeout - (uv_hrtime() - start) / 1e9, 1e-3) : 0;
+        bool reminds = debugger->target.pause_was_requested && (!left || left > reminder_interval);
+        WaitResult result =
+            wait_until(debugger, motion_has_news, reminds ? reminder_interval : left);
+        if (result != WAIT_TIMED_OUT || !reminds)
+            return result;
+    }
+}
+
+bool motion_await(Debugger *debugger)
+{
+    uint64_t start = uv_hrtime();
+    bool was_interrupted = false;
+    while (debugger->target.state == TARGET_RUNNING || debugger->target.pause_is_new) {
+        WaitResult result = await_news(
+            debugger, start, was_interrupted ? pause_patience : debugger->settings->timeout);
+        if (result == WAIT_INTERRUPTED && !debugger->is_abandoned) {
+            was_interrupted = true;
+            start = uv_hrtime();
+            motion_pause(debugger);
+        } else if (result == WAIT_TIMED_OUT && was_interrupted) {
+            return fail(debugger,
+                        "The program is idle; it will pause when it next runs JavaScript");
+        } else if (result != WAIT_MET) {
+            return wait_failed(debugger, result, "the program to stop");
+        } else {
+            start = debugger->target.pause_is_new ? uv_hrtime() : start;
+            NEED_OR(motion_catch_up(debugger), false);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,34 @@
+/* stops.h: why the program paused, and whether the user is to hear of it. */
+#pragma once
+#include "clients/cli/core/target/state.h"
+
+typedef enum StopReason {
+    STOP_PASSING, /* only traps, and breakpoints that are being ignored */
+    STOP_STEP,
+    /* The user stops for the rest, whatever motion is under way. */
+    STOP_START,
+    STOP_PAUSE,
+    STOP_DEBUGGER,
+    STOP_BREAKPOINT,
+    STOP_WATCHPOINT,
+    STOP_EXCEPTION,
+} StopReason;
+
+typedef struct Hit {
+    int number;
+    char *error; /* what its condition threw, or NULL */
+} Hit;
+
+struct Stop {
+    StopReason reason;
+    VEC(Hit) hits; /* the breakpoints that stop here */
+};
+
+void stop_free(Stop *stop);
+#define AUTO_STOP(name) __attribute__((cleanup(stop_free))) Stop name = { 0 }
+
+/* Explains the new pause, and counts its hits. */
+bool stop_examine(Debugger *debugger, Stop *stop);
+
+/* Tells the listeners, and then deletes the temporary breakpoints that were hit. */
+void stop_report(Debugger *debugger, const Stop *stop);

@@ -1,0 +1,170 @@
+#include "clients/cli/core/values/evaluation.h"
+
+#include "clients/cli/core/target/requests.h"
+#include "clients/cli/core/values/conveniences.h"
+#include "clients/cli/core/values/rewriting.h"
+#include "clients/cli/core/values/scope_chain.h"
+#include "clients/cli/syntax/tokens.h"
+
+const Viewpoint *frame_viewpoint(Debugger *debugger, const Frame *frame, Viewpoint *space)
+{
+    return frame && viewpoint_at(debugger, call_frame_inside(debugger, frame->json), space) ? space
+                                                                                            : NULL;
+}
+
+/* Assigning to a loan would change only the loan, so that throws. */
+static bool lend(Debugger *debugger, int number, const cJSON *value)
+{
+    AUTO_TEXT *lender = text_format(
+        "value => void Object.defineProperty(globalThis, '%s', { configurable: true, get: () => "
+        "value,"
+        " set() { throw new TypeError('Here only `set NAME = VALUE` can change a variable') } })",
+        hidden_name("loan", number).text);
+    AUTO_JSON *result = run_function(debugger, lender, NULL, value, EVALUATE_PLAINLY);
+    return result != NULL;
+}
+
+static void take_back(Debugger *debugger, int number)
+{
+    AUTO_BUFFER(params);
+    json_format(&params, "expression", "delete globalThis.%s", hidden_name("loan", number).text);
+    if (debugger->target.state != TARGET_GONE)
+        request_later(debugger, "Runtime.evaluate", buffer_text(&params));
+}
+
+static bool lend_loan(Debugger *debugger, const Viewpoint *view, const Frame *frame, int number,
+                      Loan loan)
+{
+    Slot slot;
+    if (loan.value)
+        return lend(debugger, number, loan.value);
+    NEED_OR(scope_chain_find_hidden(view, frame, loan.hidden, &slot), false);
+    AUTO_JSON *value = slot.value;
+    return lend(debugger, number, value);
+}
+
+/* Text in braces is an object here, not a block. */
+static bool looks_like_object(const char *expression)
+{
+    Tokens tokens = tokens_first(expression);
+    if (!tokens_at(&tokens, "{"))
+        return false;
+    tokens_skip_group(&tokens);
+    return tokens.kind == TOKEN_END;
+}
+
+static cJSON *evaluate_in(Debugger *debugger, const Viewpoint *view, const Frame *frame,
+                          const char *expression, EvaluationFlags flags)
+{
+    AUTO_TEXT *expanded = conveniences_expand(debugger, expression);
+    AUTO_TEXT *whole = text_format(looks_like_object(expanded) ? "(%s\n)" : "%s", expanded);
+    AUTO_REWRITTEN(rewritten);
+    Location where = frame ? frame_location(debugger, frame) : (Location){ 0 };
+    NEED_OR(rewrite_expression(debugger, where, view, whole, flags, &rewritten), NULL);
+    uint32_t lent = 0;
+    while (lent < rewritten.loans.count &&
+           lend_loan(debugger, view, frame, lent, rewritten.loans.items[lent]))
+        lent++;
+    cJSON *value =
+        lent == rewritten.loans.count ? run_code(debugger, frame, rewritten.code, flags) : NULL;
+    while (lent)
+        take_back(debugger, --lent);
+    return value;
+}
+
+cJSON *evaluate(Debugger *debugger, const Frame *frame, const char *expression,
+                EvaluationFlags flags)
+{
+    Viewpoint space;
+    return evaluate_in(debugger, frame_viewpoint(debugger, frame, &space), frame, expression,
+                       flags);
+}
+
+cJSON *evaluate_from(const Viewpoint *view, const Frame *frame, const char *expression,
+                     EvaluationFlags flags)
+{
+    return evaluate_in(view->debugger, view, frame, expression, flags);
+}
+
+bool evaluate_truth(Debugger *debugger, const Frame *frame, const char *expression,
+                    EvaluationFlags flags, bool *truth)
+{
+    AUTO_TEXT *test = text_format("!!(%s\n)", expression);
+    AUTO_JSON *value = evaluate(debugger, frame, test, flags);
+    *truth = json_get_bool(value, "value");
+    return value != NULL;
+}
+
+char *expression_for_target(Debugger *debugger, Location where, const char *expression)
+{
+    AUTO_REWRITTEN(rewritten);
+    Viewpoint view;
+    bool has_view = where.script && viewpoint_at(debugger, where, &view);
+    if (rewrite_expression(debugger, where, has_view ? &view : NULL, expression, EVALUATE_PLAINLY,
+                           &rewritten))
+        return rewritten.loans.count ? NULL : mem_copy_text(rewritten.code);
+    failure_dismiss(debugger);
+    return NULL;
+}
+
+bool expression_check(Debugger *debugger, const char *expression)
+{
+    /* These are errors outside the class that the expression will run in. */
+    if (strchr(expression, '#') || strstr(expression, "super"))
+        return true;
+    AUTO_BUFFER(params);
+    json_format(&params, "expression", "(function () { return [%s\n]; })", expression);
+    json_text(&params, "sourceURL", "");
+    json_bool(&params, "persistScript", false);
+    AUTO_JSON *reply = request(debugger, "Runtime.compileScript", buffer_text(&params));
+    if (json_get(reply, "exceptionDetails"))
+        return fail(debugger, "SyntaxError: '%s' is not an expression", expression);
+    return reply || debugger->failure.cause == CAUSE_UNKNOWN_METHOD;
+}
+
+static bool assign_slot(Debugger *debugger, const Frame *frame, Slot slot, const char *name,
+                        const cJSON *value)
+{
+    AUTO_BUFFER(params);
+    cJSON_Delete(slot.value);
+    json_int(&params, "scopeNumber", slot.scope_number);
+    json_text(&params, "variableName", name);
+    value_write_argument(&params, "newValue", value);
+    json_text(&params, "callFrameId", member_text(frame->json, "callFrameId"));
+    return request_done(debugger, "Debugger.setVariableValue", buffer_text(&params));
+}
+
+/* A constant refuses an assignment, but not the protocol's own way to set a variable. */
+static bool assign_code(Debugger *debugger, const Frame *frame, const char *target,
+                        const cJSON *value)
+{
+    AUTO_TEXT *assignment = text_format("void (%s = %s)", target, hidden_name("loan", 0).text);
+    NEED_OR(lend(debugger, 0, value), false);
+    AUTO_JSON *result = run_code(debugger, frame, assignment, EVALUATE_PLAINLY);
+    take_back(debugger, 0);
+    Slot slot;
+    if (result || !frame || !text_starts_with(debugger->failure.message, "TypeError") ||
+        !scope_chain_find(debugger, frame, target, &slot))
+        return result != NULL;
+    failure_clear(debugger);
+    return assign_slot(debugger, frame, slot, target, value);
+}
+
+bool variable_assign(Debugger *debugger, const Frame *frame, const char *name, const cJSON *value)
+{
+    Viewpoint space;
+    const Viewpoint *view = frame_viewpoint(debugger, frame, &space);
+    Meaning meaning = view ? original_meaning(view, slice_of(name))
+                           : (Meaning){ .kind = MEANS_CODE, .root = slice_of(name) };
+    if (meaning.kind == MEANS_NOTHING || meaning.kind == MEANS_CONSTANT)
+        return fail(debugger, "%s " NAME_IS_GONE ", so it cannot be set", name);
+    AUTO_TEXT *target = text_format("%s%.*s%.*s", meaning.kind == MEANS_GLOBAL ? "globalThis." : "",
+                                    SLICE_ARGUMENTS(meaning.root), SLICE_ARGUMENTS(meaning.member));
+    if (meaning.kind != MEANS_HIDDEN)
+        return assign_code(debugger, frame, target, value);
+    Slot slot;
+    if (meaning.member.length)
+        return fail(debugger, "%s belongs to another module, so it cannot be set here", name);
+    return scope_chain_find_hidden(view, frame, meaning.binding, &slot) &&
+           assign_slot(debugger, frame, slot, target, value);
+}
