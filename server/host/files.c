@@ -19,16 +19,17 @@ static bool should_retry(int descriptor, short event)
 bool stream_read(int descriptor, Buffer *out)
 {
     struct stat status;
-    off_t expected = fstat(descriptor, &status) == 0 ? status.st_size : 0;
+    off_t expected =
+        fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
     while (expected <= FILE_SIZE_MAX && out->size <= FILE_SIZE_MAX) {
-        size_t room = expected > (off_t)out->size ? (size_t)expected - out->size : READ_CHUNK;
+        /* Asking for one byte too many shows a file's end without a second call. */
+        size_t room = expected > (off_t)out->size ? (size_t)expected - out->size + 1 : READ_CHUNK;
         ssize_t count = read(descriptor, buffer_reserve(out, room), room);
-        if (count == 0)
-            return true;
-        if (count > 0)
-            out->size += (size_t)count;
-        else if (!should_retry(descriptor, POLLIN))
+        if (count < 0 && !should_retry(descriptor, POLLIN))
             return false;
+        out->size += (size_t)MAX(count, 0);
+        if (count == 0 || (count > 0 && (off_t)out->size == expected))
+            return true;
     }
     errno = EFBIG;
     return false;
