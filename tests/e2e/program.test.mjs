@@ -7,24 +7,8 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { bounded } from './support/client.mjs';
+import { failure, output, run } from './support/run.mjs';
 import { isSanitized, launchPaused, makeFolder, vitro } from './support/target.mjs';
-
-function run(t, args, { files, input, env, cwd = makeFolder(t, files) } = {}) {
-  const options = { cwd, input, env: { ...process.env, ...env }, encoding: 'utf8', timeout: 120_000 };
-  return { ...spawnSync(vitro, args, options), cwd };
-}
-
-function output(t, args, options) {
-  const { status, stdout, stderr } = run(t, args, options);
-  assert.deepEqual({ status, stderr }, { status: 0, stderr: '' });
-  return stdout;
-}
-
-function failure(t, args, options) {
-  const { status, stderr, cwd } = run(t, args, options);
-  assert.equal(status, 1, stderr);
-  return stderr.replaceAll(cwd, '');
-}
 
 test('the help, the manual page and the docs name the same options', (t) => {
   assert.match(output(t, ['--version']), /^vitro \d+\.\d+\.\d+\n$/);
