@@ -87,6 +87,7 @@ ScriptHost *host_new(VitroVm *vm, const HostOptions *options)
 void host_free(ScriptHost *host)
 {
     loader_free(host->loader);
+    vitro_release(host->exit_announcer);
     vitro_release(host->ticks.batch);
     vitro_release(host->ticks.queued);
     vitro_release(host->notes);
@@ -108,6 +109,13 @@ void host_report(ScriptHost *host, bool in_promise)
     buffer_free(&line);
     if (host->options.on_uncaught && !terminated)
         host->options.on_uncaught(host->options.data, exception, in_promise);
+}
+
+int host_finish(ScriptHost *host)
+{
+    if (!host->exit_was_called && !process_announce_exit(host))
+        host_report(host, false);
+    return host_exit_status(host);
 }
 
 int host_exit_status(const ScriptHost *host)

@@ -53,6 +53,9 @@ bool host_run_due(ScriptHost *host, double *next_ms);
 /* Takes the pending exception and prints it on stderr, unless it stands for a call of exit(). */
 void host_report(ScriptHost *host, bool in_promise);
 
+/* Tells the listeners of process.on('exit') that the program is over, and gives its status. */
+int host_finish(ScriptHost *host);
+
 /* 0; 1 after an uncaught error; or what the script gave to exit() or process.exitCode. */
 int host_exit_status(const ScriptHost *host);
 bool host_exit_was_called(const ScriptHost *host);

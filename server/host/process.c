@@ -11,8 +11,11 @@
 
 #include "server/host/files.h"
 #include "server/host/state.h"
+#include "vm/base/embed.h"
 #include "vm/base/url.h"
 #include "vm/platform/clock.h"
+
+EMBED_TEXT(process_events_source, "server/host/process_events.js");
 
 enum { NANOSECONDS_PER_SECOND = 1000 * 1000 * 1000 };
 
@@ -83,11 +86,23 @@ static VitroValue get_exit_code(VitroVm *vm, const VitroCall *call)
     return host->has_exit_code ? vitro_number(vm, host->exit_status) : VITRO_UNDEFINED;
 }
 
+bool process_announce_exit(ScriptHost *host)
+{
+    if (!host->exit_announcer)
+        return true;
+    VitroValue announce = vitro_held(host->exit_announcer);
+    VitroValue code = vitro_number(host->vm, host->exit_status);
+    vitro_release(host->exit_announcer);
+    host->exit_announcer = NULL;
+    return vitro_call(host->vm, announce, VITRO_UNDEFINED, 1, &code) != VITRO_EXCEPTION;
+}
+
 static VitroValue exit_process(VitroVm *vm, const VitroCall *call)
 {
     ScriptHost *host = call->data;
     if (vitro_arg(call, 0) != VITRO_UNDEFINED && set_exit_code(vm, call) == VITRO_EXCEPTION)
         return VITRO_EXCEPTION;
+    NEED_OR(process_announce_exit(host), VITRO_EXCEPTION);
     host->exit_was_called = true;
     return vitro_abort(vm);
 }
@@ -220,6 +235,9 @@ static VitroValue make_process(VitroVm *vm, const VitroCall *call)
                      GLOBAL_ATTRIBUTES | VITRO_ENUMERABLE);
     vitro_define_methods(vm, process, methods, host);
     vitro_define_methods(vm, vitro_get(vm, process, "hrtime"), hrtime_methods, host);
+    VitroValue announce = vitro_run_builtin(vm, process_events_source, process);
+    if (!vitro_failed(vm))
+        host->exit_announcer = vitro_hold(vm, announce);
     return process;
 }
 

@@ -17,6 +17,7 @@ struct ScriptHost {
     HostOptions options;
     Loader *loader;
     Ticks ticks;
+    VitroRoot *exit_announcer; /* from when `process` is made until the program ends */
     /* An object that scripts never see, with the timers' callbacks and the console's labels. One
      * root for all keeps a collection's cost independent of their number. */
     VitroRoot *notes;
@@ -51,6 +52,9 @@ static inline bool ticks_are_pending(const Ticks *ticks)
 
 /* Runs ticks until none is left, or one throws. */
 bool ticks_run(ScriptHost *host);
+
+/* Calls the listeners of process.on('exit'), the first time only. */
+bool process_announce_exit(ScriptHost *host);
 
 /* A task is an array of a callback and its arguments. */
 void run_task(VitroVm *vm, VitroValue task);

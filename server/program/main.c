@@ -92,11 +92,12 @@ static int run(Program *program)
     if (is_running && program->options.is_interactive) {
         host_define_require(host);
         repl_run(program->vm, host, program->inspector);
-        return host_exit_was_called(host) ? host_exit_status(host) : EXIT_SUCCESS;
+        int status = host_finish(host);
+        return host_exit_was_called(host) ? status : EXIT_SUCCESS;
     }
     if (is_running)
         host_run_loop(host);
-    return host_exit_status(host);
+    return host_finish(host);
 }
 
 static void finish_reports(void *reports)

@@ -116,6 +116,21 @@ test('TypeScript imports CommonJS and JSON, and passes on types', (t) => {
   }, "[ '/lib.ts' ] 1 2 { value: 1 } function");
 });
 
+test('TypeScript that tsc would compile to CommonJS gets its variables, and its default imports', (t) => {
+  const compiled = { 'compiled.js': 'exports.__esModule = true; exports.default = "inner"; console.log("once")' };
+  assertPrints(t, {
+    'main.ts': `import a from './compiled.js'; import b from './node.mjs'; import mixed, { folder } from './mixed'; import waited from './waits';
+      console.log(a, b.default, mixed, folder, waited, import.meta.resolve('./compiled.js'))`,
+    'node.mts': 'export { default } from "./compiled.js"',
+    'mixed.ts': 'import a from "./compiled.js"; export default [a, require("./compiled").default]; export const folder = __dirname + "/"',
+    'waits.ts': 'export default await "require()"',
+    ...compiled,
+  }, 'once', "inner inner [ 'inner', 'inner' ] / require() file:///compiled.js");
+  assertPrints(t, { 'main.ts': 'import a from "./lib/compiled.js"; console.log(a.default)', 'package.json': { type: 'module' },
+    'lib/package.json': {}, 'lib/compiled.js': compiled['compiled.js'] }, 'once', 'inner');
+  assertPrints(t, { 'main.ts': 'export const a = 1; if (require.main === module) console.log("main")' }, 'main');
+});
+
 test('an entry point is what its name, its package or its syntax makes it', (t) => {
   const kind = 'var v; console.log(this === undefined ? "module" : "v" in globalThis ? "script" : "commonjs");';
   const cases = [

@@ -33,6 +33,17 @@ test('exit and exitCode give the status', (t) => {
   }
 });
 
+test('exit listeners run once, however the program ends, and may change the status', (t) => {
+  const listen = `const never = () => console.log('removed');
+    process.on('exit', never).once('exit', (code) => { console.log(code); process.exitCode = 9 }).off('exit', never).on('other', never);`;
+  const cases = [['', 9, '0\n'], ['process.exit(2)', 9, '2\n'], ['throw 0', 9, '1\n'],
+    ['process.on("exit", () => process.exit(3))', 3, '0\n'], ['process.on("exit", () => null.x)', 1, '0\n']];
+  for (const [code, status, stdout] of cases) {
+    const result = run(t, ['--gc-stress=5', '-e', listen + code]);
+    assert.deepEqual([result.status, result.stdout], [status, stdout], code);
+  }
+});
+
 test('ticks come before jobs and timers, but after the job that queued them', (t) => {
   const code = `const { nextTick } = process, log = (...words) => process.stdout.write(words.join('') + ' ');
     setTimeout(() => (queueMicrotask(() => log('timer-job')), nextTick(log, 'timer-tick')));

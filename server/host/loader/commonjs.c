@@ -105,11 +105,28 @@ static void make_variables(Loader *loader, File *file, VitroValue module, VitroV
     variables[DIRNAME] = vitro_get(vm, module, "path");
 }
 
+/* TypeScript may mix import and export with `require` and `__dirname`. Such a file runs as tsc
+ * would compile it, unless it has what only a module can, such as a top-level await. */
+static VitroValue compile_mixed(VitroVm *vm, VitroValue source, const char *url)
+{
+    VitroValue body = vitro_compile_function(vm, source, url, variable_names, NULL);
+    if (body != VITRO_EXCEPTION || vitro_terminated(vm))
+        return body;
+    vitro_catch(vm);
+    return VITRO_UNDEFINED;
+}
+
 VitroValue commonjs_compile(Loader *loader, File *file, Format format, VitroValue source,
                             const char *url)
 {
-    return vitro_compile_function(loader->vm, source, url, variable_names,
-                                  format == FORMAT_COMMONJS ? NULL : &file->has_module_syntax);
+    bool is_module = false;
+    VitroValue body = vitro_compile_function(loader->vm, source, url, variable_names,
+                                             format == FORMAT_COMMONJS ? NULL : &is_module);
+    if (is_module && file->counts_on_commonjs)
+        body = compile_mixed(loader->vm, source, url);
+    file->is_known_module = body == VITRO_UNDEFINED;
+    file->is_known_commonjs = vitro_type(body) == VITRO_IS_FUNCTION;
+    return body;
 }
 
 /* A JSON error has a position but no file. */
@@ -180,21 +197,23 @@ VitroValue commonjs_run(Loader *loader, File *file, VitroValue body)
     return exports_of(loader, file, VITRO_UNDEFINED, body);
 }
 
-/* The captured value is the body. */
+/* The captured value is the body, and the variant the Interop. */
 static VitroValue export_to_module(VitroVm *vm, const VitroCall *call)
 {
     const Origin *origin = call->data;
-    VitroValue exports = commonjs_run(origin->loader, origin->file, call->captured);
+    VitroValue arguments[] = { commonjs_run(origin->loader, origin->file, call->captured),
+                               vitro_bool(call->variant == INTEROP_TSC) };
     VitroValue state = shared_state(origin->loader);
     if (vitro_get(vm, state, "exportedNames") == VITRO_UNDEFINED)
         vitro_set(vm, state, "exportedNames",
                   vitro_run_builtin(vm, exported_names_source, VITRO_UNDEFINED));
-    return vitro_call(vm, vitro_get(vm, state, "exportedNames"), VITRO_UNDEFINED, 1, &exports);
+    return vitro_call(vm, vitro_get(vm, state, "exportedNames"), VITRO_UNDEFINED,
+                      COUNT_OF(arguments), arguments);
 }
 
-VitroValue commonjs_as_module(Loader *loader, File *file, VitroValue body)
+VitroValue commonjs_as_module(Loader *loader, File *file, VitroValue body, Interop interop)
 {
-    static const VitroMethod method = { "import", export_to_module, 0, VITRO_HIDDEN, 0 };
+    const VitroMethod method = { "import", export_to_module, 0, VITRO_HIDDEN, interop };
     VitroVm *vm = loader->vm;
     return vitro_defer_exports(vm, vitro_closure(vm, &method, origin_new(loader, file), body));
 }

@@ -1,5 +1,5 @@
 // What an import of a CommonJS file sees, given its module.exports.
-return (exports) => {
+return (exports, honoursMark) => {
   const names = { __proto__: null };
   const isFunction = typeof exports === 'function';
   const isRecord = typeof exports === 'object' && exports !== null && !$Array_isArray(exports) && !$ArrayBuffer_isView(exports);
@@ -15,6 +15,7 @@ return (exports) => {
       names[keys[i]] = undefined;
     }
   }
-  names.default = names['module.exports'] = exports;
+  if (!(honoursMark && exports?.__esModule && 'default' in names)) names.default = exports;
+  names['module.exports'] = exports;
   return names;
 };

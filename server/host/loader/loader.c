@@ -7,6 +7,9 @@
 /* What a "browser" field's `false` loads. */
 #define EMPTY_MODULE_URL "vitro:empty"
 
+/* A CommonJS file runs once, but is two modules if importers differ on its default export. */
+#define TSC_INTEROP_SUFFIX "#commonjs"
+
 Origin *origin_new(Loader *loader, File *file)
 {
     Origin *origin = ARENA_NEW(&loader->resolver.disk.memory, Origin);
@@ -14,16 +17,52 @@ Origin *origin_new(Loader *loader, File *file)
     return origin;
 }
 
+/* The body of a CommonJS file, which is a function; else the source of a module. */
+static VitroValue code_of(Loader *loader, File *file, Format format)
+{
+    const char *url =
+        NEED_OR(vitro_to_text(loader->vm, source_url(loader, file, ""), NULL), VITRO_EXCEPTION);
+    VitroValue source = source_read(loader, file, url);
+    VitroValue body = format == FORMAT_MODULE ? VITRO_UNDEFINED
+                                              : commonjs_compile(loader, file, format, source, url);
+    return body == VITRO_UNDEFINED ? source : body;
+}
+
+static void keep_code(Loader *loader, const File *file, VitroValue code)
+{
+    vitro_release(loader->kept_code);
+    loader->kept_file = code == VITRO_EXCEPTION ? NULL : file;
+    loader->kept_code = loader->kept_file ? vitro_hold(loader->vm, code) : NULL;
+}
+
+static bool turns_out_commonjs(Loader *loader, File *file)
+{
+    Format format;
+    if (!source_format(loader, file, &format) || format == FORMAT_MODULE || format == FORMAT_JSON)
+        return false;
+    if (!file->is_known_commonjs)
+        keep_code(loader, file, code_of(loader, file, format));
+    return file->is_known_commonjs;
+}
+
+static VitroValue url_for(Loader *loader, const char *specifier, const char *referrer,
+                          bool will_load)
+{
+    if (strcmp(specifier, SYSTEM_MODULE_URL) == 0)
+        return vitro_string(loader->vm, specifier);
+    const char *suffix;
+    File *file = NEED_OR(lookup_import(loader, specifier, referrer, &suffix), VITRO_EXCEPTION);
+    if (file == &loader->resolver.empty)
+        return vitro_string(loader->vm, EMPTY_MODULE_URL);
+    if (will_load && source_targets_commonjs(loader, loader->importer) &&
+        turns_out_commonjs(loader, file))
+        suffix = TSC_INTEROP_SUFFIX;
+    return source_url(loader, file, suffix);
+}
+
 static VitroValue resolve(VitroVm *vm, const char *specifier, const char *referrer, void *data)
 {
-    Loader *loader = data;
-    if (strcmp(specifier, SYSTEM_MODULE_URL) == 0)
-        return vitro_string(vm, specifier);
-    const char *suffix;
-    const File *file =
-        NEED_OR(lookup_import(loader, specifier, referrer, &suffix), VITRO_EXCEPTION);
-    return file == &loader->resolver.empty ? vitro_string(vm, EMPTY_MODULE_URL)
-                                           : source_url(loader, file, suffix);
+    return url_for(data, specifier, referrer, true);
 }
 
 static VitroValue empty_module(VitroVm *vm)
@@ -37,7 +76,7 @@ static VitroValue json_without_attribute(Loader *loader, File *file, const char 
 {
     const File *importer = loader->importer;
     if (importer && (importer->is_installed || file_is_typescript(importer)))
-        return commonjs_as_module(loader, file, VITRO_UNDEFINED);
+        return commonjs_as_module(loader, file, VITRO_UNDEFINED, INTEROP_NODE);
     return vitro_throw_error(loader->vm, VITRO_TYPE_ERROR, "Import %s with { type: 'json' }", url);
 }
 
@@ -55,11 +94,13 @@ static VitroValue load(VitroVm *vm, const char *url, bool is_json, void *data)
     NEED_OR(source_format(loader, file, &format), VITRO_EXCEPTION);
     if (format == FORMAT_JSON)
         return json_without_attribute(loader, file, url);
-    VitroValue source = source_read(loader, file, url);
-    if (format == FORMAT_MODULE)
-        return source;
-    VitroValue body = commonjs_compile(loader, file, format, source, url);
-    return body == VITRO_UNDEFINED ? source : commonjs_as_module(loader, file, body);
+    VitroValue code =
+        loader->kept_file == file ? vitro_held(loader->kept_code) : code_of(loader, file, format);
+    keep_code(loader, NULL, VITRO_UNDEFINED);
+    if (vitro_type(code) != VITRO_IS_FUNCTION)
+        return code;
+    bool is_for_tsc = strcmp(strchrnul(url, '#'), TSC_INTEROP_SUFFIX) == 0;
+    return commonjs_as_module(loader, file, code, is_for_tsc ? INTEROP_TSC : INTEROP_NODE);
 }
 
 /* A path need not lead to a module: it may name an asset, a folder, or a file yet to be made. */
@@ -99,7 +140,7 @@ static VitroValue meta_resolve(VitroVm *vm, const VitroCall *call)
     if (specifier_is_path(specifier) &&
         (specifier[strlen(specifier) - 1] == '/' || !resolver_find(&request, specifier)))
         return url_beside(loader, importer, specifier);
-    return resolve(vm, specifier, referrer, loader);
+    return url_for(loader, specifier, referrer, false);
 }
 
 static void init_meta(VitroVm *vm, VitroValue meta, const char *url, void *data)
@@ -128,6 +169,7 @@ Loader *loader_new(VitroVm *vm, const LoaderOptions *options)
 
 void loader_free(Loader *loader)
 {
+    vitro_release(loader->kept_code);
     vitro_release(loader->commonjs);
     resolver_free(&loader->resolver);
     free(loader);

@@ -7,8 +7,12 @@ struct Loader {
     VitroVm *vm;
     LoaderOptions options;
     Resolver resolver;
-    const File *importer; /* of the import that was last resolved, which is the next to load */
-    VitroRoot *commonjs;  /* see commonjs.c; NULL until it is needed */
+    /* Of the import that was last resolved, which is the next to load. */
+    const File *importer;
+    const File *kept_file; /* NULL unless resolving had to read the file to learn its format */
+    VitroRoot *kept_code;
+
+    VitroRoot *commonjs; /* see commonjs.c; NULL until it is needed */
 };
 
 /* The `data` of a function that belongs to one file, or to none. It lives as long as the loader. */
@@ -34,9 +38,12 @@ typedef enum Format {
 /* False after throwing. */
 bool source_format(Loader *loader, File *file, Format *format);
 
+/* Is it TypeScript that tsc would turn into CommonJS, whatever its syntax? `file` may be NULL. */
+bool source_targets_commonjs(Loader *loader, const File *file);
+
 /* The file's text, marked as TypeScript if it is. */
-VitroValue source_read(Loader *loader, const File *file, const char *url);
-VitroValue source_of_text(Loader *loader, const File *file_or_null, VitroValue text);
+VitroValue source_read(Loader *loader, File *file, const char *url);
+VitroValue source_of_text(Loader *loader, File *file_or_null, VitroValue text);
 
 /* With `suffix`, a query or a fragment, after it. */
 VitroValue source_url(Loader *loader, const File *file, const char *suffix);
@@ -72,8 +79,11 @@ VitroValue commonjs_compile(Loader *loader, File *file, Format format, VitroValu
  * or undefined. */
 VitroValue commonjs_run(Loader *loader, File *file, VitroValue body);
 
+/* What an import's default is: always `module.exports`, or its `default` if it has `__esModule`. */
+typedef enum Interop { INTEROP_NODE, INTEROP_TSC } Interop;
+
 /* What a loader returns for an import of that file. */
-VitroValue commonjs_as_module(Loader *loader, File *file, VitroValue body);
+VitroValue commonjs_as_module(Loader *loader, File *file, VitroValue body, Interop interop);
 
 /* Gives a classic script, as globals, those of `require`, `module` and so on that it counts on.
  * `file` may be NULL. */

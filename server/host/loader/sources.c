@@ -1,6 +1,7 @@
 /* sources.c: a file's URL, its format and its text. */
 #include "server/host/files.h"
 #include "server/host/loader/parts.h"
+#include "server/host/loader/resolver/mentions.h"
 #include "vm/base/url.h"
 
 VitroValue source_url(Loader *loader, const File *file, const char *suffix)
@@ -66,12 +67,32 @@ bool source_format(Loader *loader, File *file, Format *format)
     Request request = resolver_request(&loader->resolver, file, false);
     const Package *package = package_around(&request, file->folder);
     PackageType type = package ? package->type : PACKAGE_UNTYPED;
-    *format = type == PACKAGE_MODULE || file->has_module_syntax      ? FORMAT_MODULE
+    *format = type == PACKAGE_MODULE || file->is_known_module        ? FORMAT_MODULE
               : type == PACKAGE_COMMONJS || file_is_typescript(file) ? FORMAT_LIKELY_COMMONJS
                                                                      : FORMAT_UNSTATED;
     if (request.failure)
         lookup_throw_for_file(loader, &request, file);
     return !request.failure;
+}
+
+bool source_targets_commonjs(Loader *loader, const File *file)
+{
+    if (!file || strcmp(file_extension(file), ".ts") != 0)
+        return false;
+    Request request = resolver_request(&loader->resolver, file, false);
+    const Package *package = package_around(&request, file->folder);
+    return !package || package->type != PACKAGE_MODULE;
+}
+
+static bool counts_on_commonjs(const char *text)
+{
+    static const char *const uses[] = { "require(", "require.", "module.exports", "__dirname",
+                                        "__filename" };
+    for (size_t i = 0; text && i < COUNT_OF(uses); i++) {
+        if (mention_is_unguarded(text, uses[i]))
+            return true;
+    }
+    return false;
 }
 
 static bool is_declarations(const File *file)
@@ -80,15 +101,17 @@ static bool is_declarations(const File *file)
     return extension - file_name(file) > 2 && strncmp(extension - 2, ".d", 2) == 0;
 }
 
-VitroValue source_read(Loader *loader, const File *file, const char *url)
+VitroValue source_read(Loader *loader, File *file, const char *url)
 {
     return source_of_text(loader, file, file_source(loader->vm, file->path, url));
 }
 
-VitroValue source_of_text(Loader *loader, const File *file, VitroValue text)
+VitroValue source_of_text(Loader *loader, File *file, VitroValue text)
 {
     if (!file || !file_is_typescript(file))
         return text;
+    file->counts_on_commonjs = source_targets_commonjs(loader, file) &&
+                               counts_on_commonjs(vitro_to_text(loader->vm, text, NULL));
     Request request = resolver_request(&loader->resolver, file, false);
     EmitOptions options = tsconfig_emit_options(&request);
     if (request.failure)

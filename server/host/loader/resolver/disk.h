@@ -19,10 +19,11 @@ struct File {
     bool knows_package, knows_tsconfig;
 
     /* And of a file. */
-    const File *importer; /* the first; importers form no cycle */
-    bool is_reached;      /* it has its importer, or is an entry point */
-    bool has_module_syntax;
-    uint8_t portability; /* see portable.c */
+    const File *importer;                    /* the first; importers form no cycle */
+    bool is_reached;                         /* it has its importer, or is an entry point */
+    bool is_known_module, is_known_commonjs; /* by its syntax */
+    bool counts_on_commonjs;                 /* TypeScript that uses `require` or the like */
+    uint8_t portability;                     /* see portable.c */
     uint32_t last_scan;
 };
 

@@ -3,24 +3,44 @@
 #include <ctype.h>
 
 /* Looking further back for the start of a line would make a minified file quadratic. */
-enum { COMMENT_LINE_MAX = 200, SPECIFIER_MAX = 300 };
+enum { LINE_REACH = 200, SPECIFIER_MAX = 300 };
 
 static bool is_name_part(char c)
 {
     return isalnum((unsigned char)c) || c == '_' || c == '$';
 }
 
-static bool is_in_comment_line(const char *text, const char *place)
+/* Past its indentation; empty if it is too far back. */
+static const char *line_start(const char *text, const char *place)
 {
-    size_t reach = MIN((size_t)(place - text), (size_t)COMMENT_LINE_MAX);
+    size_t reach = MIN((size_t)(place - text), (size_t)LINE_REACH);
     const char *newline = memrchr(place - reach, '\n', reach);
     if (!newline && place - reach != text)
-        return false;
+        return "";
     const char *start = newline ? newline + 1 : text;
-    start += strspn(start, " \t");
+    return start + strspn(start, " \t");
+}
+
+static bool is_in_comment_line(const char *text, const char *place)
+{
+    const char *start = line_start(text, place);
     bool is_block = *start == '*' || strncmp(start, "/*", 2) == 0;
     return strncmp(start, "//", 2) == 0 ||
            (is_block && !memmem(start, (size_t)(place - start), "*/", 2));
+}
+
+/* The `require` of TypeScript's `import name = require()` is syntax, and no variable. */
+static bool is_in_import_assignment(const char *text, const char *place)
+{
+    const char *c = place;
+    while (c > text && (c[-1] == ' ' || c[-1] == '='))
+        c--;
+    if (!memchr(c, '=', (size_t)(place - c)))
+        return false;
+    while (c > text && is_name_part(c[-1]))
+        c--;
+    return c - text >= (ptrdiff_t)strlen("import ") &&
+           strncmp(c - strlen("import "), "import ", strlen("import ")) == 0;
 }
 
 static bool is_property(const char *text, const char *name)
@@ -34,7 +54,7 @@ const char *mention_find(const char *text, const char *from, const char *word)
         from = at + strlen(word);
         if (!(is_name_part(from[-1]) && is_name_part(*from)) &&
             (at == text || !is_name_part(at[-1])) && !is_property(text, at) &&
-            !is_in_comment_line(text, at))
+            !is_in_comment_line(text, at) && !is_in_import_assignment(text, at))
             return from;
     }
     return NULL;
