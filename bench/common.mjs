@@ -1,6 +1,6 @@
 // What the benchmark runners share: the command line, running an engine, and printing tables.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -109,6 +109,18 @@ export function runScript(engine, script) {
   console.error(`${engine.name} failed on ${basename(script)} (${reason}): ${run.stderr.slice(0, 500)}`);
   process.exitCode = 1;
   return undefined;
+}
+
+/**
+ * @param {string} command
+ * @param {number} count how many times to run it
+ * @returns {number} the median wall time, in milliseconds
+ */
+export function wallTime(command, count) {
+  const report = temporaryFile('times.json', '');
+  const options = ['--shell=none', `--warmup=${Math.ceil(count / 20)}`, `--runs=${count}`, `--export-json=${report}`];
+  execFileSync('hyperfine', [...options, command], { stdio: 'pipe' });
+  return JSON.parse(readFileSync(report, 'utf8')).results[0].median * 1000;
 }
 
 /**

@@ -1,22 +1,12 @@
 #!/usr/bin/env node
 // Wall time and peak memory of a whole process that runs a one-line script.
-import { execFileSync, execSync } from 'node:child_process';
+import { execSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import * as bench from './common.mjs';
 
 const { engines, runs } = bench.readCommandLine('');
 const script = bench.temporaryFile('one-line.js', 'console.log(6 * 7);\n');
 const report = bench.temporaryFile('report', '');
-
-/**
- * @param {string} command
- * @returns {number} the median, in milliseconds
- */
-function wallTime(command) {
-  const options = ['--shell=none', '--warmup=5', `--runs=${100 * runs}`, `--export-json=${report}`];
-  execFileSync('hyperfine', [...options, command], { stdio: 'pipe' });
-  return JSON.parse(readFileSync(report, 'utf8')).results[0].median * 1000;
-}
 
 /**
  * @param {string} command
@@ -30,5 +20,5 @@ function peakMemory(command) {
 bench.printRow('Engine', ['ms', 'MB']);
 for (const engine of engines) {
   const command = `${engine.command} ${bench.quote(script)}`;
-  bench.printRow(engine.name, [wallTime(command).toFixed(2), peakMemory(command).toFixed(1)]);
+  bench.printRow(engine.name, [bench.wallTime(command, 100 * runs).toFixed(2), peakMemory(command).toFixed(1)]);
 }

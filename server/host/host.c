@@ -103,6 +103,10 @@ void host_report(ScriptHost *host, bool in_promise)
     if (host->exit_was_called)
         return;
     host->exit_status = 1;
+    /* A report runs no script, but some libraries' errors work out their message in a getter. */
+    if (vitro_type(exception) == VITRO_IS_ERROR &&
+        vitro_get(host->vm, exception, "stack") == VITRO_EXCEPTION)
+        vitro_catch(host->vm);
     Buffer line = { 0 };
     buffer_printf(&line, "%s\n", vitro_report(host->vm, exception));
     stream_write(STDERR_FILENO, line.bytes, line.size);

@@ -77,6 +77,12 @@ test('an unhandled rejection says that it is one', (t) => {
   assert.ok(!says('--module', '-e', 'await 0; throw new Error("x")'));
 });
 
+test('an uncaught error has the message that its getter gives', (t) => {
+  const thrower = (getter) => `throw Object.defineProperty(new Error(), 'message', { get: () => ${getter} })`;
+  assert.match(failure(t, ['-e', thrower('6 * 7')]), /\nError: 42\n/);
+  assert.match(failure(t, ['-e', thrower('null.x')]), /\nError\n/);
+});
+
 test('the first uncaught error or unhandled rejection ends the program', (t) => {
   for (const fault of ['setTimeout(() => { throw new Error("x") })', 'Promise.reject(new Error("x"))',
     'queueMicrotask(() => { throw new Error("x") })'])

@@ -112,7 +112,8 @@ static int run_module(ScriptSession *script, const char *path)
         host_report(host, false);
     else if (host_run_file(host, path, true))
         host_run_loop(host);
-    int status = script->uncaught_status ?: host_exit_status(host);
+    int status = host_finish(host);
+    status = script->uncaught_status ?: status;
     host_free(host);
     return status;
 }
