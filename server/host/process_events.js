@@ -1,4 +1,5 @@
-// process.on and its kin. The one event that vitro has is 'exit', so no other listener is kept.
+// process.on and its kin. The one event that vitro has is 'exit', so no other listener is kept, and a
+// warning is only printed.
 // `host` is the process, and the result is the function that tells the listeners.
 const listeners = [];
 
@@ -15,6 +16,10 @@ function off(event, listener) {
   return host;
 }
 
+host.emitWarning = function emitWarning(warning, options) {
+  const type = (typeof options === 'string' ? options : options?.type) ?? 'Warning';
+  globalThis.console.error('%s', warning instanceof Error ? `${warning}` : `${type}: ${warning}`);
+};
 host.on = host.once = on;
 host.off = host.removeListener = off;
 

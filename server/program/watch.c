@@ -99,14 +99,15 @@ static bool take_notifications(Supervisor *supervisor)
     return has_changed;
 }
 
-static void stop_child(Supervisor *supervisor)
+/* A `request` of 0 sends nothing at first, for a run that has been asked to end already. */
+static void stop_child(Supervisor *supervisor, int request)
 {
     if (!supervisor->child)
         return;
     sigset_t ended;
     sigemptyset(&ended);
     sigaddset(&ended, SIGCHLD);
-    kill(supervisor->child, SIGTERM);
+    kill(supervisor->child, request);
     sigtimedwait(&ended, NULL, &(struct timespec){ .tv_sec = GRACE_MS / 1000 });
     kill(supervisor->child, SIGKILL);
     waitpid(supervisor->child, NULL, 0);
@@ -138,7 +139,8 @@ static void take_signal(Supervisor *supervisor)
         if (supervisor->child)
             kill(supervisor->child, SIGUSR1);
     } else {
-        stop_child(supervisor);
+        bool is_from_terminal = info.ssi_code == SI_KERNEL; /* which tells the run too */
+        stop_child(supervisor, is_from_terminal ? 0 : SIGTERM);
         sigprocmask(SIG_SETMASK, &supervisor->original_mask, NULL);
         raise((int)info.ssi_signo);
         exit(EXIT_FAILURE);
@@ -160,13 +162,18 @@ static void await_change(Supervisor *supervisor)
     }
 }
 
+/* Those that are ignored, as under nohup, stay so. */
 static void catch_signals(Supervisor *supervisor)
 {
     static const int numbers[] = { SIGCHLD, SIGHUP, SIGINT, SIGTERM, SIGUSR1 };
     sigset_t caught;
     sigemptyset(&caught);
-    for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        sigaddset(&caught, numbers[i]);
+    signal(SIGCHLD, SIG_DFL);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        struct sigaction action;
+        if (sigaction(numbers[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            sigaddset(&caught, numbers[i]);
+    }
     sigprocmask(SIG_BLOCK, &caught, &supervisor->original_mask);
     supervisor->signals = checked(signalfd(-1, &caught, SFD_CLOEXEC), "wait for signals");
 }
@@ -196,7 +203,7 @@ Watch watch_supervise(const char *title)
             return become_run(&supervisor, ends[1]);
         close(ends[1]);
         await_change(&supervisor);
-        stop_child(&supervisor);
+        stop_child(&supervisor, SIGTERM);
         fprintf(stderr, "vitro: a file has changed. Running %s again.\n", title);
         close(supervisor.notifications);
         close(supervisor.names);

@@ -7,6 +7,7 @@ import { after, before, describe, test } from 'node:test';
 import { Editor, isInstalled } from './clients/js-debug.mjs';
 import { area, cart, launchArea, launchCart, skipReason } from './clients/programs.mjs';
 import { tap } from './clients/tap.mjs';
+import { launch } from './support/target.mjs';
 
 const manual = readFileSync(new URL('../../docs/debugging.md', import.meta.url), 'utf8');
 const [configuration] = JSON.parse(/```json\n([^`]*"configurations"[^`]*)```/.exec(manual)[1]).configurations;
@@ -103,6 +104,18 @@ describe('js-debug', { skip }, () => {
     assert.equal((await s.printed()).output, 'Watchpoint: total changes from 0 to 15\n');
     await s.evaluate('unwatch()', 'repl');
     await s.finish();
+  });
+
+  test('a TypeScript project with a package, where the probes of process do no harm', async (t) => {
+    const files = { 'src/lib.ts': 'import twice from "twice";\nexport const f = (n: number) => {\n  return twice(n);\n};', 'node_modules/twice/index.js': 'module.exports = (n) => 2 * n' };
+    const source = 'import { f } from "./src/lib";\nconsole.log(f(4), Object.keys(process.env).includes("PATH"));';
+    const target = await launch(t, source, { name: 'main.ts', files, inspect: '--inspect-brk=0' });
+    const s = await attach(t, target, 'src/lib.ts', [{ line: 3 }]);
+    const { frames } = await s.stop();
+    assert.deepEqual(frames.map(({ source, line }) => [basename(source.path), source.sourceReference, line]), [['lib.ts', 0, 3], ['main.ts', 0, 2]]);
+    assert.equal((await s.evaluate('twice(n as number)', 'watch')).result, '8');
+    await s.finish();
+    assert.equal(target.stdout, '8 true\n');
   });
 
   for (const mapping of ['sourceMap', 'inlineSourceMap'])

@@ -25,6 +25,12 @@ debugTest('an imported name of CommonJS can be evaluated', 'import { twice } fro
   await d.finish();
 }, { name: 'main.ts', files });
 
+debugTest('a file that is both imported and required is one script', 'import "./first.cjs"; import "lib"; import "./typed.ts";\ndebugger;', async (d) => {
+  await d.go();
+  assert.equal(d.client.take('Debugger.scriptParsed').filter(({ url }) => url.includes('lib/index.js')).length, 1);
+  await d.finish();
+}, { name: 'main.mjs', files: { ...files, 'first.cjs': 'require("lib")', 'typed.ts': 'import "lib"' }, tiers: ['default'] });
+
 debugTest('an exception pauses once, where it is thrown, however many requires it passes', `const { fail } = require('lib');
 try { fail() } catch {}
 try { require('absent') } catch {}

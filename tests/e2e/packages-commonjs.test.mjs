@@ -17,12 +17,12 @@ test('a file has its five variables, and nothing of it is global', (t) => {
       var own = 1;\r
       console.log(__filename, __dirname, this === exports, exports === module.exports, globalThis.own, module.loaded);
       console.log(require.main === module, require('./lib'), module.require('./data'), require.cache[require.resolve('./lib')].loaded);
-      console.log(typeof require('vitro:host').exit);
+      console.log(typeof require('vitro:host').exit, global === globalThis);
       return;
       console.log('not reached')`,
     'é b/lib.js': 'module.exports = [require.main === module, module.parent.id] // no line end',
     'é b/data.json': '\ufeff{ "n": 1 }',
-  }, '/é b/main.cjs /é b true true undefined false', "true [ false, '.' ] { n: 1 } true", 'function');
+  }, '/é b/main.cjs /é b true true undefined false', "true [ false, '.' ] { n: 1 } true", 'function true');
 });
 
 test('a file runs once, unless it failed or left the cache, and a cycle sees its exports so far', (t) => {

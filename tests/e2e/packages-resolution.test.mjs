@@ -264,14 +264,15 @@ test('a module of Node is refused with the package and the chain that wanted it'
     'main.mjs': 'import "./lib.mjs"',
     'lib.mjs': 'import "outer"',
     'node_modules/outer/index.js': 'require("inner")',
-    'node_modules/inner/package.json': { name: 'inner' },
-    'node_modules/inner/index.js': '\nrequire("fs")',
+    'node_modules/inner/package.json': { name: 'inner', main: 'cjs' },
+    'node_modules/inner/cjs/package.json': { type: 'commonjs' },
+    'node_modules/inner/cjs/index.js': '\nrequire("fs")',
   });
-  assert.ok(text.startsWith(`/node_modules/inner/index.js:2:1
+  assert.ok(text.startsWith(`/node_modules/inner/cjs/index.js:2:1
 require("fs")
 ^
 
-Error: Cannot find module 'fs' required from /node_modules/inner/index.js: the package 'inner' needs this module of Node.js, and vitro has none
+Error: Cannot find module 'fs' required from /node_modules/inner/cjs/index.js: the package 'inner' needs this module of Node.js, and vitro has none
     imported by /node_modules/outer/index.js
     imported by /lib.mjs
     imported by /main.mjs

@@ -72,6 +72,11 @@ test('the streams take text and bytes, and call back', (t) => {
   assert.match(failure(t, ['-e', 'process.stdout.write()']), /TypeError/);
 });
 
+test('a warning is printed with its type', (t) => {
+  const code = 'process.emitWarning("a"); process.emitWarning("%d", { type: "Old" }); process.emitWarning(new RangeError("c"))';
+  assert.equal(run(t, ['-e', code]).stderr, 'Warning: a\nOld: %d\nRangeError: c\n');
+});
+
 test('hrtime goes forward, in both of its forms', (t) => {
   const code = `const start = process.hrtime(), big = process.hrtime.bigint();
     const [seconds, nanoseconds] = process.hrtime([start[0] - 7, start[1]]);

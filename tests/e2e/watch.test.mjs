@@ -1,6 +1,6 @@
 // vitro --watch.
 import assert from 'node:assert/strict';
-import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { run } from './support/run.mjs';
@@ -44,6 +44,15 @@ test('a failure is mended by a change, or by the arrival of what was missing', a
   mkdirSync(join(target.folder, 'node_modules/p'), { recursive: true });
   save('node_modules/p/index.js', 'console.log("installed")');
   await target.output(/installed/);
+});
+
+test('ending the watcher lets the run write its profile', async (t) => {
+  const target = new Target(t, `console.log("idle"); ${IDLE}`, { inspect: null, flags: ['--watch', '--cpu-prof=profile.json'] });
+  target.isVitro = false; // it is meant to end by a signal
+  await target.output(/idle/);
+  target.process.kill('SIGTERM');
+  assert.equal(await target.exit(), 'SIGTERM');
+  assert.ok(JSON.parse(readFileSync(join(target.folder, 'profile.json'), 'utf8')).nodes.length);
 });
 
 test('there must be a program to run again', (t) => {

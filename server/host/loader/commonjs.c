@@ -16,18 +16,24 @@ static const char *const variable_names[VARIABLE_COUNT + 1] = {
     [FILENAME] = "__filename", [DIRNAME] = "__dirname",
 };
 
-/* An object with `cache`, and later `main` and `exportedNames`. */
+/* Packages written for Node, and for the bundlers that imitate it, count on `global`. */
+static VitroValue state_new(VitroVm *vm)
+{
+    VitroValue state = vitro_object(vm), global = vitro_global(vm);
+    vitro_define(vm, state, "cache", vitro_object(vm), PLAIN);
+    vitro_define(vm, state, "bodies", vitro_object(vm), PLAIN); /* compiled, and yet to run */
+    vitro_define(vm, state, "main", VITRO_UNDEFINED, PLAIN);
+    vitro_define(vm, state, "exportedNames", VITRO_UNDEFINED, PLAIN);
+    if (!vitro_has(vm, global, "global"))
+        vitro_define(vm, global, "global", global, HIDDEN);
+    return vitro_failed(vm) ? NULL : state;
+}
+
+/* An object that scripts never see. Its tables are by path. */
 static VitroValue shared_state(Loader *loader)
 {
-    VitroVm *vm = loader->vm;
-    if (!loader->commonjs) {
-        VitroValue state = vitro_object(vm);
-        NEED_OR(vitro_define(vm, state, "cache", vitro_object(vm), PLAIN) &&
-                    vitro_define(vm, state, "main", VITRO_UNDEFINED, PLAIN) &&
-                    vitro_define(vm, state, "exportedNames", VITRO_UNDEFINED, PLAIN),
-                VITRO_EXCEPTION);
-        loader->commonjs = vitro_hold(vm, state);
-    }
+    if (!loader->commonjs)
+        loader->commonjs = vitro_hold(loader->vm, NEED_OR(state_new(loader->vm), VITRO_EXCEPTION));
     return vitro_held(loader->commonjs);
 }
 
@@ -56,7 +62,7 @@ static VitroValue module_new(Loader *loader, const File *file, VitroValue parent
     return module;
 }
 
-static VitroValue exports_of(Loader *loader, File *file, VitroValue parent, VitroValue body);
+static VitroValue exports_of(Loader *loader, File *file, VitroValue parent);
 
 /* The captured value is the caller's `module`. */
 static VitroValue require(VitroVm *vm, const VitroCall *call)
@@ -67,9 +73,8 @@ static VitroValue require(VitroVm *vm, const VitroCall *call)
     if (strcmp(specifier, SYSTEM_MODULE_URL) == 0)
         return vitro_require(vm, specifier);
     File *file = NEED_OR(lookup_require(loader, specifier, origin->file), VITRO_EXCEPTION);
-    return file == &loader->resolver.empty
-               ? vitro_object(vm)
-               : exports_of(loader, file, call->captured, VITRO_UNDEFINED);
+    return file == &loader->resolver.empty ? vitro_object(vm)
+                                           : exports_of(loader, file, call->captured);
 }
 
 static VitroValue require_resolve(VitroVm *vm, const VitroCall *call)
@@ -116,8 +121,7 @@ static VitroValue compile_mixed(VitroVm *vm, VitroValue source, const char *url)
     return VITRO_UNDEFINED;
 }
 
-VitroValue commonjs_compile(Loader *loader, File *file, Format format, VitroValue source,
-                            const char *url)
+bool commonjs_compile(Loader *loader, File *file, Format format, VitroValue source, const char *url)
 {
     bool is_module = false;
     VitroValue body = vitro_compile_function(loader->vm, source, url, variable_names,
@@ -126,7 +130,10 @@ VitroValue commonjs_compile(Loader *loader, File *file, Format format, VitroValu
         body = compile_mixed(loader->vm, source, url);
     file->is_known_module = body == VITRO_UNDEFINED;
     file->is_known_commonjs = vitro_type(body) == VITRO_IS_FUNCTION;
-    return body;
+    if (file->is_known_commonjs)
+        vitro_set(loader->vm, vitro_get(loader->vm, shared_state(loader), "bodies"), file->path,
+                  body);
+    return !vitro_failed(loader->vm);
 }
 
 /* A JSON error has a position but no file. */
@@ -141,12 +148,13 @@ static VitroValue parse_json(VitroVm *vm, const File *file, VitroValue source)
     return vitro_throw_error(vm, VITRO_SYNTAX_ERROR, "%s: %s", file->path, message ?: "");
 }
 
-static bool run_body(Loader *loader, File *file, VitroValue module, VitroValue body)
+static bool run_body(Loader *loader, File *file, VitroValue module, VitroValue bodies)
 {
-    VitroValue variables[VARIABLE_COUNT];
+    VitroVm *vm = loader->vm;
+    VitroValue body = vitro_get(vm, bodies, file->path), variables[VARIABLE_COUNT];
+    vitro_delete(vm, bodies, file->path);
     make_variables(loader, file, module, variables);
-    return vitro_call(loader->vm, body, variables[EXPORTS], VARIABLE_COUNT, variables) !=
-           VITRO_EXCEPTION;
+    return vitro_call(vm, body, variables[EXPORTS], VARIABLE_COUNT, variables) != VITRO_EXCEPTION;
 }
 
 static bool load_into(Loader *loader, File *file, VitroValue module)
@@ -158,12 +166,11 @@ static bool load_into(Loader *loader, File *file, VitroValue module)
     if (format == FORMAT_JSON)
         return vitro_set(vm, module, "exports",
                          parse_json(vm, file, source_read(loader, file, url)));
-    VitroValue body =
-        format == FORMAT_MODULE
-            ? VITRO_UNDEFINED
-            : commonjs_compile(loader, file, format, source_read(loader, file, url), url);
-    return body == VITRO_UNDEFINED ? vitro_set(vm, module, "exports", vitro_require(vm, url))
-                                   : run_body(loader, file, module, body);
+    VitroValue bodies = vitro_get(vm, shared_state(loader), "bodies");
+    if (format != FORMAT_MODULE && !vitro_has(vm, bodies, file->path))
+        NEED_OR(commonjs_compile(loader, file, format, source_read(loader, file, url), url), false);
+    return file->is_known_commonjs ? run_body(loader, file, module, bodies)
+                                   : vitro_set(vm, module, "exports", vitro_require(vm, url));
 }
 
 /* A file that failed runs again when it is next required. */
@@ -178,30 +185,29 @@ static VitroValue forget(Loader *loader, const File *file)
 }
 
 /* The module is in the cache before it runs, so a cycle sees the exports made so far. */
-static VitroValue exports_of(Loader *loader, File *file, VitroValue parent, VitroValue body)
+static VitroValue exports_of(Loader *loader, File *file, VitroValue parent)
 {
     VitroVm *vm = loader->vm;
     VitroValue module = vitro_get(vm, cache_of(loader), file->path);
     if (module == VITRO_UNDEFINED) {
         module = module_new(loader, file, parent);
-        if (!(body == VITRO_UNDEFINED ? load_into(loader, file, module)
-                                      : run_body(loader, file, module, body)))
+        if (!load_into(loader, file, module))
             return forget(loader, file);
         vitro_set(vm, module, "loaded", VITRO_TRUE);
     }
     return vitro_get(vm, module, "exports");
 }
 
-VitroValue commonjs_run(Loader *loader, File *file, VitroValue body)
+VitroValue commonjs_run(Loader *loader, File *file)
 {
-    return exports_of(loader, file, VITRO_UNDEFINED, body);
+    return exports_of(loader, file, VITRO_UNDEFINED);
 }
 
-/* The captured value is the body, and the variant the Interop. */
+/* The variant is the Interop. */
 static VitroValue export_to_module(VitroVm *vm, const VitroCall *call)
 {
     const Origin *origin = call->data;
-    VitroValue arguments[] = { commonjs_run(origin->loader, origin->file, call->captured),
+    VitroValue arguments[] = { commonjs_run(origin->loader, origin->file),
                                vitro_bool(call->variant == INTEROP_TSC) };
     VitroValue state = shared_state(origin->loader);
     if (vitro_get(vm, state, "exportedNames") == VITRO_UNDEFINED)
@@ -211,11 +217,12 @@ static VitroValue export_to_module(VitroVm *vm, const VitroCall *call)
                       COUNT_OF(arguments), arguments);
 }
 
-VitroValue commonjs_as_module(Loader *loader, File *file, VitroValue body, Interop interop)
+VitroValue commonjs_as_module(Loader *loader, File *file, Interop interop)
 {
     const VitroMethod method = { "import", export_to_module, 0, VITRO_HIDDEN, interop };
     VitroVm *vm = loader->vm;
-    return vitro_defer_exports(vm, vitro_closure(vm, &method, origin_new(loader, file), body));
+    return vitro_defer_exports(
+        vm, vitro_closure(vm, &method, origin_new(loader, file), VITRO_UNDEFINED));
 }
 
 /* Bit i of `wanted` stands for variable i. */

@@ -17,32 +17,21 @@ Origin *origin_new(Loader *loader, File *file)
     return origin;
 }
 
-/* The body of a CommonJS file, which is a function; else the source of a module. */
-static VitroValue code_of(Loader *loader, File *file, Format format)
+/* Only compiling tells. The source is given if it had to be read, and else undefined. */
+static VitroValue learn_syntax(Loader *loader, File *file, Format format)
 {
-    const char *url =
-        NEED_OR(vitro_to_text(loader->vm, source_url(loader, file, ""), NULL), VITRO_EXCEPTION);
-    VitroValue source = source_read(loader, file, url);
-    VitroValue body = format == FORMAT_MODULE ? VITRO_UNDEFINED
-                                              : commonjs_compile(loader, file, format, source, url);
-    return body == VITRO_UNDEFINED ? source : body;
-}
-
-static void keep_code(Loader *loader, const File *file, VitroValue code)
-{
-    vitro_release(loader->kept_code);
-    loader->kept_file = code == VITRO_EXCEPTION ? NULL : file;
-    loader->kept_code = loader->kept_file ? vitro_hold(loader->vm, code) : NULL;
+    if (format == FORMAT_MODULE || format == FORMAT_JSON || file->is_known_commonjs)
+        return VITRO_UNDEFINED;
+    const char *url = vitro_to_text(loader->vm, source_url(loader, file, ""), NULL);
+    VitroValue source = source_read(loader, file, NEED_OR(url, VITRO_EXCEPTION));
+    return commonjs_compile(loader, file, format, source, url) ? source : VITRO_EXCEPTION;
 }
 
 static bool turns_out_commonjs(Loader *loader, File *file)
 {
     Format format;
-    if (!source_format(loader, file, &format) || format == FORMAT_MODULE || format == FORMAT_JSON)
-        return false;
-    if (!file->is_known_commonjs)
-        keep_code(loader, file, code_of(loader, file, format));
-    return file->is_known_commonjs;
+    return source_format(loader, file, &format) &&
+           learn_syntax(loader, file, format) != VITRO_EXCEPTION && file->is_known_commonjs;
 }
 
 static VitroValue url_for(Loader *loader, const char *specifier, const char *referrer,
@@ -76,7 +65,7 @@ static VitroValue json_without_attribute(Loader *loader, File *file, const char 
 {
     const File *importer = loader->importer;
     if (importer && (importer->is_installed || file_is_typescript(importer)))
-        return commonjs_as_module(loader, file, VITRO_UNDEFINED, INTEROP_NODE);
+        return commonjs_as_module(loader, file, INTEROP_NODE);
     return vitro_throw_error(loader->vm, VITRO_TYPE_ERROR, "Import %s with { type: 'json' }", url);
 }
 
@@ -94,13 +83,11 @@ static VitroValue load(VitroVm *vm, const char *url, bool is_json, void *data)
     NEED_OR(source_format(loader, file, &format), VITRO_EXCEPTION);
     if (format == FORMAT_JSON)
         return json_without_attribute(loader, file, url);
-    VitroValue code =
-        loader->kept_file == file ? vitro_held(loader->kept_code) : code_of(loader, file, format);
-    keep_code(loader, NULL, VITRO_UNDEFINED);
-    if (vitro_type(code) != VITRO_IS_FUNCTION)
-        return code;
+    VitroValue source = learn_syntax(loader, file, format);
+    if (!file->is_known_commonjs)
+        return source == VITRO_UNDEFINED ? source_read(loader, file, url) : source;
     bool is_for_tsc = strcmp(strchrnul(url, '#'), TSC_INTEROP_SUFFIX) == 0;
-    return commonjs_as_module(loader, file, code, is_for_tsc ? INTEROP_TSC : INTEROP_NODE);
+    return commonjs_as_module(loader, file, is_for_tsc ? INTEROP_TSC : INTEROP_NODE);
 }
 
 /* A path need not lead to a module: it may name an asset, a folder, or a file yet to be made. */
@@ -169,7 +156,6 @@ Loader *loader_new(VitroVm *vm, const LoaderOptions *options)
 
 void loader_free(Loader *loader)
 {
-    vitro_release(loader->kept_code);
     vitro_release(loader->commonjs);
     resolver_free(&loader->resolver);
     free(loader);
@@ -199,10 +185,10 @@ static VitroValue run_as_script(Loader *loader, File *file, VitroValue source, c
 static VitroValue run_as_commonjs(Loader *loader, File *file, Format format, VitroValue source,
                                   const char *url)
 {
-    VitroValue body = commonjs_compile(loader, file, format, source, url);
-    if (body == VITRO_UNDEFINED)
+    NEED_OR(commonjs_compile(loader, file, format, source, url), VITRO_EXCEPTION);
+    if (file->is_known_module)
         return VITRO_NULL;
-    return commonjs_run(loader, file, body) == VITRO_EXCEPTION ? VITRO_EXCEPTION : VITRO_UNDEFINED;
+    return commonjs_run(loader, file) == VITRO_EXCEPTION ? VITRO_EXCEPTION : VITRO_UNDEFINED;
 }
 
 static VitroValue run(Loader *loader, File *file, Format format, VitroValue source, const char *url)

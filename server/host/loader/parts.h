@@ -7,12 +7,8 @@ struct Loader {
     VitroVm *vm;
     LoaderOptions options;
     Resolver resolver;
-    /* Of the import that was last resolved, which is the next to load. */
-    const File *importer;
-    const File *kept_file; /* NULL unless resolving had to read the file to learn its format */
-    VitroRoot *kept_code;
-
-    VitroRoot *commonjs; /* see commonjs.c; NULL until it is needed */
+    const File *importer; /* of the import that was last resolved, which is the next to load */
+    VitroRoot *commonjs;  /* see commonjs.c; NULL until it is needed */
 };
 
 /* The `data` of a function that belongs to one file, or to none. It lives as long as the loader. */
@@ -71,19 +67,18 @@ const char *specifier_from_value(VitroVm *vm, VitroValue value);
 
 /* ---- commonjs.c ---- */
 
-/* The function whose body is the file. Undefined if its syntax makes it a module after all. */
-VitroValue commonjs_compile(Loader *loader, File *file, Format format, VitroValue source,
-                            const char *url);
+/* Makes the file known as CommonJS, ready to run, or as a module if its syntax says so. */
+bool commonjs_compile(Loader *loader, File *file, Format format, VitroValue source,
+                      const char *url);
 
-/* Runs a file unless it has run, and gives its `module.exports`. `body` is from commonjs_compile,
- * or undefined. */
-VitroValue commonjs_run(Loader *loader, File *file, VitroValue body);
+/* Runs a file unless it has run, and gives its `module.exports`. */
+VitroValue commonjs_run(Loader *loader, File *file);
 
 /* What an import's default is: always `module.exports`, or its `default` if it has `__esModule`. */
 typedef enum Interop { INTEROP_NODE, INTEROP_TSC } Interop;
 
 /* What a loader returns for an import of that file. */
-VitroValue commonjs_as_module(Loader *loader, File *file, VitroValue body, Interop interop);
+VitroValue commonjs_as_module(Loader *loader, File *file, Interop interop);
 
 /* Gives a classic script, as globals, those of `require`, `module` and so on that it counts on.
  * `file` may be NULL. */

@@ -43,7 +43,8 @@ static bool follow_specifiers(Resolver *resolver, Scan *scan, const File *file, 
             specifier_find(&request, request_format(&request, "%.*s", (int)size, specifier));
         if (request.failure == FAILURE_NEEDS_NODE)
             return true;
-        if (found && found != &resolver->empty && found->last_scan != scan->id) {
+        if (found && found != &resolver->empty && found->portability != PORTABLE &&
+            found->last_scan != scan->id) {
             found->last_scan = scan->id;
             VEC_PUSH(&scan->files, found);
         }
@@ -78,6 +79,8 @@ bool file_needs_node(Request *request, File *file)
         if (shows_need(request->resolver, &scan, scan.files.items[i]))
             file->portability = NEEDS_NODE;
     }
+    for (uint32_t i = 0; i < scan.files.count && file->portability == PORTABLE; i++)
+        scan.files.items[i]->portability = PORTABLE;
     VEC_FREE(&scan.files);
     return file->portability == NEEDS_NODE;
 }

@@ -58,14 +58,24 @@ void *request_fail(Request *request, Failure failure, const char *format, ...)
     return NULL;
 }
 
+/* A package.json in a build's folder often has nothing but a "type". */
+static const char *installed_package_name(Request *request)
+{
+    for (File *folder = request->folder; folder->is_installed; folder = folder->folder) {
+        const Package *package = package_at(request, folder);
+        if (package && package->name)
+            return package->name;
+    }
+    return NULL;
+}
+
 void *request_fail_for_node(Request *request)
 {
-    bool is_installed = request->importer && request->importer->is_installed;
-    const Package *package = is_installed ? package_around(request, request->folder) : NULL;
-    if (package && package->name)
+    const char *name = installed_package_name(request);
+    if (name)
         return request_fail(request, FAILURE_NEEDS_NODE,
                             "the package '%s' needs this module of Node.js, and vitro has none",
-                            package->name);
+                            name);
     return request_fail(request, FAILURE_NEEDS_NODE,
                         "vitro has no Node.js modules; 'vitro:host' reads and writes files");
 }
