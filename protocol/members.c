@@ -9,6 +9,7 @@
 #include "vm/core/runtime/conversions.h"
 #include "vm/core/runtime/errors.h"
 #include "vm/core/runtime/promise.h"
+#include "vm/core/runtime/builtin.h"
 
 static bool visit_key(Vm *vm, Object *object, Key key, MemberVisitor *visit, void *data)
 {
@@ -136,6 +137,70 @@ void members_visit_for_accessors(Vm *vm, Object *object, bool with_indices, Memb
         visit_sparse(vm, object, true, visit, data);
     if (has_special_properties(vm, object) || object->cell.kind != KIND_OBJECT)
         members_visit_named(vm, object, visit, data);
+}
+
+bool members_is_shadowed(Vm *vm, Object *object, const Object *holder, Key key)
+{
+    Descriptor unused;
+    for (Object *below = object; below != holder; below = object_prototype(vm, below)) {
+        int found = object_get_own(vm, below, key, &unused);
+        if (found < 0)
+            remote_recover(vm);
+        if (found)
+            return true;
+    }
+    return false;
+}
+
+static bool has_pure_getter(const Descriptor *property)
+{
+    if (!descriptor_is_accessor(property) || !value_is_kind(property->getter, KIND_NATIVE_FUNCTION))
+        return false;
+    const Builtin *getter = AS(Function, property->getter)->builtin;
+    return getter->flags & BUILTIN_EMBEDDER && getter->effect == EFFECT_NONE;
+}
+
+/* The checks for side effects are among the hooks, which are hidden. */
+bool members_call_pure_getter(Vm *vm, Object *object, const Descriptor *property, Descriptor *out)
+{
+    NEED_OR(has_pure_getter(property) && !vm->checks_side_effects, false);
+    Value value = CALL(vm, property->getter, VALUE(object));
+    if (value == VALUE_EXCEPTION) {
+        remote_recover(vm);
+        return false;
+    }
+    unsigned writable = property->setter != VALUE_UNDEFINED ? PROPERTY_WRITABLE : 0;
+    *out = data_descriptor(value, property->attributes | writable);
+    return true;
+}
+
+typedef struct InheritedPass {
+    Vm *vm;
+    Object *object, *holder;
+    MemberVisitor *visit;
+    void *data;
+} InheritedPass;
+
+static bool visit_if_pure(void *data, Key key, const Descriptor *descriptor)
+{
+    const InheritedPass *pass = data;
+    Descriptor result;
+    return !has_pure_getter(descriptor) ||
+           members_is_shadowed(pass->vm, pass->object, pass->holder, key) ||
+           !members_call_pure_getter(pass->vm, pass->object, descriptor, &result) ||
+           pass->visit(pass->data, key, &result);
+}
+
+bool members_visit_inherited_pure(Vm *vm, Object *object, MemberVisitor *visit, void *data)
+{
+    if (object->cell.kind != KIND_HOST_OBJECT)
+        return true;
+    InheritedPass pass = { vm, object, object_prototype(vm, object), visit, data };
+    for (; pass.holder && pass.holder->cell.kind == KIND_OBJECT &&
+           pass.holder != INTRINSIC(vm, OBJECT_PROTOTYPE);
+         pass.holder = object_prototype(vm, pass.holder))
+        NEED_OR(visit_in_order(vm, pass.holder, visit_if_pure, &pass), false);
+    return true;
 }
 
 static void add(Slots *slots, const char *name, Value value)

@@ -1,4 +1,4 @@
-/* members.h: what an object holds, read without running a getter or a trap. Previews and
+/* members.h: what an object holds, read without running a script. Previews and
  * Runtime.getProperties both list from here. Call with the debugger's hooks hidden. */
 #pragma once
 #include "protocol/inspector.h"
@@ -16,6 +16,16 @@ bool members_visit_named(Vm *vm, Object *object, MemberVisitor *visit, void *dat
 /* Visits in the same order, but passes over storage that cannot hold an accessor. */
 void members_visit_for_accessors(Vm *vm, Object *object, bool with_indices, MemberVisitor *visit,
                                  void *data);
+
+/* Whether an object between this one and its prototype `holder` has the key. */
+bool members_is_shadowed(Vm *vm, Object *object, const Object *holder, Key key);
+
+/* The one getter that is run: an embedder's, marked VITRO_PURE. Describes its result as data. False
+ * for any other property, and if it throws. */
+bool members_call_pure_getter(Vm *vm, Object *object, const Descriptor *property, Descriptor *out);
+
+/* The results of those that an instance of an embedder's class inherits. */
+bool members_visit_inherited_pure(Vm *vm, Object *object, MemberVisitor *visit, void *data);
 
 typedef struct Slot {
     const char *name;

@@ -115,6 +115,9 @@ static bool write_property(void *data, Key key, const Descriptor *descriptor)
     if (!preview->room)
         return false;
     preview->room--;
+    Descriptor result;
+    if (members_call_pure_getter(preview->inspector->vm, preview->object, descriptor, &result))
+        descriptor = &result;
     json_begin_object(preview->out, NULL);
     description_write_key(preview->inspector->vm, preview->out, key, MAX_NAME_LENGTH);
     if (descriptor_is_accessor(descriptor))
@@ -152,6 +155,7 @@ static bool write_properties(Preview *preview)
     return write_slots(preview, &internal) &&
            private_fields_visit(vm, object, write_property, preview) &&
            members_visit_named(vm, object, write_property, preview) &&
+           members_visit_inherited_pure(vm, object, write_property, preview) &&
            write_slots(preview, &attributes);
 }
 

@@ -53,21 +53,6 @@ static void write_contents(const PropertyList *listing, const Descriptor *descri
     }
 }
 
-static bool is_shadowed(const PropertyList *listing, Key key)
-{
-    Vm *vm = listing->session->vm;
-    Descriptor unused;
-    for (Object *below = listing->object; below != listing->holder;
-         below = object_prototype(vm, below)) {
-        int found = object_get_own(vm, below, key, &unused);
-        if (found < 0)
-            remote_recover(vm);
-        if (found)
-            return true;
-    }
-    return false;
-}
-
 /* What an inherited builtin getter would give, where that is known; else the hole. */
 static Value attribute_value(const PropertyList *listing, Key key, const Descriptor *descriptor)
 {
@@ -101,11 +86,13 @@ static bool write_property(void *data, Key key, const Descriptor *descriptor)
     PropertyList *listing = data;
     bool is_own = listing->holder == listing->object;
     if ((listing->accessors_only && !descriptor_is_accessor(descriptor)) ||
-        (!is_own && is_shadowed(listing, key)))
+        (!is_own && members_is_shadowed(listing->session->vm, listing->object, listing->holder, key)))
         return true;
     NEED_OR(has_room(listing), false);
     Value attribute = is_own ? VALUE_HOLE : attribute_value(listing, key, descriptor);
     Descriptor known = data_descriptor(attribute, descriptor->attributes);
+    if (!attribute && members_call_pure_getter(listing->session->vm, listing->object, descriptor, &known))
+        attribute = known.value;
     write_descriptor(listing, key, attribute ? &known : descriptor, is_own || attribute);
     return true;
 }

@@ -26,7 +26,7 @@ add_executable(example-zygote zygote.c)
 target_link_libraries(example-zygote PRIVATE vitro::server)
 
 include(CheckFunctionExists)
-check_function_exists(makecontext HAS_UCONTEXT) # musl has none
+check_function_exists(swapcontext HAS_UCONTEXT) # musl has none
 if(HAS_UCONTEXT)
   add_executable(example-fibers fibers.c)
   target_link_libraries(example-fibers PRIVATE vitro::vitro)

@@ -4,7 +4,16 @@
 #include <malloc.h>
 #include <sys/mman.h>
 
-enum { PAGE = 4096 };
+#include "vm/platform/pages.h"
+
+/* glibc renames it for 64-bit offsets. */
+#ifdef __GLIBC__
+#define REAL_MMAP __real_mmap64
+#define WRAP_MMAP __wrap_mmap64
+#else
+#define REAL_MMAP __real_mmap
+#define WRAP_MMAP __wrap_mmap
+#endif
 
 SystemMemory system_memory;
 
@@ -25,7 +34,7 @@ static void *counted(void *memory)
 
 static void *counted_pages(void *pages, size_t size)
 {
-    system_memory.bytes += pages == MAP_FAILED ? 0 : ALIGN_UP(size, PAGE);
+    system_memory.bytes += pages == MAP_FAILED ? 0 : ALIGN_UP(size, page_size());
     return pages;
 }
 
@@ -33,7 +42,7 @@ __typeof__(malloc) __real_malloc;
 __typeof__(calloc) __real_calloc;
 __typeof__(realloc) __real_realloc;
 __typeof__(free) __real_free;
-__typeof__(mmap) __real_mmap64;
+__typeof__(mmap) REAL_MMAP;
 __typeof__(mremap) __real_mremap;
 __typeof__(munmap) __real_munmap;
 
@@ -62,11 +71,11 @@ void __wrap_free(void *memory)
     __real_free(memory);
 }
 
-void *__wrap_mmap64(void *address, size_t size, int protection, int flags, int file, off_t offset)
+void *WRAP_MMAP(void *address, size_t size, int protection, int flags, int file, off_t offset)
 {
     return refuses(size)
                ? MAP_FAILED
-               : counted_pages(__real_mmap64(address, size, protection, flags, file, offset), size);
+               : counted_pages(REAL_MMAP(address, size, protection, flags, file, offset), size);
 }
 
 void *__wrap_mremap(void *address, size_t old_size, size_t size, int flags)
@@ -77,7 +86,7 @@ void *__wrap_mremap(void *address, size_t old_size, size_t size, int flags)
 
 int __wrap_munmap(void *address, size_t size)
 {
-    system_memory.bytes -= ALIGN_UP(size, PAGE);
+    system_memory.bytes -= ALIGN_UP(size, page_size());
     return __real_munmap(address, size);
 }
 

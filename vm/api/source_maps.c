@@ -23,6 +23,7 @@ static Value open_map(Vm *vm, const Script *script)
     Buffer url = { 0 }, map_url = { 0 };
     string_append_utf8(vm, script->source_url ?: script->url, &url);
     string_append_utf8(vm, script->source_mapping_url, &map_url);
+    LEAVE_SCRIPT(vm);
     void *map = reader->open(buffer_text(&url), buffer_text(&map_url), reader->data);
     buffer_free(&url);
     buffer_free(&map_url);
@@ -43,6 +44,7 @@ static bool find_original(Vm *vm, Script *script, uint32_t position, bool wants_
     const OpenMap *open = AS(HostObject, script->source_map)->pointer;
     LineColumn where = script_locate(vm, script, position);
     VitroPlace place = { .line = where.line, .column = where.column };
+    LEAVE_SCRIPT(vm);
     NEED_OR(open->reader.find(open->map, &place, wants_text), false);
     *out = (OriginalPlace){
         place.url, { place.line, place.column }, place.name, place.text, place.text_size
