@@ -7,12 +7,7 @@ set(environment VITRO_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} VITRO_SANITIZE=$<BOO
 file(GLOB scripts CONFIGURE_DEPENDS *.test.mjs)
 foreach(script ${scripts})
   get_filename_component(name ${script} NAME_WE)
-  set(command node --test ${script})
-  # These drive Node's inspector, which now and then crashes or hangs, or a browser. A failure
-  # counts when it happens twice.
-  if(name MATCHES "^(cli-|client-|differential$|break-locations$)")
-    set(command sh -c "timeout 140 \"$@\" || timeout 140 \"$@\"" sh ${command})
-  endif()
-  add_test(NAME e2e/${name} COMMAND ${command} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  add_test(NAME e2e/${name} COMMAND node support/runner.mjs ${script}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(e2e/${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
 endforeach()

@@ -6,10 +6,12 @@ import { test } from 'node:test';
 import { cart, launchCart } from './clients/programs.mjs';
 import { tap } from './clients/tap.mjs';
 import { bounded } from './support/client.mjs';
+import { watchNode } from './support/deaths.mjs';
 
 /** Gives a function that types a line and waits until the output after it matches. */
 function startDebugger(t, port) {
   const child = spawn(process.execPath, ['inspect', `127.0.0.1:${port}`], { stdio: ['pipe', 'pipe', 'inherit'] });
+  watchNode(t, child);
   t.after(() => child.kill('SIGKILL'));
   let output = '';
   child.stdout.setEncoding('utf8').on('data', (text) => (output += text));

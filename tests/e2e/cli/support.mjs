@@ -5,6 +5,7 @@ import { EventEmitter, once } from 'node:events';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { bounded } from '../support/client.mjs';
+import { noteDeath } from '../support/deaths.mjs';
 import { vitro } from '../support/target.mjs';
 
 export const vitroDbg = join(process.env.VITRO_BIN, 'vitro-dbg');
@@ -34,7 +35,11 @@ export class Process {
         this.#changes.emit('change');
       });
     this.closed = once(this.child, 'close');
-    t.after(() => this.child.kill('SIGKILL'));
+    t.after(() => {
+      this.child.kill('SIGKILL');
+      const [crash] = /killed by signal (4|5|6|7|11) /.exec(this.stdout + this.stderr) ?? [];
+      if (crash && args.join(' ').includes(process.execPath)) noteDeath(t, `Node was ${crash}`);
+    });
   }
 
   write(text) {

@@ -1,6 +1,7 @@
 // Chromium's own DevTools front end, headless, worked with the mouse and the keyboard.
 import { execSync } from 'node:child_process';
 import { chromium } from 'playwright-core';
+import { noteDeath } from '../support/deaths.mjs';
 
 export const browserPath = execSync('command -v chromium || true', { encoding: 'utf8' }).trim();
 
@@ -16,8 +17,13 @@ export function launchBrowser() {
 export class DevTools {
   /** `address` is a websocket URL without its scheme. */
   static async open(t, browser, address) {
-    const page = await browser.newPage();
-    t.after(() => page.close());
+    const died = () => noteDeath(t, 'the browser died');
+    const page = await browser.newPage().catch((error) => {
+      died();
+      throw error;
+    });
+    page.on('crash', died).on('close', died);
+    t.after(() => page.off('close', died).close());
     page.setDefaultTimeout(30_000);
     await page.goto(`devtools://devtools/bundled/js_app.html?v8only=true&panel=sources&ws=${address}`);
     // Native menus are outside the page.

@@ -6,10 +6,13 @@ import { checkEvent, checkResult } from './schema.mjs';
 const WAIT_LIMIT_MS = 60_000;
 
 /** Rejects, naming `what`, if `promise` takes too long. */
-export async function bounded(promise, what) {
+export async function bounded(promise, what, onSilence) {
   let timer;
   const limit = new Promise((_, reject) => {
-    timer = setTimeout(() => reject(new Error(`timed out waiting for ${what}`)), WAIT_LIMIT_MS);
+    timer = setTimeout(() => {
+      onSilence?.();
+      reject(new Error(`timed out waiting for ${what}`));
+    }, WAIT_LIMIT_MS);
   });
   try {
     return await Promise.race([promise, limit]);
@@ -26,10 +29,11 @@ export class Client {
   #waiters = new Set();
   #failure = null;
 
-  /** `options` go to the ws package, but for `validate: false`, which suits Node as a target. */
-  static async connect(url, { validate = true, ...options } = {}) {
+  /** `options` go to the ws package, but for `validate: false`, which suits Node as a target, and `onSilence`. */
+  static async connect(url, { validate = true, onSilence, ...options } = {}) {
     const socket = new WebSocket(url, { maxPayload: 0, perMessageDeflate: false, ...options });
     const client = new Client(socket, validate);
+    client.onSilence = onSilence;
     await bounded(once(socket, 'open'), 'the handshake');
     return client;
   }
@@ -78,7 +82,7 @@ export class Client {
   reply(id, method) {
     if (this.#failure) return Promise.reject(this.#failure);
     const reply = new Promise((resolve, reject) => this.#calls.set(id, { method, resolve, reject }));
-    return bounded(reply, `the reply to ${method ?? id}`);
+    return bounded(reply, `the reply to ${method ?? id}`, this.onSilence);
   }
 
   /** The result. An error reply rejects with an Error that has its `code` and `message`. */
@@ -97,7 +101,7 @@ export class Client {
     if (index >= 0) return this.events.splice(index, 1)[0].params;
     if (this.#failure) throw this.#failure;
     const event = new Promise((resolve, reject) => this.#waiters.add({ matches, resolve, reject }));
-    return bounded(event, method);
+    return bounded(event, method, this.onSilence);
   }
 
   /** The params of all such events that have arrived. */

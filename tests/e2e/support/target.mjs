@@ -7,6 +7,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Client, bounded } from './client.mjs';
+import { noteDeath, watchNode } from './deaths.mjs';
 
 assert.ok(process.env.VITRO_BIN, 'set VITRO_BIN to the folder that holds vitro');
 export const vitro = join(process.env.VITRO_BIN, 'vitro');
@@ -54,6 +55,8 @@ export class Target {
         this[stream] += text;
         this.#changes.emit('change');
       });
+    this.isNode = program === process.execPath;
+    if (this.isNode) watchNode(t, this.process);
     this.exited = once(this.process, 'close').then(([code, signal]) => {
       this.#hasExited = true;
       this.#changes.emit('change');
@@ -85,7 +88,8 @@ export class Target {
   }
 
   connect(options) {
-    return Client.connect(this.url, { validate: this.isVitro, ...options });
+    const onSilence = () => this.isNode && noteDeath(this.t, 'Node hung');
+    return Client.connect(this.url, { validate: this.isVitro, onSilence, ...options });
   }
 
   /** The exit status, or the name of the signal. */
