@@ -12,10 +12,10 @@ import * as bench from './common.mjs';
 async function driver(workloads) {
   const results = [];
   for (const [name, prepare] of Object.entries(workloads)) {
-    const result = { name };
-    for (const [size, scale, repeats] of [['usual', 1, 9], ['large', 10, 3]]) {
+    /** @type {Timing} */
+    const result = { name, usual: Infinity, large: Infinity, answer: '' };
+    for (const [size, scale, repeats] of /** @type {const} */ ([['usual', 1, 9], ['large', 10, 3]])) {
       const job = prepare(scale);
-      result[size] = Infinity;
       for (let i = 0; i < repeats; i++) {
         const start = performance.now();
         result.answer = String(await job());
@@ -45,14 +45,14 @@ function measure(family) {
  * @param {(Timing | undefined)[][]} timings by engine and run
  */
 function printWorkload(label, timings) {
-  const best = (size) => timings.map((runs) => Math.min(...runs.map((run) => run?.[size])));
+  const best = (/** @type {'usual' | 'large'} */ size) => timings.map((runs) => Math.min(...runs.map((run) => run?.[size] ?? NaN)));
   const [usual, large] = [best('usual'), best('large')];
   bench.printRow(label, [
     ...engines.map((_, i) => `${bench.formatNumber(usual[i], 1)}/${bench.formatNumber(large[i], 0)}`),
     bench.formatNumber(large[0] / usual[0], 1),
     ...[usual, large].flatMap((times) => bench.speedups(times.map((time) => 1 / time))),
   ]);
-  const answers = new Set(timings.flat().filter(Boolean).map((timing) => timing.answer));
+  const answers = new Set(timings.flat().flatMap((timing) => timing?.answer ?? []));
   if (answers.size > 1) {
     console.error(`The engines disagree on ${label}: ${[...answers].join(' and ')}`);
     process.exitCode = 1;

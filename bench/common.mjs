@@ -30,7 +30,7 @@ export function failUsage(message) {
  * @returns {Engine}
  */
 function parseEngine(text) {
-  const [, name, command] = /^(?:([\w.-]+)=)?(.*)$/s.exec(text);
+  const [, name, command = text] = /^([\w.-]+)=(.*)$/s.exec(text) ?? [];
   return { name: name ?? basename(command.split(' ')[0]), command };
 }
 
@@ -41,16 +41,17 @@ function parseEngine(text) {
  */
 export function readCommandLine(operands, switches = []) {
   const usage = `usage: ${basename(process.argv[1])} [-e [NAME=]COMMAND]... [--runs N] ${operands}`;
+  /** @type {NonNullable<import('node:util').ParseArgsConfig['options']>} */
   const options = { engine: { type: 'string', short: 'e', multiple: true }, runs: { type: 'string' } };
   for (const name of switches) options[name] = { type: 'boolean' };
   let parsed;
   try {
     parsed = parseArgs({ options, allowPositionals: true });
   } catch (error) {
-    failUsage(`${error.message}\n${usage}`);
+    failUsage(`${/** @type {Error} */ (error).message}\n${usage}`);
   }
   const vitro = fileURLToPath(new URL('../build/bin/vitro', import.meta.url));
-  const engines = (parsed.values.engine ?? [`vitro=${quote(vitro)}`]).map(parseEngine);
+  const engines = /** @type {string[]} */ (parsed.values.engine ?? [`vitro=${quote(vitro)}`]).map(parseEngine);
   const runs = Number(parsed.values.runs ?? 1);
   if (!Number.isInteger(runs) || runs < 1) failUsage('--runs takes a positive integer');
   return { engines, runs, operands: parsed.positionals, usage, values: parsed.values };
@@ -97,6 +98,23 @@ export function noDelayEnvironment() {
 }
 
 /**
+ * @param {string} text
+ * @returns {string}
+ */
+export function lastLine(text) {
+  return text.trimEnd().split('\n').at(-1) ?? '';
+}
+
+/**
+ * @param {number | undefined} pid
+ * @param {string} field of /proc/PID/status, such as VmRSS
+ * @returns {number}
+ */
+export function megabytesOf(pid, field) {
+  return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024;
+}
+
+/**
  * Runs a script whose last line of output is JSON. A failure is reported and sets the exit status.
  * @param {Engine} engine
  * @param {string} script
@@ -104,7 +122,7 @@ export function noDelayEnvironment() {
  */
 export function runScript(engine, script) {
   const run = spawnSync(`${engine.command} ${quote(script)}`, { shell: true, encoding: 'utf8', maxBuffer: 1 << 28 });
-  if (run.status === 0) return JSON.parse(run.stdout.trimEnd().split('\n').at(-1));
+  if (run.status === 0) return JSON.parse(lastLine(run.stdout));
   const reason = run.signal ?? `status ${run.status}`;
   console.error(`${engine.name} failed on ${basename(script)} (${reason}): ${run.stderr.slice(0, 500)}`);
   process.exitCode = 1;

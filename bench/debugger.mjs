@@ -6,6 +6,7 @@ import { DELIVERY, GROUPS, timeEcho } from './debugger/operations.mjs';
 /** @typedef {import('./common.mjs').Engine} Engine */
 /** @typedef {import('./debugger/operations.mjs').Group} Group */
 /** @typedef {import('./debugger/operations.mjs').Row} Row */
+/** @typedef {[engine: Engine, scale: number]} Side */
 
 /** Tenfold work may take this many times as long, since it also outgrows the caches. */
 const MOST_GROWTH = 20;
@@ -54,7 +55,7 @@ function printHeadings(headings) {
 /**
  * Takes the sides in turn, so that all see the same load.
  * @param {Group} group
- * @param {[Engine, number][]} sides each an engine and a scale
+ * @param {Side[]} sides
  * @returns {Promise<number[][]>} for each row, each side's best figure
  */
 async function measure(group, sides) {
@@ -94,6 +95,7 @@ function formatTarget({ faster, within, aboveEcho }) {
 
 async function printComparison() {
   const node = { name: `Node ${process.versions.node}`, command: quote(process.execPath) };
+  /** @type {Side[]} */
   const sides = [node, ...engines].map((engine) => [engine, 1]);
   printHeadings([node.name, ...engines.flatMap(({ name }) => [name, 'Ratio']), 'Target']);
   for (const group of groups) {
@@ -108,7 +110,7 @@ async function printComparison() {
 }
 
 async function printGrowth() {
-  const sides = engines.flatMap((engine) => [1, 10].map((scale) => [engine, scale]));
+  const sides = engines.flatMap((engine) => [1, 10].map((scale) => /** @type {Side} */ ([engine, scale])));
   printHeadings(engines.flatMap(({ name }) => [name, 'Tenfold size', 'Growth']));
   for (const group of [...groups, DELIVERY].filter(({ rows }) => rows.some((row) => row.sized))) {
     for (const [index, figures] of (await measure(group, sides)).entries()) {

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 // Steps through the TypeScript compiler in Chromium's DevTools, on each engine and on Node.
+/* global document, KeyboardEvent, requestAnimationFrame -- in the page */
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { readFileSync } from 'node:fs';
@@ -35,12 +36,13 @@ async function timeStepsInPage({ count, stack }) {
     if (unanswered.delete(/^\{"id":(\d+)/.exec(data)?.[1])) lastAnswer = performance.now();
   };
   const { send } = WebSocket.prototype;
-  WebSocket.prototype.send = function (text) {
+  WebSocket.prototype.send = function (/** @type {string} */ text) {
     const { id, method } = JSON.parse(text);
     if (method !== 'Runtime.getHeapUsage') unanswered.add(String(id)); // that one is polled
     this.addEventListener('message', onMessage);
     send.call(this, text);
   };
+  // @ts-expect-error the page has this module
   const { TargetManager, DebuggerModel } = await import('./core/sdk/sdk.js');
   const [model] = TargetManager.TargetManager.instance().models(DebuggerModel.DebuggerModel);
   const drawUntil = async (/** @type {() => unknown} */ isDone) => {
@@ -80,13 +82,14 @@ async function measure(engine) {
       });
     });
     const start = performance.now();
-    const ui = await DevTools.open({ after() {} }, browser, address);
+    const ui = await DevTools.open({ name: 'steps', after() {} }, browser, address);
     await ui.see('.cm-executionLine');
     const opening = performance.now() - start;
     await ui.find('[aria-label^="Resume script execution"]').click();
     await ui.see('.call-frame-item.selected', 'main');
     await ui.page.waitForTimeout(3000); // the front end parses the script
-    const stack = await ui.find('.call-frame-item').evaluateHandle((item) => item.getRootNode());
+    const stack = await ui.find('.call-frame-item').evaluateHandle((/** @type {Element} */ item) => item.getRootNode());
+    /** @type {Awaited<ReturnType<typeof timeStepsInPage>>} */
     const steps = await ui.page.evaluate(timeStepsInPage, { count: STEPS, stack });
     await ui.variable().waitFor();
     assert.ok(new Set(steps.map(({ place }) => place)).size > 3);

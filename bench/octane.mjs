@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as bench from './common.mjs';
 
+/** @type {Record<string, string[]>} */
 const FILES = {
   Richards: ['richards'],
   DeltaBlue: ['deltablue'],

@@ -1,10 +1,11 @@
 #!/usr/bin/env node
 // What profiling costs and how true it is, on engines that take --inspect-brk, beside Node.
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import * as bench from './common.mjs';
 import { withDebugger } from './debugger/session.mjs';
 
+/** @import { Protocol } from 'devtools-protocol' */
 /** @typedef {import('./debugger/session.mjs').Session} Session */
 
 const { engines, operands } = bench.readCommandLine('[GROUP]...');
@@ -60,9 +61,11 @@ const measureSplit = (engine) =>
     await session.send('Profiler.setSamplingInterval', { interval: 100 });
     await session.send('Profiler.start');
     await run(session, 'split(1500)');
+    /** @type {Required<Protocol.Profiler.Profile>} */
     const { nodes, samples } = (await session.send('Profiler.stop')).body.profile;
     const byId = new Map(nodes.map((node) => [node.id, node]));
-    const total = (node) => (node.children ?? []).reduce((sum, id) => sum + total(byId.get(id)), node.hitCount);
+    /** @type {(node?: Protocol.Profiler.ProfileNode) => number} */
+    const total = (node) => (node?.children ?? []).reduce((sum, id) => sum + total(byId.get(id)), node?.hitCount ?? 0);
     return ['seventy', 'twenty', 'ten'].map((name) => {
       const hits = nodes.filter(({ callFrame }) => callFrame.functionName === name).reduce((sum, node) => sum + total(node), 0);
       return `${((100 * hits) / samples.length).toFixed(1)}%`;
@@ -78,6 +81,7 @@ const measureSplit = (engine) =>
 async function measureOverhead(engine, work) {
   const source = `function work() { ${work} }
 globalThis.timed = () => { const start = performance.now(); work(); return performance.now() - start; };`;
+  /** @type {(plain: Session, sampled: Session) => Promise<number[]>} */
   const compare = async (plain, sampled) => {
     await sampled.send('Profiler.start');
     const ratios = [];
@@ -103,14 +107,13 @@ const WORKS = {
  */
 const measureSnapshot = (engine) =>
   withProgram(engine, 'class Item { constructor(i) { this.i = i; this.next = null; } }\nglobalThis.items = Array.from({ length: 1e6 }, (_, i) => new Item(i));', async (session) => {
-    const folder = `/proc/${session.child.pid}`;
-    const megabytes = (field) => Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`${folder}/status`, 'utf8'))[1]) / 1024;
+    const { pid } = session.child;
     await session.send('HeapProfiler.collectGarbage');
     const heap = (await session.send('Runtime.getHeapUsage')).body.usedSize / 2 ** 20;
-    writeFileSync(`${folder}/clear_refs`, '5'); // forgets the peak so far
-    const before = megabytes('VmRSS');
+    writeFileSync(`/proc/${pid}/clear_refs`, '5'); // forgets the peak so far
+    const before = bench.megabytesOf(pid, 'VmRSS');
     const { ms } = await session.time('HeapProfiler.takeHeapSnapshot');
-    const extra = megabytes('VmHWM') - before;
+    const extra = bench.megabytesOf(pid, 'VmHWM') - before;
     const text = session.take('HeapProfiler.addHeapSnapshotChunk').map(({ body }) => body.chunk).join('');
     assert.ok(JSON.parse(text).snapshot.node_count > 1e6);
     return [`${ms.toFixed(0)} ms`, `${heap.toFixed(0)} MB`, `${extra.toFixed(0)} MB`];

@@ -8,7 +8,7 @@ import { closeSync, openSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import { formatNumber, median, noDelayEnvironment, printRow, temporaryFile } from './common.mjs';
+import { formatNumber, lastLine, median, noDelayEnvironment, printRow, temporaryFile } from './common.mjs';
 
 const connect = createRequire(new URL('../tests/', import.meta.url))('chrome-remote-interface');
 const STEPS = 10_000;
@@ -29,7 +29,7 @@ function runVitro(commands) {
   execFileSync(vitroDbg, args, { stdio: ['ignore', output, 'inherit'] });
   const ms = performance.now() - start;
   closeSync(output);
-  return { ms, last: readFileSync(log, 'utf8').trimEnd().split('\n').at(-1) };
+  return { ms, last: lastLine(readFileSync(log, 'utf8')) };
 }
 
 /**
@@ -45,7 +45,7 @@ async function runNode(steps) {
   });
   try {
     const [banner] = await once(createInterface(node.stderr), 'line');
-    const client = await connect({ target: /ws:\S+/.exec(banner)[0], local: true });
+    const client = await connect({ target: /ws:\S+/.exec(banner)?.[0], local: true });
     const { Debugger, Runtime } = client;
     // Node forgets this request if it comes before Node has begun to wait.
     const reminder = setInterval(() => Runtime.runIfWaitingForDebugger(), 10);
@@ -71,6 +71,7 @@ async function runNode(steps) {
  * @param {() => Promise<[number, number]>} measure vitro's milliseconds and Node's
  */
 async function compare(name, goal, runs, measure) {
+  /** @type {[number, number][]} */
   const pairs = [];
   while (pairs.length < runs) pairs.push(await measure());
   const [vitro, node] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));

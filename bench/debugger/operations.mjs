@@ -3,9 +3,10 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { median, quote, runScript, temporaryFile } from '../common.mjs';
+import { median, megabytesOf, quote, runScript, temporaryFile } from '../common.mjs';
 import { withDebugger, withServer } from './session.mjs';
 
+/** @import { Protocol } from 'devtools-protocol' */
 /** @typedef {import('../common.mjs').Engine} Engine */
 /** @typedef {import('./session.mjs').Session} Session */
 /** @typedef {import('./session.mjs').Timed} Timed */
@@ -32,6 +33,7 @@ import { withDebugger, withServer } from './session.mjs';
  * @returns {Promise<number[]>} the median of each figure
  */
 async function medians(count, measure) {
+  /** @type {number[][]} */
   const samples = [];
   while (samples.length < count) samples.push(await measure(samples.length));
   return samples[0].map((_, column) => median(samples.map((sample) => sample[column])));
@@ -46,9 +48,12 @@ const lines = (count, line) => Array.from({ length: count }, (_, index) => `${li
 
 /**
  * @param {Timed} pause
- * @returns {{scriptId: string, lineNumber: number, columnNumber: number}}
+ * @returns {Protocol.Debugger.CallFrame[]}
  */
-const placeOf = (pause) => pause.body.callFrames[0].location;
+const framesOf = (pause) => pause.body.callFrames;
+
+/** @param {Timed} pause */
+const placeOf = (pause) => framesOf(pause)[0].location;
 
 /**
  * @param {Session} session
@@ -72,6 +77,7 @@ function withProgram(engine, source, use) {
   const text = `globalThis.result = 0;\n${source}\n`;
   const path = temporaryFile('program.js', text);
   return withDebugger(engine, path, async (session) => {
+    /** @type {(mark: string, condition?: string) => Promise<void>} */
     const breakAt = async (mark, condition) => {
       const lineNumber = text.split('\n').findIndex((line) => line.includes(mark));
       const { body } = await session.send('Debugger.setBreakpointByUrl', { url: pathToFileURL(path), lineNumber, condition });
@@ -170,7 +176,7 @@ descend(${depth});`;
       const before = placeOf(pause);
       pause = await session.run('Debugger.stepOver');
       assert.notDeepEqual(placeOf(pause), before);
-      assert.equal(pause.body.callFrames.filter((frame) => frame.functionName === 'descend').length, depth);
+      assert.equal(framesOf(pause).filter((frame) => frame.functionName === 'descend').length, depth);
       return [pause.ms];
     }),
   );
@@ -275,8 +281,7 @@ export const GROUPS = {
       medians(9, () =>
         withDebugger(engine, temporaryFile('small.js', 'console.log(1);\n'), async (session, pause) => {
           assert.equal(placeOf(pause).lineNumber, 0);
-          const status = readFileSync(`/proc/${session.child.pid}/status`, 'utf8');
-          return [pause.ms, Number(/VmRSS:\s*(\d+)/.exec(status)[1]) / 1024];
+          return [pause.ms, megabytesOf(session.child.pid, 'VmRSS')];
         }),
       ),
   },
@@ -376,7 +381,7 @@ export const GROUPS = {
     ],
     async measure(engine) {
       const alone = runScript(engine, temporaryFile('hot.js', `${HOT_LOOP}\nconsole.log(JSON.stringify(best()));`));
-      const timeAttached = (mark) =>
+      const timeAttached = (mark = '') =>
         withProgram(engine, `${HOT_LOOP}\ndebugger;\nglobalThis.result = best();\ndebugger;`, async (session, _, breakAt) => {
           if (mark) await breakAt(mark);
           await session.run();
@@ -395,7 +400,7 @@ export const GROUPS = {
       { label: 'Async stacks on, throw-heavy, per iteration', faster: 4 },
     ],
     async measure(engine) {
-      const loop = (body) => `async function work(count) {
+      const loop = (/** @type {string} */ body) => `async function work(count) {
   let total = 0;
   await null;
   for (let i = 0; i < count; i++) ${body}
@@ -417,15 +422,15 @@ export const GROUPS = {
       const count = 25_000 * scale;
       const source = `const library = {};\n${lines(count, sampleFunction)}`;
       const path = temporaryFile('large.js', source);
-      const bodyLine = (fraction) => 2 + FUNCTION_LINES * count * fraction;
+      const bodyLine = (/** @type {number} */ fraction) => 2 + FUNCTION_LINES * count * fraction;
       return medians(3, () =>
         withDebugger(engine, path, async (session, pause) => {
-          const at = (lineNumber) => ({ scriptId: placeOf(pause).scriptId, lineNumber, columnNumber: 0 });
+          const at = (/** @type {number} */ lineNumber) => ({ scriptId: placeOf(pause).scriptId, lineNumber, columnNumber: 0 });
           const set = await session.time('Debugger.setBreakpointByUrl', { url: pathToFileURL(path), lineNumber: bodyLine(0.5) });
           assert.equal(set.body.locations[0].lineNumber, bodyLine(0.5));
           const first = bodyLine(0.75);
           const possible = await session.time('Debugger.getPossibleBreakpoints', { start: at(first), end: at(first + 4) });
-          const found = new Set(possible.body.locations.map(({ lineNumber }) => lineNumber - first));
+          const found = new Set(possible.body.locations.map((/** @type {Protocol.Debugger.Location} */ { lineNumber }) => lineNumber - first));
           assert.deepEqual([...found], [0, 1, 2, 3]);
           const text = await session.time('Debugger.getScriptSource', { scriptId: at(0).scriptId });
           assert.ok(text.body.scriptSource === source);
@@ -458,9 +463,9 @@ export const GROUPS = {
         const visited = new Set();
         const figures = await medians(61, async () => {
           const pause = await session.run('Debugger.stepInto');
-          const [{ functionName, scopeChain }] = pause.body.callFrames;
+          const [{ functionName, scopeChain }] = framesOf(pause);
           visited.add(functionName);
-          const { object } = scopeChain.find(({ type }) => type === 'local') ?? scopeChain.at(-1);
+          const { object } = scopeChain.find(({ type }) => type === 'local') ?? scopeChain[scopeChain.length - 1];
           const locals = await session.time('Runtime.getProperties', { objectId: object.objectId, generatePreview: true });
           const version = await evaluateAt(session, pause, 'ts.version');
           assert.match(version.body.result.value, /^\d+\./);
@@ -486,10 +491,11 @@ for (const part of parts) part();
 debugger;`;
       return withProgram(engine, source, async (session) => {
         const countParts = () => session.take('Debugger.scriptParsed').filter(({ body }) => body.url.startsWith('file:///project/')).length;
+        /** @type {(method: string, requests: object[]) => Promise<{ms: number, results: any[]}>} */
         const timeAll = async (method, requests) => {
           const start = performance.now();
           const replies = await Promise.all(requests.map((params) => session.send(method, params)));
-          return { ms: replies.at(-1).time - start, results: replies.map(({ body }) => body) };
+          return { ms: replies[replies.length - 1].time - start, results: replies.map(({ body }) => body) };
         };
         const load = await session.run();
         assert.equal(countParts(), count);

@@ -7,6 +7,7 @@ import { noDelayEnvironment, quote } from '../common.mjs';
 /** @typedef {import('../common.mjs').Engine} Engine */
 /** @typedef {{ms: number, body: any}} Timed a result or an event's parameters */
 
+/** @type {typeof import('ws').WebSocket} */
 const WebSocket = createRequire(new URL('../../tests/', import.meta.url))('ws');
 const env = noDelayEnvironment();
 const HEAD = /^\{"(?:id":(\d+)|method":"([\w.]+)")/;
@@ -23,15 +24,15 @@ export class Message {
 
   /** @returns {string} a reply's id or an event's name */
   get key() {
-    const head = HEAD.exec(this.data.latin1Slice(0, Math.min(64, this.data.length)));
+    const head = HEAD.exec(this.data.toString('latin1', 0, 64));
     if (head) return head[1] ?? head[2];
-    const { id, method } = JSON.parse(this.data);
+    const { id, method } = JSON.parse(this.data.toString());
     return String(id ?? method);
   }
 
   /** @returns {any} a reply's result or an event's parameters */
   get body() {
-    const { result, params, error } = JSON.parse(this.data);
+    const { result, params, error } = JSON.parse(this.data.toString());
     if (error) throw new Error(error.message);
     return result ?? params;
   }
@@ -43,6 +44,7 @@ export class Session {
   /** @type {Map<string, (message: Message) => void>} */
   #waiting = new Map();
   #lastId = 0;
+  /** @type {import('ws').WebSocket | undefined} */
   #socket;
 
   /** @param {import('node:child_process').ChildProcess} child */
@@ -54,18 +56,18 @@ export class Session {
   async connect() {
     const url = await new Promise((resolve) => {
       let banner = '';
-      this.child.stderr.on('data', (text) => {
+      this.child.stderr?.on('data', (text) => {
         const found = /ws:\S+(?=\s)/.exec((banner += text));
         if (found) resolve(found[0]);
       });
     });
-    this.#socket = new WebSocket(url, { perMessageDeflate: false, skipUTF8Validation: true, maxPayload: 0 });
+    const websocket = (this.#socket = new WebSocket(url, { perMessageDeflate: false, skipUTF8Validation: true, maxPayload: 0 }));
     let lastRead = 0;
-    this.#socket.on('upgrade', ({ socket }) => {
-      this.#socket.on('open', () => socket.prependListener('data', () => (lastRead = performance.now())));
+    websocket.on('upgrade', ({ socket }) => {
+      websocket.on('open', () => socket.prependListener('data', () => (lastRead = performance.now())));
     });
-    this.#socket.on('message', (data) => this.#receive(new Message(data, lastRead)));
-    await once(this.#socket, 'open');
+    websocket.on('message', (data) => this.#receive(new Message(/** @type {Buffer} */ (data), lastRead)));
+    await once(websocket, 'open');
   }
 
   /** @param {Message} message */
@@ -92,7 +94,7 @@ export class Session {
    */
   send(method, params = {}) {
     const id = ++this.#lastId;
-    this.#socket.send(JSON.stringify({ id, method, params }));
+    this.#socket?.send(JSON.stringify({ id, method, params }));
     return this.next(String(id));
   }
 
@@ -103,7 +105,7 @@ export class Session {
    * @returns {Promise<Timed>}
    */
   async time(method, params, event) {
-    const ending = event && this.next(event);
+    const ending = event ? this.next(event) : undefined;
     const start = performance.now();
     const reply = this.send(method, params);
     const message = await (ending ?? reply);
