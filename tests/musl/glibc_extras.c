@@ -17,14 +17,14 @@
         return call;                            \
     }
 
-#define FORWARD_FORMAT(name, call, ...)              \
-    int name(__VA_ARGS__, const char *format, ...)   \
-    {                                                \
-        va_list rest;                                \
-        va_start(rest, format);                      \
-        int result = call;                           \
-        va_end(rest);                                \
-        return result;                               \
+#define FORWARD_FORMAT(name, call, ...)            \
+    int name(__VA_ARGS__, const char *format, ...) \
+    {                                              \
+        va_list rest;                              \
+        va_start(rest, format);                    \
+        int result = call;                         \
+        va_end(rest);                              \
+        return result;                             \
     }
 
 /* clang-format off */
