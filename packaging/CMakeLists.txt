@@ -84,7 +84,13 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SECTION interpreters)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS libwebsockets-evlib-uv) # a plug-in, which no link reveals
+  # No link reveals these: a plug-in, and a library that is loaded on first use.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS libwebsockets-evlib-uv)
+  if(VITRO_PROGRAMS)
+    string(REGEX MATCH "^[0-9]+" icu_major ${ICU_VERSION})
+    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libicu${icu_major}")
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS tzdata)
+  endif()
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS
       "libtommath-dev, libzydis-dev, libwebsockets-dev, libuv1-dev, libcjson-dev")
   set(CPACK_OUTPUT_CONFIG_FILE ${PROJECT_BINARY_DIR}/CPackConfig.cmake)
