@@ -83,6 +83,9 @@ static void merge(Sorter *sorter, uintptr_t *out, size_t left_count, size_t coun
     uintptr_t *right = out + left_count, *right_end = out + count;
     bool previous = false;
     for (size_t streak = 0; left < left_end && right < right_end;) {
+        /* Items are often pointers, and without a branch the CPU cannot guess which is next. */
+        __builtin_prefetch((const void *)left[left + 1 < left_end]);
+        __builtin_prefetch((const void *)right[right + 1 < right_end]);
         bool from_right = goes_before(sorter, *right, *left);
         *out++ = from_right ? *right : *left;
         right += from_right;
