@@ -557,10 +557,17 @@ typedef enum VitroLocaleMethod {
     VITRO_LOCALE_TIME,       /* toLocaleTimeString, likewise */
 } VitroLocaleMethod;
 
+/* Spares localeCompare a call when it has no options, and a string or nothing (NULL) as its locale.
+ * Sets `order` to what the function would return, or returns false. It must not call this API. */
+typedef bool VitroQuickCompare(void *data, const VitroChars *locale, const VitroChars *left,
+                               const VitroChars *right, int *order);
+
 /* Has those methods of the realm return function(method, locales, options, value, other), where
  * `value` is the receiver as a primitive and `other` the string to compare it with. Until then they
- * know only American English, and throw a RangeError for another locale or for any options. */
-VITRO_API bool vitro_serve_locales(VitroVm *vm, VitroValue function);
+ * know only American English, and throw a RangeError for another locale or for any options.
+ * `quick_compare` may be NULL. */
+VITRO_API bool vitro_serve_locales(VitroVm *vm, VitroValue function,
+                                   VitroQuickCompare *quick_compare, void *data);
 
 /* ---- Promises and jobs ---- */
 

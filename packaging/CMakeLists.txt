@@ -87,8 +87,7 @@ if(PROJECT_IS_TOP_LEVEL)
   # No link reveals these: a plug-in, and a library that is loaded on first use.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS libwebsockets-evlib-uv)
   if(VITRO_PROGRAMS)
-    string(REGEX MATCH "^[0-9]+" icu_major ${ICU_VERSION})
-    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libicu${icu_major}")
+    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libicu${ICU_MAJOR}")
     set(CPACK_DEBIAN_PACKAGE_RECOMMENDS tzdata)
   endif()
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS

@@ -2,7 +2,7 @@
 # $VITRO_SANITIZE is 1 in a sanitizer build, where a test may choose a smaller workload.
 add_library(planted_plugin MODULE support/planted_plugin.c)
 set(environment VITRO_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} VITRO_SANITIZE=$<BOOL:${VITRO_SANITIZE}>
-                VITRO_PLANTED_PLUGIN=$<TARGET_FILE:planted_plugin>)
+                VITRO_ICU_MAJOR=${ICU_MAJOR} VITRO_PLANTED_PLUGIN=$<TARGET_FILE:planted_plugin>)
 
 file(GLOB scripts CONFIGURE_DEPENDS *.test.mjs)
 foreach(script ${scripts})

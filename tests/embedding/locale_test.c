@@ -34,13 +34,33 @@ static VitroValue format_a_number(VitroVm *vm, void *data)
 static void a_host_serves_one_realm(void **state)
 {
     VitroVm *vm = *state;
-    assert_true(vitro_serve_locales(vm, vitro_eval(vm, "(...all) => all", NULL)));
+    assert_true(vitro_serve_locales(vm, vitro_eval(vm, "(...all) => all", NULL), NULL, NULL));
     assert_gives(vm, "new String('a').localeCompare(1, 'de', 7)", "[ 0, 'de', 7, 'a', '1' ]");
     assert_gives(vm, "'a'.toLocaleUpperCase('tr', 7)", "[ 2, 'tr', undefined, 'a', undefined ]");
     assert_gives(vm, "Object(5n).toLocaleString('de', 7)", "[ 3, 'de', 7, 5n, undefined ]");
     assert_gives(vm, "new Date(5).toLocaleTimeString('de', 7)", "[ 6, 'de', 7, 5, undefined ]");
     assert_shows(vm, vitro_in_realm(vm, vitro_realm(vm), format_a_number, NULL), "'1,000'");
-    assert_throws(vm, vitro_serve_locales(vm, VITRO_NULL), "not a function");
+    assert_throws(vm, vitro_serve_locales(vm, VITRO_NULL, NULL, NULL), "not a function");
+}
+
+static bool compare_lengths(void *calls, const VitroChars *locale, const VitroChars *left,
+                            const VitroChars *right, int *order)
+{
+    ++*(int *)calls;
+    *order = (int)left->length - (int)right->length;
+    return !locale || locale->length == 2;
+}
+
+static void a_quick_comparison_comes_first(void **state)
+{
+    VitroVm *vm = *state;
+    int calls = 0;
+    vitro_serve_locales(vm, vitro_eval(vm, "() => 'slow'", NULL), compare_lengths, &calls);
+    assert_gives(
+        vm,
+        "[[], ['de'], ['de-AT'], [['de']], ['de', {}]].map(rest => 'ab'.localeCompare(1, ...rest))",
+        "[ 1, 1, 'slow', 'slow', 'slow' ]");
+    assert_int_equal(calls, 3);
 }
 
 static VitroValue evaluate(VitroVm *vm, void *source)
@@ -90,6 +110,7 @@ int main(void)
         VM_TEST(the_bare_engine_knows_american_english),
         VM_TEST(the_bare_engine_refuses_the_rest),
         VM_TEST(a_host_serves_one_realm),
+        VM_TEST(a_quick_comparison_comes_first),
         VM_TEST(a_function_leads_to_its_realm),
         VM_TEST(each_realm_has_a_store),
         VM_TEST(units_are_read_in_place),

@@ -14,6 +14,7 @@ foreach(source ${unit_tests} ${jit_tests})
   add_test(NAME unit/${name} COMMAND ${name})
 endforeach()
 target_link_libraries(source_map_test PRIVATE vitro_source_map)
+target_link_libraries(zone_file_test PRIVATE vitro_intl)
 
 if(VITRO_DISASSEMBLER)
   target_link_libraries(assembler_test PRIVATE Zydis::Zydis)

@@ -169,11 +169,15 @@ VitroValue vitro_function_realm(VitroVm *api_vm, VitroValue function)
     return realm_to_api(vm, API_NEED(function_realm(vm, AS(Function, value_from_api(function)))));
 }
 
-bool vitro_serve_locales(VitroVm *api_vm, VitroValue function)
+bool vitro_serve_locales(VitroVm *api_vm, VitroValue function, VitroQuickCompare *quick_compare,
+                         void *data)
 {
     ENTER_OR(api_vm, false);
     NEED_OR(require_callable(vm, value_from_api(function)), false);
-    HEAP_SET(vm, vm_realm(vm), locale_server, value_from_api(function));
+    Realm *realm = vm_realm(vm);
+    HEAP_SET(vm, realm, locale_server, value_from_api(function));
+    realm->quick_compare = quick_compare;
+    realm->quick_compare_data = data;
     return true;
 }
 

@@ -148,6 +148,9 @@ static Value locale_compare(Vm *vm, const Args *args)
 {
     String *left = NEED(this_string(vm, args));
     String *right = NEED(string_argument(vm, arg(args, 0)));
+    int order;
+    if (locale_compare_quickly(vm, args, left, right, &order))
+        return value_from_smi(order);
     Value served = locale_serve(vm, args, VITRO_LOCALE_COMPARE, VALUE(left), VALUE(right));
     if (served)
         return served;

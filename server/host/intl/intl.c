@@ -135,41 +135,13 @@ static VitroValue make_library(VitroVm *vm, const VitroCall *call)
 
 /* ---- The toLocale... methods ---- */
 
-enum { METHOD, LOCALES, OPTIONS, VALUE, OTHER, SERVER_ARGUMENTS };
-
-/* Its data is the cache, which the realm keeps. It has captured a function for each method. */
-static VitroValue serve(VitroVm *vm, const VitroCall *call)
-{
-    const VitroValue *arguments = call->arguments;
-    VitroLocaleMethod method = (VitroLocaleMethod)vitro_to_number(vm, arguments[METHOD]);
-    /* The commonest comparator of all runs no script. */
-    if (method == VITRO_LOCALE_COMPARE && arguments[LOCALES] == VITRO_UNDEFINED &&
-        arguments[OPTIONS] == VITRO_UNDEFINED) {
-        VitroValue plain[] = { vitro_string(vm, ""), arguments[VALUE], arguments[OTHER] };
-        return icu_call(vm, call->data, &compare_native, plain);
-    }
-    return vitro_call(vm, vitro_get_index(vm, call->captured, method), VITRO_UNDEFINED,
-                      SERVER_ARGUMENTS - LOCALES, arguments + LOCALES);
-}
-
+/* Loads what serves them, and hands over to it. The realm's library keeps the cache alive. */
 static VitroValue serve_first(VitroVm *vm, const VitroCall *call)
 {
-    static const char *const names[] = {
-        [VITRO_LOCALE_COMPARE] = "compare",
-        [VITRO_LOCALE_LOWER_CASE] = "lowerCase",
-        [VITRO_LOCALE_UPPER_CASE] = "upperCase",
-        [VITRO_LOCALE_NUMBER] = "number",
-        [VITRO_LOCALE_DATE_TIME] = "dateTime",
-        [VITRO_LOCALE_DATE] = "date",
-        [VITRO_LOCALE_TIME] = "time",
-    };
-    VitroValue library = library_of_realm(vm, NULL), functions[COUNT_OF(names)];
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        functions[i] = vitro_get(vm, vitro_get(vm, library, "localeMethods"), names[i]);
+    VitroValue library = library_of_realm(vm, NULL);
+    VitroValue server = vitro_get(vm, vitro_get(vm, library, "localeMethods"), "serve");
     IcuCache *cache = vitro_unwrap(vm, &cache_class, vitro_get(vm, library, "cache"));
-    VitroValue server = vitro_closure(vm, &(VitroMethod){ .function = serve, .flags = VITRO_PURE },
-                                      cache, vitro_array(vm, COUNT_OF(functions), functions));
-    vitro_serve_locales(vm, server);
+    vitro_serve_locales(vm, server, icu_quick_compare, cache);
     return vitro_call(vm, server, VITRO_UNDEFINED, call->count, call->arguments);
 }
 
@@ -203,7 +175,6 @@ void intl_install(VitroVm *vm)
 {
     vitro_define_lazy(vm, vitro_realm_store(vm), "intl", make_library, NULL, 0);
     vitro_define_lazy(vm, vitro_global(vm), "Intl", make_namespace, NULL, BUILTIN_ATTRIBUTES);
-    vitro_serve_locales(
-        vm, vitro_closure(vm, &(VitroMethod){ .function = serve_first, .flags = VITRO_PURE }, NULL,
-                          VITRO_UNDEFINED));
+    VitroMethod server = { .function = serve_first, .flags = VITRO_PURE | VITRO_HIDDEN };
+    vitro_serve_locales(vm, vitro_closure(vm, &server, NULL, VITRO_UNDEFINED), NULL, NULL);
 }

@@ -22,3 +22,10 @@ assertSame('Iİ'.toLocaleLowerCase('tr'), 'ıi');
 assertSame('i'.toLocaleUpperCase(['az-Latn', 'en']), 'İ');
 assertSame('ß'.repeat(100).toLocaleUpperCase('de'), 'SS'.repeat(100));
 assertThrows(() => 'i'.toLocaleUpperCase(['tr', 'no_good']), RangeError, "Invalid language tag: 'no_good'");
+
+// A locale's collator is kept for the next call, and is mistaken for no other.
+for (let round = 0; round < 2; round++) {
+  assertEqual(['sv', 'de', 'SV-u-kn'].map((locale) => 'ä'.localeCompare('z', locale)), [1, -1, 1]);
+  assertSame('a'.localeCompare('a'), 0);
+  assertThrows(() => 'a'.localeCompare('b', ''), RangeError, 'Invalid language tag');
+}

@@ -10,7 +10,7 @@ for (const [locale, options] of [
 ]) {
   const { compare } = new Intl.Collator(locale, options);
   const pairs = Array.from({ length: 3000 }, () => {
-    const prefix = word();
+    const prefix = word() + word() + word();
     return [prefix + word(), (random() < 0.3 ? prefix.toUpperCase() : prefix) + word()];
   });
   const expected = pairs.map(([a, b]) => compare(a, b));

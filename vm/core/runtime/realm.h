@@ -4,6 +4,8 @@
 #include "vm/core/frames/frame.h"
 #include "vm/core/runtime/intrinsics.h"
 
+struct VitroChars;
+
 struct Realm {
     Cell cell;
     HEAP_REF(Object) global; /* has SHAPE_GLOBAL */
@@ -20,6 +22,10 @@ struct Realm {
     HEAP_REF(Shape) function_shapes[4]; /* by FUNCTION_GENERATOR and FUNCTION_ASYNC */
     HEAP_REF(Validity) assumptions[ASSUMPTION_COUNT];
     HeapValue intrinsics[INTRINSIC_COUNT]; /* holes until built */
+    /* A VitroQuickCompare, or NULL. */
+    bool (*quick_compare)(void *, const struct VitroChars *, const struct VitroChars *,
+                          const struct VitroChars *, int *);
+    void *quick_compare_data;
     bool assumption_answers[ASSUMPTION_COUNT];
     uint32_t id;
 };

@@ -38,11 +38,20 @@ static void next_shown(FrameIterator *it)
     advance_to_shown(it);
 }
 
-/* A builtin that a host's own JavaScript calls is part of the builtin that the program called. */
+static bool serves_locales(const FunctionInfo *info)
+{
+    Value server = info->realm->locale_server;
+    return server && AS(Function, server)->info == info;
+}
+
+/* A builtin that a host's own JavaScript calls is part of the builtin that the program called, and
+ * so is the one that does the work of toLocaleString. */
 static bool is_host_internal(const FrameIterator *it)
 {
     if (it->info && !(it->info->cell.flags & FUNCTION_BUILTIN))
         return false;
+    if (it->info && serves_locales(it->info))
+        return true;
     FrameIterator caller = *it;
     next_shown(&caller);
     return caller.frame && caller.info && caller.info->script->is_from_host;

@@ -3,7 +3,7 @@
 #include "vm/base/list.h"
 #include "vm/base/memory.h"
 
-enum { BUDGET_KILOBYTES = 16 << 10, BUCKET_BITS = 10 };
+enum { BUDGET_KILOBYTES = 64 << 10, BUCKET_BITS = 10 };
 
 /* A description as its string stores it. One that comes in both widths merely has two entries. */
 typedef struct Key {
@@ -78,7 +78,7 @@ static void *open_described(IcuCall *call, const IcuKind *kind, VitroValue strin
     NEED_OR(U_SUCCESS(call->status), NULL);
     char *tag = mem_copy_text(whole);
     tag[strcspn(tag, " ")] = 0;
-    LocaleId locale = *tag ? icu_locale_id(call, tag) : icu_default_locale(call);
+    LocaleId locale = icu_locale_id(call, tag);
     free(tag);
     int32_t skipped = (int32_t)(rest - whole); /* a tag is ASCII */
     Description description = { locale.text,
@@ -107,17 +107,13 @@ static NOINLINE void *add(IcuCall *call, const Key *key, VitroValue description)
     return object;
 }
 
-void *icu_cached(IcuCall *call, const IcuKind *kind, VitroValue description)
+static Key key_for(const IcuKind *kind, const VitroChars *name)
 {
-    IcuCache *cache = call->cache;
-    VitroChars chars;
-    if (U_SUCCESS(call->status) && !vitro_chars(call->vm, description, &chars))
-        call->status = U_MEMORY_ALLOCATION_ERROR;
-    NEED_OR(U_SUCCESS(call->status), NULL);
-    Key key = { kind, chars.units, chars.length << chars.is_wide, chars.is_wide };
-    const Entry *latest = LIST_ITEM(cache->by_use.last, Entry, by_use);
-    if (latest && has_key(latest, &key))
-        return latest->object;
+    return (Key){ kind, name->units, name->length << name->is_wide, name->is_wide };
+}
+
+static NOINLINE void *look_up(IcuCache *cache, Key key)
+{
     LIST_FOR_EACH (Entry, entry, bucket_of(cache, &key), in_bucket) {
         if (has_key(entry, &key)) {
             list_unlink(&cache->by_use, &entry->by_use);
@@ -125,5 +121,28 @@ void *icu_cached(IcuCall *call, const IcuKind *kind, VitroValue description)
             return entry->object;
         }
     }
-    return add(call, &key, description);
+    return NULL;
+}
+
+void *icu_cache_find(IcuCache *cache, const IcuKind *kind, const VitroChars *name)
+{
+    Key key = key_for(kind, name);
+    const Entry *latest = LIST_ITEM(cache->by_use.last, Entry, by_use);
+    return latest && has_key(latest, &key) ? latest->object : look_up(cache, key);
+}
+
+void *icu_cached_as(IcuCall *call, const IcuKind *kind, VitroValue name, VitroValue description)
+{
+    VitroChars chars;
+    if (U_SUCCESS(call->status) && !vitro_chars(call->vm, name, &chars))
+        call->status = U_MEMORY_ALLOCATION_ERROR;
+    NEED_OR(U_SUCCESS(call->status), NULL);
+    void *object = icu_cache_find(call->cache, kind, &chars);
+    Key key = key_for(kind, &chars);
+    return object ? object : add(call, &key, description);
+}
+
+void *icu_cached(IcuCall *call, const IcuKind *kind, VitroValue description)
+{
+    return icu_cached_as(call, kind, description, description);
 }

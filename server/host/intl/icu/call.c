@@ -25,8 +25,7 @@ Text icu_text(IcuCall *call, VitroValue string, TextRoom room)
     if (vitro_chars(call->vm, string, &chars) && chars.is_wide) {
         units = chars.units;
     } else if (chars.units && room && chars.length <= sizeof(TextRoom) / sizeof(UChar)) {
-        for (size_t i = 0; i < chars.length; i++)
-            room[i] = ((const uint8_t *)chars.units)[i];
+        widen(room, chars.units, chars.length);
         units = room;
     } else {
         units = vitro_to_utf16(call->vm, string, NULL);

@@ -30,8 +30,8 @@ enum { AS_STRING, AS_PARTS };
 extern const IcuNative collation_natives[], date_natives[], display_name_natives[],
     locale_natives[], number_natives[], phrase_natives[], segment_natives[], time_zone_natives[];
 
-/* One of those, which localeCompare calls without any script. */
-extern const IcuNative compare_native;
+/* Its data is the cache. It knows the locales that a script has given to compareQuicklyIn. */
+VitroQuickCompare icu_quick_compare;
 
 /* Loads ICU, calls the function, and turns a failure into an exception. */
 VitroValue icu_call(VitroVm *vm, IcuCache *cache, const IcuNative *native,
@@ -47,6 +47,12 @@ typedef struct Text {
 /* Spares a short Latin-1 string an allocation. */
 typedef UChar TextRoom[128];
 
+static inline void widen(UChar *units, const uint8_t *latin1, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        units[i] = latin1[i];
+}
+
 /* `room` may be NULL. On failure these are empty, and the call's status is set. */
 Text icu_text(IcuCall *call, VitroValue string, TextRoom room);
 const char *icu_name(IcuCall *call, VitroValue string);
@@ -61,9 +67,6 @@ typedef struct LocaleId {
 } LocaleId;
 
 LocaleId icu_locale_id(IcuCall *call, const char *tag);
-
-/* The environment's locale, or the nearest that ICU has data for. */
-LocaleId icu_default_locale(IcuCall *call);
 
 /* ---- Results ---- */
 

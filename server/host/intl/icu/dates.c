@@ -38,7 +38,7 @@ static void close_formatter(void *formatter)
     icu.udat_close(formatter);
 }
 
-static const IcuKind formatter_kind = { open_formatter, close_formatter, 48 };
+static const IcuKind formatter_kind = { open_formatter, close_formatter, 100 };
 
 /* The description has a skeleton. */
 static void *open_range_formatter(IcuCall *call, const Description *description)
@@ -53,7 +53,7 @@ static void close_range_formatter(void *formatter)
     icu.udtitvfmt_close(formatter);
 }
 
-static const IcuKind range_formatter_kind = { open_range_formatter, close_range_formatter, 96 };
+static const IcuKind range_formatter_kind = { open_range_formatter, close_range_formatter, 128 };
 
 /* (tag, skeleton) */
 static VitroValue best_pattern(IcuCall *call)

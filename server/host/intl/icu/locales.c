@@ -25,7 +25,8 @@ static bool is_available(IcuCall *call, const char *id)
     return name;
 }
 
-LocaleId icu_default_locale(IcuCall *call)
+/* The environment's locale, or the nearest that ICU has data for. */
+static LocaleId environment_locale(IcuCall *call)
 {
     LocaleId id = { "" };
     icu.uloc_getBaseName(icu.uloc_getDefault(), id.text, sizeof id.text - 1, &call->status);
@@ -41,16 +42,13 @@ LocaleId icu_default_locale(IcuCall *call)
 
 static VitroValue default_locale(IcuCall *call)
 {
-    return tag_of(call, icu_default_locale(call).text);
+    return tag_of(call, environment_locale(call).text);
 }
 
 /* (tag without extensions) */
 static VitroValue has_locale(IcuCall *call)
 {
-    const char *tag = icu_name(call, call->arguments[0]);
-    if (strlen(tag) >= ULOC_FULLNAME_CAPACITY)
-        return VITRO_FALSE;
-    return vitro_bool(is_available(call, icu_locale_id(call, tag).text));
+    return vitro_bool(is_available(call, locale_argument(call).text));
 }
 
 enum { MAXIMIZE, MINIMIZE };

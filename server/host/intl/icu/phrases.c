@@ -79,7 +79,7 @@ static void close_relative_formatter(void *formatter)
 }
 
 static const IcuKind relative_formatter_kind = { open_relative_formatter, close_relative_formatter,
-                                                 32 };
+                                                 64 };
 
 /* (description, number, unit, mayUseWords): such a word is "tomorrow". */
 static VitroValue format_relative_time(IcuCall *call)

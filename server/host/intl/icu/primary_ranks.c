@@ -1,5 +1,7 @@
 #include "server/host/intl/icu/primary_ranks.h"
 
+#include <endian.h>
+
 #include "vm/base/merge_sort.h"
 
 static UCollationResult compare_units(const UCollator *collator, UChar left, UChar right)
@@ -61,8 +63,9 @@ static void unrank_continuations(PrimaryRanks *ranks, const UCollator *collator,
     icu.uset_close(contractions);
 }
 
-void primary_ranks_learn(PrimaryRanks *ranks, const UCollator *collator, UErrorCode *status)
+void primary_ranks_learn(PrimaryRanks *ranks, const UCollator *collator)
 {
+    UErrorCode *status = &(UErrorCode){ U_ZERO_ERROR };
     PrimaryRanks learned = { 0 };
     UCollator *primary_only = icu.ucol_clone(collator, status);
     icu.ucol_setAttribute(primary_only, UCOL_STRENGTH, UCOL_PRIMARY, status);
@@ -83,6 +86,23 @@ static UChar unit_at(const VitroChars *chars, size_t index)
                           : ((const uint8_t *)chars->units)[index];
 }
 
+/* Bytes are compared eight at a time: a loop over each would end at a branch that is hard to guess.
+ */
+static ALWAYS_INLINE size_t common_prefix(const VitroChars *left, const VitroChars *right)
+{
+    size_t i = 0, shorter = MIN(left->length, right->length);
+    for (uint64_t a, b; !left->is_wide && !right->is_wide && i + sizeof a <= shorter;
+         i += sizeof a) {
+        memcpy(&a, (const uint8_t *)left->units + i, sizeof a);
+        memcpy(&b, (const uint8_t *)right->units + i, sizeof b);
+        if (a != b)
+            return i + (size_t)__builtin_ctzll(le64toh(a ^ b)) / 8;
+    }
+    while (i < shorter && unit_at(left, i) == unit_at(right, i))
+        i++;
+    return i;
+}
+
 /* The end of a string sorts before any unit. */
 enum { END_RANK = -1 };
 
@@ -97,11 +117,9 @@ static ALWAYS_INLINE int rank_at(const PrimaryRanks *ranks, const VitroChars *ch
 /* A ranked unit never joins with what precedes it. So a common prefix weighs the same in both
  * strings if ranked units follow it, and a unit stands for itself if a ranked one follows it. */
 bool primary_ranks_compare(const PrimaryRanks *ranks, const VitroChars *left,
-                           const VitroChars *right, UCollationResult *order)
+                           const VitroChars *right, int *order)
 {
-    size_t i = 0, shorter = MIN(left->length, right->length);
-    while (i < shorter && unit_at(left, i) == unit_at(right, i))
-        i++;
+    size_t i = common_prefix(left, right);
     *order = UCOL_EQUAL;
     if (i == left->length && i == right->length)
         return true;
@@ -110,7 +128,7 @@ bool primary_ranks_compare(const PrimaryRanks *ranks, const VitroChars *left,
         if (!left_rank || !right_rank || (left_rank == END_RANK && right_rank == END_RANK))
             return false;
         if (left_rank != right_rank) {
-            *order = left_rank < right_rank ? UCOL_LESS : UCOL_GREATER;
+            *order = (left_rank > right_rank) - (left_rank < right_rank);
             return rank_at(ranks, left, i + 1) && rank_at(ranks, right, i + 1);
         }
     }

@@ -13,9 +13,9 @@ typedef struct PrimaryRanks {
     uint16_t of[RANKED_UNITS];
 } PrimaryRanks;
 
-/* Takes about as long as 20,000 comparisons. */
-void primary_ranks_learn(PrimaryRanks *ranks, const UCollator *collator, UErrorCode *status);
+/* Takes about as long as 20,000 comparisons. If ICU fails, the ranks stay as they are. */
+void primary_ranks_learn(PrimaryRanks *ranks, const UCollator *collator);
 
 /* False if only the collator can tell. Ranks that are all 0 are valid. */
 bool primary_ranks_compare(const PrimaryRanks *ranks, const VitroChars *left,
-                           const VitroChars *right, UCollationResult *order);
+                           const VitroChars *right, int *order);

@@ -23,8 +23,7 @@ static UBool latin1_access(UText *text, int64_t index, UBool forward)
     int64_t start = wanted - wanted % CHUNK_UNITS;
     int32_t length = (int32_t)MIN(text->a - start, CHUNK_UNITS);
     UChar *chunk = text->pExtra;
-    for (int32_t i = 0; i < length; i++)
-        chunk[i] = ((const uint8_t *)text->context)[start + i];
+    widen(chunk, (const uint8_t *)text->context + start, (size_t)length);
     text->chunkContents = chunk;
     text->chunkNativeStart = start;
     text->chunkNativeLimit = start + length;

@@ -132,9 +132,17 @@ static VitroValue find_time_zone(IcuCall *call)
     return found;
 }
 
-/* What TZ or /etc/localtime calls the process's zone, which may be no identifier. */
+/* What TZ or /etc/localtime calls the process's zone, which may be no identifier. ICU is not left
+ * to read TZ: for a value that it does not understand, it goes on to /etc/localtime. */
 static VitroValue local_time_zone(IcuCall *call)
 {
+    static const char folder[] = "/zoneinfo/";
+    const char *name = getenv("TZ");
+    name = name && *name == ':' ? name + 1 : name;
+    if (name && strcmp(name, "/etc/localtime") != 0) {
+        const char *path = strstr(name, folder);
+        return vitro_string(call->vm, path ? path + strlen(folder) : name);
+    }
     Output out;
     ICU_WRITE(call, out, icu.ucal_getHostTimeZone(out.units, out.capacity, &call->status));
     return icu_output_string(call, &out);

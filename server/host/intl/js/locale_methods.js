@@ -1,24 +1,26 @@
 // The toLocale... methods and localeCompare. Each loads the scripts that it needs when first called.
 const { icu } = host;
-const { memoize, split } = host.common;
+const { lower, memoize, split, upper } = host.common;
+
+const isPlain = (locales, options) => options === undefined && (locales === undefined || typeof locales === 'string');
 
 // Making slots runs none of the program's code if there are no options and at most a tag, so those
 // are made once.
 function reusing(create) {
   const createPlain = memoize((locales) => create(locales, undefined));
-  return (locales, options) =>
-    options === undefined && (locales === undefined || typeof locales === 'string')
-      ? createPlain(locales)
-      : create(locales, options);
+  return (locales, options) => (isPlain(locales, options) ? createPlain(locales) : create(locales, options));
 }
 
+const hasOwnCasing = memoize(icu.hasOwnCasing);
 const collatorFor = reusing((locales, options) => host.Collator.createSlots(locales, options));
 const numberFormatFor = reusing((locales, options) => host.NumberFormat.createSlots(locales, options));
 
+// Null for a language that has the usual rules. The engine applies those, by a newer Unicode.
 const languageFor = reusing((locales) => {
   const { defaultLocale, requestedLocales } = host.negotiation;
   const requested = requestedLocales(locales);
-  return split(requested.length > 0 ? requested[0] : defaultLocale(), '-')[0];
+  const language = split(requested.length > 0 ? requested[0] : defaultLocale(), '-')[0];
+  return hasOwnCasing(language) ? language : null;
 });
 
 function dateMethod(purpose) {
@@ -32,13 +34,26 @@ function dateMethod(purpose) {
   };
 }
 
-return {
-  compare: (locales, options, left, right) => icu.compare(collatorFor(locales, options).description, left, right),
-  lowerCase: (locales, options, string) => icu.toLowerCase(languageFor(locales), string),
-  upperCase: (locales, options, string) => icu.toUpperCase(languageFor(locales), string),
-  number: (locales, options, value) =>
-    icu.formatNumber(numberFormatFor(locales, options).description, typeof value === 'bigint' ? `${value}` : value),
-  dateTime: dateMethod('dateTime'),
-  date: dateMethod('date'),
-  time: dateMethod('time'),
-};
+function compare(locales, options, left, right) {
+  const { description } = collatorFor(locales, options);
+  if (isPlain(locales, options)) icu.compareQuicklyIn(locales ?? '', description);
+  return icu.compare(description, left, right);
+}
+
+function lowerCase(locales, options, string) {
+  const language = languageFor(locales);
+  return language ? icu.toLowerCase(language, string) : lower(string);
+}
+
+function upperCase(locales, options, string) {
+  const language = languageFor(locales);
+  return language ? icu.toUpperCase(language, string) : upper(string);
+}
+
+const number = (locales, options, value) =>
+  icu.formatNumber(numberFormatFor(locales, options).description, typeof value === 'bigint' ? `${value}` : value);
+
+// Indexed by VitroLocaleMethod.
+const METHODS = [compare, lowerCase, upperCase, number, dateMethod('dateTime'), dateMethod('date'), dateMethod('time')];
+
+return { serve: (method, locales, options, value, other) => METHODS[method](locales, options, value, other) };

@@ -32,7 +32,8 @@ function requestedLocales(locales) {
 // The longest prefix of a tag for which there is data, or null, and the tag's keywords.
 const lookUp = memoize((text) => {
   const { id, keywords } = parseTag(text);
-  const name = writeLanguageId(id);
+  // No locale has more variants than this, and a long tag must not take long.
+  const name = writeLanguageId({ ...id, variants: filter(id.variants, (variant, i) => i < 2) });
   for (let end = name.length; end > 0; end = $call($String_prototype_lastIndexOf, name, '-', end - 1)) {
     const base = slice(name, 0, end);
     if (icu.hasLocale(base)) return { base, keywords };

@@ -10,7 +10,7 @@ const GRANULARITIES = ['grapheme', 'word', 'sentence'];
 // An iterator asks for ever more segments at a time: one that stops early does little work, and one
 // that goes on seldom has ICU find its place again.
 const FIRST_BATCH = 16;
-const LARGEST_BATCH = 1 << 14;
+const LARGEST_BATCH = 1 << 18;
 
 function createSlots(locales, givenOptions) {
   const requested = requestedLocales(locales);

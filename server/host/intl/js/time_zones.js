@@ -32,7 +32,7 @@ function localZone() {
   const name = icu.localTimeZone();
   const shortName = icu.keywordValue('tz', name);
   const isUtc = shortName === 'utc' || shortName === 'gmt';
-  const { id, clock } = findZone(isUtc ? 'UTC' : name) ?? findZone(currentOffset());
+  const { id, clock } = findZone(isUtc ? 'UTC' : icu.findTimeZone(name) === name ? name : currentOffset());
   return { id, clock: `local ${clock}` };
 }
 
