@@ -137,8 +137,11 @@ Loop *loop_new(void)
         errno = error;
         return NULL;
     }
-    loop->forks =
-        (ForkWatcher){ FORK_LOOP, &loop->lock, hasten_for_fork, part_from_parent, .data = loop };
+    loop->forks = (ForkWatcher){ .rank = FORK_LOOP,
+                                 .lock = &loop->lock,
+                                 .hasten = hasten_for_fork,
+                                 .in_child = part_from_parent,
+                                 .data = loop };
     fork_watch(&loop->forks);
     return loop;
 }

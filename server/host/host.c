@@ -68,7 +68,9 @@ ScriptHost *host_new(VitroVm *vm, const HostOptions *options)
     install_encoding(host);
     install_base64(host);
     install_web(host);
+#if VITRO_INTL
     intl_install(vm);
+#endif
     install_process(host);
     if (!options->ignores_source_maps)
         install_source_maps(vm);

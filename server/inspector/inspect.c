@@ -312,8 +312,10 @@ VitroInspector *vitro_inspect(VitroVm *vm, const VitroInspectOptions *options,
         return NULL;
     }
     self->has_random_id = !options->id && !options->id_file;
-    self->forks = (ForkWatcher){ FORK_MAILBOX, &self->target.mailbox.lock,
-                                 .in_child = on_fork_in_child, .data = self };
+    self->forks = (ForkWatcher){ .rank = FORK_MAILBOX,
+                                 .lock = &self->target.mailbox.lock,
+                                 .in_child = on_fork_in_child,
+                                 .data = self };
     fork_watch(&self->forks);
     vitro_inspector_wait(self, options->start);
     return self;

@@ -232,7 +232,8 @@ VitroServer *server_new(const VitroServerOptions *options, Loop *loop, VitroInsp
         vitro_server_stop(server);
         return NULL;
     }
-    server->forks = (ForkWatcher){ FORK_MAILBOX, .in_child = part_from_parent, .data = server };
+    server->forks =
+        (ForkWatcher){ .rank = FORK_MAILBOX, .in_child = part_from_parent, .data = server };
     fork_watch(&server->forks);
     return server;
 }

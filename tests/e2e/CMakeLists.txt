@@ -5,6 +5,9 @@ set(environment VITRO_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} VITRO_SANITIZE=$<BOO
                 VITRO_ICU_MAJOR=${ICU_MAJOR} VITRO_PLANTED_PLUGIN=$<TARGET_FILE:planted_plugin>)
 
 file(GLOB scripts CONFIGURE_DEPENDS *.test.mjs)
+if(NOT VITRO_INTL)
+  list(FILTER scripts EXCLUDE REGEX /intl.test.mjs$)
+endif()
 foreach(script ${scripts})
   get_filename_component(name ${script} NAME_WE)
   add_test(NAME e2e/${name} COMMAND node support/runner.mjs ${script}

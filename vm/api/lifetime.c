@@ -51,8 +51,9 @@ VitroVm *vitro_new(const VitroOptions *options)
     api->roots.next = api->roots.previous = &api->roots;
     heap_add_roots(vm, (RootSet){ .trace = trace_held_values, .data = api });
     interrupts_init(vm);
-    api->forks =
-        (ForkWatcher){ FORK_ENGINE, &api->lock, .in_child = forget_random_seed, .data = vm };
+    api->forks = (ForkWatcher){
+        .rank = FORK_ENGINE, .lock = &api->lock, .in_child = forget_random_seed, .data = vm
+    };
     fork_watch(&api->forks);
     return vm_to_api(vm);
 }

@@ -31,7 +31,8 @@ static struct {
     bool has_condvar;
     ForkWatcher forks;
 } watchdog = { .lock = MUTEX_INIT,
-               .forks = { FORK_ENGINE, &watchdog.lock, .in_child = ring_all_in_child } };
+               .forks = {
+                   .rank = FORK_ENGINE, .lock = &watchdog.lock, .in_child = ring_all_in_child } };
 
 static void clear_alarm(TimeLimit *limit)
 {

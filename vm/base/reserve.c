@@ -18,7 +18,7 @@ static struct {
     void *parts[POOL_PARTS_MAX];
     unsigned count, claims;
     ForkWatcher forks;
-} pool = { .lock = MUTEX_INIT, .forks = { FORK_MEMORY, &pool.lock } };
+} pool = { .lock = MUTEX_INIT, .forks = { .rank = FORK_MEMORY, .lock = &pool.lock } };
 
 /* mem_alloc has no VM to ask. NULL whenever none of vitro's code is on this thread's stack. */
 static _Thread_local Reserve *current;

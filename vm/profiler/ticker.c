@@ -176,8 +176,9 @@ Ticker *ticker_start(Vm *vm, uint32_t interval_us)
         errno = error;
         return NULL;
     }
-    ticker->forks =
-        (ForkWatcher){ FORK_ENGINE, &ticker->lock, .in_child = forget_threads, .data = ticker };
+    ticker->forks = (ForkWatcher){
+        .rank = FORK_ENGINE, .lock = &ticker->lock, .in_child = forget_threads, .data = ticker
+    };
     fork_watch(&ticker->forks);
     if (vm->is_in_script)
         enter_script(ticker);

@@ -1,10 +1,12 @@
 # Only ICU's headers are used here: the library is loaded when it is first needed.
-pkg_check_modules(ICU REQUIRED icu-i18n>=72)
-string(REGEX MATCH "^[0-9]+" major ${ICU_VERSION})
-set(ICU_MAJOR ${major} CACHE INTERNAL "The number in the name of ICU's library")
 add_library(vitro_icu STATIC icu/library.c)
 target_include_directories(vitro_icu SYSTEM PUBLIC ${ICU_INCLUDE_DIRS})
 target_link_libraries(vitro_icu PUBLIC vitro_vm PRIVATE ${CMAKE_DL_LIBS})
+target_compile_definitions(vitro_icu PUBLIC VITRO_INTL=$<BOOL:${VITRO_INTL}>)
+if(NOT VITRO_INTL)
+  add_library(vitro_intl ALIAS vitro_icu)
+  return()
+endif()
 
 file(GLOB natives CONFIGURE_DEPENDS icu/*.c)
 list(FILTER natives EXCLUDE REGEX /library.c$)

@@ -1,6 +1,13 @@
 /* library.h: the functions of ICU, which is loaded when the first of them is needed. With the C++
  * runtime that it brings, linking it would double the time and memory of a short run. */
 #pragma once
+#include <unicode/uidna.h>
+#include <vitro.h>
+
+/* International host names need only these, which every ICU has. */
+#define IDNA_FUNCTIONS(X) X(u_errorName) X(uidna_close) X(uidna_nameToASCII_UTF8) X(uidna_openUTS46)
+
+#if VITRO_INTL
 #include <unicode/ubrk.h>
 #include <unicode/ucal.h>
 #include <unicode/ucol.h>
@@ -8,7 +15,6 @@
 #include <unicode/udat.h>
 #include <unicode/udateintervalformat.h>
 #include <unicode/udatpg.h>
-#include <unicode/uidna.h>
 #include <unicode/uldnames.h>
 #include <unicode/ulistformatter.h>
 #include <unicode/unumberformatter.h>
@@ -20,11 +26,10 @@
 #include <unicode/uset.h>
 #include <unicode/ustring.h>
 #include <unicode/utext.h>
-#include <vitro.h>
 
 /* clang-format off */
 #define ICU_FUNCTIONS(X) \
-    X(u_errorName) X(u_strToLower) X(u_strToUpper) \
+    IDNA_FUNCTIONS(X) X(u_strToLower) X(u_strToUpper) \
     X(ubrk_close) X(ubrk_following) X(ubrk_getRuleStatus) X(ubrk_next) X(ubrk_open) \
     X(ubrk_previous) X(ubrk_setUText) \
     X(ucal_clone) X(ucal_close) X(ucal_get) X(ucal_getAttribute) X(ucal_getDayOfWeekType) \
@@ -45,7 +50,6 @@
     X(uenum_close) X(uenum_next) \
     X(ufieldpositer_close) X(ufieldpositer_next) X(ufieldpositer_open) \
     X(ufmtval_getString) X(ufmtval_nextPosition) \
-    X(uidna_close) X(uidna_nameToASCII_UTF8) X(uidna_openUTS46) \
     X(uldn_close) X(uldn_keyValueDisplayName) X(uldn_localeDisplayName) X(uldn_openForContext) \
     X(uldn_regionDisplayName) X(uldn_scriptDisplayName) \
     X(ulistfmt_close) X(ulistfmt_closeResult) X(ulistfmt_formatStringsToResult) \
@@ -72,6 +76,9 @@
     X(uset_close) X(uset_getItem) X(uset_getItemCount) X(uset_openEmpty) \
     X(utext_close) X(utext_openUChars) X(utext_setup)
 /* clang-format on */
+#else
+#define ICU_FUNCTIONS IDNA_FUNCTIONS
+#endif
 
 /* ICU's headers add its version to each name, members' names included. */
 typedef struct IcuFunctions {
