@@ -130,7 +130,10 @@ bool evaluate_compile_script(CdpRequest *request)
     String *source = NEED_OR(remote_read_text(request, "expression"), false);
     String *url = NEED_OR(remote_read_text(request, "sourceURL"), false);
     const struct DebugHooks *hooks = remote_hide_from_debugger(vm);
-    Function *body = compile_classic(vm, (Source){ source, url, DIALECT_SEES_PRIVATES }, NULL);
+    const char *extension = strrchr(json_get_text(request->params, "sourceURL"), '.');
+    unsigned dialect = extension && strcmp(extension, ".ts") == 0 ? DIALECT_TYPESCRIPT : 0;
+    Function *body =
+        compile_classic(vm, (Source){ source, url, dialect | DIALECT_SEES_PRIVATES }, NULL);
     vm->debug_hooks = hooks;
     if (!body) {
         cdp_write_exception(request->session, request->result, remote_recover(vm), EXCEPTION_THROWN,

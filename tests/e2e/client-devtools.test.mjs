@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { DevTools, browserPath, launchBrowser } from './clients/devtools.mjs';
-import { area, cart, launchArea, launchCart, skipReason } from './clients/programs.mjs';
+import { area, cart, launchArea, launchCart, launchOrders, orders, skipReason } from './clients/programs.mjs';
 import { tap } from './clients/tap.mjs';
 
 const skip = skipReason(browserPath, 'chromium is missing: run scripts/install-packages clients');
@@ -96,6 +96,29 @@ describe('DevTools', { skip }, () => {
     await picture(ui, 'exception');
     await ui.keyboard.press('F8');
     await ui.see('.console-message-text', 'refused: 137.5 is over the limit');
+  });
+
+  session('a TypeScript project with no build', launchOrders, async (ui) => {
+    const stoppedAt = (file, text) => ui.stoppedAt(file, orders[file], text);
+    const press = (key, file, text) => ui.keyboard.press(key).then(() => stoppedAt(file, text));
+    await ui.see('.call-frame-item.selected', 'mustache.mjs');
+    await ui.find('.navigator-file-tree-item', 'main.ts').click();
+    await ui.see('.cm-line', 'new Basket');
+    await ui.toggleBreakpoint(orders['main.ts'].line('new Basket'));
+    await ui.see('.breakpoint-item', 'new Basket');
+    await press('F8', 'main.ts', 'new Basket');
+    await press('F11', 'basket.ts', 'total: number');
+    await ui.addBreakpoint(orders['basket.ts'].line('const cost'), 'Add conditional breakpoint', '(item as Item).size! === Size.Large');
+    await press('F8', 'basket.ts', 'const cost');
+    await press('F10', 'basket.ts', 'this.total +=');
+    await ui.variable(/^cost: 34$/).waitFor();
+    await ui.see('.cm-variableValues', 'cost = 34');
+    await ui.see('.call-frame-item', `main.ts:${orders['main.ts'].line('basket.add')}`);
+
+    await ui.keyboard.press('Escape');
+    await ui.find('#console-prompt .cm-content').click();
+    await ui.enter('[item].map((each: Item): string => Size[each.size!])[0] as string');
+    await ui.see('.console-user-command-result', /^'Large'$/);
   });
 
   session('TypeScript', (t) => launchArea(t, { sourceMap: true, inlineSources: true }), async (ui) => {

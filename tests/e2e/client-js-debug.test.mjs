@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { Editor, isInstalled } from './clients/js-debug.mjs';
-import { area, cart, launchArea, launchCart, skipReason } from './clients/programs.mjs';
+import { area, cart, launchArea, launchCart, launchOrders, orders, skipReason } from './clients/programs.mjs';
 import { tap } from './clients/tap.mjs';
 import { launch } from './support/target.mjs';
 
@@ -116,6 +116,26 @@ describe('js-debug', { skip }, () => {
     assert.equal((await s.evaluate('twice(n as number)', 'watch')).result, '8');
     await s.finish();
     assert.equal(target.stdout, '8 true\n');
+  });
+
+  test('a TypeScript project with no build', async (t) => {
+    const assertAt = ({ frames: [{ source, line }] }, file, text) =>
+      assert.deepEqual([basename(source.path), source.sourceReference, line], [file, 0, orders[file].line(text)]);
+    const target = await launchOrders(t);
+    const line = orders['basket.ts'].line('const cost');
+    // js-debug itself refuses a condition that is not JavaScript.
+    const s = await attach(t, target, 'basket.ts', [{ line, condition: 'item.size === Size.Large' }]);
+    assertAt(await s.stop(), 'basket.ts', 'const cost');
+    assert.equal((await s.evaluate('(item as Item).name!', 'watch')).result, "'pot'");
+    assert.equal((await s.evaluate('[item].map((each: Item): number => each.price)[0]', 'repl')).result, '30');
+    assertAt(await s.go('stepIn'), 'postage.cts', 'parcels++');
+    const scopes = await s.scopes();
+    const values = await Promise.all(scopes.slice(0, 3).map(s.values));
+    assert.deepEqual([values[0].weight, values[1].rate, values[2].parcels], ['2', '2', '1']);
+    await s.ask('setVariable', { variablesReference: scopes[1].variablesReference, name: 'rate', value: '10' });
+    assertAt(await s.go('stepOut'), 'basket.ts', 'this.total +=');
+    await s.finish();
+    assert.equal(target.stdout, 'Ada owes 56\n');
   });
 
   for (const mapping of ['sourceMap', 'inlineSourceMap'])

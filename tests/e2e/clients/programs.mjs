@@ -17,9 +17,21 @@ function read(name) {
 export const cart = read('cart.js');
 export const area = read('area.ts');
 
+/** A TypeScript project that runs as it is written. */
+export const orders = Object.fromEntries(['main.ts', 'basket.ts', 'postage.cts'].map((name) => [name, read(`../cli/transcripts/orders/${name}`)]));
+
 const inspect = '--inspect-brk=0';
 
 export const launchCart = (t) => launch(t, cart.text, { name: 'cart.js', inspect });
+
+export function launchOrders(t) {
+  const mustache = ['package.json', 'mustache.mjs'].map((name) => `node_modules/mustache/${name}`);
+  const files = Object.fromEntries([
+    ...Object.entries(orders).map(([name, { text }]) => [name, text]),
+    ...mustache.map((path) => [path, read(`../../${path}`).text]),
+  ]);
+  return launch(t, files['main.ts'], { name: 'main.ts', inspect, files });
+}
 
 /** `mapping` holds the compiler's options for the source map. */
 export function launchArea(t, mapping) {

@@ -71,6 +71,7 @@ function choices(yes: any) {
 }
 assertEqual(choices(true), [2, '=> 4', 5, '=> 4', '=> 2', '=> 4', 2, 2]);
 assertEqual(choices(false), ['=> 4', 1, '=> 4', 1, '=> 4', 3, '=> 4', '=> 4']);
+assert((0 ? (b) : c => async (): T => d)()() instanceof Promise);
 switch (a) {
   case (1): a = (x: 1) => x;
 }

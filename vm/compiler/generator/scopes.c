@@ -92,7 +92,7 @@ static void describe_variable(Generator *g, ScopeInfo *info, uint32_t i, const V
     VariableInfo *entry = &info->variables[i];
     entry->index = (uint32_t)variable->index;
     entry->initialized_at = variable->initialized_at;
-    entry->kind = variable->kind;
+    entry->kind = variable->name->word == TOKEN_DEFAULT_EXPORT ? VARIABLE_HIDDEN : variable->kind;
     entry->flags = (variable->location != LOCATION_REGISTER ? VARIABLE_IN_CONTEXT : 0) |
                    (variable->location == LOCATION_BINDING ? VARIABLE_IN_BINDING : 0) |
                    (variable_is_property(variable) ? VARIABLE_IN_PROPERTY : 0) |

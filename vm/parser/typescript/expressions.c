@@ -168,13 +168,20 @@ static void undo_failure(Parser *p)
     p->lexer.source.length = p->end;
 }
 
+/* tsc never takes `async ()` or `async (...a)` before a colon for a call. */
+static bool must_be_parameters(const Parser *p, const Node *head)
+{
+    bool is_call = head->kind == NODE_CALL && !(head->flags & NODE_IS_PARENTHESIZED);
+    return p->cover_error.message || (is_call && (!head->list || head->list->kind == NODE_SPREAD));
+}
+
 /* At a colon after what may be an arrow's parameters; gives `head` if they are not.
  * In `a ? (b) : c => d` the colon may be the conditional's own. As in tsc, it starts a return type
  * only if the whole arrow parses and another colon follows. This is the one guess that is made with
  * the real parser. Its outcome is remembered, so nested guesses do not multiply. */
 Node *parse_arrow_if_typed(Parser *p, Node *head, uint32_t start, InRule in)
 {
-    bool is_guess = in == IN_ALLOWED_BEFORE_COLON && !p->cover_error.message;
+    bool is_guess = in == IN_ALLOWED_BEFORE_COLON && !must_be_parameters(p, head);
     bool is_lone_name = head->kind == NODE_IDENTIFIER && !(head->flags & NODE_IS_PARENTHESIZED);
     if (is_lone_name || (is_guess && position_is_marked(p, p->typescript.dead_ends, start)) ||
         !at_arrow_return_type(p))

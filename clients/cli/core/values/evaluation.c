@@ -114,7 +114,7 @@ bool expression_check(Debugger *debugger, const char *expression)
         return true;
     AUTO_BUFFER(params);
     json_format(&params, "expression", "(function () { return [%s\n]; })", expression);
-    json_text(&params, "sourceURL", "");
+    json_text(&params, "sourceURL", "expression.ts"); /* vitro then accepts TypeScript too */
     json_bool(&params, "persistScript", false);
     AUTO_JSON *reply = request(debugger, "Runtime.compileScript", buffer_text(&params));
     if (json_get(reply, "exceptionDetails"))
