@@ -2,7 +2,8 @@
 # Call it in the folder that defines SOURCE's target.
 #
 # The compiler does not see what the assembler includes, and nor does a compiler cache. So the
-# files' digest goes on the command line, and a change to one configures the build again.
+# files' digest goes on the command line, as a folder to search, which both gcc and clang accept.
+# A change to one configures the build again.
 function(embed_text source)
   set(digests "")
   foreach(file ${ARGN})
@@ -13,5 +14,5 @@ function(embed_text source)
   endforeach()
   string(MD5 digest "${digests}")
   set_property(SOURCE ${source} APPEND PROPERTY COMPILE_OPTIONS
-               -Wa,-I${PROJECT_SOURCE_DIR} -Wa,--defsym,.Lembedded_${digest}=0)
+               -Wa,-I${PROJECT_SOURCE_DIR} -Wa,-Idigest-${digest})
 endfunction()
