@@ -188,13 +188,14 @@ test('the browser field replaces files and modules, all together', (t) => {
       imports: { '#os': { node: 'os', default: './lib/web.js' } },
     },
     'node_modules/p/index.js': 'module.exports = [require("fs"), require("node:fs"), require("./io"), require("./lib/pure"), require("crypto"), require("#os")]',
-    'node_modules/p/module.mjs': 'export { default } from "fs"',
+    'node_modules/p/esm/package.json': { type: 'module' },
+    'node_modules/p/esm/index.js': 'export { default } from "fs"',
     'node_modules/p/io.js': 'require("net")',
     'node_modules/p/io-web.js': 'module.exports = "io"',
     'node_modules/p/lib/pure.js': 'module.exports = "pure"',
     'node_modules/p/lib/web.js': 'module.exports = `web ${require("./pure")}`',
     'node_modules/shim/index.js': 'module.exports = "shim"',
-    'main.mjs': 'import p from "p"; import fs from "p/module.mjs"; console.log(JSON.stringify([p, fs]))',
+    'main.mjs': 'import p from "p"; import fs from "p/esm/index.js"; console.log(JSON.stringify([p, fs]))',
   });
   assert.equal(output(t, ['main.mjs'], { cwd }), '[[{},{},"io","web pure","shim","web pure"],{}]\n');
 });

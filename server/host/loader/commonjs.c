@@ -9,6 +9,9 @@ EMBED_TEXT(exported_names_source, "server/host/loader/exported_names.js");
 
 enum { HIDDEN = VITRO_WRITABLE | VITRO_CONFIGURABLE, PLAIN = HIDDEN | VITRO_ENUMERABLE };
 
+/* A longer classic script is a bundle, which should not pay to be searched for `require`. */
+enum { SEARCHED_SCRIPT_MAX = 1 << 20 };
+
 enum { EXPORTS, REQUIRE, MODULE, FILENAME, DIRNAME, VARIABLE_COUNT };
 
 static const char *const variable_names[VARIABLE_COUNT + 1] = {
@@ -240,7 +243,7 @@ static bool define_globals(Loader *loader, File *file, unsigned wanted)
 
 /* A script that asks `typeof require` works without it, and would take vitro for Node with it. One
  * that uses it without asking could only fail. */
-bool commonjs_serve_script(Loader *loader, File *file, const char *text)
+bool commonjs_serve_script(Loader *loader, File *file, VitroValue source)
 {
     static const struct {
         const char *use;
@@ -250,6 +253,9 @@ bool commonjs_serve_script(Loader *loader, File *file, const char *text)
         { "require.main", MODULE }, { "module.parent", MODULE }, { "exports.", EXPORTS },
         { "__filename", FILENAME }, { "__dirname", DIRNAME },
     };
+    if (vitro_length(loader->vm, source) > SEARCHED_SCRIPT_MAX)
+        return true;
+    const char *text = NEED_OR(vitro_to_text(loader->vm, source, NULL), false);
     unsigned wanted = 0;
     for (size_t i = 0; i < COUNT_OF(uses); i++) {
         if (mention_is_unguarded(text, uses[i].use))

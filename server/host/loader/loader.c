@@ -177,8 +177,7 @@ static VitroValue run_as_script(Loader *loader, File *file, VitroValue source, c
     VitroValue script = vitro_compile_script(vm, source, url, &is_module);
     if (is_module)
         return VITRO_NULL;
-    const char *text = vitro_to_text(vm, source, NULL);
-    NEED_OR(text && commonjs_serve_script(loader, file, text), VITRO_EXCEPTION);
+    NEED_OR(commonjs_serve_script(loader, file, source), VITRO_EXCEPTION);
     return vitro_run(vm, script) == VITRO_EXCEPTION ? VITRO_EXCEPTION : VITRO_UNDEFINED;
 }
 

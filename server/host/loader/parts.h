@@ -82,4 +82,4 @@ VitroValue commonjs_as_module(Loader *loader, File *file, Interop interop);
 
 /* Gives a classic script, as globals, those of `require`, `module` and so on that it counts on.
  * `file` may be NULL. */
-bool commonjs_serve_script(Loader *loader, File *file, const char *text);
+bool commonjs_serve_script(Loader *loader, File *file, VitroValue source);

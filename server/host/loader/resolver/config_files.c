@@ -123,3 +123,13 @@ Package *package_around(Request *request, File *folder)
     folder->knows_package = !request->failure;
     return folder->package;
 }
+
+Package *package_owning(const Request *request, File *folder)
+{
+    Request lenient = *request;
+    Package *package = package_around(&lenient, folder), *outer;
+    while (package && !package->name && !package->browser &&
+           (outer = package_around(&lenient, package->folder->folder)))
+        package = outer;
+    return package;
+}

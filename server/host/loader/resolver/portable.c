@@ -131,7 +131,7 @@ static File *replacement(Request *request, const Package *package, const cJSON *
 
 File *browser_replace_specifier(Request *request, const char *specifier)
 {
-    Package *package = package_around(request, request->folder);
+    Package *package = package_owning(request, request->folder);
     const cJSON *field = NEED_OR(replacements(request, package), NULL);
     const char *plain = specifier + (starts_with(specifier, "node:") ? strlen("node:") : 0);
     return replacement(request, package, json_get(field, specifier) ?: json_get(field, plain));
@@ -139,8 +139,7 @@ File *browser_replace_specifier(Request *request, const char *specifier)
 
 File *browser_replace_file(Request *request, File *file)
 {
-    Request lenient = *request; /* a broken package.json matters only where its "type" does */
-    Package *package = package_around(&lenient, file->folder);
+    Package *package = package_owning(request, file->folder);
     const cJSON *field = replacements(request, package), *member;
     cJSON_ArrayForEach (member, field) {
         if (replaced_file(request, package, member->string) != file)

@@ -58,24 +58,14 @@ void *request_fail(Request *request, Failure failure, const char *format, ...)
     return NULL;
 }
 
-/* A package.json in a build's folder often has nothing but a "type". */
-static const char *installed_package_name(Request *request)
-{
-    for (File *folder = request->folder; folder->is_installed; folder = folder->folder) {
-        const Package *package = package_at(request, folder);
-        if (package && package->name)
-            return package->name;
-    }
-    return NULL;
-}
-
 void *request_fail_for_node(Request *request)
 {
-    const char *name = installed_package_name(request);
-    if (name)
+    File *folder = request->folder;
+    const Package *package = folder->is_installed ? package_owning(request, folder) : NULL;
+    if (package && package->name)
         return request_fail(request, FAILURE_NEEDS_NODE,
                             "the package '%s' needs this module of Node.js, and vitro has none",
-                            name);
+                            package->name);
     return request_fail(request, FAILURE_NEEDS_NODE,
                         "vitro has no Node.js modules; 'vitro:host' reads and writes files");
 }

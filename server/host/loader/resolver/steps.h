@@ -39,6 +39,10 @@ const cJSON *config_read(Request *request, const File *file, bool allows_comment
 /* The package whose package.json is in this very folder. */
 Package *package_at(Request *request, File *folder);
 
+/* As package_around, but looks past a package.json that only gives a build's folder its "type",
+ * and fails no request. */
+Package *package_owning(const Request *request, File *folder);
+
 /* ---- packages.c ---- */
 
 /* Looks for a bare specifier in the package around `folder`, then in each node_modules above. */
