@@ -14,6 +14,12 @@ bool file_read(const char *path, Buffer *out);
 bool stream_write(int descriptor, const void *bytes, size_t size);
 bool file_write(const char *path, const void *bytes, size_t size);
 
+/* 0 if the terminated text starts with none. */
+static inline size_t byte_order_mark_size(const char *text)
+{
+    return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+}
+
 /* How values look on this stream: with colours if it is a terminal that wants them. */
 VitroStyle stream_style(int descriptor);
 
@@ -22,3 +28,4 @@ VitroValue throw_file_error(VitroVm *vm, const char *action, const char *path);
 
 /* The text of a source file, as vitro_source gives it. "-" is the standard input. */
 VitroValue file_source(VitroVm *vm, const char *path, const char *url);
+VitroValue file_source_and_bytes(VitroVm *vm, const char *path, const char *url, Buffer *bytes);

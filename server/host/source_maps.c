@@ -1,5 +1,6 @@
 #include "server/host/source_maps.h"
 
+#include "server/host/files.h"
 #include "server/source_map/address.h"
 #include "server/source_map/source_map.h"
 #include "vm/base/url.h"
@@ -33,15 +34,13 @@ static void close_map(void *pointer)
 
 static void find_text(MapSource *source, VitroPlace *place)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     Buffer file = { 0 };
     if (!source->content && address_read(source->address, &file))
         source->content = buffer_text(&file);
     else
         buffer_free(&file);
-    const char *line = source->content;
-    if (line && strncmp(line, byte_order_mark, strlen(byte_order_mark)) == 0)
-        line += strlen(byte_order_mark);
+    const char *line =
+        source->content ? source->content + byte_order_mark_size(source->content) : NULL;
     for (uint32_t i = 0; line && i < place->line; i++) {
         line += strcspn(line, "\r\n");
         line = *line ? line + 1 + (line[0] == '\r' && line[1] == '\n') : NULL;

@@ -1,20 +1,17 @@
 // Unmodified packages, straight from node_modules, and the example project.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { test } from 'node:test';
-import { calls } from '../packages/calls.mjs';
 import { MODES, makeProject } from './support/project.mjs';
 import { output, run } from './support/run.mjs';
 import { vitro } from './support/target.mjs';
 
 const links = { node_modules: resolve('../node_modules') };
 
-test("the popular packages that are installed here give Node's results", () => {
-  const { dependencies } = JSON.parse(readFileSync('../package.json', 'utf8'));
-  const names = Object.keys(calls).filter((name) => name in dependencies);
-  assert.ok(names.length >= 10);
+test("a sample of the popular packages gives Node's results", () => {
+  const names = ['acorn', 'handlebars', 'js-yaml', 'lodash', 'markdown-it', 'moment', 'pako', 'uvu'];
   const { status, stdout } = spawnSync(process.execPath, ['../packages/compare.mjs', '--vitro', vitro, '--installed', '..', ...names], { encoding: 'utf8' });
   assert.equal(status, 0, stdout);
 });

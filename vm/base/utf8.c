@@ -81,6 +81,13 @@ size_t utf8_to_utf16(uint16_t *out, const char *bytes, size_t size)
     size_t length = 0;
     uint16_t discarded[2];
     for (const char *end = bytes + size; bytes < end;) {
+        /* Source text is mostly ASCII, however many other characters it has. */
+        size_t run = (uint8_t)*bytes < 0x80 ? utf8_ascii_prefix(bytes, (size_t)(end - bytes)) : 0;
+        for (size_t i = 0; out && i < run; i++)
+            out[length + i] = (uint8_t)bytes[i];
+        length += run;
+        if ((bytes += run) == end)
+            break;
         int32_t c = decode(&bytes, end, false);
         length += utf16_encode(out ? out + length : discarded,
                                c < 0 ? REPLACEMENT_CHARACTER : (uint32_t)c);

@@ -9,9 +9,7 @@ EMBED_TEXT(exported_names_source, "server/host/loader/exported_names.js");
 
 enum { HIDDEN = VITRO_WRITABLE | VITRO_CONFIGURABLE, PLAIN = HIDDEN | VITRO_ENUMERABLE };
 
-/* A longer classic script is a bundle, which should not pay to be searched for `require`. */
-enum { SEARCHED_SCRIPT_MAX = 1 << 20 };
-
+/* Bit i of a set of Variables stands for variable i. */
 enum { EXPORTS, REQUIRE, MODULE, FILENAME, DIRNAME, VARIABLE_COUNT };
 
 static const char *const variable_names[VARIABLE_COUNT + 1] = {
@@ -228,8 +226,7 @@ VitroValue commonjs_as_module(Loader *loader, File *file, Interop interop)
         vm, vitro_closure(vm, &method, origin_new(loader, file), VITRO_UNDEFINED));
 }
 
-/* Bit i of `wanted` stands for variable i. */
-static bool define_globals(Loader *loader, File *file, unsigned wanted)
+bool commonjs_define_globals(Loader *loader, File *file, Variables wanted)
 {
     VitroVm *vm = loader->vm;
     VitroValue variables[VARIABLE_COUNT], global = vitro_global(vm);
@@ -243,7 +240,7 @@ static bool define_globals(Loader *loader, File *file, unsigned wanted)
 
 /* A script that asks `typeof require` works without it, and would take vitro for Node with it. One
  * that uses it without asking could only fail. */
-bool commonjs_serve_script(Loader *loader, File *file, VitroValue source)
+Variables commonjs_variables_of(const char *text)
 {
     static const struct {
         const char *use;
@@ -253,18 +250,15 @@ bool commonjs_serve_script(Loader *loader, File *file, VitroValue source)
         { "require.main", MODULE }, { "module.parent", MODULE }, { "exports.", EXPORTS },
         { "__filename", FILENAME }, { "__dirname", DIRNAME },
     };
-    if (vitro_length(loader->vm, source) > SEARCHED_SCRIPT_MAX)
-        return true;
-    const char *text = NEED_OR(vitro_to_text(loader->vm, source, NULL), false);
-    unsigned wanted = 0;
+    Variables wanted = 0;
     for (size_t i = 0; i < COUNT_OF(uses); i++) {
         if (mention_is_unguarded(text, uses[i].use))
             wanted |= 1u << uses[i].variable;
     }
-    return !wanted || define_globals(loader, file, wanted);
+    return wanted;
 }
 
 void loader_define_require(Loader *loader)
 {
-    define_globals(loader, NULL, 1u << REQUIRE);
+    commonjs_define_globals(loader, NULL, 1u << REQUIRE);
 }

@@ -1,4 +1,4 @@
-/* loader.c: answers the engine's imports, and starts entry points. */
+/* loader.c: answers the engine's imports. */
 #include "server/host/files.h"
 #include "server/host/loader/parts.h"
 #include "server/source_map/address.h"
@@ -159,63 +159,4 @@ void loader_free(Loader *loader)
     vitro_release(loader->commonjs);
     resolver_free(&loader->resolver);
     free(loader);
-}
-
-const char *loader_url_of_path(Loader *loader, const char *path)
-{
-    if (strcmp(path, "-") == 0)
-        return "[stdin]";
-    const File *file = source_at_path(loader, path);
-    return file ? vitro_to_text(loader->vm, source_url(loader, file, ""), NULL) : path;
-}
-
-/* Both give undefined for code that has run, and null for a module, which has not. */
-static VitroValue run_as_script(Loader *loader, File *file, VitroValue source, const char *url)
-{
-    VitroVm *vm = loader->vm;
-    bool is_module;
-    VitroValue script = vitro_compile_script(vm, source, url, &is_module);
-    if (is_module)
-        return VITRO_NULL;
-    NEED_OR(commonjs_serve_script(loader, file, source), VITRO_EXCEPTION);
-    return vitro_run(vm, script) == VITRO_EXCEPTION ? VITRO_EXCEPTION : VITRO_UNDEFINED;
-}
-
-static VitroValue run_as_commonjs(Loader *loader, File *file, Format format, VitroValue source,
-                                  const char *url)
-{
-    NEED_OR(commonjs_compile(loader, file, format, source, url), VITRO_EXCEPTION);
-    if (file->is_known_module)
-        return VITRO_NULL;
-    return commonjs_run(loader, file) == VITRO_EXCEPTION ? VITRO_EXCEPTION : VITRO_UNDEFINED;
-}
-
-static VitroValue run(Loader *loader, File *file, Format format, VitroValue source, const char *url)
-{
-    VitroValue outcome = VITRO_NULL;
-    if (format == FORMAT_COMMONJS || format == FORMAT_LIKELY_COMMONJS)
-        outcome = run_as_commonjs(loader, file, format, source, url);
-    else if (format != FORMAT_MODULE)
-        outcome = run_as_script(loader, file, source, url);
-    return outcome == VITRO_NULL ? vitro_eval_module(loader->vm, source, url) : outcome;
-}
-
-VitroValue loader_run_file(Loader *loader, const char *path, bool is_module)
-{
-    loader->resolver.disk.epoch++;
-    const char *url = NEED_OR(loader_url_of_path(loader, path), VITRO_EXCEPTION);
-    File *file = source_at_url(loader, url);
-    Format format = is_module ? FORMAT_MODULE : FORMAT_UNSTATED;
-    if (file) {
-        file->is_reached = true;
-        NEED_OR(is_module || source_format(loader, file, &format), VITRO_EXCEPTION);
-    }
-    VitroValue text = file_source(loader->vm, path, url);
-    return run(loader, file, format, source_of_text(loader, file, text), url);
-}
-
-VitroValue loader_run_text(Loader *loader, const char *text, const char *url, bool is_module)
-{
-    return run(loader, NULL, is_module ? FORMAT_MODULE : FORMAT_UNSTATED,
-               vitro_source(loader->vm, text, strlen(text), url), url);
 }

@@ -80,6 +80,11 @@ typedef enum Interop { INTEROP_NODE, INTEROP_TSC } Interop;
 /* What a loader returns for an import of that file. */
 VitroValue commonjs_as_module(Loader *loader, File *file, Interop interop);
 
-/* Gives a classic script, as globals, those of `require`, `module` and so on that it counts on.
- * `file` may be NULL. */
-bool commonjs_serve_script(Loader *loader, File *file, VitroValue source);
+/* A set of `require`, `module` and the rest. */
+typedef unsigned Variables;
+
+/* Those that the text seems to count on. */
+Variables commonjs_variables_of(const char *text);
+
+/* Defines them as globals, for a classic script. `file` may be NULL. */
+bool commonjs_define_globals(Loader *loader, File *file, Variables wanted);

@@ -1,7 +1,6 @@
 /* sources.c: a file's URL, its format and its text. */
 #include "server/host/files.h"
 #include "server/host/loader/parts.h"
-#include "server/host/loader/resolver/mentions.h"
 #include "vm/base/url.h"
 
 VitroValue source_url(Loader *loader, const File *file, const char *suffix)
@@ -84,17 +83,6 @@ bool source_targets_commonjs(Loader *loader, const File *file)
     return !package || package->type != PACKAGE_MODULE;
 }
 
-static bool counts_on_commonjs(const char *text)
-{
-    static const char *const uses[] = { "require(", "require.", "module.exports", "__dirname",
-                                        "__filename" };
-    for (size_t i = 0; text && i < COUNT_OF(uses); i++) {
-        if (mention_is_unguarded(text, uses[i]))
-            return true;
-    }
-    return false;
-}
-
 static bool is_declarations(const File *file)
 {
     const char *extension = file_extension(file);
@@ -111,7 +99,7 @@ VitroValue source_of_text(Loader *loader, File *file, VitroValue text)
     if (!file || !file_is_typescript(file))
         return text;
     file->counts_on_commonjs = source_targets_commonjs(loader, file) &&
-                               counts_on_commonjs(vitro_to_text(loader->vm, text, NULL));
+                               commonjs_variables_of(vitro_to_text(loader->vm, text, NULL) ?: "");
     Request request = resolver_request(&loader->resolver, file, false);
     EmitOptions options = tsconfig_emit_options(&request);
     if (request.failure)

@@ -54,8 +54,7 @@ static void *fail_at(Request *request, const File *file, const char *text, const
 
 static const cJSON *parse(Request *request, const File *file, char *text, bool allows_comments)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    text += starts_with(text, byte_order_mark) ? strlen(byte_order_mark) : 0;
+    text += byte_order_mark_size(text);
     if (allows_comments)
         blank_extensions(text);
     bool is_blank = allows_comments && !text[strspn(text, JSON_SPACE)]; /* which tsc accepts */
