@@ -58,7 +58,8 @@ Value element_if_present(Vm *vm, Object *object, uint64_t index);
  * indices it may pass as absent too. */
 static inline uint64_t gap_above(Vm *vm, Object *object, uint64_t index, uint64_t end)
 {
-    return object_gap(vm, object, index + 1, end - index - 1, UPWARDS);
+    bool has_next = index + 1 < object->elements->cell.size && object->elements->values[index + 1];
+    return has_next ? 0 : object_gap(vm, object, index + 1, end - index - 1, UPWARDS);
 }
 
 /* Set; with the hole, DeletePropertyOrThrow. */

@@ -131,7 +131,7 @@ static String *join_elements(Vm *vm, ArrayLike self, Chars separator, const Args
                         : string_builder_append_chars(&text, separator),
                     NULL);
         Value value = TRY_OR(element_get(vm, self.object, i), NULL);
-        NEED_OR(append_element(&text, value, locale_args), NULL);
+        NEED_OR(vm_poll(vm) && append_element(&text, value, locale_args), NULL);
         if (value == VALUE_UNDEFINED && !separator.length)
             i += gap_above(vm, self.object, i, self.length);
     }

@@ -2,6 +2,7 @@
  * values while the list that they came from keeps them alive. */
 #include "vm/base/merge_sort.h"
 #include "vm/builtins/array.h"
+#include "vm/core/compiler.h"
 
 typedef struct Ordering {
     Vm *vm;
@@ -18,6 +19,17 @@ static int before_by_comparator(void *context, Value later, Value earlier)
         return value_smi(answer) < 0;
     double number;
     return to_double(vm, answer, &number) ? number < 0 : -1;
+}
+
+static int before_ascending(void *context, Value later, Value earlier)
+{
+    return vm_poll(((const Ordering *)context)->vm) ? value_number(later) < value_number(earlier)
+                                                    : -1;
+}
+
+static int before_descending(void *context, Value later, Value earlier)
+{
+    return before_ascending(context, earlier, later);
 }
 
 static int before_as_strings(void *context, Value later, Value earlier)
@@ -58,10 +70,32 @@ static bool all_are(const ValueList *list, bool (*test)(Value))
     return true;
 }
 
-static SortsBefore *choose_ordering(const ValueList *list, Value comparator)
+/* What stands for a comparator that does nothing but subtract one of its arguments from the other,
+ * or NULL. On numbers only a debugger or coverage could tell that it is not called. */
+static SortsBefore *ordering_of_subtraction(const Vm *vm, Value comparator)
 {
-    if (comparator != VALUE_UNDEFINED)
-        return before_by_comparator;
+    if (!value_is_kind(comparator, KIND_FUNCTION) || vm->debug_hooks || vm->coverage)
+        return NULL;
+    const Bytecode *bytecode = AS(Function, comparator)->info->bytecode;
+    if (!bytecode || bytecode->parameter_count < 2)
+        return NULL;
+    const Instruction *subtract = bytecode->instructions;
+    if (instruction_opcode(subtract) != OP_Subtract)
+        return NULL;
+    const Instruction *last = subtract + instruction_length(subtract);
+    if (instruction_opcode(last) != OP_Return || last[1] != subtract[1])
+        return NULL;
+    return subtract[2] == 0 && subtract[3] == 1   ? before_ascending
+           : subtract[2] == 1 && subtract[3] == 0 ? before_descending
+                                                  : NULL;
+}
+
+static SortsBefore *choose_ordering(const Vm *vm, const ValueList *list, Value comparator)
+{
+    if (comparator != VALUE_UNDEFINED) {
+        SortsBefore *direct = ordering_of_subtraction(vm, comparator);
+        return direct && all_are(list, value_is_number) ? direct : before_by_comparator;
+    }
     if (all_are(list, value_is_string))
         return before_as_strings;
     return all_are(list, value_is_smi) ? before_as_decimals : before_by_text;
@@ -70,8 +104,10 @@ static SortsBefore *choose_ordering(const ValueList *list, Value comparator)
 static const ValueArray *texts_of(Vm *vm, const ValueList *list)
 {
     ValueArray *texts = NEED_OR(value_array_try_new(vm, list->count, NULL, 0), NULL);
-    for (uint32_t i = 0; i < list->count; i++)
+    for (uint32_t i = 0; i < list->count; i++) {
+        NEED_OR(vm_poll(vm), NULL);
         value_array_set(vm, texts, i, VALUE(NEED_OR(to_string(vm, value_list_get(list, i)), NULL)));
+    }
     return texts;
 }
 
@@ -80,7 +116,10 @@ bool sort_list(Vm *vm, ValueList *list, Value comparator)
     uint32_t count = list->count;
     if (count < 2)
         return true;
-    SortsBefore *before = choose_ordering(list, comparator);
+    NEED_OR(!value_is_kind(comparator, KIND_FUNCTION) ||
+                compile_function(vm, AS(Function, comparator)->info),
+            false);
+    SortsBefore *before = choose_ordering(vm, list, comparator);
     Ordering ordering = { vm, comparator, NULL };
     if (before == before_by_text)
         ordering.texts = NEED_OR(texts_of(vm, list), false);

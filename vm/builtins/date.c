@@ -39,11 +39,15 @@ static Value parse_time(Vm *vm, String *string)
     return value_from_double(vm, date_parse(&vm->time_zone, (const char *)text->data));
 }
 
-static DateFields split_time(Vm *vm, double time, int variant)
+static const DateFields *split_time(Vm *vm, double time, int variant)
 {
-    int64_t instant = (int64_t)time;
-    return calendar_split(variant & IN_UTC ? instant
-                                           : instant + time_zone_offset(&vm->time_zone, instant));
+    bool in_utc = variant & IN_UTC;
+    int64_t instant = (int64_t)time, key = instant * 2 + in_utc;
+    if (!vm->latest_date.is_set || vm->latest_date.key != key) {
+        instant += in_utc ? 0 : time_zone_offset(&vm->time_zone, instant);
+        vm->latest_date = (__typeof__(vm->latest_date)){ true, key, calendar_split(instant) };
+    }
+    return &vm->latest_date.fields;
 }
 
 static double join_time(Vm *vm, double *fields, int variant)
@@ -133,7 +137,7 @@ static Value date_get(Vm *vm, const Args *args)
     if (isnan(time))
         return value_box_double(vm, NAN);
     int variant = args_variant(args);
-    int32_t field = split_time(vm, time, variant).of[variant & FIELD_MASK];
+    int32_t field = split_time(vm, time, variant)->of[variant & FIELD_MASK];
     return value_from_smi(variant & SHORT_YEAR ? field - 1900 : field);
 }
 
@@ -144,7 +148,7 @@ static Value date_set(Vm *vm, const Args *args)
     Date *date = NEED(receiver_date(vm, args));
     int variant = args_variant(args), first = variant & FIELD_MASK;
     bool valid = !isnan(date->time);
-    DateFields current = valid ? split_time(vm, date->time, variant) : calendar_split(0);
+    DateFields current = valid ? *split_time(vm, date->time, variant) : calendar_split(0);
     double fields[DATE_INPUT_FIELD_COUNT];
     for (int i = 0; i < DATE_INPUT_FIELD_COUNT; i++)
         fields[i] = current.of[i];

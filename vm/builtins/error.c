@@ -27,7 +27,9 @@ static Object *construct(Vm *vm, const Args *args, Value message, Value options)
         object_add(vm, &error->object, KEY(vm, message), VALUE(text), PROPERTY_HIDDEN);
     }
     NEED_OR(add_cause(vm, &error->object, options), NULL);
-    uint32_t depth = new_target == VALUE_UNDEFINED ? 0 : stack_trace_depth_of(vm, new_target);
+    uint32_t depth = new_target == VALUE_UNDEFINED || new_target == VALUE(args->callee)
+                         ? 0
+                         : stack_trace_depth_of(vm, new_target);
     error_capture(vm, error, MAX(depth, 1));
     return &error->object;
 }

@@ -46,6 +46,8 @@ static bool assign_from(Vm *vm, Object *target, Object *source)
     if (shape && !(shape->cell.flags & SHAPE_DICTIONARY))
         return assign_from_shape(vm, target, source, shape, KIND_STRING) &&
                assign_from_shape(vm, target, source, shape, KIND_SYMBOL);
+    if (shape)
+        expect_properties_of(vm, target, shape);
     ValueList keys = { 0 };
     NEED_OR(object_own_keys(vm, source, &keys), false);
     for (uint32_t i = 0; i < keys.count; i++) {

@@ -81,7 +81,7 @@ static bool append_substitution(Replacement *replacement, const Match *match)
     for (uint32_t i = 0; !replacement->is_literal && i < text.length; i++) {
         if (chars_at(text, i) != '$')
             continue;
-        NEED_OR(append_range(out, text, copied, i), false);
+        NEED_OR(vm_poll_limits(out->vm) && append_range(out, text, copied, i), false);
         uint32_t used = (uint32_t)ASK_OR(
             expand_reference(replacement, match, chars_slice(text, i + 1, text.length)), false);
         copied = used ? i + 1 + used : i;

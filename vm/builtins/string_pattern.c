@@ -67,7 +67,7 @@ static Value replace(Vm *vm, const Args *args)
         found.end = found.start + wanted.length;
         if (!args_variant(args))
             return replacement_of_one(&replacement, &found);
-        NEED(replacement_add(&replacement, &found));
+        NEED(vm_poll(vm) && replacement_add(&replacement, &found));
     }
     return replacement_finish(&replacement);
 }
@@ -76,9 +76,11 @@ static Value split_into_units(Vm *vm, Chars text, uint32_t limit)
 {
     uint32_t count = MIN(text.length, limit);
     Array *array = NEED(array_new(vm, count));
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        NEED(vm_poll(vm));
         value_array_set(vm, array->object.elements, i,
                         VALUE(string_from_unit(vm, chars_at(text, i))));
+    }
     array->length = count;
     return VALUE(array);
 }
@@ -101,7 +103,7 @@ static Value split(Vm *vm, const Args *args)
         end = arg(args, 0) == VALUE_UNDEFINED ? -1 : chars_find(text, separator, (uint32_t)start);
         String *part =
             string_slice(vm, string, (uint32_t)start, end < 0 ? text.length : (uint32_t)end);
-        NEED(value_list_push(vm, &parts, VALUE(part)));
+        NEED(vm_poll(vm) && value_list_push(vm, &parts, VALUE(part)));
     }
     return value_or_exception(array_from_list(vm, &parts));
 }

@@ -7,7 +7,7 @@
 static bool append_code_points(StringBuilder *out, const uint32_t *points, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        NEED_OR(string_builder_append_code_point(out, points[i]), false);
+        NEED_OR(vm_poll_limits(out->vm) && string_builder_append_code_point(out, points[i]), false);
     return true;
 }
 
@@ -98,9 +98,9 @@ static Value change_locale_case(Vm *vm, const Args *args)
 static bool append_normalized(StringBuilder *out, Chars chars, NormalForm form)
 {
     size_t count;
-    uint32_t *points = unicode_normalize(chars, form, &count);
+    uint32_t *points = unicode_normalize(chars, form, &(Overseer){ vm_oversee, out->vm }, &count);
     if (!points)
-        return throw_string_too_long(out->vm) != VALUE_EXCEPTION;
+        return !out->vm->unwinding && raised(throw_string_too_long(out->vm));
     bool appended = append_code_points(out, points, count);
     free(points);
     return appended;

@@ -10,6 +10,7 @@
 #include "vm/core/objects/validity.h"
 #include "vm/core/runtime/jobs.h"
 #include "vm/core/stacks.h"
+#include "vm/date/calendar.h"
 #include "vm/date/time_zone.h"
 
 typedef enum Tier { TIER_INTERPRETER, TIER_BASELINE, TIER_OPTIMIZED } Tier;
@@ -135,6 +136,12 @@ struct Vm {
                           struct OriginalPlace *out);
     struct LongScratch *bigint_scratch;
     TimeZone time_zone;
+    /* Getters come in runs on one date. `key` is twice the time, plus 1 for UTC. */
+    struct {
+        bool is_set;
+        int64_t key;
+        DateFields fields;
+    } latest_date;
     uint64_t random_state; /* 0 until Math.random is first called */
 
     uint32_t hash_seed; /* secret, so no order that a script can see may depend on a hash */
@@ -173,6 +180,13 @@ static inline bool vm_poll(Vm *vm)
  * May collect. False if it must stop: it is past the time limit or the heap limit, or terminated.
  */
 bool vm_check_limits(Vm *vm, uint64_t memory);
+
+/* The same for each step of a loop that holds no such memory. */
+static inline bool vm_poll_limits(Vm *vm)
+{
+    return LIKELY(!atomic_load_explicit(&vm->interrupts, memory_order_relaxed)) ||
+           vm_check_limits(vm, 0);
+}
 
 /* The same, as the function of an Overseer whose data is the VM. */
 bool vm_oversee(void *vm, size_t memory);

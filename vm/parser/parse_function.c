@@ -246,10 +246,13 @@ static void parse_and_drop(Parser *p, FunctionNode *function, InRule in)
     parse_tree(p, function, in);
     p->dropping_depth--;
     scopes_drop_nodes(&p->scopes, first_reference);
-    if (p->records_summaries)
+    if (p->records_summaries && !p->failed)
         summaries_record(p->summaries, index, function->facts, &p->scopes, first_reference);
     arena_rewind(&p->arena, mark);
     p->node_count = node_count;
+    /* Each enclosing function passes on the free names again, and makes no nodes for them. */
+    if (p->scopes.references.count - first_reference > STEPS_PER_CHECK)
+        parser_check_limits(p);
 }
 
 /* From the parameters on. Keeps the tree if the caller set `has_tree`. */

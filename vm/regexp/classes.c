@@ -143,6 +143,7 @@ static void add_range(Reader *r, Union *members, const Item *first, const Item *
         reader_fail(r, "Range out of order in character class");
     } else {
         code_set_add_range(r->arena, &members->literal, first->c, last->c);
+        reader_charge(r, 1);
     }
 }
 
@@ -211,11 +212,13 @@ static void read_strings(Reader *r, Item *result)
         reader_fail(r, "Invalid escape");
     do {
         VEC(uint32_t) points = { 0 };
-        while (!r->error && !is_one_of(reader_peek(r), "|}"))
+        while (!r->error && !is_one_of(reader_peek(r), "|}")) {
             ARENA_PUSH(r->arena, &points, unicode_fold(read_set_character(r), reader_folding(r)));
+            reader_charge(r, 1);
+        }
         code_set_add_string(r->arena, &members.literal, points.items, points.count);
         members.may_have_strings |= points.count != 1;
-        reader_charge(r, 1 + points.count);
+        reader_charge(r, 1);
     } while (reader_next(r) == '|');
     finish_union(r, &members, result);
 }

@@ -76,6 +76,28 @@ static void decompose(Output *out, Chars text, bool compatibility)
     }
 }
 
+/* With the scratch that sorting needs. */
+static uint64_t size_for(uint64_t count)
+{
+    return (count + count / 2 + 1) * sizeof(uint32_t);
+}
+
+static bool decompose_in_parts(Output *out, Chars text, bool compatibility,
+                               const Overseer *overseer)
+{
+    enum { PART = 4096 };
+    for (uint32_t start = 0, end; start < text.length; start = end) {
+        end = MIN(start + PART, text.length);
+        end += end < text.length && is_lead_surrogate(chars_at(text, end - 1)) &&
+               is_trail_surrogate(chars_at(text, end));
+        decompose(out, chars_slice(text, start, end), compatibility);
+        if (size_for(out->count) >= INT32_MAX ||
+            (start && !overseer_allows(overseer, (size_t)size_for(out->count))))
+            return false;
+    }
+    return true;
+}
+
 /* A stable merge sort by class. `scratch` holds half of `count`. */
 static void sort_marks(uint32_t *marks, size_t count, uint32_t *scratch)
 {
@@ -145,16 +167,16 @@ static size_t compose(uint32_t *points, size_t count)
     return kept;
 }
 
-uint32_t *unicode_normalize(Chars text, NormalForm form, size_t *count)
+uint32_t *unicode_normalize(Chars text, NormalForm form, const Overseer *overseer, size_t *count)
 {
     bool compatibility = form == NORMAL_NFKC || form == NORMAL_NFKD;
     Output out = { 0 };
-    decompose(&out, text, compatibility);
-    uint64_t size = (out.count + out.count / 2 + 1) * sizeof(uint32_t);
-    out = (Output){ size < INT32_MAX ? malloc((size_t)size) : NULL, 0 };
-    if (!out.points)
+    NEED_OR(decompose_in_parts(&out, text, compatibility, overseer), NULL);
+    out = (Output){ NEED_OR(malloc((size_t)size_for(out.count)), NULL), 0 };
+    if (!decompose_in_parts(&out, text, compatibility, overseer)) {
+        free(out.points);
         return NULL;
-    decompose(&out, text, compatibility);
+    }
     *count = (size_t)out.count;
     reorder(out.points, *count, out.points + *count);
     if (form == NORMAL_NFC || form == NORMAL_NFKC)

@@ -2,6 +2,7 @@
  * needs. Independent of the VM. */
 #pragma once
 #include "vm/base/chars.h"
+#include "vm/base/overseer.h"
 
 /* The properties ID_Start and ID_Continue themselves: `$`, and `_` at the start, are not in them.
  */
@@ -48,8 +49,9 @@ uint32_t unicode_to_lower(Chars text, uint32_t *index, uint32_t out[UNICODE_MAX_
 
 typedef enum NormalForm { NORMAL_NFC, NORMAL_NFD, NORMAL_NFKC, NORMAL_NFKD } NormalForm;
 
-/* The code points of the normalized text, for the caller to free, or NULL if memory ran out. */
-uint32_t *unicode_normalize(Chars text, NormalForm form, size_t *count);
+/* The code points of the normalized text, for the caller to free, or NULL if memory ran out or
+ * the overseer refused. */
+uint32_t *unicode_normalize(Chars text, NormalForm form, const Overseer *overseer, size_t *count);
 
 /* Orders two texts in NFD as a dictionary does: by letters, then accents, then case. -1, 0 or 1. */
 int unicode_collate(Chars a, Chars b);

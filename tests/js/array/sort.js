@@ -28,3 +28,13 @@ assertThrows(() => untouched.sort(() => { throw new RangeError('stop'); }), Rang
 assertEqual(untouched, [3, 2, 1]);
 assertEqual(untouched.sort((a, b) => ((untouched.length = 0), a - b)), [1, 2, 3]);
 assertThrows(() => [].sort(null), TypeError, 'comparison function');
+
+// A comparator that only subtracts is not called on numbers, and must give what calling it would.
+{
+  const next = seededRandom(11), odd = [NaN, 0, -0, Infinity, -Infinity, 5e-324, 2 ** 31, 0.5];
+  const numbers = Array.from({ length: 150 }, (_, i) => (i % 9 ? Math.floor(next() * 40) - 20 : odd[(i / 9) % 8]));
+  for (const items of [numbers, Float64Array.from(numbers), [...numbers, '7', { valueOf: () => 3 }]]) {
+    for (const compare of [(a, b) => a - b, (a, b) => b - a, function (a, b) { return a - b; }, (a, b) => a - a, (a, b, c) => a - c, (a) => a - 1])
+      assertEqual(items.toSorted(compare), items.toSorted((a, b) => +compare(a, b)), String(compare));
+  }
+}

@@ -31,7 +31,8 @@ Value throw_revoked(Vm *vm, const char *operation)
 
 static bool find_trap(Vm *vm, const Object *object, Key name, Trap *trap)
 {
-    NEED_OR(vm_check_recursion(vm), false);
+    /* Checking a trap's answer asks the target, so nested proxies can take exponential time. */
+    NEED_OR(vm_check_recursion(vm) && vm_poll(vm), false);
     const Proxy *proxy = (const Proxy *)object;
     if (!proxy->handler)
         return raised(

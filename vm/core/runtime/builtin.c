@@ -177,13 +177,26 @@ Object *prototype_from_constructor(Vm *vm, Value new_target, IntrinsicId fallbac
     return realm_intrinsic(vm, realm, fallback);
 }
 
+/* The standard getter gives its receiver, so it need not be called. */
+static Value get_species(Vm *vm, Object *constructor)
+{
+    Object *holder = constructor;
+    uint32_t slot;
+    unsigned flags;
+    if (storage_glance(vm, &holder, SYMBOL(vm, species), true, &slot, &flags) == GLANCE_FOUND &&
+        (flags & PROPERTY_ACCESSOR) &&
+        native_builtin(AS(Accessor, object_slot(vm, holder, slot))->getter) == species_getter)
+        return VALUE(constructor);
+    return object_get(vm, constructor, SYMBOL(vm, species));
+}
+
 Value species_constructor(Vm *vm, Object *object, IntrinsicId fallback)
 {
     Value constructor = TRY(object_get(vm, object, KEY(vm, constructor)));
     if (constructor != VALUE_UNDEFINED) {
         if (!value_is_object(constructor))
             return throw_type_error(vm, "The .constructor property is not an object");
-        Value species = TRY(object_get(vm, AS(Object, constructor), SYMBOL(vm, species)));
+        Value species = TRY(get_species(vm, AS(Object, constructor)));
         if (value_is_constructor(species))
             return species;
         if (!value_is_nullish(species))

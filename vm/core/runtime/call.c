@@ -120,6 +120,8 @@ Value vm_call(Vm *vm, Value callee, Value receiver, uint32_t count, const Value 
 {
     if (UNLIKELY(!value_is_callable(callee)))
         return throw_type_error(vm, "%V is not a function", callee);
+    /* A script checks for interrupts on entry. A loop in C that calls other C would never. */
+    NEED(AS(Cell, callee)->kind == KIND_FUNCTION || vm_poll_limits(vm));
     Frame *entry = NEED(begin_entry(vm, AS(Function, callee), count));
     copy_values(frame_push(vm, frame_below(entry, count), callee, receiver, count)->arguments,
                 arguments, count);

@@ -9,6 +9,8 @@
 #include "vm/core/runtime/realm.h"
 #include "vm/unicode/unicode.h"
 
+enum { LONG_NUMERAL = 64 };
+
 const CellClass primitive_wrapper_class = {
     .name = "PrimitiveWrapper",
     CELL_FIELDS(PrimitiveWrapper, primitive, primitive),
@@ -65,8 +67,11 @@ Value to_numeric(Vm *vm, Value value)
         value = TRY(to_primitive(vm, value, HINT_NUMBER));
     if (value_is_number(value) || value_is_bigint(value))
         return value;
-    if (value_is_string(value))
+    if (value_is_string(value)) {
+        /* A builtin may convert one long string a million times. */
+        NEED(AS(String, value)->length <= LONG_NUMERAL || vm_poll_limits(vm));
         return value_from_double(vm, string_to_number(vm, AS(String, value)));
+    }
     if (value_is_symbol(value))
         return throw_type_error(vm, "Cannot convert a Symbol value to a number");
     return value == VALUE_UNDEFINED ? value_box_double(vm, NAN)

@@ -78,6 +78,7 @@ static bool is_among(Vm *vm, Key key, Value keys)
 static bool copy_plain_data(Vm *vm, Object *target, const Object *source, const Shape *shape,
                             Value excluded)
 {
+    expect_properties_of(vm, target, shape);
     for (uint32_t slot = 0; slot < shape->count; slot++) {
         Property property = *shape_property(shape, slot);
         if (!property.key || !(property.flags & PROPERTY_ENUMERABLE) ||

@@ -1,6 +1,7 @@
 /* properties.c: descriptors as objects, and lists of an object's properties. */
 #include "vm/core/runtime/properties.h"
 
+#include "vm/core/objects/storage.h"
 #include "vm/core/runtime/conversions.h"
 #include "vm/core/runtime/errors.h"
 
@@ -99,6 +100,13 @@ const Shape *plain_data_shape(const Vm *vm, const Object *object)
             return NULL;
     }
     return shape;
+}
+
+void expect_properties_of(Vm *vm, Object *target, const Shape *shape)
+{
+    uint32_t count = shape->count - shape->deleted_count;
+    if (count > NAMED_PROPERTIES_MAX && target->cell.kind == KIND_OBJECT)
+        object_make_dictionary(vm, target, count);
 }
 
 static bool list_property(Vm *vm, Listing listing, Key key, Value value, ValueList *out)

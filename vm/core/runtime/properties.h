@@ -29,5 +29,8 @@ bool list_from_array_like(Vm *vm, Value value, uint32_t max_count, ValueList *ou
 /* The shape of a plain object whose own properties are all named data, in its slots; else NULL. */
 const Shape *plain_data_shape(const Vm *vm, const Object *object);
 
+/* Before the properties of such a shape are copied: spares a large table from growing in steps. */
+void expect_properties_of(Vm *vm, Object *target, const Shape *shape);
+
 /* Whether the first `count` elements are all present in the dense storage. */
 bool elements_are_packed(const Object *object, uint64_t count);

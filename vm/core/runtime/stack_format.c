@@ -1,11 +1,12 @@
 /* stack_format.c: names a trace's frames, and prints them in the format that tools expect of V8. */
+#include "vm/base/utf8.h"
 #include "vm/core/runtime/builtin.h"
 #include "vm/core/runtime/stack_trace.h"
 #include "vm/unicode/unicode.h"
 
-/* Printing a frame must stay cheap when its receiver is a huge table, or evals have nested deeply.
+/* Printing a frame must stay cheap with a huge receiver, a huge name or deeply nested evals.
  */
-enum { SEARCHED_PROPERTIES_MAX = 512, ORIGINS_MAX = 16 };
+enum { SEARCHED_PROPERTIES_MAX = 512, ORIGINS_MAX = 16, PART_MAX = 4096 };
 
 static String *unless_empty(String *name)
 {
@@ -108,10 +109,16 @@ String *trace_frame_method_name(Vm *vm, const TraceFrame *frame)
     return found;
 }
 
+static void append_text(Vm *vm, String *text, Buffer *out)
+{
+    buffer_append_chars(out, chars_slice(string_chars(vm, text), 0, MIN(text->length, PART_MAX)));
+    buffer_append_text(out, text->length > PART_MAX ? "..." : "");
+}
+
 static void append_name(Vm *vm, String *name, Buffer *out)
 {
     if (unless_empty(name))
-        string_append_utf8(vm, name, out);
+        append_text(vm, name, out);
     else
         buffer_append_text(out, "<anonymous>");
 }
@@ -119,7 +126,7 @@ static void append_name(Vm *vm, String *name, Buffer *out)
 static bool is_identifier(Vm *vm, String *name)
 {
     Chars chars = string_chars(vm, name);
-    for (uint32_t i = 0; i < chars.length;) {
+    for (uint32_t i = 0; i < MIN(chars.length, PART_MAX);) {
         if (!unicode_is_identifier_part(chars_next_code_point(chars, &i)))
             return false;
     }
@@ -141,13 +148,13 @@ static void append_method(Vm *vm, const TraceFrame *frame, String *name, Buffer 
 {
     String *type = trace_frame_type_name(vm, frame), *method = trace_frame_method_name(vm, frame);
     if (type && (!name || (is_identifier(vm, name) && !string_equals(vm, name, type)))) {
-        string_append_utf8(vm, type, out);
+        append_text(vm, type, out);
         buffer_append_byte(out, '.');
     }
     append_name(vm, name ?: method, out);
     if (name && method && !names_method(vm, name, method)) {
         buffer_append_text(out, " [as ");
-        string_append_utf8(vm, method, out);
+        append_text(vm, method, out);
         buffer_append_byte(out, ']');
     }
 }
@@ -169,7 +176,7 @@ static void append_origin(Vm *vm, const Script *eval, int depth, Buffer *out)
 {
     const FunctionInfo *caller = eval->origin;
     if (eval->source_url)
-        return string_append_utf8(vm, eval->source_url, out);
+        return append_text(vm, eval->source_url, out);
     buffer_append_text(out, "eval at ");
     append_name(vm, caller ? unless_empty(caller->name) ?: caller->inferred_name : NULL, out);
     if (!caller || depth == ORIGINS_MAX)
