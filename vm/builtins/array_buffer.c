@@ -38,8 +38,8 @@ static Value buffer_constructor(Vm *vm, const Args *args)
          read_max_length(vm, arg(args, 1), &max_length));
     if (length > max_length)
         return throw_range_error(vm, "Invalid array buffer max length");
-    Object *prototype =
-        NEED(prototype_from_constructor(vm, args_new_target(args), constructor_id(args) + 1));
+    Object *prototype = NEED(prototype_from_constructor(
+        vm, args_new_target(args), intrinsic_prototype_of(constructor_id(args))));
     return value_or_exception((is_shared(args) ? shared_buffer_new : array_buffer_new)(
         vm, prototype, length, max_length));
 }

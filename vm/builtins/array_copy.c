@@ -52,8 +52,7 @@ static bool count_plain_item(Vm *vm, Value item, uint64_t *length)
     return array_dense(vm, (ArrayLike){ object, AS(Array, item)->length });
 }
 
-/* The receiver and the arguments lie side by side in a frame. The hole if some item is not plain.
- */
+/* The hole if some item is not plain. In a frame the receiver lies just before the arguments. */
 static Value concat_plain(Vm *vm, const Args *args)
 {
     const Value *items = args->arguments - 1;

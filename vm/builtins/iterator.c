@@ -51,15 +51,14 @@ static Value iterator_constructor(Vm *vm, const Args *args)
 bool iterator_receiver(Vm *vm, const Args *args, Iterator *out)
 {
     *out = (Iterator){ .object = args->receiver, .next = VALUE_UNDEFINED };
-    return value_is_object(args->receiver) ||
-           throw_incompatible_receiver(vm, args) != VALUE_EXCEPTION;
+    return value_is_object(args->receiver) || raised(throw_incompatible_receiver(vm, args));
 }
 
 bool iterator_receiver_with_callback(Vm *vm, const Args *args, Iterator *out)
 {
     NEED_OR(iterator_receiver(vm, args, out), false);
     if (!require_callable(vm, arg(args, 0)))
-        return iterator_abort(vm, out) != VALUE_EXCEPTION;
+        return raised(iterator_abort(vm, out));
     return iterator_open_direct(vm, args->receiver, out);
 }
 
@@ -72,8 +71,7 @@ Value iterator_call_back(Vm *vm, Iterator *iterator, Value callback, Value value
 bool require_whole_number(Vm *vm, Value value, double *out)
 {
     *out = value_is_number(value) ? value_number(value) : NAN;
-    return *out == trunc(*out) ||
-           throw_type_error(vm, "%V is not an integer", value) != VALUE_EXCEPTION;
+    return *out == trunc(*out) || raised(throw_type_error(vm, "%V is not an integer", value));
 }
 
 int choose_option(Vm *vm, Value option, const char *const *names)

@@ -37,7 +37,7 @@ Value helper_step_inner(Vm *vm, Helper *helper)
 static bool check_idle(Vm *vm, const Helper *helper)
 {
     return helper->state != GENERATOR_RUNNING ||
-           throw_type_error(vm, "Iterator helper is already running") != VALUE_EXCEPTION;
+           raised(throw_type_error(vm, "Iterator helper is already running"));
 }
 
 static Value helper_next(Vm *vm, Object *object)
@@ -58,7 +58,7 @@ static bool close_helper(Vm *vm, Helper *helper)
         return helper->type->close(vm, helper);
     if (iterator_close(vm, &helper->inner))
         return iterator_close(vm, &helper->source);
-    return iterator_abort(vm, &helper->source) != VALUE_EXCEPTION;
+    return raised(iterator_abort(vm, &helper->source));
 }
 
 static Value helper_return(Vm *vm, const Args *args)

@@ -61,7 +61,7 @@ static bool close_lanes(Vm *vm, Helper *zip, bool ok)
 {
     for (uint64_t i = zip->limit; i--;) {
         Iterator iterator = lane_iterator(zip, i);
-        ok = ok ? iterator_close(vm, &iterator) : iterator_abort(vm, &iterator) != VALUE_EXCEPTION;
+        ok = ok ? iterator_close(vm, &iterator) : raised(iterator_abort(vm, &iterator));
     }
     return ok;
 }
@@ -153,7 +153,7 @@ static bool add_listed_lanes(Vm *vm, Helper *zip, Value iterables, Value padding
         if (!add_lane(vm, zip, item, VALUE_HOLE)) {
             close_lanes(vm, zip, false);
             zip->limit = 0;
-            return iterator_abort(vm, &iterator) != VALUE_EXCEPTION;
+            return raised(iterator_abort(vm, &iterator));
         }
     }
     if (padding == VALUE_UNDEFINED)
@@ -194,7 +194,12 @@ static Value require_optional_object(Vm *vm, Value value)
 Value iterator_zip(Vm *vm, const Args *args)
 {
     static const HelperType zip_type = { step_zip, close_zip };
-    static const char *const modes[] = { "shortest", "longest", "strict", NULL };
+    static const char *const modes[] = {
+        [ZIP_SHORTEST] = "shortest",
+        [ZIP_LONGEST] = "longest",
+        [ZIP_STRICT] = "strict",
+        NULL,
+    };
     Value iterables = arg(args, 0), padding = VALUE_UNDEFINED;
     if (!value_is_object(iterables))
         return throw_type_error(vm, "%V is not an object", iterables);

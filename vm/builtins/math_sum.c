@@ -7,8 +7,7 @@
 
 typedef struct Sum {
     mp_int total, term;
-    /* The plain sum of the terms that are not finite, and of the zeros, which decide a zero's sign.
-     */
+    /* The plain sum of the infinities and NaNs, and of the zeros, which decide a zero's sign. */
     double special;
 } Sum;
 

@@ -39,8 +39,8 @@ static Value typed_tag(Vm *vm, const Args *args)
 
 static Value typed_iterate(Vm *vm, const Args *args)
 {
-    return (Value)array_iterator_new(vm, &NEED(this_in_bounds(vm, args))->object,
-                                     args_variant(args));
+    TypedArray *array = NEED(this_in_bounds(vm, args));
+    return VALUE(array_iterator_new(vm, &array->object, args_variant(args)));
 }
 
 static Value typed_at(Vm *vm, const Args *args)

@@ -40,7 +40,12 @@ static int read_is_url_safe(Vm *vm, Value options)
 
 static bool read_format(Vm *vm, const Args *args, Format *format)
 {
-    static const char *const handlings[] = { "loose", "strict", "stop-before-partial", NULL };
+    static const char *const handlings[] = {
+        [LAST_CHUNK_LOOSE] = "loose",
+        [LAST_CHUNK_STRICT] = "strict",
+        [LAST_CHUNK_STOP] = "stop-before-partial",
+        NULL,
+    };
     *format = (Format){ .notation = args_variant(args) };
     if (!value_is_string(arg(args, 0)))
         return raised(throw_is_not(vm, arg(args, 0), "a string"));

@@ -14,7 +14,7 @@ static bool is_left_alone(const Args *args, uint32_t c)
 
 static bool throw_malformed(Vm *vm)
 {
-    return throw_error(vm, ERROR_URI, "URI malformed") != VALUE_EXCEPTION;
+    return raised(throw_error(vm, ERROR_URI, "URI malformed"));
 }
 
 static bool append_as_utf8(StringBuilder *out, uint32_t c)

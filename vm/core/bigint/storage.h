@@ -29,6 +29,7 @@ static inline DoubleDigit bigint_small(const BigInt *value)
 
 static inline BigInt *bigint_init(BigInt *fresh, uint32_t length, bool negative)
 {
+    assert(length ? fresh->digits[length - 1] != 0 : !negative);
     fresh->cell.shape_id = SHAPE_ID_BIGINT;
     fresh->cell.flags = negative ? BIGINT_NEGATIVE : 0;
     fresh->length = length;

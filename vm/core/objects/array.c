@@ -58,6 +58,7 @@ Array *array_from_list(Vm *vm, const ValueList *list)
 
 bool elements_reserve(Vm *vm, Object *object, uint64_t capacity)
 {
+    assert(!(object_shape(vm, object)->cell.flags & SHAPE_SPARSE));
     const ValueArray *old = object->elements;
     if (capacity <= old->cell.size)
         return true;
@@ -209,7 +210,7 @@ static bool to_array_length(Vm *vm, Value value, uint32_t *length)
     double number;
     if (!to_uint32(vm, value, length) || !to_double(vm, value, &number))
         return false;
-    return number == *length || throw_range_error(vm, "Invalid array length") != VALUE_EXCEPTION;
+    return number == *length || raised(throw_range_error(vm, "Invalid array length"));
 }
 
 int array_define_length(Vm *vm, Array *array, const Descriptor *wanted, bool should_throw)

@@ -109,6 +109,7 @@ static ALWAYS_INLINE Value *find(Vm *vm, const Collection *collection, Probe pro
 /* For a key that is absent, in a table with room. */
 static ALWAYS_INLINE void append(Vm *vm, Collection *collection, Probe probe, Value value)
 {
+    assert(collection->used < collection->capacity);
     uint32_t *slots = index_slots(collection), mask = index_mask(collection), i = probe.hash & mask;
     while (slots[i] != EMPTY_SLOT && slots[i] != mask)
         i = (i + 1) & mask;

@@ -5,6 +5,8 @@
 #define KEY_RESTRICT VALUE_TRUE
 
 enum { SLACK_CAPACITY = 40, SLACK_CONSTRUCTIONS = 8 };
+
+/* How often a dictionary may have changed its id and still be worth caching. */
 enum { ABSENCE_CHANGES_MAX = 8, SLOT_CHANGES_MAX = 100 };
 
 typedef struct Transition {
@@ -75,6 +77,7 @@ static void assign_id(Vm *vm, Shape *shape)
 /* The old id stays reserved while the shape lives, since optimized code may still test for it. */
 void shape_renew_id(Vm *vm, Shape *dictionary)
 {
+    assert(dictionary->cell.flags & SHAPE_DICTIONARY);
     assign_id(vm, dictionary);
     dictionary->cell.flags &= (uint16_t) ~(SHAPE_CACHED_SLOT | SHAPE_CACHED_ABSENCE);
     dictionary->id_changes += dictionary->id_changes < UINT8_MAX;
@@ -204,6 +207,7 @@ void shape_append(Vm *vm, Shape *shape, Key key, unsigned flags)
 
 Shape *shape_add(Vm *vm, Shape *shape, Key key, unsigned flags)
 {
+    assert(!(shape->cell.flags & SHAPE_DICTIONARY));
     Shape *next = shape_find_transition(shape, key, flags);
     if (next)
         return next;
@@ -315,6 +319,7 @@ void shape_compact(Vm *vm, Shape *dictionary)
     }
     HEAP_SET(vm, dictionary, sorted_indices, NULL);
     HEAP_SET(vm, dictionary, table, table);
+    assert(table->cell.size == live);
     dictionary->count = live;
     dictionary->deleted_count = 0;
 }

@@ -51,8 +51,7 @@ enum {
     SHAPE_READ_ONLY_LENGTH = 64,
     /* Under a watchpoint: a sparse dictionary that is never cached. */
     SHAPE_WATCHED = 128,
-    /* Of a dictionary's present id: a cache relies on where a property is, or that one is absent.
-     */
+    /* Under a dictionary's present id, a cache relies on a property's place, or on its absence. */
     SHAPE_CACHED_SLOT = 256,
     SHAPE_CACHED_ABSENCE = 512,
     /* Some property is an accessor, a binding, lazy, private, or not of default attributes. */

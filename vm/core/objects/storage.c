@@ -127,6 +127,9 @@ static Value to_stored(Vm *vm, const Shape *shape, Key key, Value value, unsigne
 static void add_to_table(Vm *vm, Object *object, Key key, Value value, unsigned flags)
 {
     Shape *shape = real_shape(vm, object);
+    assert(shape_find(shape, key) < 0);
+    assert(!value_is_smi(key) ||
+           ((shape->cell.flags & SHAPE_SPARSE) && !object->elements->cell.size));
     value = to_stored(vm, shape, key, value, &flags);
     uint32_t slot = shape->count;
     if (slot >= shape->inline_capacity + object->slots->cell.size)

@@ -2,6 +2,7 @@
 
 #include "vm/base/utf8.h"
 #include "vm/core/objects/string_layout.h"
+#include "vm/core/runtime/errors.h"
 
 static Chars contents(const StringBuilder *builder)
 {
@@ -19,7 +20,7 @@ static void widen_in_place(StringBuilder *builder)
 bool string_builder_grow(StringBuilder *builder, uint64_t extra, bool wide)
 {
     if (extra > STRING_LENGTH_MAX - builder->length)
-        return throw_string_too_long(builder->vm) != VALUE_EXCEPTION;
+        return raised(throw_string_too_long(builder->vm));
     uint32_t needed = builder->length + (uint32_t)extra;
     if (needed <= builder->capacity / 2) {
         widen_in_place(builder);

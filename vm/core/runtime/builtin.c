@@ -18,6 +18,13 @@ Key builtin_key(Vm *vm, const Builtin *builtin)
     UNREACHABLE();
 }
 
+static const char *find_after(const char *text, const char *wanted)
+{
+    const char *found = strstr(text, wanted);
+    assert(found);
+    return found + strlen(wanted);
+}
+
 /* Cuts out the method, which starts and ends at an indent of two, so that the rest of its file is
  * neither copied nor parsed. */
 static FunctionInfo *compile_scripted(Vm *vm, const Builtin *builtin)
@@ -26,8 +33,8 @@ static FunctionInfo *compile_scripted(Vm *vm, const Builtin *builtin)
     buffer_append_text(&text, "\n  ");
     buffer_append_text(&text, builtin->name);
     buffer_append_byte(&text, '(');
-    const char *start = strstr(builtin->detail, buffer_text(&text)) + strlen("\n  ");
-    const char *end = strstr(start, "\n  }") + strlen("\n  }");
+    const char *start = find_after(builtin->detail, buffer_text(&text)) - strlen(builtin->name) - 1;
+    const char *end = find_after(start, "\n  }");
     text.size = 0;
     buffer_append(&text, start, (size_t)(end - start));
     FunctionInfo *info =
@@ -138,6 +145,7 @@ Object *install_namespace(Vm *vm, IntrinsicId id, Object *prototype, const Built
 Object *install_class_with(Vm *vm, const ClassSpec *spec, IntrinsicId id, Object *parent,
                            Object *prototype)
 {
+    assert(spec->constructor.flags & BUILTIN_CONSTRUCTOR);
     realm_set_intrinsic(vm, intrinsic_prototype_of(id), prototype);
     Function *function = builtin_new(vm, &spec->constructor);
     Object *constructor = &function->object;

@@ -63,7 +63,7 @@ bool vm_enter_realm(Vm *vm, Realm *realm, unsigned flags)
 {
     void *bottom = stack_bottom(vm);
     if ((flags & FRAME_EMBEDDER) && !stack_has_room(vm, bottom, 0))
-        return throw_stack_overflow(vm) != VALUE_EXCEPTION;
+        return raised(throw_stack_overflow(vm));
     push_entry(vm, bottom, realm)->flags = (uint8_t)flags;
     return true;
 }

@@ -56,7 +56,11 @@ Value to_primitive(Vm *vm, Value value, PrimitiveHint hint)
     Value method = TRY(value_get_method(vm, value, SYMBOL(vm, toPrimitive)));
     if (method == VALUE_UNDEFINED)
         return ordinary_to_primitive(vm, AS(Object, value), hint);
-    const Value hints[] = { KEY(vm, default), KEY(vm, number), KEY(vm, string) };
+    const Value hints[] = {
+        [HINT_DEFAULT] = KEY(vm, default),
+        [HINT_NUMBER] = KEY(vm, number),
+        [HINT_STRING] = KEY(vm, string),
+    };
     Value result = CALL(vm, method, value, hints[hint]);
     return value_is_object(result) ? throw_not_primitive(vm) : result;
 }

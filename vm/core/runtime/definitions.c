@@ -9,7 +9,11 @@
 
 String *function_name_for_key(Vm *vm, Key key, MethodKind kind)
 {
-    static const char *const prefixes[] = { "", "get ", "set " };
+    static const char *const prefixes[] = {
+        [METHOD_PLAIN] = "",
+        [METHOD_GETTER] = "get ",
+        [METHOD_SETTER] = "set ",
+    };
     bool is_symbol = value_is_symbol(key);
     Value text = is_symbol ? AS(Symbol, key)->description : key_to_value(vm, key);
     if (kind == METHOD_PLAIN && !is_symbol)

@@ -11,8 +11,7 @@ static bool holds_calls(const FeedbackSlot *slot)
 
 static bool holds_caches(const FeedbackSlot *slot)
 {
-    return feedback_kind(slot) >= FEEDBACK_GET_NAMED &&
-           feedback_kind(slot) <= FEEDBACK_DEFINE_KEYED;
+    return feedback_access(slot) != ACCESS_TO_NO_PROPERTY;
 }
 
 static Cell **target_row(const FeedbackSlot *slot)
@@ -211,8 +210,7 @@ const char *feedback_kind_name(FeedbackKind kind)
 
 static bool is_keyed(const FeedbackSlot *slot)
 {
-    return feedback_kind(slot) >= FEEDBACK_GET_KEYED &&
-           feedback_kind(slot) <= FEEDBACK_DEFINE_KEYED;
+    return feedback_access(slot) == ACCESS_BY_KEY;
 }
 
 /* The bits of `seen` that each name a type. */

@@ -121,6 +121,18 @@ static inline FeedbackKind feedback_kind(const FeedbackSlot *slot)
     return (FeedbackKind)(slot->kind & SLOT_KIND_MASK);
 }
 
+typedef enum PropertyAccess { ACCESS_TO_NO_PROPERTY, ACCESS_BY_NAME, ACCESS_BY_KEY } PropertyAccess;
+
+static inline PropertyAccess feedback_access(const FeedbackSlot *slot)
+{
+    static const uint8_t accesses[SLOT_KIND_MASK + 1] = {
+        [FEEDBACK_GET_NAMED] = ACCESS_BY_NAME,    [FEEDBACK_GET_KEYED] = ACCESS_BY_KEY,
+        [FEEDBACK_SET_NAMED] = ACCESS_BY_NAME,    [FEEDBACK_SET_KEYED] = ACCESS_BY_KEY,
+        [FEEDBACK_DEFINE_NAMED] = ACCESS_BY_NAME, [FEEDBACK_DEFINE_KEYED] = ACCESS_BY_KEY,
+    };
+    return accesses[feedback_kind(slot)];
+}
+
 /* A function with many handlers shares a bit among several. */
 static inline uint16_t feedback_handler_bit(const FeedbackVector *vector, const Handler *handler)
 {

@@ -77,8 +77,7 @@ const CellClass mapped_arguments_class = {
     .exotic = &mapped_methods,
 };
 
-/* The named properties of `plain`, and then as many indexes. Most such objects share a few shapes.
- */
+/* The named properties of `plain`, and then as many indexes. Most such objects share a few. */
 static Shape *mapped_shape(Vm *vm, const Shape *plain, uint32_t index_count)
 {
     Shape *shape = shape_root(vm, KIND_MAPPED_ARGUMENTS, plain->prototype, 0);

@@ -59,19 +59,14 @@ UNARY(op_decrement, OP_Decrement)
 UNARY(op_to_number, OP_ToNumber)
 UNARY(op_to_numeric, OP_ToNumeric)
 
-static Value from_answer(int answer)
-{
-    return answer < 0 ? VALUE_EXCEPTION : value_from_bool(answer);
-}
-
 Value op_compare(Vm *vm, FeedbackSlot *slot, Value left, Value right, Value opcode)
 {
     slot->seen |= type_seen(left) | type_seen(right);
     if (value_smi(opcode) == OP_BranchStrictEqual)
         return value_from_bool(strict_equals(vm, left, right));
-    return from_answer(value_smi(opcode) == OP_BranchEqual
-                           ? loose_equals(vm, left, right)
-                           : arithmetic_compare(vm, (Opcode)value_smi(opcode), left, right));
+    return value_from_answer(value_smi(opcode) == OP_BranchEqual
+                                 ? loose_equals(vm, left, right)
+                                 : arithmetic_compare(vm, (Opcode)value_smi(opcode), left, right));
 }
 
 static TypeTest type_of(Value value)
@@ -104,9 +99,12 @@ bool value_has_type(Value value, TypeTest test)
 
 Value op_type_of(Vm *vm, Value value)
 {
-    static const uint16_t names[] = { ATOM_ID_undefined, ATOM_ID_object,  ATOM_ID_boolean,
-                                      ATOM_ID_number,    ATOM_ID_string,  ATOM_ID_symbol,
-                                      ATOM_ID_bigint,    ATOM_ID_function };
+    static const uint16_t names[] = {
+        [TYPE_UNDEFINED] = ATOM_ID_undefined, [TYPE_OBJECT] = ATOM_ID_object,
+        [TYPE_BOOLEAN] = ATOM_ID_boolean,     [TYPE_NUMBER] = ATOM_ID_number,
+        [TYPE_STRING] = ATOM_ID_string,       [TYPE_SYMBOL] = ATOM_ID_symbol,
+        [TYPE_BIGINT] = ATOM_ID_bigint,       [TYPE_FUNCTION] = ATOM_ID_function,
+    };
     return VALUE(vm->atoms[names[type_of(value)]]);
 }
 
@@ -207,8 +205,8 @@ Value op_instance_of(Vm *vm, FeedbackSlot *slot, Value value, Value constructor)
     else
         slot->count++;
     Object *prototype = plain_instance_prototype(vm, constructor);
-    return from_answer(prototype ? value_inherits_from(vm, value, prototype)
-                                 : value_instance_of(vm, value, constructor));
+    return value_from_answer(prototype ? value_inherits_from(vm, value, prototype)
+                                       : value_instance_of(vm, value, constructor));
 }
 
 Value op_in(Vm *vm, Value key, Value object)
@@ -216,13 +214,14 @@ Value op_in(Vm *vm, Value key, Value object)
     if (!value_is_object(object))
         return throw_type_error(vm, "Cannot use 'in' operator to search for '%V' in %V", key,
                                 object);
-    return from_answer(object_has(vm, AS(Object, object), TRY(to_key(vm, key))));
+    return value_from_answer(object_has(vm, AS(Object, object), TRY(to_key(vm, key))));
 }
 
 Value op_delete(Vm *vm, Value base, Value key, Value is_strict)
 {
     Object *object = NEED(to_object(vm, base));
-    return from_answer(object_delete(vm, object, TRY(to_key(vm, key)), to_boolean(is_strict)));
+    return value_from_answer(
+        object_delete(vm, object, TRY(to_key(vm, key)), to_boolean(is_strict)));
 }
 
 Value op_get_prototype(Vm *vm, Value object)

@@ -3,8 +3,6 @@
 #include "vm/core/objects/storage.h"
 #include "vm/core/runtime/call.h"
 
-/* How often a dictionary may have changed its id and still be worth caching. */
-
 /* A computed key makes no further shape past this many properties: the object is a table. */
 enum { KEYED_PROPERTIES_MAX = 24 };
 
@@ -21,11 +19,13 @@ static bool is_cacheable(const Vm *vm, const Shape *shape, Key key)
            !((shape->cell.flags & SHAPE_LAZY_FUNCTION) && key_is_lazy_in_function(vm, key));
 }
 
-static void plan_slot(const Shape *shape, uint32_t slot, CacheAction inline_action,
-                      PropertyCache *out)
+static void plan_slot(const Shape *shape, uint32_t slot, bool adds, PropertyCache *out)
 {
     bool is_inline = slot < shape->inline_capacity;
-    out->cell.flags = is_inline ? inline_action : inline_action + 1;
+    if (adds)
+        out->cell.flags = is_inline ? CACHE_ADD_INLINE : CACHE_ADD_OUTER;
+    else
+        out->cell.flags = is_inline ? CACHE_INLINE_SLOT : CACHE_OUTER_SLOT;
     out->offset = is_inline ? sizeof(Object) + slot * sizeof(Value)
                             : sizeof(ValueArray) + (slot - shape->inline_capacity) * sizeof(Value);
 }
@@ -35,7 +35,7 @@ static bool plan_own(Shape *shape, uint32_t slot, PropertyCache *out)
     unsigned flags = shape_property(shape, slot)->flags;
     if ((flags & (PROPERTY_BINDING | PROPERTY_LAZY)) || !shape_rely_on(shape, SHAPE_CACHED_SLOT))
         return false;
-    plan_slot(shape, slot, CACHE_INLINE_SLOT, out);
+    plan_slot(shape, slot, false, out);
     if (flags & PROPERTY_ACCESSOR) {
         out->cell.flags = CACHE_OWN_ACCESSOR;
         out->offset = slot;
@@ -144,7 +144,7 @@ bool property_cache_plan_store(Vm *vm, uint32_t shape_id, Key key, bool defines,
         shape->count >= NAMED_PROPERTIES_MAX)
         return false;
     out->new_shape_id = shape_add(vm, shape, key, PROPERTY_DEFAULT)->id;
-    plan_slot(shape, shape->count, CACHE_ADD_INLINE, out);
+    plan_slot(shape, shape->count, true, out);
     return true;
 }
 
@@ -155,7 +155,7 @@ static bool applies(const PropertyCache *cache, uint32_t shape_id, Key key)
 
 static bool is_named(const FeedbackSlot *slot)
 {
-    return feedback_kind(slot) <= FEEDBACK_DEFINE_NAMED;
+    return feedback_access(slot) == ACCESS_BY_NAME;
 }
 
 /* The shared table's entry for a site that uses it. A primitive's prototype depends on the
