@@ -63,7 +63,8 @@ static Value private_throw(Vm *vm, const Args *args)
 /* (array, index, end): the index at which a run of holes that has `index` ends, short of `end`. */
 static Value private_last_hole(Vm *vm, const Args *args)
 {
-    int64_t index = (int64_t)value_number(arg(args, 1)), end = (int64_t)value_number(arg(args, 2));
+    int64_t index = (int64_t)value_number(args->arguments[1]);
+    int64_t end = (int64_t)value_number(args->arguments[2]);
     Direction direction = end > index ? UPWARDS : DOWNWARDS;
     uint64_t gap = object_gap(vm, AS(Object, arg(args, 0)), (uint64_t)(index + direction),
                               (uint64_t)((end - index) * direction - 1), direction);
