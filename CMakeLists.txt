@@ -54,8 +54,9 @@ endif()
 if(VITRO_PROGRAMS)
   add_subdirectory(server/source_map)
   pkg_check_modules(ICU REQUIRED icu-i18n)
+  string(REGEX MATCH "^[0-9]+" ICU_MAJOR ${ICU_VERSION}) # the number in its library's name
   cmake_dependent_option(VITRO_INTL "Give the vitro program Intl" ON
-                         "ICU_VERSION VERSION_GREATER_EQUAL 72" OFF)
+                         "ICU_VERSION VERSION_GREATER_EQUAL 70" OFF)
   add_subdirectory(server/host)
   add_subdirectory(server/program)
   add_subdirectory(clients/cli)

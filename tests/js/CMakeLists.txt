@@ -34,6 +34,7 @@ foreach(script ${scripts})
              COMMAND vitro ${${mode}_options} ${options}
                      --preload harness.js ${script}
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-    set_tests_properties(js/${script}/${mode} PROPERTIES TIMEOUT 120 ENVIRONMENT "${environment}")
+    set_tests_properties(js/${script}/${mode} PROPERTIES TIMEOUT 120
+                         ENVIRONMENT "LC_ALL=C;${environment}")
   endforeach()
 endforeach()

@@ -175,7 +175,8 @@ static bool report(Run *run, Outcome *outcomes)
 
 int main(int argc, char **argv)
 {
-    static char *const standard_roots[] = { "annexB", "built-ins", "intl402", "language", NULL };
+    static char *const standard_roots[] = { "annexB", "built-ins", "language",
+                                            VITRO_INTL ? "intl402" : NULL, NULL };
     Run run = { .plan = { .worker_count = (unsigned)sysconf(_SC_NPROCESSORS_ONLN),
                           .timeout_seconds = 30 },
                 .known_path = KNOWN_FAILURES_PATH,

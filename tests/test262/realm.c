@@ -50,7 +50,9 @@ static const VitroMethod methods[] = {
 VitroValue install_test_globals(VitroVm *vm, void *cluster)
 {
     VitroValue global = vitro_global(vm), host = vitro_object(vm);
+#if VITRO_INTL
     intl_install(vm);
+#endif
     vitro_define_methods(vm, host, methods, cluster);
     vitro_set(vm, host, "global", global);
     vitro_set(vm, host, "agent", agent_object(vm, cluster));

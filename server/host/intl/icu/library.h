@@ -37,7 +37,7 @@
     X(ucal_openTimeZoneIDEnumeration) X(ucal_openTimeZones) X(ucal_setGregorianChange) \
     X(ucal_setMillis) X(ucal_setTimeZone) \
     X(ucfpos_close) X(ucfpos_getCategory) X(ucfpos_getField) X(ucfpos_getIndexes) X(ucfpos_open) \
-    X(ucol_clone) X(ucol_close) X(ucol_getAttribute) X(ucol_getContractionsAndExpansions) \
+    X(ucol_close) X(ucol_getAttribute) X(ucol_getContractionsAndExpansions) \
     X(ucol_getKeywordValues) X(ucol_getKeywordValuesForLocale) X(ucol_open) X(ucol_setAttribute) \
     X(ucol_strcoll) \
     X(ucurr_getDefaultFractionDigits) X(ucurr_getName) X(ucurr_openISOCurrencies) \

@@ -101,7 +101,9 @@ const char *number_part_type(const Parts *parts, int32_t field, Side side)
     switch (field) {
     case UNUM_INTEGER_FIELD: return isnan(number) ? "nan" : isinf(number) ? "infinity" : "integer";
     case UNUM_SIGN_FIELD: return signbit(number) ? "minusSign" : "plusSign";
+#if U_ICU_VERSION_MAJOR_NUM >= 71
     case UNUM_APPROXIMATELY_SIGN_FIELD: return "approximatelySign";
+#endif
     case UNUM_COMPACT_FIELD: return "compact";
     case UNUM_CURRENCY_FIELD: return "currency";
     case UNUM_DECIMAL_SEPARATOR_FIELD: return "decimal";

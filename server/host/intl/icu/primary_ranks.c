@@ -63,16 +63,23 @@ static void unrank_continuations(PrimaryRanks *ranks, const UCollator *collator,
     icu.uset_close(contractions);
 }
 
-void primary_ranks_learn(PrimaryRanks *ranks, const UCollator *collator)
+static void set_levels(UCollator *collator, UColAttributeValue strength,
+                       UColAttributeValue case_level, UErrorCode *status)
+{
+    icu.ucol_setAttribute(collator, UCOL_STRENGTH, strength, status);
+    icu.ucol_setAttribute(collator, UCOL_CASE_LEVEL, case_level, status);
+}
+
+void primary_ranks_learn(PrimaryRanks *ranks, UCollator *collator)
 {
     UErrorCode *status = &(UErrorCode){ U_ZERO_ERROR };
     PrimaryRanks learned = { 0 };
-    UCollator *primary_only = icu.ucol_clone(collator, status);
-    icu.ucol_setAttribute(primary_only, UCOL_STRENGTH, UCOL_PRIMARY, status);
-    icu.ucol_setAttribute(primary_only, UCOL_CASE_LEVEL, UCOL_OFF, status);
+    UColAttributeValue strength = icu.ucol_getAttribute(collator, UCOL_STRENGTH, status);
+    UColAttributeValue case_level = icu.ucol_getAttribute(collator, UCOL_CASE_LEVEL, status);
+    set_levels(collator, UCOL_PRIMARY, UCOL_OFF, status);
     if (U_SUCCESS(*status))
-        rank_units(&learned, primary_only);
-    icu.ucol_close(primary_only);
+        rank_units(&learned, collator);
+    set_levels(collator, strength, case_level, &(UErrorCode){ U_ZERO_ERROR });
     unrank_continuations(&learned, collator, status);
     if (icu.ucol_getAttribute(collator, UCOL_NUMERIC_COLLATION, status) == UCOL_ON)
         memset(&learned.of['0'], 0, 10 * sizeof *learned.of);

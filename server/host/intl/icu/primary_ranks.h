@@ -14,7 +14,7 @@ typedef struct PrimaryRanks {
 } PrimaryRanks;
 
 /* Takes about as long as 20,000 comparisons. If ICU fails, the ranks stay as they are. */
-void primary_ranks_learn(PrimaryRanks *ranks, const UCollator *collator);
+void primary_ranks_learn(PrimaryRanks *ranks, UCollator *collator);
 
 /* False if only the collator can tell. Ranks that are all 0 are valid. */
 bool primary_ranks_compare(const PrimaryRanks *ranks, const VitroChars *left,

@@ -59,7 +59,8 @@ function canonicalizeLanguageId(id) {
   replaceRegion(id);
   while (replaceLanguage(id));
   id.script &&= lower(aliasOf('script', scriptCase(id.script)) ?? id.script);
-  id.variants = sortedWithoutRepeats(map(id.variants, (variant) => lower(aliasOf('variant', variant) ?? variant)));
+  const variants = map(id.variants, (variant) => lower(aliasOf('variant', variant) ?? variant));
+  id.variants = sortedWithoutRepeats(variants);
   return id;
 }
 

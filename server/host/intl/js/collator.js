@@ -1,7 +1,7 @@
 // Intl.Collator
 const { icu } = host;
 const { includes, memoize } = host.common;
-const { booleanOption, checkMatcher, choiceOption, coerceOptions } = host.options;
+const { booleanOption, checkMatcher, choiceOption, coerceOptions, stringOption } = host.options;
 const { boundFunction, construct, defineService, slotsOf } = host.classes;
 const { Negotiation, keywordOption, requestedLocales } = host.negotiation;
 
@@ -28,7 +28,7 @@ function createSlots(locales, givenOptions) {
   const usage = choiceOption(options.usage, 'usage', USAGES, 'sort');
   checkMatcher(options);
   const collationOption = keywordOption(options.collation, 'collation');
-  const numericOption = booleanOption(options.numeric);
+  const numericOption = stringOption(booleanOption(options.numeric));
   const caseFirstOption = choiceOption(options.caseFirst, 'caseFirst', CASE_ORDERS);
   const sensitivity = choiceOption(options.sensitivity, 'sensitivity', SENSITIVITIES, 'variant');
   const ignorePunctuationOption = booleanOption(options.ignorePunctuation);
@@ -39,8 +39,7 @@ function createSlots(locales, givenOptions) {
   const tailoring = `${negotiation.base}-u-co-${collation ?? (usage === 'sort' ? 'default' : 'search')}`;
   const defaults = settingsOf(tailoring);
   const caseFirst = negotiation.choose('kf', caseFirstOption, isCaseOrder) ?? defaults[0];
-  const numeric =
-    negotiation.choose('kn', numericOption === undefined ? undefined : `${numericOption}`, isBoolean) === 'true';
+  const numeric = negotiation.choose('kn', numericOption, isBoolean) === 'true';
   const ignorePunctuation = ignorePunctuationOption ?? defaults[1];
 
   let description = `${tailoring}-${SENSITIVITY_KEYWORDS[sensitivity]}`;

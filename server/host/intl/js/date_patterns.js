@@ -6,7 +6,9 @@ const { parseLanguageId, regionCase } = host.tags;
 const { withLikelySubtags } = host.aliases;
 
 const NUMERIC = (letter) => ({ '2-digit': letter + letter, numeric: letter });
-const NAMED = (letter) => ({ narrow: repeat(letter, 5), short: repeat(letter, 3), long: repeat(letter, 4) });
+const NAMED = (letter) => ({
+  narrow: repeat(letter, 5), short: repeat(letter, 3), long: repeat(letter, 4),
+});
 
 // `fields` gives each value of the option as a skeleton writes it; `letters` are those that stand
 // for the component in a pattern.
@@ -102,14 +104,16 @@ function patternForSkeleton(tag, skeleton, hourCycle) {
 function patternForStyles(tag, styles, hourCycle) {
   const pattern = icu.patternOf(`${tag} ${styles}`);
   if ((hourCycleOf(pattern) ?? hourCycle) === hourCycle) return undefined;
-  const skeleton = changeFields(icu.skeletonOf(pattern), (letter) => (contains('abB', letter) ? '' : undefined));
-  return patternForSkeleton(tag, skeleton, hourCycle);
+  const dropDayPeriod = (letter) => (contains('abB', letter) ? '' : undefined);
+  return patternForSkeleton(tag, changeFields(icu.skeletonOf(pattern), dropDayPeriod), hourCycle);
 }
 
 // A style is described by its name if it can be, since its pattern does not show all that it does:
 // some write a field in another numbering system.
 const layouts = memoize((key, { tag, skeleton, styles, hourCycle }) => {
-  const pattern = styles ? patternForStyles(tag, styles, hourCycle) : patternForSkeleton(tag, skeleton, hourCycle);
+  const pattern = styles
+    ? patternForStyles(tag, styles, hourCycle)
+    : patternForSkeleton(tag, skeleton, hourCycle);
   const description = `${tag} ${pattern === undefined ? styles : `=${pattern}`}`;
   return { tag, description, pattern: pattern ?? icu.patternOf(description) };
 });
@@ -131,7 +135,8 @@ const rangeLayoutFor = (layout) => rangeLayouts(layout.description, layout);
 // A pattern may write a short name with fewer letters than a skeleton, and a year with more.
 function valueOfField({ fields, values }, letter, length) {
   const matches = (text) => text.length === length && (fields !== ZONE.fields || text[0] === letter);
-  return find(values, (value) => matches(fields[value])) ?? ($Object_hasOwn(fields, 'short') ? 'short' : 'numeric');
+  const otherwise = $Object_hasOwn(fields, 'short') ? 'short' : 'numeric';
+  return find(values, (value) => matches(fields[value])) ?? otherwise;
 }
 
 // The components that a pattern shows, as options in the order of resolvedOptions().

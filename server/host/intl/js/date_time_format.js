@@ -1,7 +1,8 @@
 // Intl.DateTimeFormat
 const { icu } = host;
 const { filter, includes, memoize } = host.common;
-const { booleanOption, checkMatcher, choiceOption, coerceOptions, stringOption, withDefined } = host.options;
+const { booleanOption, checkMatcher, choiceOption, coerceOptions, stringOption, withDefined } =
+  host.options;
 const { boundFunction, callLegacy, construct, defineService, legacySlotsOf, slotsOf } = host.classes;
 const { Negotiation, keywordOption, requestedLocales } = host.negotiation;
 const { zoneNamed } = host.timeZones;
@@ -44,10 +45,15 @@ const PURPOSES = {
 
 function stylesFor(purpose, { date, time, others }, dateStyle, timeStyle) {
   if (date || time || others) {
-    throw new TypeError(`${dateStyle ? 'dateStyle' : 'timeStyle'} cannot be used with options for single components`);
+    const style = dateStyle ? 'dateStyle' : 'timeStyle';
+    throw new TypeError(`${style} cannot be used with options for single components`);
   }
-  if (dateStyle && !purpose.hasDate) throw new TypeError('dateStyle cannot be used to format a time');
-  if (timeStyle && !purpose.hasTime) throw new TypeError('timeStyle cannot be used to format a date');
+  if (dateStyle && !purpose.hasDate) {
+    throw new TypeError('dateStyle cannot be used to format a time');
+  }
+  if (timeStyle && !purpose.hasTime) {
+    throw new TypeError('timeStyle cannot be used to format a date');
+  }
   return `${dateStyle ?? 'none'} ${timeStyle ?? 'none'}`;
 }
 
@@ -92,7 +98,8 @@ function clipTime(time) {
 }
 
 const timeValue = (date) => (date === undefined ? $Date_now() : clipTime(+date));
-const bindFormat = ({ layout, clock }) => (date) => icu.formatDate(layout.description, clock, timeValue(date));
+const bindFormat = ({ layout, clock }) => (date) =>
+  icu.formatDate(layout.description, clock, timeValue(date));
 
 function formatRange(format, { layout, clock }, startDate, endDate) {
   if (startDate === undefined || endDate === undefined) {
@@ -106,7 +113,8 @@ function formatRange(format, { layout, clock }, startDate, endDate) {
 
 const shownBy = memoize((pattern) => {
   const hourCycle = hourCycleOf(pattern);
-  return { hours: hourCycle ? { hourCycle, hour12: isHour12(hourCycle) } : {}, components: componentsOf(pattern) };
+  const hours = hourCycle ? { hourCycle, hour12: isHour12(hourCycle) } : {};
+  return { hours, components: componentsOf(pattern) };
 });
 
 function DateTimeFormat(locales = undefined, options = undefined) {
@@ -117,9 +125,11 @@ function DateTimeFormat(locales = undefined, options = undefined) {
 defineService({
   constructor: DateTimeFormat,
   resolvedOptions() {
-    const { resolved, layout, dateStyle, timeStyle } = legacySlotsOf(this, 'DateTimeFormat', 'resolvedOptions');
+    const { resolved, layout, dateStyle, timeStyle } =
+      legacySlotsOf(this, 'DateTimeFormat', 'resolvedOptions');
     const { hours, components } = shownBy(layout.pattern);
-    return withDefined({ ...resolved, ...hours }, dateStyle || timeStyle ? { dateStyle, timeStyle } : components);
+    const shown = dateStyle || timeStyle ? { dateStyle, timeStyle } : components;
+    return withDefined({ ...resolved, ...hours }, shown);
   },
   formatToParts(date) {
     const { layout, clock } = slotsOf(this, 'DateTimeFormat', 'formatToParts');
@@ -129,7 +139,8 @@ defineService({
     return boundFunction(legacySlotsOf(this, 'DateTimeFormat', 'format'), bindFormat);
   },
   formatRange(startDate, endDate) {
-    return formatRange(icu.formatDateRange, slotsOf(this, 'DateTimeFormat', 'formatRange'), startDate, endDate);
+    const slots = slotsOf(this, 'DateTimeFormat', 'formatRange');
+    return formatRange(icu.formatDateRange, slots, startDate, endDate);
   },
   formatRangeToParts(startDate, endDate) {
     const slots = slotsOf(this, 'DateTimeFormat', 'formatRangeToParts');

@@ -49,7 +49,8 @@ function fractionRange(least, most, defaultMinimum, defaultMaximum) {
 // SetNumberFormatDigitOptions. `fraction` and `significant` are ranges, undefined if not in force.
 function readDigits(options, notation, defaultMinimum, defaultMaximum) {
   const integer = numberOption(options.minimumIntegerDigits, 'minimumIntegerDigits', 1, 21, 1);
-  const { minimumFractionDigits, maximumFractionDigits, minimumSignificantDigits, maximumSignificantDigits } = options;
+  const { minimumFractionDigits, maximumFractionDigits } = options;
+  const { minimumSignificantDigits, maximumSignificantDigits } = options;
   const increment = incrementOption(options.roundingIncrement);
   const mode = choiceOption(options.roundingMode, 'roundingMode', MODES, 'halfExpand');
   let priority = choiceOption(options.roundingPriority, 'roundingPriority', PRIORITIES, 'auto');
@@ -100,7 +101,8 @@ function precisionStem({ fraction, significant, increment, priority }) {
 }
 
 function digitsSkeleton(digits, notation, compactDisplay) {
-  let skeleton = `${precisionStem(digits)}${digits.zeros === 'auto' ? '' : '/w'} ${MODE_STEMS[digits.mode]}`;
+  const precision = precisionStem(digits) + (digits.zeros === 'auto' ? '' : '/w');
+  let skeleton = `${precision} ${MODE_STEMS[digits.mode]}`;
   if (digits.integer > 1) skeleton += ` integer-width/*${repeat('0', digits.integer)}`;
   if (notation !== 'standard') skeleton += compactDisplay ? ` compact-${compactDisplay}` : ` ${notation}`;
   return skeleton;

@@ -12,13 +12,16 @@ const FIELDS = [
   'second', 'timeZoneName',
 ];
 
+const isCurrency = (code) => host.NumberFormat.isCurrency(code);
+const isField = (code) => includes(FIELDS, code);
+
 const KINDS = {
   language: { isValid: parseLanguageId, canonical: canonicalTag, name: icu.languageName },
   region: { isValid: isRegion, canonical: upper, name: icu.regionName },
   script: { isValid: isScript, canonical: (code) => scriptCase(lower(code)), name: icu.scriptName },
-  currency: { isValid: (code) => host.NumberFormat.isCurrency(code), canonical: upper, name: icu.currencyName },
+  currency: { isValid: isCurrency, canonical: upper, name: icu.currencyName },
   calendar: { isValid: isKeywordValue, canonical: lower, name: icu.calendarName },
-  dateTimeField: { isValid: (code) => includes(FIELDS, code), canonical: (code) => code, name: icu.dateTimeFieldName },
+  dateTimeField: { isValid: isField, canonical: (code) => code, name: icu.dateTimeFieldName },
 };
 const TYPES = $Object_keys(KINDS);
 const FALLBACKS = ['code', 'none'];
@@ -34,9 +37,10 @@ function createSlots(locales, givenOptions) {
   if (type === undefined) throw new TypeError('Intl.DisplayNames needs the option type');
   const fallback = choiceOption(options.fallback, 'fallback', FALLBACKS, 'code');
   const display = choiceOption(options.languageDisplay, 'languageDisplay', LANGUAGE_DISPLAYS, 'dialect');
+  const mayShowCodes = type === 'language' && fallback === 'code';
   return {
     className: 'DisplayNames',
-    description: `${locale} ${style} ${display}${type === 'language' && fallback === 'code' ? ' code' : ''}`,
+    description: `${locale} ${style} ${display}${mayShowCodes ? ' code' : ''}`,
     resolved: { locale, style, type, fallback, languageDisplay: type === 'language' ? display : undefined },
   };
 }

@@ -17,19 +17,25 @@ const STYLES_OF_KIND = {
 const MINUTES = 5;
 const SECONDS = 6;
 
+const widthOf = (baseStyle) => (baseStyle === 'digital' ? 'short' : baseStyle);
 const isNumeric = (style) => style === 'numeric' || style === '2-digit';
 
 // GetDurationUnitOptions. A numeric unit below the second is a fraction of the last one above it.
 function readUnit(options, { name, kind }, baseStyle, previous) {
   const followsNumeric = isNumeric(previous?.style);
   const given = choiceOption(options[name], name, STYLES_OF_KIND[kind]);
-  const isDigital = baseStyle === 'digital';
-  let style = given ?? (followsNumeric || (isDigital && kind !== 'calendar') ? 'numeric' : isDigital ? 'short' : baseStyle);
+  const isOnClock = followsNumeric || (baseStyle === 'digital' && kind !== 'calendar');
+  let style = given ?? (isOnClock ? 'numeric' : widthOf(baseStyle));
   const isFraction = kind === 'subsecond' && style === 'numeric';
   const isExpected = !isFraction && (given !== undefined || style === 'numeric');
-  const display = choiceOption(options[`${name}Display`], `${name}Display`, DISPLAYS, isExpected ? 'always' : 'auto');
-  if (isFraction && display === 'always') throw new RangeError(`Numeric ${name} cannot always be displayed`);
-  if (followsNumeric && !isNumeric(style)) throw new RangeError(`The ${name} must be numeric, as the unit before is`);
+  const displayName = `${name}Display`;
+  const display = choiceOption(options[displayName], displayName, DISPLAYS, isExpected ? 'always' : 'auto');
+  if (isFraction && display === 'always') {
+    throw new RangeError(`Numeric ${name} cannot always be displayed`);
+  }
+  if (followsNumeric && !isNumeric(style)) {
+    throw new RangeError(`The ${name} must be numeric, as the unit before is`);
+  }
   if (followsNumeric && kind === 'clock') style = '2-digit';
   return { style, display, isFraction };
 }
@@ -46,13 +52,16 @@ function createSlots(locales, givenOptions) {
   const units = map(UNITS, (unit) => (previous = readUnit(options, unit, style, previous)));
   const fractionalDigits = numberOption(options.fractionalDigits, 'fractionalDigits', 0, 9);
   const { base, locale } = negotiation;
-  const list = lists.createSlots(base, { __proto__: null, type: 'unit', style: style === 'digital' ? 'short' : style });
-  return { className: 'DurationFormat', base, locale, numberingSystem, style, units, fractionalDigits, list };
+  const list = lists.createSlots(base, { __proto__: null, type: 'unit', style: widthOf(style) });
+  return {
+    className: 'DurationFormat', base, locale, numberingSystem, style, units, fractionalDigits, list,
+  };
 }
 
 // What a pattern such as h:mm:ss has between its hours and its minutes.
 const separatorOf = memoize((base) => {
-  const pattern = icu.unitData(base, ['durationUnits', 'hms']) ?? icu.unitData('und', ['durationUnits', 'hms']);
+  const path = ['durationUnits', 'hms'];
+  const pattern = icu.unitData(base, path) ?? icu.unitData('und', path);
   return join(filter(split(split(pattern, 'm')[0], ''), (c) => !isLetter(c)), '');
 });
 

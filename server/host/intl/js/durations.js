@@ -21,7 +21,9 @@ const UNITS = [
 const ALPHABETICAL_NAMES = sorted(map(UNITS, ({ name }) => name));
 
 function readFields(object) {
-  if (typeof object === 'string') throw new RangeError('A duration must be an object: strings need Temporal');
+  if (typeof object === 'string') {
+    throw new RangeError('A duration must be an object: strings need Temporal');
+  }
   if (!$isObject(object)) throw new TypeError('A duration must be an object');
   const fields = { __proto__: null };
   for (let i = 0; i < ALPHABETICAL_NAMES.length; i++) {
@@ -29,9 +31,13 @@ function readFields(object) {
     const value = object[name];
     if (value === undefined) continue;
     fields[name] = +value;
-    if (!$Number_isInteger(fields[name])) throw new RangeError(`A duration's ${name} must be an integer`);
+    if (!$Number_isInteger(fields[name])) {
+      throw new RangeError(`A duration's ${name} must be an integer`);
+    }
   }
-  if ($Object_keys(fields).length === 0) throw new TypeError('A duration needs a property such as hours');
+  if ($Object_keys(fields).length === 0) {
+    throw new TypeError('A duration needs a property such as hours');
+  }
   return fields;
 }
 
@@ -49,11 +55,15 @@ function readDuration(object) {
   const sizes = map(UNITS, ({ name, nanoseconds }) => {
     const value = fields[name] ?? 0;
     if (value * sign < 0) throw new RangeError("A duration's properties must not differ in sign");
-    if (nanoseconds === undefined && $Math_abs(value) >= 2 ** 32) throw new RangeError(`A duration has too many ${name}`);
+    if (nanoseconds === undefined && $Math_abs(value) >= 2 ** 32) {
+      throw new RangeError(`A duration has too many ${name}`);
+    }
     sign ||= $Math_sign(value);
     return BigInt($Math_abs(value));
   });
-  if (totalFrom(sizes, 0) >= SECOND << 53n) throw new RangeError('A duration must be shorter than 2 ** 53 seconds');
+  if (totalFrom(sizes, 0) >= SECOND << 53n) {
+    throw new RangeError('A duration must be shorter than 2 ** 53 seconds');
+  }
   return { isNegative: sign < 0, sizes };
 }
 

@@ -14,14 +14,17 @@ function createSlots(locales, givenOptions) {
   const { locale } = new Negotiation(requested);
   const type = choiceOption(options.type, 'type', TYPES, 'conjunction');
   const style = choiceOption(options.style, 'style', WIDTHS, 'long');
-  return { className: 'ListFormat', description: `${locale} ${type} ${style}`, resolved: { locale, type, style } };
+  const description = `${locale} ${type} ${style}`;
+  return { className: 'ListFormat', description, resolved: { locale, type, style } };
 }
 
 function stringsOf(iterable) {
   const strings = [];
   if (iterable === undefined) return strings;
   for (const item of iterable) {
-    if (typeof item !== 'string') throw new TypeError(`A list's items must be strings, and one is of type ${typeof item}`);
+    if (typeof item !== 'string') {
+      throw new TypeError(`A list's items must be strings, and one is of type ${typeof item}`);
+    }
     append(strings, item);
   }
   return strings;
@@ -44,7 +47,8 @@ defineService({
     return formatStrings(icu.formatList, slotsOf(this, 'ListFormat', 'format'), stringsOf(list));
   },
   formatToParts(list) {
-    return formatStrings(icu.formatListToParts, slotsOf(this, 'ListFormat', 'formatToParts'), stringsOf(list));
+    const slots = slotsOf(this, 'ListFormat', 'formatToParts');
+    return formatStrings(icu.formatListToParts, slots, stringsOf(list));
   },
 });
 

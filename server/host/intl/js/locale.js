@@ -48,7 +48,9 @@ function applyKeywordOptions(keywords, options) {
 const slotsFor = (tag) => ({ className: 'Locale', tag, text: writeTag(tag) });
 
 function createSlots(source, givenOptions) {
-  if (typeof source !== 'string' && !$isObject(source)) throw new TypeError('A locale must be a string or an object');
+  if (typeof source !== 'string' && !$isObject(source)) {
+    throw new TypeError('A locale must be a string or an object');
+  }
   const text = findSlots(source, 'Locale')?.text ?? `${source}`;
   const options = coerceOptions(givenOptions);
   const tag = canonicalize(parseTag(text));
@@ -72,7 +74,8 @@ function regionOfSubdivision(value) {
 function preferredRegion({ id, keywords }) {
   const override = regionOfSubdivision(keywords.rg);
   if (override && icu.regionName('en long standard', regionCase(override)) !== undefined) return override;
-  return id.region ?? regionOfSubdivision(keywords.sd) ?? withLikelySubtags(id, icu.maximize).region ?? '001';
+  const stated = id.region ?? regionOfSubdivision(keywords.sd);
+  return stated ?? withLikelySubtags(id, icu.maximize).region ?? '001';
 }
 
 const regionalLocale = (tag) => `und-${preferredRegion(tag)}`;
@@ -104,7 +107,8 @@ defineClass({
   get numberingSystem() { return tagOf(this, 'numberingSystem').keywords.nu; },
   getCalendars() {
     const tag = tagOf(this, 'getCalendars');
-    return keywordOr(tag.keywords.ca, () => host.DateTimeFormat.availableAmong(icu.calendarsOf(regionalLocale(tag))));
+    return keywordOr(tag.keywords.ca, () =>
+      host.DateTimeFormat.availableAmong(icu.calendarsOf(regionalLocale(tag))));
   },
   getCollations() {
     const tag = tagOf(this, 'getCollations');
@@ -112,7 +116,8 @@ defineClass({
   },
   getHourCycles() {
     const tag = tagOf(this, 'getHourCycles');
-    return keywordOr(tag.keywords.hc, () => [host.datePatterns.hourCyclesIn(tag.id.language, preferredRegion(tag))[0]]);
+    return keywordOr(tag.keywords.hc, () =>
+      [host.datePatterns.hourCyclesIn(tag.id.language, preferredRegion(tag))[0]]);
   },
   getNumberingSystems() {
     const tag = tagOf(this, 'getNumberingSystems');

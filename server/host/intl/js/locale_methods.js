@@ -2,13 +2,15 @@
 const { icu } = host;
 const { lower, memoize, split, upper } = host.common;
 
-const isPlain = (locales, options) => options === undefined && (locales === undefined || typeof locales === 'string');
+const isPlain = (locales, options) =>
+  options === undefined && (locales === undefined || typeof locales === 'string');
 
 // Making slots runs none of the program's code if there are no options and at most a tag, so those
 // are made once.
 function reusing(create) {
   const createPlain = memoize((locales) => create(locales, undefined));
-  return (locales, options) => (isPlain(locales, options) ? createPlain(locales) : create(locales, options));
+  return (locales, options) =>
+    isPlain(locales, options) ? createPlain(locales) : create(locales, options);
 }
 
 const hasOwnCasing = memoize(icu.hasOwnCasing);
@@ -50,10 +52,16 @@ function upperCase(locales, options, string) {
   return language ? icu.toUpperCase(language, string) : upper(string);
 }
 
-const number = (locales, options, value) =>
-  icu.formatNumber(numberFormatFor(locales, options).description, typeof value === 'bigint' ? `${value}` : value);
+function number(locales, options, value) {
+  const { description } = numberFormatFor(locales, options);
+  return icu.formatNumber(description, typeof value === 'bigint' ? `${value}` : value);
+}
 
 // Indexed by VitroLocaleMethod.
-const METHODS = [compare, lowerCase, upperCase, number, dateMethod('dateTime'), dateMethod('date'), dateMethod('time')];
+const METHODS = [
+  compare, lowerCase, upperCase, number, dateMethod('dateTime'), dateMethod('date'), dateMethod('time'),
+];
 
-return { serve: (method, locales, options, value, other) => METHODS[method](locales, options, value, other) };
+return {
+  serve: (method, locales, options, value, other) => METHODS[method](locales, options, value, other),
+};

@@ -56,8 +56,11 @@ function readStyle(options) {
   const style = choiceOption(options.style, 'style', STYLES, 'decimal');
   const currency = checkedOption(options.currency, 'currency code', isCurrency);
   const isMoney = style === 'currency';
-  if (isMoney && currency === undefined) throw new TypeError("The style 'currency' needs a currency code");
-  const currencyDisplay = choiceOption(options.currencyDisplay, 'currencyDisplay', CURRENCY_DISPLAYS, 'symbol');
+  if (isMoney && currency === undefined) {
+    throw new TypeError("The style 'currency' needs a currency code");
+  }
+  const currencyDisplay =
+    choiceOption(options.currencyDisplay, 'currencyDisplay', CURRENCY_DISPLAYS, 'symbol');
   const currencySign = choiceOption(options.currencySign, 'currencySign', CURRENCY_SIGNS, 'standard');
   const unit = checkedOption(options.unit, 'unit', isUnit);
   const hasUnit = style === 'unit';

@@ -27,7 +27,9 @@ function createSlots(locales, givenOptions) {
 function formatWith(format, { description, resolved }, value, givenUnit) {
   const number = +value;
   const name = `${givenUnit}`;
-  if (!$Number_isFinite(number)) throw new RangeError(`A relative time must be finite, not ${number}`);
+  if (!$Number_isFinite(number)) {
+    throw new RangeError(`A relative time must be finite, not ${number}`);
+  }
   const unit = name[name.length - 1] === 's' ? slice(name, 0, -1) : name;
   if (!includes(UNITS, unit)) throw new RangeError(`Invalid unit of time: '${name}'`);
   // ICU would also say "tomorrow" for 0.999 days.

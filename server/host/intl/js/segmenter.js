@@ -18,7 +18,8 @@ function createSlots(locales, givenOptions) {
   checkMatcher(options);
   const { locale } = new Negotiation(requested);
   const granularity = choiceOption(options.granularity, 'granularity', GRANULARITIES, 'grapheme');
-  return { className: 'Segmenter', description: `${locale} ${granularity}`, resolved: { locale, granularity } };
+  const description = `${locale} ${granularity}`;
+  return { className: 'Segmenter', description, resolved: { locale, granularity } };
 }
 
 // The segment that starts at `batch[position]`, in what icu.segments gave.
@@ -74,7 +75,8 @@ defineService({
   },
   segment(string) {
     const segmenter = slotsOf(this, 'Segmenter', 'segment');
-    return withSlots($Object_create(segmentsPrototype), { className: 'Segments', segmenter, input: `${string}` });
+    const slots = { className: 'Segments', segmenter, input: `${string}` };
+    return withSlots($Object_create(segmentsPrototype), slots);
   },
 });
 

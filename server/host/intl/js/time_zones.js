@@ -6,8 +6,8 @@ const { isDigit, isMadeOf, memoize, slice } = host.common;
 function parseOffset(text) {
   const hours = slice(text, 1, 3);
   const minutes = text.length === 3 ? '00' : slice(text, text[3] === ':' ? 4 : 3);
-  const isValid = isMadeOf(hours, isDigit, 2, 2) && isMadeOf(minutes, isDigit, 2, 2) && hours < 24 && minutes < 60;
-  if (!isValid) return undefined;
+  const isBelow = (digits, limit) => isMadeOf(digits, isDigit, 2, 2) && digits < limit;
+  if (!isBelow(hours, 24) || !isBelow(minutes, 60)) return undefined;
   return `${hours + minutes === '0000' ? '+' : text[0]}${hours}:${minutes}`;
 }
 
