@@ -19,10 +19,16 @@ set(CMAKE_C_FLAGS_DEBUG "-O1 -g")
 
 check_symbol_exists(__x86_64__ "" VITRO_CPU_X64)
 check_symbol_exists(__i386__ "" VITRO_CPU_IA32)
+# The folders under vm that generate code for this CPU, if any. The first has its cpu.h.
+if(VITRO_CPU_X64)
+  set(VITRO_CPU_FOLDERS x64 x86)
+elseif(VITRO_CPU_IA32)
+  set(VITRO_CPU_FOLDERS ia32 x86)
+endif()
 
 option(VITRO_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 cmake_dependent_option(VITRO_JIT "Compile JavaScript to native code" ON
-                       "VITRO_CPU_X64 OR VITRO_CPU_IA32" OFF)
+                       VITRO_CPU_FOLDERS OFF)
 option(VITRO_SERVER "Build the debug server's library" ON)
 cmake_dependent_option(VITRO_PROGRAMS "Build vitro and vitro-dbg" ${PROJECT_IS_TOP_LEVEL}
                        VITRO_SERVER OFF)

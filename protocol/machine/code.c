@@ -4,7 +4,7 @@
 #include "protocol/machine/machine.h"
 #include "protocol/remote_object.h"
 #include "vm/core/bytecode/disassemble.h"
-#include "vm/jit/machine.h"
+#include "vm/tiering/machine.h"
 
 static void write_extent(Buffer *out, const char *kind, const void *start, size_t size)
 {

@@ -3,7 +3,7 @@
 
 #include "protocol/machine/machine.h"
 #include "vm/debug/scripts.h"
-#include "vm/jit/machine.h"
+#include "vm/tiering/machine.h"
 
 static void write_targets(Vm *vm, Buffer *out, const FeedbackSlot *slot)
 {
@@ -40,7 +40,7 @@ static void write_slot(Vm *vm, Buffer *out, const FunctionInfo *info, uint32_t o
 static void write_deoptimizations(Vm *vm, Buffer *out, const FunctionInfo *info)
 {
     const Deoptimization *records;
-    uint32_t count = machine_deoptimizations(info, &records);
+    uint32_t count = deoptimization_log(info, &records);
     json_begin_array(out, "deoptimizations");
     for (uint32_t i = 0; i < count; i++) {
         Script *script = debug_find_script(vm->debugger, records[i].script_id);

@@ -4,7 +4,7 @@
 #include "protocol/machine/machine.h"
 #include "protocol/remote_object.h"
 #include "vm/core/bytecode/disassemble.h"
-#include "vm/jit/machine.h"
+#include "vm/tiering/machine.h"
 
 void machine_write_address(Buffer *out, const char *key, const void *address)
 {

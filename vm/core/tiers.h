@@ -1,5 +1,5 @@
-/* jit.h: all that the rest of the engine knows of generated code.
- * Without a JIT, no_jit.c answers so that everything stays interpreted. */
+/* tiers.h: all that the core knows of generated code, which vm/tiering and the layers below it
+ * implement. Without a JIT, no_jit.c answers so that everything stays interpreted. */
 #pragma once
 #include "vm/core/frames/stack_copy.h"
 

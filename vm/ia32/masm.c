@@ -1,7 +1,5 @@
-/* The macro-assembler's ia32 half: 31-bit smis, boxed doubles, and the cdecl convention. */
-#include "vm/jit/masm.h"
-
-#include "vm/jit/code.h"
+/* What ia32 does unlike x64: 31-bit smis, boxed doubles, and the cdecl convention. */
+#include "vm/x86/masm.h"
 
 static const Register preserved_for_c[] = { RBP, RBX, RSI, RDI };
 
@@ -20,7 +18,7 @@ void masm_store_word(Masm *m, Operand to, uintptr_t word)
     x86_mov_imm(ASM, W32, to, (int32_t)word);
 }
 
-void masm_compare_word(Masm *m, Operand operand, uintptr_t word)
+void x86_compare_word(Masm *m, Operand operand, uintptr_t word)
 {
     x86_alu_imm(ASM, ALU_CMP, W32, operand, (int32_t)word);
 }
@@ -44,6 +42,12 @@ void masm_branch_number(Masm *m, Register value, bool sense, Label *label)
     masm_bind(m, &done);
 }
 
+void masm_branch_boolean(Masm *m, Register value, Label *truthy, Label *falsy)
+{
+    masm_branch_word(m, reg(value), IF_EQUAL, VALUE_TRUE, truthy);
+    masm_branch_word(m, reg(value), IF_EQUAL, VALUE_FALSE, falsy);
+}
+
 void masm_untag_smi(Masm *m, Register to, Register from)
 {
     masm_load(m, to, reg(from));
@@ -58,7 +62,7 @@ void masm_tag_smi(Masm *m, Register to, Register from)
 void masm_try_tag_integer(Masm *m, Register integer, Label *too_large)
 {
     x86_alu(ASM, ALU_ADD, W32, reg(integer), reg(integer));
-    x86_jump(ASM, IF_OVERFLOW, too_large);
+    x86_branch(m, CC_OVERFLOW, too_large);
     x86_alu_imm(ASM, ALU_OR, W32, reg(integer), VALUE_SMI_TAG);
 }
 
@@ -68,7 +72,7 @@ void masm_recover_integer(Masm *m, Register integer)
     x86_shift_imm(ASM, SHIFT_RCR, W32, reg(integer), 1);
 }
 
-void masm_unbox_double(Masm *m, SseRegister to, Register value, Label *not_double)
+void masm_unbox_double(Masm *m, FloatRegister to, Register value, Label *not_double)
 {
     if (not_double) {
         masm_branch_cell(m, value, false, not_double);
@@ -78,23 +82,23 @@ void masm_unbox_double(Masm *m, SseRegister to, Register value, Label *not_doubl
     x86_sse(ASM, SSE_MOVSD_LOAD, to, FIELD(value, HeapNumber, number));
 }
 
-void masm_box_double(Masm *m, Register to, SseRegister from, Label *no_memory)
+void masm_box_double(Masm *m, Register to, FloatRegister from, Label *no_memory)
 {
     masm_allocate(m, to, sizeof(HeapNumber), no_memory);
     masm_init_cell(m, to, KIND_HEAP_NUMBER, SHAPE_ID_NUMBER, 0);
     x86_sse(ASM, SSE_MOVSD_STORE, from, FIELD(to, HeapNumber, number));
 }
 
-void masm_load_double(Masm *m, SseRegister to, double number)
+void masm_load_double(Masm *m, FloatRegister to, double number)
 {
     if (number == 0 && !signbit(number))
         x86_sse(ASM, SSE_XOR, to, reg(to));
     else
-        x86_sse(ASM, SSE_MOVSD_LOAD, to, masm_absolute(m, jit_intern_double(m->vm, number)));
+        x86_sse(ASM, SSE_MOVSD_LOAD, to, masm_literal(m, number));
 }
 
 /* The integer becomes the low bits of 2^52, which is then taken away. */
-void masm_double_from_unsigned(Masm *m, SseRegister to, Register from)
+void masm_double_from_unsigned(Masm *m, FloatRegister to, Register from)
 {
     static const _Alignas(16) double bias[2] = { 0x1p52 };
     x86_sse(ASM, SSE_FROM_BITS, to, reg(from));
@@ -103,16 +107,18 @@ void masm_double_from_unsigned(Masm *m, SseRegister to, Register from)
 }
 
 /* A failed conversion gives the one integer that overflows when 1 is taken from it. */
-void masm_truncate_double(Masm *m, Register to, SseRegister from, Label *out_of_range)
+void masm_truncate_double(Masm *m, Register to, FloatRegister from, Label *out_of_range)
 {
     Label done = { 0 };
     x86_sse(ASM, SSE_TRUNCATE, to, reg(from));
-    masm_branch_imm(m, W32, reg(to), IF_NO_OVERFLOW, 1, &done);
+    x86_alu_imm(ASM, ALU_CMP, W32, reg(to), 1);
+    x86_branch(m, CC_NO_OVERFLOW, &done);
     if (__builtin_cpu_supports("sse3")) {
         x86_sse(ASM, SSE_MOVSD_STORE, from, mem(RSP, 0));
         x86_x87_truncate(ASM, mem(RSP, 0));
         masm_load(m, to, mem(RSP, 0));
-        masm_branch_imm(m, W32, mem(RSP, W32), IF_OVERFLOW, 1, out_of_range);
+        x86_alu_imm(ASM, ALU_CMP, W32, mem(RSP, W32), 1);
+        x86_branch(m, CC_OVERFLOW, out_of_range);
     } else {
         masm_jump(m, out_of_range);
     }
@@ -153,15 +159,13 @@ enum { ENTRY_PADDING = NATIVE_SCRATCH_SIZE + 3 * WORD };
 void masm_enter_from_c(Masm *m)
 {
     masm_load(m, R_RESULT, mem(RSP, 2 * WORD));
-    for (size_t i = 0; i < COUNT_OF(preserved_for_c); i++)
-        x86_push(ASM, reg(preserved_for_c[i]));
+    x86_push_all(ASM, preserved_for_c, COUNT_OF(preserved_for_c));
     x86_alu_imm(ASM, ALU_SUB, W32, reg(RSP), ENTRY_PADDING);
 }
 
 void masm_leave_to_c(Masm *m)
 {
     x86_alu_imm(ASM, ALU_ADD, W32, reg(RSP), ENTRY_PADDING);
-    for (size_t i = COUNT_OF(preserved_for_c); i--;)
-        x86_pop(ASM, reg(preserved_for_c[i]));
+    x86_pop_all(ASM, preserved_for_c, COUNT_OF(preserved_for_c));
     x86_ret(ASM);
 }

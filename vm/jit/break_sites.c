@@ -6,16 +6,17 @@
 static const struct {
     Register number;
     bool is_tagged;
-    char name[4], role[16];
+    char role[16];
 } role_registers[] = {
-    [ROLE_FUNCTION] = { R_CALLEE, true, REGISTER_PREFIX "di", "function" },
-    [ROLE_FEEDBACK_VECTOR] = { R_VECTOR, true, REGISTER_PREFIX "bx", "feedbackVector" },
-    [ROLE_FEEDBACK_SLOT] = { R_SLOT, true, REGISTER_PREFIX "dx", "feedbackSlot" },
-    [ROLE_ARGUMENT_COUNT] = { R_ARGUMENT_COUNT, false, REGISTER_PREFIX "ax", "argumentCount" },
-    [ROLE_RETURN_VALUE] = { R_RESULT, true, REGISTER_PREFIX "ax", "returnValue" },
+    [ROLE_FUNCTION] = { R_CALLEE, true, "function" },
+    [ROLE_FEEDBACK_VECTOR] = { R_VECTOR, true, "feedbackVector" },
+    [ROLE_FEEDBACK_SLOT] = { R_SLOT, true, "feedbackSlot" },
+    [ROLE_ARGUMENT_COUNT] = { R_ARGUMENT_COUNT, false, "argumentCount" },
+    [ROLE_RETURN_VALUE] = { R_RESULT, true, "returnValue" },
 };
 
 enum {
+    SITE_LENGTH_MAX = 16,
     CALL_ROLES = 1 << ROLE_FUNCTION | 1 << ROLE_FEEDBACK_VECTOR | 1 << ROLE_FEEDBACK_SLOT |
                  1 << ROLE_ARGUMENT_COUNT,
 };
@@ -37,9 +38,9 @@ void site_emit(Masm *m, BreakKind kind)
     if (kind == BREAK_RETURN)
         masm_return(m);
     else if (site_convention(kind)->target != STUB_COUNT)
-        x86_call_to(ASM, stub_address(m, site_convention(kind)->target));
+        stub_call(m, site_convention(kind)->target);
     else
-        x86_nop(ASM, CALL_LENGTH);
+        masm_nop(m, CALL_LENGTH);
 }
 
 void site_patch(Vm *vm, const Code *code, uint32_t location, bool armed)
@@ -48,17 +49,16 @@ void site_patch(Vm *vm, const Code *code, uint32_t location, bool armed)
     uint32_t offset = code->break_sites[location];
     Masm *m = &(Masm){ .vm = vm };
     site_emit(m, kind);
+    uint32_t size = masm_offset(m);
     if (armed) {
-        uint32_t size = ASM->size;
-        ASM->size = ASM->relocations.count = 0;
-        x86_call_to(ASM, stub_address(m, site_convention(kind)->break_stub));
-        while (ASM->size < size)
-            x86_trap(ASM);
+        masm_restart(m);
+        stub_call(m, site_convention(kind)->break_stub);
     }
-    uint8_t bytes[16];
-    x86_link(ASM, bytes, code->start + offset);
-    code_patch(vm, code, offset, bytes, ASM->size);
-    x86_free(ASM);
+    uint8_t bytes[SITE_LENGTH_MAX];
+    assert(size >= CALL_LENGTH && size <= sizeof bytes);
+    masm_link(m, bytes, code->start + offset, size);
+    code_patch(vm, code, offset, bytes, size);
+    masm_free(m);
 }
 
 /* The top frame is the stub's, with the site's registers saved below it. */
@@ -85,8 +85,8 @@ static Value report_break(Vm *vm)
         if (role == ROLE_RETURN_VALUE)
             site.return_value = saved;
         registers[site.register_count++] =
-            (SiteRegister){ role_registers[role].name, role_registers[role].role,
-                            role_registers[role].is_tagged, saved };
+            (SiteRegister){ masm_register_name(role_registers[role].number),
+                            role_registers[role].role, role_registers[role].is_tagged, saved };
     }
     if (vm->debug_hooks)
         vm->debug_hooks->on_break(vm, &site);
@@ -101,8 +101,10 @@ static void transfer_site_registers(Masm *m, unsigned roles, bool saves)
         bool is_raw = !role_registers[__builtin_ctz(roles)].is_tagged;
         if (saves && is_raw)
             masm_tag_smi(m, number, number);
-        x86_mov(ASM, WORD, saves ? masm_frame_register(index) : reg(number),
-                saves ? reg(number) : masm_frame_register(index));
+        if (saves)
+            masm_store(m, masm_frame_register(index), number);
+        else
+            masm_load(m, number, masm_frame_register(index));
         if (!saves && is_raw)
             masm_untag_smi(m, number, number);
     }
@@ -113,28 +115,28 @@ static void transfer_site_registers(Masm *m, unsigned roles, bool saves)
 static void place_stub_frame(Masm *m, bool is_call)
 {
     if (is_call) {
-        masm_load(m, RCX, reg(R_ARGUMENT_COUNT));
+        masm_load(m, R_THIRD, reg(R_ARGUMENT_COUNT));
     } else {
-        masm_load(m, RCX, FIELD(R_VECTOR, FeedbackVector, info));
-        masm_load(m, RCX, FIELD(RCX, FunctionInfo, bytecode));
-        x86_mov(ASM, W32, reg(RCX), FIELD(RCX, Bytecode, register_count));
-        x86_unary(ASM, UNARY_NEG, WORD, reg(RCX));
-        x86_lea(ASM, WORD, R_NEW_FRAME,
-                mem_index(R_FRAME, RCX, WORD_SHIFT, -(int32_t)sizeof(Frame)));
+        masm_load(m, R_THIRD, FIELD(R_VECTOR, FeedbackVector, info));
+        masm_load(m, R_THIRD, FIELD(R_THIRD, FunctionInfo, bytecode));
+        masm_load32(m, R_THIRD, FIELD(R_THIRD, Bytecode, register_count));
+        masm_negate(m, WORD, R_THIRD);
+        masm_load_address(m, WORD, R_NEW_FRAME,
+                          mem_index(R_FRAME, R_THIRD, WORD_SHIFT, -(int32_t)sizeof(Frame)));
         masm_store_word(m, FIELD(R_NEW_FRAME, Frame, receiver), VALUE_UNDEFINED);
-        x86_mov_word(ASM, RCX, 0);
+        masm_store_word(m, reg(R_THIRD), 0);
     }
     masm_build_frame(m, FRAME_INTERNAL);
     masm_store_word(m, FIELD(R_FRAME, Frame, callee), VALUE_UNDEFINED);
-    x86_mov(ASM, W32, FIELD(R_FRAME, Frame, argument_count), reg(RCX));
+    masm_store32(m, FIELD(R_FRAME, Frame, argument_count), R_THIRD);
 }
 
 static void generate_break_stub(Masm *m, BreakKind kind)
 {
     const SiteConvention *convention = site_convention(kind);
     place_stub_frame(m, convention->target != STUB_COUNT);
-    x86_mov_imm(ASM, W16, FIELD(R_FRAME, Frame, saved_count),
-                __builtin_popcount(convention->roles));
+    masm_move(m, W16, FIELD(R_FRAME, Frame, saved_count),
+              imm(__builtin_popcount(convention->roles)));
     transfer_site_registers(m, convention->roles, true);
     stub_call_c_checked(m, report_break, NULL, 0);
     transfer_site_registers(m, convention->roles, false);
@@ -144,11 +146,11 @@ static void generate_break_stub(Masm *m, BreakKind kind)
     if (kind == BREAK_RETURN) {
         masm_return(m);
     } else {
-        x86_push(ASM, FIELD(R_NEW_FRAME, Frame, return_address));
+        masm_put_return_address(m, FIELD(R_NEW_FRAME, Frame, return_address));
         if (convention->target == STUB_COUNT)
-            x86_ret(ASM);
+            masm_ret(m);
         else
-            x86_jump_to(ASM, ALWAYS, stub_address(m, convention->target));
+            masm_jump(m, stub_label(m, convention->target));
     }
     stub_define(m, convention->break_stub);
 }

@@ -8,8 +8,8 @@
 void stub_load_call_site(Masm *m, Register to)
 {
     masm_untag_smi(m, to, R_SLOT);
-    x86_shift_imm(ASM, SHIFT_SHL, W32, reg(to), 4);
-    x86_lea(ASM, WORD, to, mem_index(R_VECTOR, to, 0, offsetof(FeedbackVector, slots)));
+    masm_update(m, INT_SHIFT_LEFT, W32, reg(to), imm(__builtin_ctz(sizeof(FeedbackSlot))));
+    masm_load_address(m, WORD, to, mem_index(R_VECTOR, to, 0, offsetof(FeedbackVector, slots)));
 }
 
 /* Steps back from a prepared frame to its caller, with the registers of a call to it. */
@@ -18,26 +18,28 @@ static void unbuild_frame(Masm *m)
     masm_load(m, R_NEW_FRAME, reg(R_FRAME));
     masm_load(m, R_FRAME, FIELD(R_NEW_FRAME, Frame, caller));
     masm_load(m, R_CALLEE, FIELD(R_NEW_FRAME, Frame, callee));
-    x86_mov(ASM, W32, reg(R_ARGUMENT_COUNT), FIELD(R_NEW_FRAME, Frame, argument_count));
+    masm_load32(m, R_ARGUMENT_COUNT, FIELD(R_NEW_FRAME, Frame, argument_count));
 }
 
 static void jump_to_interpreter(Masm *m, InterpreterTask task)
 {
-    x86_mov_word(ASM, RDX, task);
-    x86_jump_to(ASM, ALWAYS, stub_address(m, STUB_INTERPRET));
+    masm_store_word(m, reg(R_SECOND), task);
+    masm_jump(m, stub_label(m, STUB_INTERPRET));
 }
 
-/* Both stubs make their call with one instruction, so that one return address means "ask the
- * interpreter" and the CPU's prediction of returns stays in step. */
+/* STUB_CALL_PREPARED, and inside it STUB_ADOPT_FRAME. Both call by the same instruction, so one
+ * return address stands for "the interpreter made this call". The second has nothing to call but
+ * its own tail: that gives the frame a return address in a way that keeps the CPU's prediction of
+ * returns in step. */
 static void generate_prepared_call(Masm *m)
 {
     Label call = { 0 }, not_entry = { 0 }, interpret = { 0 }, adopt = { 0 };
     unbuild_frame(m);
-    masm_load(m, RCX, FIELD(R_CALLEE, Function, info));
-    masm_load(m, RCX, FIELD(RCX, FunctionInfo, entry));
+    masm_load(m, R_THIRD, FIELD(R_CALLEE, Function, info));
+    masm_load(m, R_THIRD, FIELD(R_THIRD, FunctionInfo, entry));
     masm_bind(m, &call);
-    x86_call_indirect(ASM, reg(RCX));
-    uint32_t resume = ASM->size;
+    masm_call_indirect(m, reg(R_THIRD));
+    uint32_t resume = masm_offset(m);
     masm_branch_imm(m, W8, FIELD(R_FRAME, Frame, type), IF_NOT_EQUAL, FRAME_ENTRY, &not_entry);
     masm_leave_to_c(m);
     masm_bind(m, &not_entry);
@@ -48,10 +50,10 @@ static void generate_prepared_call(Masm *m)
     jump_to_interpreter(m, TASK_RETURN);
 
     masm_bind(m, &adopt);
-    x86_pop(ASM, FIELD(R_FRAME, Frame, return_address));
-    x86_jump_indirect(ASM, masm_absolute(m, &m->vm->jit->target));
-    uint32_t adopt_entry = ASM->size;
-    x86_load_label(ASM, RCX, &adopt);
+    masm_take_return_address(m, FIELD(R_FRAME, Frame, return_address));
+    masm_jump_indirect(m, masm_absolute(m, &m->vm->jit->target));
+    uint32_t adopt_entry = masm_offset(m);
+    masm_load_label(m, R_THIRD, &adopt);
     masm_jump(m, &call);
 
     stub_define(m, STUB_CALL_PREPARED);
@@ -65,16 +67,15 @@ static void generate_native_entry(Masm *m)
     Label special = { 0 };
     masm_build_frame(m, FRAME_BUILTIN);
     masm_store(m, VM_FIELD(top_frame), R_FRAME);
-    masm_load(m, RAX, FIELD(R_CALLEE, Function, builtin));
-    masm_load(m, RAX, FIELD(RAX, Builtin, function));
-    masm_call_c_indirect(m, RAX, (Register[]){ R_FRAME }, 1);
+    masm_load(m, R_FIRST, FIELD(R_CALLEE, Function, builtin));
+    masm_load(m, R_FIRST, FIELD(R_FIRST, Builtin, function));
+    masm_call_c_indirect(m, R_FIRST, (Register[]){ R_FRAME }, 1);
     masm_branch_word(m, reg(R_RESULT), IF_EQUAL, VALUE_FORWARD, &special);
-    masm_compare_word(m, reg(R_RESULT), VALUE_EXCEPTION);
-    x86_jump_to(ASM, IF_EQUAL, stub_address(m, STUB_UNWIND));
+    masm_branch_word(m, reg(R_RESULT), IF_EQUAL, VALUE_EXCEPTION, stub_label(m, STUB_UNWIND));
     masm_return(m);
     masm_bind(m, &special);
     masm_load(m, R_FRAME, VM_FIELD(top_frame));
-    x86_jump_to(ASM, ALWAYS, stub_address(m, STUB_CALL_PREPARED));
+    masm_jump(m, stub_label(m, STUB_CALL_PREPARED));
     stub_define(m, STUB_ENTER_NATIVE);
 }
 
@@ -82,48 +83,49 @@ static void generate_native_entry(Masm *m)
 static void generate_call_method_entry(Masm *m)
 {
     Label general = { 0 };
-    masm_load(m, RCX, FIELD(R_NEW_FRAME, Frame, receiver));
+    masm_load(m, R_THIRD, FIELD(R_NEW_FRAME, Frame, receiver));
     masm_branch_imm(m, W32, reg(R_ARGUMENT_COUNT), IF_EQUAL, 0, &general);
-    masm_branch_callable(m, RCX, false, &general);
-    masm_load(m, R_CALLEE, reg(RCX));
-    x86_alu_imm(ASM, ALU_ADD, WORD, reg(R_NEW_FRAME), WORD);
-    x86_alu_imm(ASM, ALU_SUB, W32, reg(R_ARGUMENT_COUNT), 1);
+    masm_branch_callable(m, R_THIRD, false, &general);
+    masm_load(m, R_CALLEE, reg(R_THIRD));
+    masm_update(m, INT_ADD, WORD, reg(R_NEW_FRAME), imm(WORD));
+    masm_update(m, INT_SUBTRACT, W32, reg(R_ARGUMENT_COUNT), imm(1));
     masm_jump_to_function(m);
     masm_bind(m, &general);
-    x86_jump_to(ASM, ALWAYS, stub_address(m, STUB_ENTER_NATIVE));
+    masm_jump(m, stub_label(m, STUB_ENTER_NATIVE));
     stub_define(m, STUB_ENTER_CALL_METHOD);
 }
 
-/* RCX is the site, which is not needed if the callee is not callable. */
+/* R_THIRD is the site, which is not needed if the callee is not callable. */
 static void emit_call_miss(Masm *m)
 {
     masm_build_frame(m, FRAME_INTERNAL);
-    stub_call_c_checked(m, jit_call_miss, (Register[]){ RCX }, 1);
+    stub_call_c_checked(m, jit_call_miss, (Register[]){ R_THIRD }, 1);
     unbuild_frame(m);
-    x86_push(ASM, FIELD(R_NEW_FRAME, Frame, return_address));
+    masm_put_return_address(m, FIELD(R_NEW_FRAME, Frame, return_address));
     masm_jump_to_function(m);
 }
 
 static void generate_call(Masm *m)
 {
     Label hit = { 0 }, other = { 0 }, miss = { 0 };
-    stub_load_call_site(m, RCX);
-    x86_alu_imm(ASM, ALU_ADD, W32, FIELD(RCX, FeedbackSlot, count), 1);
-    masm_branch(m, WORD, FIELD(RCX, FeedbackSlot, target), IF_NOT_EQUAL, reg(R_CALLEE), &other);
+    stub_load_call_site(m, R_THIRD);
+    masm_update(m, INT_ADD, W32, FIELD(R_THIRD, FeedbackSlot, count), imm(1));
+    masm_branch(m, WORD, FIELD(R_THIRD, FeedbackSlot, target), IF_NOT_EQUAL, reg(R_CALLEE), &other);
     masm_bind(m, &hit);
     masm_jump_to_function(m);
 
     masm_bind(m, &other);
     masm_branch_callable(m, R_CALLEE, false, &miss);
-    masm_branch_imm(m, W8, FIELD(RCX, FeedbackSlot, state), IF_EQUAL, CACHE_MEGAMORPHIC, &hit);
-    masm_load(m, RDX, FIELD(R_CALLEE, Function, info));
-    masm_load(m, RBX, FIELD(RCX, FeedbackSlot, target));
-    masm_branch(m, WORD, reg(RBX), IF_EQUAL, reg(RDX), &hit);
-    masm_branch_imm(m, W8, FIELD(RCX, FeedbackSlot, state), IF_NOT_EQUAL, CACHE_POLYMORPHIC, &miss);
+    masm_branch_imm(m, W8, FIELD(R_THIRD, FeedbackSlot, state), IF_EQUAL, CACHE_MEGAMORPHIC, &hit);
+    masm_load(m, R_SECOND, FIELD(R_CALLEE, Function, info));
+    masm_load(m, R_VECTOR, FIELD(R_THIRD, FeedbackSlot, target));
+    masm_branch(m, WORD, reg(R_VECTOR), IF_EQUAL, reg(R_SECOND), &hit);
+    masm_branch_imm(m, W8, FIELD(R_THIRD, FeedbackSlot, state), IF_NOT_EQUAL, CACHE_POLYMORPHIC,
+                    &miss);
     for (int32_t i = 0; i < CALL_TARGETS_MAX; i++) {
-        Operand target = mem(RBX, (int32_t)offsetof(Bytes, data) + i * WORD);
+        Operand target = mem(R_VECTOR, (int32_t)offsetof(Bytes, data) + i * WORD);
         masm_branch(m, WORD, target, IF_EQUAL, reg(R_CALLEE), &hit);
-        masm_branch(m, WORD, target, IF_EQUAL, reg(RDX), &hit);
+        masm_branch(m, WORD, target, IF_EQUAL, reg(R_SECOND), &hit);
     }
     masm_bind(m, &miss);
     emit_call_miss(m);
@@ -142,22 +144,23 @@ static void generate_construct(Masm *m, Stub stub)
 {
     Label done = { 0 };
     if (stub == STUB_CONSTRUCT)
-        stub_load_call_site(m, RDX);
+        stub_load_call_site(m, R_SECOND);
     else
-        x86_mov_word(ASM, RDX, 0);
-    x86_lea(ASM, WORD, RCX, mem_index(R_NEW_FRAME, R_ARGUMENT_COUNT, WORD_SHIFT, sizeof(Frame)));
-    x86_pop(ASM, FIELD(RCX, Frame, return_address));
-    masm_store(m, FIELD(RCX, Frame, caller), R_FRAME);
-    masm_store(m, FIELD(RCX, Frame, callee), R_CALLEE);
-    x86_mov_imm(ASM, W32, FIELD(RCX, Frame, argument_count), 0);
-    masm_set_frame_type(m, RCX, FRAME_CONSTRUCT);
-    masm_load(m, R_FRAME, reg(RCX));
-    masm_load(m, RCX, FIELD(R_NEW_FRAME, Frame, receiver));
-    masm_store(m, FIELD(R_FRAME, Frame, receiver), RCX);
+        masm_store_word(m, reg(R_SECOND), 0);
+    masm_load_address(m, WORD, R_THIRD,
+                      mem_index(R_NEW_FRAME, R_ARGUMENT_COUNT, WORD_SHIFT, sizeof(Frame)));
+    masm_take_return_address(m, FIELD(R_THIRD, Frame, return_address));
+    masm_store(m, FIELD(R_THIRD, Frame, caller), R_FRAME);
+    masm_store(m, FIELD(R_THIRD, Frame, callee), R_CALLEE);
+    masm_move(m, W32, FIELD(R_THIRD, Frame, argument_count), imm(0));
+    masm_set_frame_type(m, R_THIRD, FRAME_CONSTRUCT);
+    masm_load(m, R_FRAME, reg(R_THIRD));
+    masm_load(m, R_THIRD, FIELD(R_NEW_FRAME, Frame, receiver));
+    masm_store(m, FIELD(R_FRAME, Frame, receiver), R_THIRD);
     if (stub != STUB_CONSTRUCT_KNOWN) {
-        x86_push_imm(ASM, 0);
+        masm_put_return_address(m, imm(0));
         masm_build_frame(m, FRAME_INTERNAL);
-        stub_call_c_checked(m, construct_begin, (Register[]){ RDX }, 1);
+        stub_call_c_checked(m, construct_begin, (Register[]){ R_SECOND }, 1);
         unbuild_frame(m);
     }
     masm_call_function(m);

@@ -2,11 +2,9 @@
 
 #include <unistd.h>
 
-#include "vm/optimizer/optimizer.h"
-
 /* Each piece is followed by at least one byte that belongs to none, so an address just past a
  * call never falls in a neighbour. */
-enum { CODE_ALIGNMENT = 32, TRAP = 0xcc };
+enum { CODE_ALIGNMENT = 32 };
 
 const CellClass code_class = { .name = "Code", CELL_FIELDS(Code, info, references) };
 
@@ -17,9 +15,9 @@ static size_t footprint(size_t size)
 
 static void free_tables(Code *code)
 {
-    free(code->pcs);
-    free(code->break_sites);
-    optimized_tables_free(code->tables);
+    masm_free_literals(code->literals);
+    if (code->free_tables)
+        code->free_tables(code);
 }
 
 static void trace_stubs(Tracer *tracer, void *data)
@@ -98,6 +96,7 @@ bool code_region_open(Vm *vm)
 {
     size_t size =
         vm->options.code_size ? vm->options.code_size : code_pages_share(CODE_REGION_DEFAULT);
+    size = MIN(size, (size_t)CODE_REGION_MAX);
     CodePages pages;
     if (!code_pages_map(&pages, size))
         return false;
@@ -116,9 +115,6 @@ void code_region_close(Vm *vm)
     VEC_FOR_EACH (code, &jit->map)
         free_tables(*code);
     VEC_FREE(&jit->map);
-    VEC_FOR_EACH (number, &jit->doubles)
-        free(*number);
-    VEC_FREE(&jit->doubles);
     if (jit->perf_map)
         fclose(jit->perf_map);
     code_pages_unmap(&jit->pages);
@@ -169,32 +165,33 @@ static uint8_t *begin_write(Vm *vm, const uint8_t *code, size_t size)
     return writable;
 }
 
-Code *code_install(Vm *vm, Assembler *assembler, CodeKind kind, FunctionInfo *info,
-                   const char *name)
+Code *code_install(Masm *m, CodeKind kind, FunctionInfo *info, const char *name)
 {
+    Vm *vm = m->vm;
     Jit *jit = vm->jit;
     Code *code = heap_alloc_old(vm, KIND_CODE, sizeof(Code));
     code->cell.flags = kind;
     HEAP_INIT(code, info, info);
     code->name = name;
-    code->size = assembler->size;
+    code->size = masm_offset(m);
     code->start = find_gap(jit, footprint(code->size));
     if (code->start) {
         uint8_t *writable = begin_write(vm, code->start, footprint(code->size));
-        x86_link(assembler, writable, code->start);
-        memset(writable + code->size, TRAP, footprint(code->size) - code->size);
+        masm_link(m, writable, code->start, footprint(code->size));
         code_pages_end_write(code->start, footprint(code->size));
         VEC_PUSH(&jit->map, code);
         Code **place = &jit->map.items[jit->rover++];
         memmove(place + 1, place, (jit->map.count - jit->rover) * sizeof(Code *));
         *place = code;
         jit->used += footprint(code->size);
+        code->literals = m->literals;
+        m->literals = NULL;
     } else {
         /* Smaller code may still fit one of the gaps that this passed over. */
         jit->rover = 0;
         jit->collect_at = MIN(jit->collect_at, jit->survived + least_growth(jit));
     }
-    x86_free(assembler);
+    masm_free(m);
     if (code->start && jit->perf_map)
         write_perf_entry(vm, code);
     return code->start ? code : NULL;
@@ -230,44 +227,4 @@ CodeCacheEntry *code_cache_lookup(Vm *vm, const void *address)
     if (entry->address != address || !entry->code)
         *entry = (CodeCacheEntry){ .address = address, .code = search_map(vm->jit, address) };
     return entry;
-}
-
-uint32_t baseline_offset_at(const Code *code, uint32_t pc)
-{
-    uint32_t low = 0, high = code->pc_count;
-    while (high - low > 1) {
-        uint32_t middle = (low + high) / 2;
-        if (code->pcs[middle].pc <= pc)
-            low = middle;
-        else
-            high = middle;
-    }
-    return code->pcs[low].offset;
-}
-
-const uint8_t *baseline_address_of(Code *code, uint32_t offset)
-{
-    uint32_t *recent = &code->recent_entries[offset * 0x9e3779b1U >> 28];
-    if (code->pcs[*recent].offset == offset)
-        return code->start + code->pcs[*recent].pc;
-    uint32_t low = 0, high = code->instruction_count;
-    while (high - low > 1) {
-        uint32_t middle = (low + high) / 2;
-        if (code->pcs[middle].offset <= offset)
-            low = middle;
-        else
-            high = middle;
-    }
-    *recent = low;
-    return code->start + code->pcs[low].pc;
-}
-
-const double *jit_intern_double(Vm *vm, double number)
-{
-    VEC_FOR_EACH (known, &vm->jit->doubles) {
-        if (!memcmp(*known, &number, sizeof number)) /* NOLINT: the bits are what must match */
-            return *known;
-    }
-    VEC_PUSH(&vm->jit->doubles, memcpy(mem_alloc(sizeof number), &number, sizeof number));
-    return VEC_LAST(&vm->jit->doubles);
 }

@@ -26,9 +26,11 @@ struct Code {
     uint32_t recent_entries[16]; /* indices into `pcs`, by a hash of offsets where frames resumed */
     uint32_t *break_sites;       /* for each break location, the offset of the bytes to patch */
     struct OptimizedTables *tables;
-    bool is_discarded; /* no frame may enter it any more */
-    bool is_invalid;   /* nor go on in it */
-    bool is_on_stack;  /* only during an eviction */
+    Literal *literals;
+    void (*free_tables)(Code *code); /* set by the compiler that made them */
+    bool is_discarded;               /* no frame may enter it any more */
+    bool is_invalid;                 /* nor go on in it */
+    bool is_on_stack;                /* only during an eviction */
 };
 
 enum { CODE_CACHE_SIZE = 1024 };
@@ -53,31 +55,24 @@ typedef struct Jit {
     const void *stubs[STUB_COUNT];
     const void *instruction_stubs[OPCODE_COUNT];
     const void *resume_interpreter; /* the return address of a call that C prepared */
-    VEC(double *) doubles;
     FILE *perf_map;
     int32_t deopt_countdown;
     CodeCacheEntry cache[CODE_CACHE_SIZE];
 } Jit;
 
-/* Reserves the region and makes the stubs, the first time. False if the VM may not have code. */
-bool jit_start(Vm *vm);
-
-/* Sets how long the function waits before it is next considered for the optimizer. */
-void jit_refill_budget(const Vm *vm, FeedbackVector *feedback);
-
 /* Has the top frame go on at an address in generated code. */
-void jit_continue_at(Vm *vm, Frame *frame, const void *address);
-
-/* Precedes a compilation: frees dead code, and if need be idle code, once enough has gathered. */
-void jit_make_room(Vm *vm);
+static inline void jit_continue_at(Vm *vm, const Frame *frame, const void *address)
+{
+    vm->jit->target = address;
+    vm->continuation = frame->return_address ? address : vm->jit->stubs[STUB_ADOPT_FRAME];
+}
 
 bool code_region_open(Vm *vm);
 void code_region_close(Vm *vm);
 
-/* Copies the assembled code into the region and frees the assembler. NULL if the region is full.
+/* Copies the assembled code into the region and frees the Masm. NULL if the region is full.
  * The code lives for as long as the returned cell does. */
-Code *code_install(Vm *vm, Assembler *assembler, CodeKind kind, FunctionInfo *info,
-                   const char *name);
+Code *code_install(Masm *m, CodeKind kind, FunctionInfo *info, const char *name);
 
 void code_patch(Vm *vm, const Code *code, uint32_t offset, const void *bytes, size_t count);
 
@@ -89,10 +84,3 @@ static inline CodeKind code_kind(const Code *code)
 /* The entry for any address, through the inner-pointer cache. Its code is NULL unless some code's
  * half-open range holds the address. Usable during a collection. */
 CodeCacheEntry *code_cache_lookup(Vm *vm, const void *address);
-
-/* The instruction that the byte at `pc`, an offset in baseline code, belongs to. */
-uint32_t baseline_offset_at(const Code *code, uint32_t pc);
-const uint8_t *baseline_address_of(Code *code, uint32_t offset);
-
-/* A double at an address that lasts as long as the VM. */
-const double *jit_intern_double(Vm *vm, double number);

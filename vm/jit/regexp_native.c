@@ -1,30 +1,19 @@
 /* regexp_native.c: translates a RegExp program, instruction by instruction, into a C function that
  * does what the interpreter in vm/regexp does. It touches no value, so it needs no VM frame. */
-#include "vm/core/tiers.h"
-#include "vm/jit/code.h"
-#include "vm/jit/masm.h"
-#include "vm/regexp/program.h"
+#include "vm/jit/regexp_native.h"
 
-#define R_MATCHER RDI
-#define R_POSITION RSI
-#define R_END RDX
-#define R_TOP RBX /* the first free word of the backtrack stack */
-#define R_CUE RAX
-#define R_BOUND RBP /* within one instruction */
-#define R_TEMPORARY RCX
+#define R_MATCHER R_FOURTH
+#define R_POSITION R_SITE
+#define R_END R_SECOND
+#define R_TOP R_VECTOR /* the first free word of the backtrack stack */
+#define R_CUE R_FIRST
+#define R_BOUND R_FRAME /* within one instruction */
+#define R_TEMPORARY R_THIRD
+#define R_ROWS R_SPARE /* without one, an address fits a displacement */
 
 #define MATCHER(field) FIELD(R_MATCHER, Matcher, field)
 
-#if VALUE_IS_64_BIT
-#define R_ROWS R8
-static const Register kept_for_c[] = { RBX, RBP };
-static const Register kept_from_c[] = { R_MATCHER, R_POSITION, R_END, R_CUE, R_ROWS };
-#else
-static const Register kept_for_c[] = { RBX, RBP, RSI, RDI };
-static const Register kept_from_c[] = { R_END, R_CUE };
-#endif
-
-enum { INSTRUCTIONS_MAX = 50000, INLINE_RANGES_MAX = 8 };
+enum { HAS_ROWS = (int)R_ROWS != NO_REGISTER, INSTRUCTIONS_MAX = 50000, INLINE_RANGES_MAX = 8 };
 
 typedef enum Helper {
     HELPER_GROW,
@@ -56,8 +45,6 @@ typedef struct Translator {
 } Translator;
 
 /* Every function here has a `Translator *t` at hand. */
-#undef ASM
-#define ASM (&t->masm.assembler)
 #define MASM (&t->masm)
 
 static Label *new_label(Translator *t)
@@ -77,7 +64,7 @@ static Operand stack_word(int32_t index)
 
 static void add(Translator *t, Register to, int32_t amount)
 {
-    x86_alu_imm(ASM, ALU_ADD, WORD, reg(to), amount);
+    masm_update(MASM, INT_ADD, WORD, reg(to), imm(amount));
 }
 
 static void branch_position(Translator *t, Condition condition, Operand bound, Label *label)
@@ -87,7 +74,7 @@ static void branch_position(Translator *t, Condition condition, Operand bound, L
 
 static void load_unit(Translator *t, Register to, int32_t offset)
 {
-    x86_movzx(ASM, (Width)t->unit, to, mem(R_POSITION, offset));
+    masm_load_narrow(MASM, (Width)t->unit, false, to, mem(R_POSITION, offset));
 }
 
 /* Jumps if there are fewer than `size` bytes from `low` to `high`. */
@@ -95,44 +82,43 @@ static void branch_closer(Translator *t, Operand low, Operand high, int32_t size
 {
     if (size == t->unit)
         return masm_branch(MASM, WORD, low, IF_ABOVE_EQUAL, high, label);
-    masm_load(MASM, R_TEMPORARY, high);
-    x86_alu(ASM, ALU_SUB, WORD, reg(R_TEMPORARY), low);
+    masm_int(MASM, INT_SUBTRACT, WORD, reg(R_TEMPORARY), high, low);
     masm_branch_imm(MASM, WORD, reg(R_TEMPORARY), IF_BELOW, size, label);
 }
 
 /* Calls helper(matcher, R_TEMPORARY, operand), and leaves its result in R_TEMPORARY. */
 static void call_helper(Translator *t, Helper helper, uint32_t operand, Label *failed)
 {
-    x86_push_imm(ASM, (int32_t)operand);
-    x86_call(ASM, &t->helpers[helper]);
-    add(t, RSP, WORD);
+    masm_call_helper(MASM, &t->helpers[helper], (int32_t)operand);
     masm_branch_imm(MASM, helper == HELPER_POLL ? W8 : WORD, reg(R_TEMPORARY), IF_EQUAL, 0, failed);
 }
 
-static void detour_if(Translator *t, Condition condition, Helper helper)
+/* The caller jumps to its entry, and binds its `resume`. */
+static Detour add_detour(Translator *t, Helper helper)
 {
     Detour detour = { .helper = helper, .entry = new_label(t), .resume = new_label(t) };
-    x86_jump(ASM, condition, detour.entry);
-    masm_bind(MASM, detour.resume);
     ARENA_PUSH(&t->arena, &t->detours, detour);
+    return detour;
 }
 
 static void reserve_stack(Translator *t)
 {
-    x86_alu(ASM, ALU_CMP, WORD, reg(R_TOP), MATCHER(stack_limit));
-    detour_if(t, IF_ABOVE_EQUAL, HELPER_GROW);
+    Detour grow = add_detour(t, HELPER_GROW);
+    masm_branch(MASM, WORD, reg(R_TOP), IF_ABOVE_EQUAL, MATCHER(stack_limit), grow.entry);
+    masm_bind(MASM, grow.resume);
 }
 
 static void spend_budget(Translator *t)
 {
-    x86_alu_imm(ASM, ALU_SUB, W32, MATCHER(budget), 1);
-    detour_if(t, IF_SIGN, HELPER_POLL);
+    Detour poll = add_detour(t, HELPER_POLL);
+    masm_update_and_branch(MASM, INT_SUBTRACT, W32, MATCHER(budget), imm(1), IF_LESS, poll.entry);
+    masm_bind(MASM, poll.resume);
 }
 
 /* Ends an entry of `size` words, whose others are already stored. */
 static void close_entry(Translator *t, int32_t size, Label *resume)
 {
-    x86_load_label(ASM, R_TEMPORARY, resume);
+    masm_load_label(MASM, R_TEMPORARY, resume);
     masm_store(MASM, stack_word(size - 1), R_TEMPORARY);
     add(t, R_TOP, size * (int32_t)WORD);
 }
@@ -140,11 +126,8 @@ static void close_entry(Translator *t, int32_t size, Label *resume)
 static void branch_cue(Translator *t, uint32_t class, Register cue, bool sense, Label *label)
 {
     int32_t row = (int32_t)(class / CLASSES_PER_ROW * sizeof(ClassRow));
-#if VALUE_IS_64_BIT
-    Operand entry = mem_index(R_ROWS, cue, 0, row);
-#else
-    Operand entry = mem(cue, (int32_t)((uintptr_t)t->program->rows + (uint32_t)row));
-#endif
+    Operand entry = HAS_ROWS ? mem_index(R_ROWS, cue, 0, row)
+                             : mem(cue, (int32_t)((uintptr_t)t->program->rows + (uint32_t)row));
     masm_branch_bits(MASM, W8, entry, (int8_t)(1 << class % CLASSES_PER_ROW), sense, label);
 }
 
@@ -227,7 +210,7 @@ static void translate_boundary(Translator *t, const RegExpInstruction *i, Label 
 static void branch_surrogate(Translator *t, int32_t offset, int32_t first, bool sense, Label *label)
 {
     load_unit(t, R_TEMPORARY, offset);
-    x86_alu_imm(ASM, ALU_SUB, W32, reg(R_TEMPORARY), first);
+    masm_update(MASM, INT_SUBTRACT, W32, reg(R_TEMPORARY), imm(first));
     masm_branch_imm(MASM, W32, reg(R_TEMPORARY), condition_if(IF_BELOW, sense), 0x400, label);
 }
 
@@ -269,12 +252,12 @@ static void translate_text(Translator *t, const RegExpInstruction *i, Label *fai
 static void load_cue(Translator *t)
 {
     Label done = { 0 };
-    x86_mov_word(ASM, R_CUE, CUE_END);
+    masm_store_word(MASM, reg(R_CUE), CUE_END);
     branch_position(t, IF_EQUAL, reg(R_END), &done);
     load_unit(t, R_CUE, 0);
     if (t->program->wide) {
         masm_branch_imm(MASM, W32, reg(R_CUE), IF_BELOW_EQUAL, 0xFF, &done);
-        x86_mov_word(ASM, R_CUE, CUE_HIGH);
+        masm_store_word(MASM, reg(R_CUE), CUE_HIGH);
     }
     masm_bind(MASM, &done);
 }
@@ -288,7 +271,7 @@ static Register bound_span(Translator *t, const RegExpInstruction *i, Label *fai
     int32_t size = (int32_t)i->b * t->unit;
     masm_load(MASM, R_BOUND, reg(R_END));
     branch_closer(t, reg(R_POSITION), reg(R_END), size, i->flags & RX_EXACT ? fail : &bounded);
-    x86_lea(ASM, WORD, R_BOUND, mem(R_POSITION, size));
+    masm_load_address(MASM, WORD, R_BOUND, mem(R_POSITION, size));
     masm_bind(MASM, &bounded);
     return R_BOUND;
 }
@@ -364,14 +347,6 @@ static void translate_pop(Translator *t, const RegExpInstruction *i, Label *targ
     masm_jump(MASM, target);
 }
 
-static void return_to_c(Translator *t, Operand result)
-{
-    masm_load(MASM, RAX, result);
-    for (size_t k = COUNT_OF(kept_for_c); k--;)
-        x86_pop(ASM, reg(kept_for_c[k]));
-    x86_ret(ASM);
-}
-
 static void translate(Translator *t, const RegExpInstruction *i)
 {
     Label *target = &t->labels[i->target];
@@ -414,9 +389,9 @@ static void translate(Translator *t, const RegExpInstruction *i)
     case RX_SAVE:
         return masm_store(MASM, match_register(i->a), R_POSITION);
     case RX_CLEAR:
-        return x86_mov_imm(ASM, WORD, match_register(i->a), 0);
+        return masm_move(MASM, WORD, match_register(i->a), imm(0));
     case RX_INCREMENT:
-        return x86_alu_imm(ASM, ALU_ADD, WORD, match_register(i->a), 1);
+        return masm_update(MASM, INT_ADD, WORD, match_register(i->a), imm(1));
     case RX_IF_BELOW:
         return masm_branch_imm(MASM, WORD, match_register(i->a), condition_if(IF_BELOW, !negated),
                                (int32_t)i->b, target);
@@ -424,24 +399,22 @@ static void translate(Translator *t, const RegExpInstruction *i)
         return branch_position(t, IF_EQUAL, match_register(i->a), target);
     case RX_MARK:
         masm_store(MASM, match_register(i->a), R_POSITION);
-        masm_load(MASM, R_TEMPORARY, reg(R_TOP));
-        x86_alu(ASM, ALU_SUB, WORD, reg(R_TEMPORARY), MATCHER(stack));
+        masm_int(MASM, INT_SUBTRACT, WORD, reg(R_TEMPORARY), reg(R_TOP), MATCHER(stack));
         return masm_store(MASM, match_register(i->a + 1), R_TEMPORARY);
     case RX_CUT:
         masm_load(MASM, R_POSITION, match_register(i->a));
         masm_load(MASM, R_TOP, match_register(i->a + 1));
-        x86_alu(ASM, ALU_ADD, WORD, reg(R_TOP), MATCHER(stack));
+        masm_update(MASM, INT_ADD, WORD, reg(R_TOP), MATCHER(stack));
         return spend_budget(t);
     case RX_JUMP:
         return masm_jump(MASM, target);
     case RX_BACKTRACK:
-        return x86_jump_indirect(ASM, stack_word(-1));
+        return masm_jump_indirect(MASM, stack_word(-1));
     case RX_ACCEPT:
-        return return_to_c(t, reg(R_POSITION));
+        return masm_return_plain(MASM, reg(R_POSITION));
     case RX_REJECT:
         masm_bind(MASM, &t->reject);
-        x86_mov_word(ASM, RAX, 0);
-        return return_to_c(t, reg(RAX));
+        return masm_return_plain(MASM, imm(0));
     }
 }
 
@@ -463,10 +436,10 @@ static void test_high_unit(Translator *t, const Detour *detour)
         masm_jump(MASM, detour->outside);
     }
     masm_bind(MASM, &by_helper);
-    x86_lea(ASM, WORD, R_TEMPORARY, mem(R_POSITION, detour->offset));
+    masm_load_address(MASM, WORD, R_TEMPORARY, mem(R_POSITION, detour->offset));
     call_helper(t, HELPER_HIGH, detour->class, detour->outside);
     if (detour->consumes)
-        x86_lea(ASM, WORD, R_POSITION, mem(R_TEMPORARY, -2));
+        masm_load_address(MASM, WORD, R_POSITION, mem(R_TEMPORARY, -2));
 }
 
 static void emit_detour(Translator *t, const Detour *detour)
@@ -483,45 +456,11 @@ static void emit_detour(Translator *t, const Detour *detour)
     masm_jump(MASM, detour->resume);
 }
 
-/* The other half of call_helper. It keeps every register but R_TEMPORARY. */
-static void emit_helper(Translator *t, Label *entry, const void *function)
-{
-    Operand operand = mem(RBP, 2 * WORD);
-    masm_bind(MASM, entry);
-    x86_push(ASM, reg(RBP));
-    masm_load(MASM, RBP, reg(RSP));
-    for (size_t k = 0; k < COUNT_OF(kept_from_c); k++)
-        x86_push(ASM, reg(kept_from_c[k]));
-    x86_alu_imm(ASM, ALU_AND, WORD, reg(RSP), -16);
-#if VALUE_IS_64_BIT
-    masm_load(MASM, RSI, reg(R_TEMPORARY));
-    masm_load(MASM, RDX, operand);
-#else
-    const Operand arguments[] = { operand /* keeps the alignment */, operand, reg(R_TEMPORARY),
-                                  reg(R_MATCHER) };
-    for (size_t k = 0; k < COUNT_OF(arguments); k++)
-        x86_push(ASM, arguments[k]);
-#endif
-    x86_mov_word(ASM, RAX, (uintptr_t)function);
-    x86_call_indirect(ASM, reg(RAX));
-    masm_load(MASM, R_TEMPORARY, reg(RAX));
-    x86_lea(ASM, WORD, RSP, mem(RBP, -(int32_t)(COUNT_OF(kept_from_c) * WORD)));
-    for (size_t k = COUNT_OF(kept_from_c); k--;)
-        x86_pop(ASM, reg(kept_from_c[k]));
-    x86_pop(ASM, reg(RBP));
-    x86_ret(ASM);
-}
-
 static void enter_from_c(Translator *t)
 {
-    for (size_t k = 0; k < COUNT_OF(kept_for_c); k++)
-        x86_push(ASM, reg(kept_for_c[k]));
-#if VALUE_IS_64_BIT
-    x86_mov_word(ASM, R_ROWS, (uintptr_t)t->program->rows);
-#else
-    masm_load(MASM, R_MATCHER, mem(RSP, (COUNT_OF(kept_for_c) + 1) * WORD));
-    masm_load(MASM, R_POSITION, mem(RSP, (COUNT_OF(kept_for_c) + 2) * WORD));
-#endif
+    masm_begin_plain_function(MASM);
+    if (HAS_ROWS)
+        masm_store_word(MASM, reg(R_ROWS), (uintptr_t)t->program->rows);
     masm_load(MASM, R_END, MATCHER(end));
     masm_load(MASM, R_TOP, MATCHER(stack));
     close_entry(t, 1, &t->reject);
@@ -543,22 +482,23 @@ static void emit_program(Translator *t)
     VEC_FOR_EACH (detour, &t->detours)
         emit_detour(t, detour);
     for (Helper helper = 0; helper < HELPER_COUNT; helper++) {
-        if (t->helpers[helper].position)
-            emit_helper(t, &t->helpers[helper], functions[helper]);
+        if (!t->helpers[helper].position)
+            continue;
+        masm_bind(MASM, &t->helpers[helper]);
+        masm_helper_thunk(MASM, functions[helper]);
     }
 }
 
-Code *jit_compile_regexp(Vm *vm, RegExpProgram *program)
+Code *regexp_compile_native(Vm *vm, RegExpProgram *program)
 {
-    if (program->instruction_count > INSTRUCTIONS_MAX || !jit_start(vm))
+    if (program->instruction_count > INSTRUCTIONS_MAX)
         return NULL;
-    jit_make_room(vm);
     Translator translator = { .masm.vm = vm, .program = program, .unit = 1 << program->wide },
                *t = &translator;
     t->labels = ARENA_ARRAY(&t->arena, Label, program->instruction_count);
     emit_program(t);
     arena_free(&t->arena);
-    Code *code = code_install(vm, ASM, CODE_REGEXP, NULL, "RegExp");
+    Code *code = code_install(MASM, CODE_REGEXP, NULL, "RegExp");
     if (code)
         program->attempt = (RegExpAttempt *)code->start;
     return code;

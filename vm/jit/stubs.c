@@ -3,9 +3,8 @@
 #include "vm/core/objects/bigint.h"
 #include "vm/core/objects/storage.h"
 #include "vm/core/runtime/operations.h"
-#include "vm/jit/code.h"
+#include "vm/jit/fast_paths.h"
 #include "vm/jit/helpers.h"
-#include "vm/optimizer/optimizer.h"
 
 static const char *const stub_names[] = {
 #define X(NAME, ...) #NAME,
@@ -13,9 +12,9 @@ static const char *const stub_names[] = {
 #undef X
 };
 
-const void *stub_finish(Masm *m, const char *name)
+static const void *stub_finish(Masm *m, const char *name)
 {
-    const Code *code = code_install(m->vm, ASM, CODE_STUB, NULL, name);
+    const Code *code = code_install(m, CODE_STUB, NULL, name);
     m->vm->jit->stub_count = m->vm->jit->map.count;
     return code->start;
 }
@@ -25,27 +24,22 @@ void stub_define(Masm *m, Stub stub)
     m->vm->jit->stubs[stub] = stub_finish(m, stub_names[stub]);
 }
 
-const void *stub_address(const Masm *m, Stub stub)
-{
-    return m->vm->jit->stubs[stub];
-}
-
 /* Picks up where the interpreter, or the C that called STUB_RUN, said to. */
 static void emit_continue(Masm *m)
 {
     Label leave = { 0 };
     masm_load(m, R_FRAME, VM_FIELD(top_frame));
     masm_load(m, R_VECTOR, FIELD(R_FRAME, Frame, feedback));
-    masm_load(m, RCX, VM_FIELD(continuation));
-    masm_branch_word(m, reg(RCX), IF_EQUAL, 0, &leave);
-    x86_jump_indirect(ASM, reg(RCX));
+    masm_load(m, R_THIRD, VM_FIELD(continuation));
+    masm_branch_word(m, reg(R_THIRD), IF_EQUAL, 0, &leave);
+    masm_jump_indirect(m, reg(R_THIRD));
     masm_bind(m, &leave);
     masm_leave_to_c(m);
 }
 
-static void emit_interpret(Masm *m)
+void stub_emit_interpret(Masm *m)
 {
-    masm_call_c(m, interpreter_run, (Register[]){ RDX, R_RESULT }, 2);
+    masm_call_c(m, interpreter_run, (Register[]){ R_SECOND, R_RESULT }, 2);
     emit_continue(m);
 }
 
@@ -59,11 +53,11 @@ static void generate_interpreter_stubs(Masm *m)
     stub_define(m, STUB_RETURN);
 
     masm_store(m, VM_FIELD(top_frame), R_FRAME);
-    emit_interpret(m);
+    stub_emit_interpret(m);
     stub_define(m, STUB_INTERPRET);
 
-    x86_mov_word(ASM, RDX, TASK_UNWIND);
-    emit_interpret(m);
+    masm_store_word(m, reg(R_SECOND), TASK_UNWIND);
+    stub_emit_interpret(m);
     stub_define(m, STUB_UNWIND);
 }
 
@@ -71,119 +65,74 @@ void stub_call_c_checked(Masm *m, const void *function, const Register *argument
 {
     masm_store(m, VM_FIELD(top_frame), R_FRAME);
     masm_call_c(m, function, arguments, count);
-    masm_compare_word(m, reg(R_RESULT), VALUE_EXCEPTION);
-    x86_jump_to(ASM, IF_EQUAL, stub_address(m, STUB_UNWIND));
+    masm_branch_word(m, reg(R_RESULT), IF_EQUAL, VALUE_EXCEPTION, stub_label(m, STUB_UNWIND));
 }
 
 /* The return address waits in the VM, where marking an optimized frame may replace it. */
 void stub_tail_call_runtime(Masm *m, const void *function, bool has_slot, uint32_t source_count)
 {
     static const Register arguments[] = { R_SITE, R_FIRST, R_SECOND, R_THIRD, R_FOURTH };
-    x86_pop(ASM, VM_FIELD(top_pc));
+    masm_take_return_address(m, VM_FIELD(top_pc));
     stub_call_c_checked(m, function, arguments + !has_slot, source_count + has_slot);
-    x86_push(ASM, VM_FIELD(top_pc));
-    x86_ret(ASM);
+    masm_put_return_address(m, VM_FIELD(top_pc));
+    masm_ret(m);
 }
 
-static Operand saved_general(int number)
+void stub_save_registers(Masm *m)
 {
-    return mem(RSP, (int32_t)offsetof(SavedRegisters, general) + number * WORD);
-}
-
-static void transfer_registers(Masm *m, bool saves)
-{
-    for (int number = 0; number < SSE_REGISTER_COUNT; number++)
-        x86_sse(ASM, saves ? SSE_MOVSD_STORE : SSE_MOVSD_LOAD, number,
-                mem(RSP, number * (int32_t)sizeof(double)));
-    for (int number = 0; number < REGISTER_COUNT; number++) {
-        if (ALLOCATABLE_REGISTERS >> number & 1)
-            x86_mov(ASM, WORD, saves ? saved_general(number) : reg(number),
-                    saves ? reg(number) : saved_general(number));
-    }
-}
-
-/* Leaves RBX at the SavedRegisters, which the return address follows, and the stack ready for C. */
-static void save_registers(Masm *m)
-{
-    x86_alu_imm(ASM, ALU_SUB, WORD, reg(RSP), sizeof(SavedRegisters));
-    transfer_registers(m, true);
-    masm_load(m, RBX, reg(RSP));
-    x86_alu_imm(ASM, ALU_SUB, WORD, reg(RSP), NATIVE_SCRATCH_SIZE);
-    x86_alu_imm(ASM, ALU_AND, WORD, reg(RSP), -16);
-    masm_load(m, RAX, mem(RBX, sizeof(SavedRegisters)));
-    masm_store(m, VM_FIELD(top_pc), RAX);
+    masm_save_registers(m);
+    masm_load(m, R_FIRST, FIELD(R_VECTOR, SavedRegisters, return_address));
+    masm_store(m, VM_FIELD(top_pc), R_FIRST);
     masm_store(m, VM_FIELD(top_frame), R_FRAME);
 }
 
 static void generate_preserving_stub(Masm *m, Stub stub, const void *function)
 {
-    Operand first = mem(RBX, sizeof(SavedRegisters) + WORD),
-            second = mem(RBX, sizeof(SavedRegisters) + 2 * WORD);
-    save_registers(m);
-    masm_load(m, RAX, first);
-    masm_load(m, RDX, second);
-    masm_call_c(m, function, (Register[]){ RAX, RDX }, 2);
-    masm_store(m, second, R_RESULT);
-    masm_load(m, RSP, reg(RBX));
-    transfer_registers(m, false);
-    x86_alu_imm(ASM, ALU_ADD, WORD, reg(RSP), sizeof(SavedRegisters));
-    x86_ret(ASM);
+    stub_save_registers(m);
+    masm_load(m, R_FIRST, FIELD(R_VECTOR, SavedRegisters, passed[0]));
+    masm_load(m, R_SECOND, FIELD(R_VECTOR, SavedRegisters, passed[1]));
+    masm_call_c(m, function, (Register[]){ R_FIRST, R_SECOND }, 2);
+    masm_store(m, FIELD(R_VECTOR, SavedRegisters, passed[1]), R_RESULT);
+    masm_restore_and_return(m);
     stub_define(m, stub);
-}
-
-static void generate_deoptimization_stubs(Masm *m)
-{
-    save_registers(m);
-    masm_call_c(m, deoptimize_eagerly, (Register[]){ RBX }, 1);
-    x86_lea(ASM, WORD, RSP, mem(RBX, sizeof(SavedRegisters) + WORD));
-    x86_mov_word(ASM, RDX, TASK_RESUME);
-    emit_interpret(m);
-    stub_define(m, STUB_DEOPTIMIZE_EAGER);
-
-    masm_store(m, VM_FIELD(top_frame), R_FRAME);
-    masm_call_c(m, deoptimize_lazily, (Register[]){ R_RESULT }, 1);
-    x86_mov_word(ASM, RDX, TASK_RETURN);
-    emit_interpret(m);
-    stub_define(m, STUB_DEOPTIMIZE_LAZY);
 }
 
 static void generate_loop_stub(Masm *m)
 {
     Label moved = { 0 };
-    x86_pop(ASM, VM_FIELD(top_pc));
+    masm_take_return_address(m, VM_FIELD(top_pc));
     stub_call_c_checked(m, jit_loop_slowly, NULL, 0);
     masm_branch_word(m, VM_FIELD(continuation), IF_NOT_EQUAL, 0, &moved);
-    x86_push(ASM, VM_FIELD(top_pc));
-    x86_ret(ASM);
+    masm_put_return_address(m, VM_FIELD(top_pc));
+    masm_ret(m);
     masm_bind(m, &moved);
     emit_continue(m);
     stub_define(m, STUB_LOOP_SLOWLY);
 }
 
-/* Spoils only the flags and SSE_SCRATCH. The value is neither true nor an object. */
+/* Zero, the empty string and 0n are each told by one field. */
 static void generate_truthy_stub(Masm *m)
 {
-    Label done = { 0 }, not_smi = { 0 }, not_number = { 0 }, falsy = { 0 }, not_string = { 0 };
-    x86_push(ASM, reg(RAX));
-    masm_load(m, RAX, mem(RSP, 2 * WORD));
-    masm_branch_smi(m, RAX, false, &not_smi);
-    masm_compare_word(m, reg(RAX), value_from_smi(0));
-    masm_bind(m, &done);
-    x86_pop(ASM, reg(RAX));
-    x86_ret(ASM);
+    Label truthy = { 0 }, falsy = { 0 }, not_smi = { 0 }, not_number = { 0 }, not_string = { 0 };
+    masm_begin_predicate(m);
+    masm_branch_smi(m, R_FIRST, false, &not_smi);
+    masm_branch_word(m, reg(R_FIRST), IF_EQUAL, value_from_smi(0), &falsy);
+    masm_bind(m, &truthy);
+    masm_return_predicate(m, true);
     masm_bind(m, &not_smi);
-    masm_unbox_double(m, SSE_SCRATCH, RAX, &not_number);
-    masm_branch_double_truthy(m, SSE_SCRATCH, true, &done);
+    masm_unbox_double(m, FLOAT_SCRATCH, R_FIRST, &not_number);
+    masm_branch_double_truthy(m, FLOAT_SCRATCH, true, &truthy);
     masm_bind(m, &falsy);
-    x86_alu(ASM, ALU_XOR, W32, reg(RAX), reg(RAX));
-    masm_jump(m, &done);
+    masm_return_predicate(m, false);
     masm_bind(m, &not_number);
-    masm_branch_cell(m, RAX, false, &falsy);
-    masm_branch_kind(m, RAX, IF_NOT_EQUAL, KIND_STRING, &not_string);
-    masm_branch_imm(m, W32, FIELD(RAX, String, length), ALWAYS, 0, &done);
+    masm_branch_cell(m, R_FIRST, false, &falsy);
+    masm_branch_kind(m, R_FIRST, IF_NOT_EQUAL, KIND_STRING, &not_string);
+    masm_branch_imm(m, W32, FIELD(R_FIRST, String, length), IF_NOT_EQUAL, 0, &truthy);
+    masm_jump(m, &falsy);
     masm_bind(m, &not_string);
-    masm_branch_kind(m, RAX, IF_NOT_EQUAL, KIND_BIGINT, &done);
-    masm_branch_imm(m, W32, FIELD(RAX, BigInt, length), ALWAYS, 0, &done);
+    masm_branch_kind(m, R_FIRST, IF_NOT_EQUAL, KIND_BIGINT, &truthy);
+    masm_branch_imm(m, W32, FIELD(R_FIRST, BigInt, length), IF_NOT_EQUAL, 0, &truthy);
+    masm_jump(m, &falsy);
     stub_define(m, STUB_TEST_TRUTHY);
 }
 
@@ -192,13 +141,17 @@ static void generate_instruction_stub(Masm *m, Opcode opcode)
     const OpcodeInfo *info = &opcode_table[opcode];
     if (!info->function && info->feedback != FEEDBACK_COMPARE)
         return;
-    stubs_emit_fast_paths(m, opcode);
+    Label miss = { 0 };
+    if (stubs_emit_operator(m, opcode, &miss) || stubs_emit_access(m, opcode, &miss)) {
+        masm_bind(m, &miss);
+        stub_restore_vector(m);
+    }
     if (info->function) {
         stub_tail_call_runtime(m, info->function, info->feedback != FEEDBACK_NONE,
-                               info->fixed_length - 1U - (info->format[0] == 'd'));
+                               info->fixed_length - 1U - opcode_has_result(opcode));
     } else {
         masm_store_word(m, reg(R_THIRD), value_from_smi(opcode));
-        x86_jump_to(ASM, ALWAYS, stub_address(m, STUB_COMPARE));
+        masm_jump(m, stub_label(m, STUB_COMPARE));
     }
     m->vm->jit->instruction_stubs[opcode] = stub_finish(m, info->name);
 }
@@ -218,7 +171,6 @@ bool stubs_generate(Vm *vm)
 #define X(NAME, function) generate_preserving_stub(m, STUB_##NAME, function);
     PRESERVING_STUBS(X)
 #undef X
-    generate_deoptimization_stubs(m);
     generate_loop_stub(m);
     generate_truthy_stub(m);
     stubs_generate_calls(m);

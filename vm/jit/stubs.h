@@ -1,6 +1,6 @@
 /* stubs.h: the shared routines that generated code calls, made once for each VM. */
 #pragma once
-#include "vm/jit/masm.h"
+#include "vm/masm/masm.h"
 
 /* C functions that generated code calls like an instruction: X(NAME, function, has slot, sources).
  * Arguments are in R_SITE and R_FIRST onward; a failure unwinds; only R_VECTOR survives. */
@@ -13,9 +13,8 @@
     X(NEW_ARRAY, jit_new_array, false, 1)           \
     X(STACK_OVERFLOW, throw_stack_overflow, false, 0)
 
-/* C functions of up to two words that spoil no register: X(NAME, function). The caller pushes the
- * second argument and then the first, and pops both; the result replaces the second. The
- * collector finds the saved registers on the native stack. */
+/* C functions of up to two words that spoil no register: X(NAME, function). See masm_pass_words.
+ * The collector finds the saved registers on the native stack. */
 #define PRESERVING_STUBS(X)             \
     X(REMEMBER, heap_remember)          \
     X(ALLOCATE, jit_allocate)           \
@@ -32,7 +31,7 @@
     X(RETURN)        /* from the top frame */                                               \
     X(CALL_PREPARED) /* calls the top frame, which C has prepared */                        \
     X(ADOPT_FRAME)   /* gives the top frame a return address, and goes to jit->target */    \
-    X(INTERPRET)     /* runs the InterpreterTask in RDX on the current frame */             \
+    X(INTERPRET)     /* runs the InterpreterTask in R_SECOND on the current frame */        \
     X(UNWIND)                                                                               \
     X(ENTER_INTERPRETER) /* the entry of a function that has no code */                     \
     X(ENTER_SLOWLY)      /* for a prologue that failed a check after building its header */ \
@@ -44,7 +43,7 @@
     X(CONSTRUCT_KNOWN) /* with its receiver made, of a callee that is a constructor */      \
     X(CONSTRUCT_UNKNOWN)                                                                    \
     X(LOOP_SLOWLY) /* a loop header met an interrupt or spent its budget */                 \
-    X(TEST_TRUTHY) /* of the pushed value: clears the zero flag if it is */                 \
+    X(TEST_TRUTHY) /* a predicate, of what is neither true nor an object */                 \
     X(BREAK_SLOT)                                                                           \
     X(BREAK_CALL)                                                                           \
     X(BREAK_CONSTRUCT)                                                                      \
@@ -59,20 +58,30 @@ typedef enum Stub {
         STUB_COUNT
 } Stub;
 
-/* What a preserving or deoptimizing stub has saved. */
-typedef struct SavedRegisters {
-    double sse[SSE_REGISTER_COUNT];
-    uintptr_t general[REGISTER_COUNT];
-} SavedRegisters;
-
-/* False if the region cannot hold them. */
+/* Makes all but the optimizer's. False if the region cannot hold them. */
 bool stubs_generate(Vm *vm);
 
-/* For the files that generate stubs. Each `finish` installs what has been assembled, and leaves
- * the assembler empty for the next. */
-const void *stub_finish(Masm *m, const char *name);
-void stub_define(Masm *m, Stub stub);
+/* ---- stub_calls.c: for code that uses them ---- */
+
 const void *stub_address(const Masm *m, Stub stub);
+Label *stub_label(Masm *m, Stub stub);
+void stub_call(Masm *m, Stub stub);
+
+void stub_branch_truthy(Masm *m, Register value, bool sense, Label *label);
+
+/* The part of a store's barrier that is out of line; see masm_branch_needs_barrier. */
+void stub_barrier(Masm *m, Register owner, Operand field, Register value, Label *done);
+
+/* ---- For the files that generate stubs ---- */
+
+/* Installs what has been assembled, and leaves the Masm empty for the next. */
+void stub_define(Masm *m, Stub stub);
+
+/* Has the interpreter run the task in R_SECOND, and goes on wherever it says. */
+void stub_emit_interpret(Masm *m);
+
+/* masm_save_registers, after which C can walk the stack. */
+void stub_save_registers(Masm *m);
 
 /* Publishes the current frame, calls C, and unwinds if that fails. */
 void stub_call_c_checked(Masm *m, const void *function, const Register *arguments, uint32_t count);
@@ -85,6 +94,3 @@ void stub_load_call_site(Masm *m, Register to);
 
 void stubs_generate_calls(Masm *m);
 void stubs_generate_breaks(Masm *m);
-
-/* Emits the paths of an instruction's stub that need no C, which fall through when they fail. */
-void stubs_emit_fast_paths(Masm *m, Opcode opcode);

@@ -1,6 +1,7 @@
 /* tables.h: what optimized code records for each place where it calls out or gives up:
  * which spill slots are tagged, and how to rebuild the interpreter's frames. */
 #pragma once
+#include "vm/core/frames/frame_iterator.h"
 #include "vm/jit/code.h"
 #include "vm/optimizer/deopt_reasons.h"
 
@@ -23,6 +24,15 @@ enum {
     LOCATION_INDEX_MAX = UINT16_MAX >> LOCATION_KIND_BITS,
     LOCATION_FIRST_SLOT = 32
 };
+
+_Static_assert(REGISTER_COUNT <= (int)LOCATION_FIRST_SLOT &&
+                   FLOAT_REGISTER_COUNT <= (int)LOCATION_FIRST_SLOT,
+               "a register's number is no spill slot's");
+
+static inline LocationKind location_kind(Location location)
+{
+    return (LocationKind)(location % (1 << LOCATION_KIND_BITS));
+}
 
 /* One function's part of a frame. Its locations are in the order of a FrameState's values. */
 typedef struct FrameLayout {
@@ -76,6 +86,22 @@ typedef struct OptimizedTables {
     bool is_specialized;
 } OptimizedTables;
 
-/* Takes the code out of use, and logs why and where. Frames that are in it go on. */
-void optimizer_retire(Vm *vm, Code *code, DeoptReason reason, const FunctionInfo *where,
-                      uint32_t offset);
+void optimized_tables_free(OptimizedTables *tables);
+
+/* `pc` is the offset of a return address. */
+const Safepoint *optimized_safepoint_at(const Code *code, uint32_t pc);
+
+/* NULL for -1. */
+static inline const FrameLayout *optimized_layout_at(const Code *code, int32_t index)
+{
+    return index < 0 ? NULL : &code->tables->layouts.items[index];
+}
+
+/* That of the function which the iterator is at. */
+const FrameLayout *optimized_layout_of(const FrameIterator *it);
+
+/* Sets the iterator's inline depth, info and offset from its safepoint. */
+void optimized_describe_innermost(FrameIterator *it);
+
+/* Leaves both alone unless `pc` is at a safepoint. */
+void optimized_source_at(const Code *code, uint32_t pc, FunctionInfo **info, uint32_t *offset);

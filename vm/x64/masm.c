@@ -1,5 +1,5 @@
-/* The macro-assembler's x64 half: NaN-boxed values, and the System V calling convention. */
-#include "vm/jit/masm.h"
+/* What x64 does unlike ia32: NaN-boxed values, and the System V calling convention. */
+#include "vm/x86/masm.h"
 
 static const Register preserved_for_c[] = { RBP, RBX, R12, R13, R14, R15 };
 static const Register c_arguments[] = { RDI, RSI, RDX, RCX, R8, R9 };
@@ -16,7 +16,7 @@ Operand masm_vm_field(const Masm *m, int32_t offset)
 
 void masm_store_word(Masm *m, Operand to, uintptr_t word)
 {
-    if (to.is_register) {
+    if (operand_is_register(to)) {
         if (value_is_smi(word) && value_smi(word) >= 0)
             x86_lea(ASM, W64, to.base, mem(R_SMI_TAG, value_smi(word)));
         else
@@ -29,7 +29,7 @@ void masm_store_word(Masm *m, Operand to, uintptr_t word)
     }
 }
 
-void masm_compare_word(Masm *m, Operand operand, uintptr_t word)
+void x86_compare_word(Masm *m, Operand operand, uintptr_t word)
 {
     if (fits_immediate(word)) {
         x86_alu_imm(ASM, ALU_CMP, W64, operand, (int32_t)word);
@@ -53,13 +53,20 @@ void masm_branch_smi(Masm *m, Register value, bool sense, Label *label)
 void masm_branch_cell(Masm *m, Register value, bool sense, Label *label)
 {
     x86_test(ASM, W64, reg(value), R_NOT_CELL_MASK);
-    x86_jump(ASM, condition_if(IF_ZERO, sense), label);
+    x86_branch(m, x86_condition_if(CC_ZERO, sense), label);
 }
 
 void masm_branch_number(Masm *m, Register value, bool sense, Label *label)
 {
     x86_test(ASM, W64, reg(value), R_SMI_TAG);
-    x86_jump(ASM, condition_if(IF_NOT_ZERO, sense), label);
+    x86_branch(m, x86_condition_if(CC_NOT_ZERO, sense), label);
+}
+
+/* Only the hole and the other falsy constants are below true. */
+void masm_branch_boolean(Masm *m, Register value, Label *truthy, Label *falsy)
+{
+    masm_branch_word(m, reg(value), IF_EQUAL, VALUE_TRUE, truthy);
+    x86_branch(m, CC_BELOW, falsy);
 }
 
 void masm_untag_smi(Masm *m, Register to, Register from)
@@ -82,7 +89,7 @@ void masm_recover_integer(Masm *m, Register integer)
 }
 
 /* The smi tag is also the negative of the doubles' offset. */
-void masm_unbox_double(Masm *m, SseRegister to, Register value, Label *not_double)
+void masm_unbox_double(Masm *m, FloatRegister to, Register value, Label *not_double)
 {
     if (not_double)
         masm_branch_number(m, value, false, not_double);
@@ -90,13 +97,13 @@ void masm_unbox_double(Masm *m, SseRegister to, Register value, Label *not_doubl
     x86_sse_integer(ASM, SSE_FROM_BITS, W64, to, reg(R_SCRATCH));
 }
 
-void masm_box_double(Masm *m, Register to, SseRegister from, Label *no_memory)
+void masm_box_double(Masm *m, Register to, FloatRegister from, Label *no_memory)
 {
     x86_sse_integer(ASM, SSE_TO_BITS, W64, from, reg(to));
     x86_alu(ASM, ALU_SUB, W64, reg(to), reg(R_SMI_TAG));
 }
 
-void masm_load_double(Masm *m, SseRegister to, double number)
+void masm_load_double(Masm *m, FloatRegister to, double number)
 {
     uint64_t bits;
     memcpy(&bits, &number, sizeof bits);
@@ -108,17 +115,18 @@ void masm_load_double(Masm *m, SseRegister to, double number)
     x86_sse_integer(ASM, SSE_FROM_BITS, W64, to, reg(R_SCRATCH));
 }
 
-void masm_double_from_unsigned(Masm *m, SseRegister to, Register from)
+void masm_double_from_unsigned(Masm *m, FloatRegister to, Register from)
 {
     x86_sse(ASM, SSE_XOR, to, reg(to));
     x86_sse_integer(ASM, SSE_FROM_INTEGER, W64, to, reg(from));
 }
 
 /* A failed conversion gives the one integer that overflows when 1 is taken from it. */
-void masm_truncate_double(Masm *m, Register to, SseRegister from, Label *out_of_range)
+void masm_truncate_double(Masm *m, Register to, FloatRegister from, Label *out_of_range)
 {
     x86_sse_integer(ASM, SSE_TRUNCATE, W64, to, reg(from));
-    masm_branch_imm(m, W64, reg(to), IF_OVERFLOW, 1, out_of_range);
+    x86_alu_imm(ASM, ALU_CMP, W64, reg(to), 1);
+    x86_branch(m, CC_OVERFLOW, out_of_range);
     x86_mov(ASM, W32, reg(to), reg(to));
 }
 
@@ -152,8 +160,7 @@ enum { ENTRY_PADDING = NATIVE_SCRATCH_SIZE + WORD };
 
 void masm_enter_from_c(Masm *m)
 {
-    for (size_t i = 0; i < COUNT_OF(preserved_for_c); i++)
-        x86_push(ASM, reg(preserved_for_c[i]));
+    x86_push_all(ASM, preserved_for_c, COUNT_OF(preserved_for_c));
     x86_alu_imm(ASM, ALU_SUB, W64, reg(RSP), ENTRY_PADDING);
     masm_load(m, R_VM, reg(c_arguments[0]));
     masm_load(m, R_RESULT, reg(c_arguments[1]));
@@ -164,7 +171,6 @@ void masm_enter_from_c(Masm *m)
 void masm_leave_to_c(Masm *m)
 {
     x86_alu_imm(ASM, ALU_ADD, W64, reg(RSP), ENTRY_PADDING);
-    for (size_t i = COUNT_OF(preserved_for_c); i--;)
-        x86_pop(ASM, reg(preserved_for_c[i]));
+    x86_pop_all(ASM, preserved_for_c, COUNT_OF(preserved_for_c));
     x86_ret(ASM);
 }

@@ -1,26 +1,26 @@
-/* disassembler.c: built into the debug server's library, so that the engine's needs no Zydis. */
+/* Built into the debug server's library, so that the engine's needs no Zydis. */
 #include <Zydis/Zydis.h>
 #include <stdio.h>
 
-#include "vm/jit/machine.h"
+#include "vm/masm/decoder.h"
 
-void machine_decode(MachineInstruction *out, size_t available)
+uint32_t machine_decode(const uint8_t *address, size_t available, char *text, size_t size)
 {
+    ZydisMachineMode mode =
+        sizeof(void *) == 8 ? ZYDIS_MACHINE_MODE_LONG_64 : ZYDIS_MACHINE_MODE_LEGACY_32;
     ZydisDisassembledInstruction decoded;
+    if (!ZYAN_SUCCESS(
+            ZydisDisassembleIntel(mode, (uintptr_t)address, address, available, &decoded))) {
+        snprintf(text, size, "(bad)");
+        return 1;
+    }
     ZydisFormatter formatter;
     ZydisFormatterInit(&formatter, ZYDIS_FORMATTER_STYLE_INTEL);
     ZydisFormatterSetProperty(&formatter, ZYDIS_FORMATTER_PROP_HEX_UPPERCASE, false);
     ZydisFormatterSetProperty(&formatter, ZYDIS_FORMATTER_PROP_ADDR_PADDING_ABSOLUTE,
                               ZYDIS_PADDING_DISABLED);
-    ZydisMachineMode mode =
-        VALUE_IS_64_BIT ? ZYDIS_MACHINE_MODE_LONG_64 : ZYDIS_MACHINE_MODE_LEGACY_32;
-    bool is_valid = ZYAN_SUCCESS(
-        ZydisDisassembleIntel(mode, (uintptr_t)out->address, out->address, available, &decoded));
-    out->length = is_valid ? decoded.info.length : 1;
-    if (is_valid)
-        ZydisFormatterFormatInstruction(&formatter, &decoded.info, decoded.operands,
-                                        decoded.info.operand_count_visible, out->text,
-                                        sizeof out->text, (uintptr_t)out->address, NULL);
-    else
-        snprintf(out->text, sizeof out->text, "(bad)");
+    ZydisFormatterFormatInstruction(&formatter, &decoded.info, decoded.operands,
+                                    decoded.info.operand_count_visible, text, size,
+                                    (uintptr_t)address, NULL);
+    return decoded.info.length;
 }

@@ -49,7 +49,7 @@ static ZydisRegister register_name(Width width, int number)
 
 static Meaning integer(int size, Operand operand)
 {
-    if (operand.is_register)
+    if (operand_is_register(operand))
         return (Meaning){ .type = ZYDIS_OPERAND_TYPE_REGISTER,
                           .base = register_name(size, operand.base) };
     return (Meaning){ ZYDIS_OPERAND_TYPE_MEMORY,
@@ -63,7 +63,7 @@ static Meaning integer(int size, Operand operand)
 static Meaning vector(int size, Operand operand)
 {
     Meaning meaning = integer(size, operand);
-    if (operand.is_register)
+    if (operand_is_register(operand))
         meaning.base = ZYDIS_REGISTER_XMM0 + operand.base;
     return meaning;
 }
@@ -100,7 +100,7 @@ static const char *mnemonic_of(const Decoded *decoded)
 }
 
 /* The assembler must hold this one instruction, and is emptied. Returns its length. */
-static uint32_t expect(Assembler *a, const char *mnemonic, const Meaning *meanings, size_t count)
+static uint32_t expect(CodeBuffer *a, const char *mnemonic, const Meaning *meanings, size_t count)
 {
     Decoded decoded = decode(a->bytes, a->size);
     assert_string_equal(mnemonic_of(&decoded), mnemonic);
@@ -125,22 +125,22 @@ typedef struct Name {
     char text[16];
 } Name;
 
-static Name conditional(const char *stem, Condition condition)
+static Name conditional(const char *stem, X86Condition condition)
 {
     Name name;
     snprintf(name.text, sizeof name.text, "%s%s", stem,
-             condition == ALWAYS ? "mp" : conditions[condition]);
+             condition == CC_ALWAYS ? "mp" : conditions[condition]);
     return name;
 }
 
 static bool can_encode(Width width, Operand operand)
 {
-    return IS_X64 || width != W8 || !operand.is_register || operand.base < RSP;
+    return IS_X64 || width != W8 || !operand_is_register(operand) || operand.base < RSP;
 }
 
-typedef void Check(Assembler *a, Width width, Register field, Operand operand);
+typedef void Check(CodeBuffer *a, Width width, Register field, Operand operand);
 
-static void check_each_width(Assembler *a, Check *check, Register field, Operand operand)
+static void check_each_width(CodeBuffer *a, Check *check, Register field, Operand operand)
 {
     for (int width = W8; width <= WORD; width *= 2) {
         if (can_encode(width, operand) && can_encode(width, reg(field)))
@@ -149,7 +149,7 @@ static void check_each_width(Assembler *a, Check *check, Register field, Operand
 }
 
 /* Every pair of registers, and each register with each base and each index. */
-static void sweep(Assembler *a, Check *check)
+static void sweep(CodeBuffer *a, Check *check)
 {
     unsigned turn = 0;
     for (int field = 0; field < REGISTER_COUNT; field++) {
@@ -165,13 +165,13 @@ static void sweep(Assembler *a, Check *check)
     }
 }
 
-static void check_moves(Assembler *a, Width width, Register field, Operand operand)
+static void check_moves(CodeBuffer *a, Width width, Register field, Operand operand)
 {
     x86_mov(a, width, reg(field), operand);
     EXPECT(a, "mov", integer(width, reg(field)), integer(width, operand));
     x86_mov(a, width, operand, reg(field));
     EXPECT(a, "mov", integer(width, operand), integer(width, reg(field)));
-    if (width != W8 && !operand.is_register) {
+    if (width != W8 && !operand_is_register(operand)) {
         x86_lea(a, width, field, operand);
         EXPECT(a, "lea", integer(width, reg(field)), integer(width, operand));
     }
@@ -200,7 +200,7 @@ static void scaled_index_without_a_base(void **state)
     }
 }
 
-static void check_extensions(Assembler *a, Width width, Register field, Operand operand)
+static void check_extensions(CodeBuffer *a, Width width, Register field, Operand operand)
 {
     if (width < W32) {
         x86_movzx(a, width, field, operand);
@@ -221,7 +221,7 @@ static void moves(void **state)
 
 static const char *const alu_names[] = { "add", "or", "adc", "sbb", "and", "sub", "xor", "cmp" };
 
-static void check_binary(Assembler *a, Width width, Register field, Operand operand)
+static void check_binary(CodeBuffer *a, Width width, Register field, Operand operand)
 {
     Meaning first = integer(width, reg(field)), second = integer(width, operand);
     for (AluOp op = ALU_ADD; op <= ALU_CMP; op++) {
@@ -236,7 +236,7 @@ static void check_binary(Assembler *a, Width width, Register field, Operand oper
         return;
     x86_imul(a, width, field, operand);
     EXPECT(a, "imul", first, second);
-    for (Condition condition = IF_OVERFLOW; condition < ALWAYS; condition++) {
+    for (X86Condition condition = CC_OVERFLOW; condition < CC_ALWAYS; condition++) {
         x86_cmov(a, condition, width, field, operand);
         EXPECT(a, conditional("cmov", condition).text, first, second);
     }
@@ -251,7 +251,7 @@ static void binary_operations(void **state)
     sweep(*state, check_binary);
 }
 
-static void check_immediates(Assembler *a, Width width, Register field, Operand operand)
+static void check_immediates(CodeBuffer *a, Width width, Register field, Operand operand)
 {
     Meaning target = integer(width, operand);
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
@@ -296,7 +296,7 @@ static void words_load_in_their_shortest_form(void **state)
     }
 }
 
-static void check_unary(Assembler *a, Width width, Register field, Operand operand)
+static void check_unary(CodeBuffer *a, Width width, Register field, Operand operand)
 {
     static const char *const names[] = { [UNARY_NOT] = "not", "neg", "mul", "imul", "div", "idiv" };
     static const char *const shifts[] = {
@@ -316,8 +316,8 @@ static void check_unary(Assembler *a, Width width, Register field, Operand opera
         x86_shift_cl(a, op, width, operand);
         EXPECT(a, shifts[op], target, integer(W8, reg(RCX)));
     }
-    for (Condition condition = IF_OVERFLOW;
-         width == W8 && operand.is_register && condition < ALWAYS; condition++) {
+    for (X86Condition condition = CC_OVERFLOW;
+         width == W8 && operand_is_register(operand) && condition < CC_ALWAYS; condition++) {
         x86_setcc(a, condition, operand.base);
         EXPECT(a, conditional("set", condition).text, target);
     }
@@ -328,10 +328,10 @@ static void unary_operations(void **state)
     sweep(*state, check_unary);
 }
 
-static void check_word_operations(Assembler *a, Width width, Register field, Operand operand)
+static void check_word_operations(CodeBuffer *a, Width width, Register field, Operand operand)
 {
     static const struct {
-        void (*emit)(Assembler *, Operand);
+        void (*emit)(CodeBuffer *, Operand);
         const char *name;
     } forms[] = { { x86_push, "push" },
                   { x86_pop, "pop" },
@@ -343,7 +343,7 @@ static void check_word_operations(Assembler *a, Width width, Register field, Ope
         forms[i].emit(a, operand);
         EXPECT(a, forms[i].name, integer(WORD, operand));
     }
-    if (operand.is_register) {
+    if (operand_is_register(operand)) {
         x86_xchg(a, field, operand.base);
         EXPECT(a, "xchg", integer(WORD, operand), integer(WORD, reg(field)));
     }
@@ -364,7 +364,7 @@ static void instructions_without_operands(void **state)
     expect(*state, "cdq", NULL, 0);
 }
 
-static void check_floating(Assembler *a, Width width, Register field, Operand operand)
+static void check_floating(CodeBuffer *a, Width width, Register field, Operand operand)
 {
     static const struct {
         SseOp op;
@@ -401,11 +401,11 @@ static void check_floating(Assembler *a, Width width, Register field, Operand op
         x86_sse(a, forms[i].op, field, operand);
         EXPECT(a, forms[i].name, is_store ? second : first, is_store ? first : second);
     }
-    for (Rounding mode = ROUND_NEAREST; mode <= ROUND_TO_ZERO; mode++) {
+    for (SseRounding mode = SSE_ROUND_NEAREST; mode <= SSE_ROUND_TO_ZERO; mode++) {
         x86_sse_round(a, mode, field, operand);
         EXPECT(a, "roundsd", first, vector(8, operand), immediate(W8, mode));
     }
-    if (!operand.is_register) {
+    if (!operand_is_register(operand)) {
         x86_x87_store(a, operand);
         EXPECT(a, "fstp", integer(W64, operand));
         return;
@@ -419,7 +419,7 @@ static void check_floating(Assembler *a, Width width, Register field, Operand op
     EXPECT(a, "psrlq", first, immediate(W8, count));
 }
 
-static void check_conversions(Assembler *a, Width width, Register field, Operand operand)
+static void check_conversions(CodeBuffer *a, Width width, Register field, Operand operand)
 {
     if (width < W32)
         return;
@@ -440,7 +440,7 @@ static void floating_point(void **state)
 }
 
 /* Returns how many instructions fill the bytes from `start` on. */
-static uint32_t count_nops(const Assembler *a, uint32_t start)
+static uint32_t count_nops(const CodeBuffer *a, uint32_t start)
 {
     uint32_t count = 0;
     for (; start < a->size; count++) {
@@ -453,22 +453,19 @@ static uint32_t count_nops(const Assembler *a, uint32_t start)
 
 static void padding(void **state)
 {
-    Assembler *a = *state;
+    CodeBuffer *a = *state;
     for (uint32_t length = 0; length <= 70; length++) {
         a->size = 0;
         x86_nop(a, length);
         assert_int_equal(a->size, length);
         assert_int_equal(count_nops(a, 0), (length + 7) / 8);
-        x86_align(a, 16);
-        assert_int_equal(a->size, (length + 15) / 16 * 16);
-        assert_int_equal(count_nops(a, length), (a->size - length + 7) / 8);
     }
 }
 
 #define ORIGIN ((uintptr_t)(IS_X64 ? 0x7f1240001000 : 0xc0001000))
 
 /* Where the last operand of the instruction at `offset` points, once linked at ORIGIN. */
-static uintptr_t linked_target(const Assembler *a, uint32_t offset, const char *mnemonic)
+static uintptr_t linked_target(const CodeBuffer *a, uint32_t offset, const char *mnemonic)
 {
     uint8_t *linked = test_malloc(a->size);
     x86_link(a, linked, (const uint8_t *)ORIGIN);
@@ -487,7 +484,7 @@ typedef struct Uses {
     uint32_t jump, call, load, distance;
 } Uses;
 
-static Uses use_label(Assembler *a, Condition condition, Label *label)
+static Uses use_label(CodeBuffer *a, X86Condition condition, Label *label)
 {
     Uses uses = { .jump = a->size };
     x86_jump(a, condition, label);
@@ -500,7 +497,7 @@ static Uses use_label(Assembler *a, Condition condition, Label *label)
     return uses;
 }
 
-static void check_uses(const Assembler *a, Uses uses, Condition condition, uint32_t position)
+static void check_uses(const CodeBuffer *a, Uses uses, X86Condition condition, uint32_t position)
 {
     assert_int_equal(linked_target(a, uses.jump, conditional("j", condition).text),
                      ORIGIN + position);
@@ -516,8 +513,8 @@ static void check_uses(const Assembler *a, Uses uses, Condition condition, uint3
 static void labels(void **state)
 {
     static const uint32_t gaps[] = { 0, 1, 125, 126, 127, 128, 5000 };
-    Assembler *a = *state;
-    for (Condition condition = IF_OVERFLOW; condition <= ALWAYS; condition++) {
+    CodeBuffer *a = *state;
+    for (X86Condition condition = CC_OVERFLOW; condition <= CC_ALWAYS; condition++) {
         for (size_t i = 0; i < COUNT_OF(gaps); i++) {
             Label label = { 0 };
             Uses first = use_label(a, condition, &label), second = use_label(a, condition, &label);
@@ -530,7 +527,7 @@ static void labels(void **state)
             check_uses(a, second, condition, position);
             check_uses(a, backward, condition, position);
             assert_int_equal(backward.call - backward.jump == 2, gaps[i] + 2 <= 128);
-            x86_free(a);
+            code_buffer_free(a);
         }
     }
 }
@@ -539,14 +536,14 @@ static void label_at_the_first_byte(void **state)
 {
     Label label = { 0 };
     x86_bind(*state, &label);
-    check_uses(*state, use_label(*state, ALWAYS, &label), ALWAYS, 0);
+    check_uses(*state, use_label(*state, CC_ALWAYS, &label), CC_ALWAYS, 0);
 }
 
 static void relocations(void **state)
 {
     static const int32_t distances[] = { 0, 5, -1, 4096, -4096, 0x3000000, -0x7fff0000 };
-    Assembler *a = *state;
-    for (Condition condition = IF_OVERFLOW; condition <= ALWAYS; condition++) {
+    CodeBuffer *a = *state;
+    for (X86Condition condition = CC_OVERFLOW; condition <= CC_ALWAYS; condition++) {
         for (size_t i = 0; i < COUNT_OF(distances); i++) {
             uintptr_t target = ORIGIN + distances[i];
             uint32_t call = a->size;
@@ -561,13 +558,13 @@ static void relocations(void **state)
 
 static int create_assembler(void **state)
 {
-    *state = MEM_NEW(Assembler);
+    *state = MEM_NEW(CodeBuffer);
     return 0;
 }
 
 static int destroy_assembler(void **state)
 {
-    x86_free(*state);
+    code_buffer_free(*state);
     free(*state);
     return 0;
 }

@@ -1,7 +1,7 @@
 /* The code region, the map from an address to its code, and the cache in front of the map. */
 #include "tests/unit/support.h"
-#include "vm/core/tiers.h"
 #include "vm/jit/code.h"
+#include "vm/tiering/tiering.h"
 
 enum { SMALL_REGION = 256 * 1024, PIECES = 300 };
 
@@ -20,9 +20,9 @@ static int destroy_vm(void **state)
 
 static Code *install(Vm *vm, uint32_t size)
 {
-    Assembler a = { 0 };
-    x86_nop(&a, size);
-    return code_install(vm, &a, CODE_REGEXP, NULL, "padding");
+    Masm m = { .vm = vm };
+    masm_nop(&m, size);
+    return code_install(&m, CODE_REGEXP, NULL, "padding");
 }
 
 static Code *code_at(Vm *vm, const uint8_t *address)
@@ -111,15 +111,22 @@ static void stubs_outlive_collections(void **state)
         assert_int_equal(code_kind(code_at(vm, vm->jit->stubs[i])), CODE_STUB);
 }
 
+static Masm function_returning(Vm *vm, int32_t result)
+{
+    Masm m = { .vm = vm };
+    masm_begin_plain_function(&m);
+    masm_return_plain(&m, imm(result));
+    return m;
+}
+
 static void a_patch_changes_what_runs(void **state)
 {
-    Assembler a = { 0 };
-    x86_mov_word(&a, RAX, 7);
-    x86_ret(&a);
-    Code *code = code_install(*state, &a, CODE_REGEXP, NULL, "constant");
+    Masm before = function_returning(*state, 7), after = function_returning(*state, 42);
+    Code *code = code_install(&before, CODE_REGEXP, NULL, "constant");
     int (*function)(void) = (int (*)(void))code->start;
     assert_int_equal(function(), 7);
-    code_patch(*state, code, 1, &(uint8_t){ 42 }, 1);
+    code_patch(*state, code, 0, after.code.bytes, masm_offset(&after));
+    masm_free(&after);
     assert_int_equal(function(), 42);
 }
 

@@ -40,26 +40,46 @@ typedef enum FeedbackKind {
     FEEDBACK_LITERAL,
 } FeedbackKind;
 
+/* What an instruction's result, or a comparison's stub, is known to give. */
+typedef enum ResultKind {
+    RESULT_ANYTHING, /* the hole and the engine's own cells too */
+    RESULT_VALUE,
+    RESULT_BOOLEAN,
+    RESULT_STRING,
+    RESULT_OBJECT,
+    RESULT_NUMERIC, /* a number or a BigInt */
+    RESULT_SUM,     /* that, or a string */
+} ResultKind;
+
+/* A row may end with traits, which let the compilers do better than the worst case:
+ *   BRANCHES        goes on at a target or at the next instruction
+ *   LEAVES, THROWS  never goes on at the next instruction; the second never returns at all
+ *   NEEDS_FRAME     its C function takes vm->top_frame, so the optimizer needs a real frame
+ *   ONLY_ALLOCATES  runs no script, and changes nothing that exists
+ *   GIVES(kind)     a ResultKind */
+
 /* Instructions that each tier implements itself: X(name, format, feedback, effect).
  * A Branch jumps when its test equals the integer before the target, 1 or 0. */
 /* clang-format off */
 #define CORE_OPCODES(X)                                                                            \
     X(Nop,                "",     NONE,       NONE)                                                \
     X(Move,               "ds",   NONE,       NONE)                                                \
-    X(Jump,               "j",    NONE,       NONE)                                                \
+    X(Jump,               "j",    NONE,       NONE, LEAVES)                                        \
     X(LoopHeader,         "",     NONE,       NONE)                                                \
-    X(BranchTruthy,       "sij",  NONE,       NONE)                                                \
-    X(BranchNullish,      "sij",  NONE,       NONE)                                                \
-    X(BranchSame,         "ssij", NONE,       NONE) /* by bits: for all but numbers and text */    \
-    X(BranchType,         "siij", NONE,       NONE) /* value, TypeTest */                          \
-    X(BranchStrictEqual,  "ssij", COMPARE,    NONE)                                                \
-    X(BranchEqual,        "ssij", COMPARE,    NONE)                                                \
-    X(BranchLess,         "ssij", COMPARE,    NONE)                                                \
-    X(BranchLessEqual,    "ssij", COMPARE,    NONE)                                                \
-    X(BranchGreater,      "ssij", COMPARE,    NONE)                                                \
-    X(BranchGreaterEqual, "ssij", COMPARE,    NONE)                                                \
-    X(Switch,             "si#",  NONE,       NONE) /* value, first case; else falls through */    \
-    X(Return,             "s",    NONE,       NONE)                                                \
+    X(BranchTruthy,       "sij",  NONE,       NONE, BRANCHES)                                      \
+    X(BranchNullish,      "sij",  NONE,       NONE, BRANCHES)                                      \
+    /* By bits, which is right for all but numbers and text. */                                    \
+    X(BranchSame,         "ssij", NONE,       NONE, BRANCHES)                                      \
+    X(BranchType,         "siij", NONE,       NONE, BRANCHES) /* value, TypeTest */                \
+    X(BranchStrictEqual,  "ssij", COMPARE,    NONE, BRANCHES, GIVES(BOOLEAN))                      \
+    X(BranchEqual,        "ssij", COMPARE,    NONE, BRANCHES, GIVES(BOOLEAN))                      \
+    X(BranchLess,         "ssij", COMPARE,    NONE, BRANCHES, GIVES(BOOLEAN))                      \
+    X(BranchLessEqual,    "ssij", COMPARE,    NONE, BRANCHES, GIVES(BOOLEAN))                      \
+    X(BranchGreater,      "ssij", COMPARE,    NONE, BRANCHES, GIVES(BOOLEAN))                      \
+    X(BranchGreaterEqual, "ssij", COMPARE,    NONE, BRANCHES, GIVES(BOOLEAN))                      \
+    /* The value and its first case. For any other it goes on. */                                  \
+    X(Switch,             "si#",  NONE,       NONE, BRANCHES)                                      \
+    X(Return,             "s",    NONE,       NONE, LEAVES)                                        \
     X(Suspend,            "ss",   NONE,       NONE) /* Coroutine, what the frame returns */        \
     X(Catch,              "d",    NONE,       NONE) /* begins each handler */                      \
     X(Call,               "dss*", CALL,       NONE) /* callee, receiver, arguments */              \
@@ -79,69 +99,84 @@ typedef enum FeedbackKind {
 /* Instructions whose whole meaning is one C function: X(name, format, feedback, effect, function).
  * The format is an optional d and up to four sources. The function takes the VM, the feedback
  * slot unless that is NONE, and the sources; it returns a Value, which may be VALUE_EXCEPTION.
- * Every tier can run a new row as it stands. A function that needs its instruction's frame
- * takes vm->top_frame, and is listed in opcode_needs_frame. */
+ * Every tier can run a new row as it stands. */
 #define RUNTIME_OPCODES(X)                                                                         \
-    X(Add,                "dss",  ARITHMETIC,   NONE,         op_add)                              \
-    X(Subtract,           "dss",  ARITHMETIC,   NONE,         op_subtract)                         \
-    X(Multiply,           "dss",  ARITHMETIC,   NONE,         op_multiply)                         \
-    X(Divide,             "dss",  ARITHMETIC,   NONE,         op_divide)                           \
-    X(Remainder,          "dss",  ARITHMETIC,   NONE,         op_remainder)                        \
-    X(Power,              "dss",  ARITHMETIC,   NONE,         op_power)                            \
-    X(BitAnd,             "dss",  ARITHMETIC,   NONE,         op_bit_and)                          \
-    X(BitOr,              "dss",  ARITHMETIC,   NONE,         op_bit_or)                           \
-    X(BitXor,             "dss",  ARITHMETIC,   NONE,         op_bit_xor)                          \
-    X(ShiftLeft,          "dss",  ARITHMETIC,   NONE,         op_shift_left)                       \
-    X(ShiftRight,         "dss",  ARITHMETIC,   NONE,         op_shift_right)                      \
-    X(ShiftRightUnsigned, "dss",  ARITHMETIC,   NONE,         op_shift_right_unsigned)             \
-    X(Negate,             "ds",   ARITHMETIC,   NONE,         op_negate)                           \
-    X(BitNot,             "ds",   ARITHMETIC,   NONE,         op_bit_not)                          \
-    X(Increment,          "ds",   ARITHMETIC,   NONE,         op_increment)                        \
-    X(Decrement,          "ds",   ARITHMETIC,   NONE,         op_decrement)                        \
-    X(ToNumber,           "ds",   ARITHMETIC,   NONE,         op_to_number)                        \
-    X(ToNumeric,          "ds",   ARITHMETIC,   NONE,         op_to_numeric)                       \
-    X(ToString,           "ds",   NONE,         NONE,         op_to_string)                        \
-    X(ToObject,           "ds",   NONE,         NONE,         op_to_object)                        \
+    X(Add,                "dss",  ARITHMETIC,   NONE,         op_add, GIVES(SUM))                  \
+    X(Subtract,           "dss",  ARITHMETIC,   NONE,         op_subtract, GIVES(NUMERIC))         \
+    X(Multiply,           "dss",  ARITHMETIC,   NONE,         op_multiply, GIVES(NUMERIC))         \
+    X(Divide,             "dss",  ARITHMETIC,   NONE,         op_divide, GIVES(NUMERIC))           \
+    X(Remainder,          "dss",  ARITHMETIC,   NONE,         op_remainder, GIVES(NUMERIC))        \
+    X(Power,              "dss",  ARITHMETIC,   NONE,         op_power, GIVES(NUMERIC))            \
+    X(BitAnd,             "dss",  ARITHMETIC,   NONE,         op_bit_and, GIVES(NUMERIC))          \
+    X(BitOr,              "dss",  ARITHMETIC,   NONE,         op_bit_or, GIVES(NUMERIC))           \
+    X(BitXor,             "dss",  ARITHMETIC,   NONE,         op_bit_xor, GIVES(NUMERIC))          \
+    X(ShiftLeft,          "dss",  ARITHMETIC,   NONE,         op_shift_left, GIVES(NUMERIC))       \
+    X(ShiftRight,         "dss",  ARITHMETIC,   NONE,         op_shift_right, GIVES(NUMERIC))      \
+    X(ShiftRightUnsigned, "dss",  ARITHMETIC,   NONE,         op_shift_right_unsigned,             \
+      GIVES(NUMERIC))                                                                              \
+    X(Negate,             "ds",   ARITHMETIC,   NONE,         op_negate, GIVES(NUMERIC))           \
+    X(BitNot,             "ds",   ARITHMETIC,   NONE,         op_bit_not, GIVES(NUMERIC))          \
+    X(Increment,          "ds",   ARITHMETIC,   NONE,         op_increment, GIVES(NUMERIC))        \
+    X(Decrement,          "ds",   ARITHMETIC,   NONE,         op_decrement, GIVES(NUMERIC))        \
+    X(ToNumber,           "ds",   ARITHMETIC,   NONE,         op_to_number, GIVES(NUMERIC))        \
+    X(ToNumeric,          "ds",   ARITHMETIC,   NONE,         op_to_numeric, GIVES(NUMERIC))       \
+    X(ToString,           "ds",   NONE,         NONE,         op_to_string, GIVES(STRING))         \
+    X(ToObject,           "ds",   NONE,         NONE,         op_to_object, GIVES(OBJECT))         \
     X(ToKey,              "ds",   NONE,         NONE,         op_to_key) /* smis stay smis */      \
-    X(ToSloppyThis,       "ds",   NONE,         NONE,         op_to_sloppy_this)                   \
-    X(TypeOf,             "ds",   NONE,         NONE,         op_type_of)                          \
-    X(InstanceOf,         "dss",  INSTANCE_OF,  NONE,         op_instance_of)                      \
-    X(In,                 "dss",  NONE,         NONE,         op_in) /* key, object */             \
+    X(ToSloppyThis,       "ds",   NONE,         NONE,         op_to_sloppy_this,                   \
+      ONLY_ALLOCATES, GIVES(OBJECT))                                                               \
+    X(TypeOf,             "ds",   NONE,         NONE,         op_type_of,                          \
+      ONLY_ALLOCATES, GIVES(STRING))                                                               \
+    X(InstanceOf,         "dss",  INSTANCE_OF,  NONE,         op_instance_of, GIVES(BOOLEAN))      \
+    /* The key, then the object. */                                                                \
+    X(In,                 "dss",  NONE,         NONE,         op_in, GIVES(BOOLEAN))               \
     /* Object, key, value. A named key is a constant Key that is not an index. */                  \
-    X(GetNamed,           "dss",  GET_NAMED,    NONE,         op_get_named)                        \
+    X(GetNamed,           "dss",  GET_NAMED,    NONE,         op_get_named, GIVES(VALUE))          \
     X(SetNamed,           "sss",  SET_NAMED,    WRITES_FIRST, op_set_named)                        \
     X(DefineNamed,        "sss",  DEFINE_NAMED, WRITES_FIRST, op_define_named)                     \
-    X(GetKeyed,           "dss",  GET_KEYED,    NONE,         op_get_keyed)                        \
+    X(GetKeyed,           "dss",  GET_KEYED,    NONE,         op_get_keyed, GIVES(VALUE))          \
     X(SetKeyed,           "sss",  SET_KEYED,    WRITES_FIRST, op_set_keyed)                        \
     X(DefineKeyed,        "sss",  DEFINE_KEYED, WRITES_FIRST, op_define_keyed)                     \
     /* With a private symbol the keyed three and In act on a private field, and throw as such. */  \
-    X(Delete,             "dsss", NONE,         WRITES_FIRST, op_delete) /* third: is strict */    \
+    /* The third source says whether the code is strict. */                                        \
+    X(Delete,             "dsss", NONE,         WRITES_FIRST, op_delete, GIVES(BOOLEAN))           \
     X(GetSuper,           "dsss", GET_KEYED,    NONE,         op_get_super) /* base, key, this */  \
     X(GetPrototype,       "ds",   NONE,         NONE,         op_get_prototype)                    \
-    X(GetGlobal,          "ds",   GET_GLOBAL,   NONE,         op_get_global)                       \
+    X(GetGlobal,          "ds",   GET_GLOBAL,   NONE,         op_get_global, GIVES(VALUE))         \
     X(GetGlobalIfDefined, "ds",   GET_GLOBAL,   NONE,         op_get_global_if_defined)            \
     X(SetGlobal,          "ss",   SET_GLOBAL,   ANY,          op_set_global) /* name, value */     \
     X(SetBinding,         "ss",   NONE,         ANY,          op_set_binding)                      \
     X(CheckInitialized,   "ss",   NONE,         NONE,         op_check_initialized) /* , name */   \
-    X(Throw,              "s",    NONE,         NONE,         op_throw)                            \
-    X(Rethrow,            "s",    NONE,         NONE,         op_rethrow) /* no debugger event */  \
-    X(ThrowError,         "ss",   NONE,         NONE,         op_throw_error) /* kind, message */  \
+    X(Throw,              "s",    NONE,         NONE,         op_throw, THROWS)                    \
+    /* A debugger is not told of this one. */                                                      \
+    X(Rethrow,            "s",    NONE,         NONE,         op_rethrow, THROWS)                  \
+    /* The kind of error, and its message. */                                                      \
+    X(ThrowError,         "ss",   NONE,         NONE,         op_throw_error, THROWS)              \
     /* What a derived constructor returned, or the hole for a `this` that super() never made. */   \
-    X(ThrowBadResult,     "s",    NONE,         NONE,         op_throw_bad_result)                 \
-    X(Debugger,           "",     NONE,         NONE,         op_debugger)                         \
+    X(ThrowBadResult,     "s",    NONE,         NONE,         op_throw_bad_result, THROWS)         \
+    X(Debugger,           "",     NONE,         NONE,         op_debugger, NEEDS_FRAME)            \
     X(Count,              "s",    NONE,         NONE,         op_count) /* for coverage */         \
-    X(NewContext,         "dsss", NONE,         NONE,         op_new_context) /* parent, scope, n */ \
-    X(CloneContext,       "ds",   NONE,         NONE,         op_clone_context)                    \
-    X(NewClosure,         "dss",  NONE,         NONE,         op_new_closure) /* info, context */  \
-    X(NewObject,          "ds",   LITERAL,      NONE,         op_new_object) /* property count */  \
-    X(NewRegExp,          "ds",   NONE,         NONE,         op_new_regexp) /* its pattern */     \
-    X(CloneArray,         "ds",   NONE,         NONE,         op_clone_array) /* a ValueArray */   \
+    /* Its parent, its scope, and the number of slots. */                                          \
+    X(NewContext,         "dsss", NONE,         NONE,         op_new_context, ONLY_ALLOCATES)      \
+    X(CloneContext,       "ds",   NONE,         NONE,         op_clone_context, ONLY_ALLOCATES)    \
+    X(NewClosure,         "dss",  NONE,         NONE,         op_new_closure,                      \
+      ONLY_ALLOCATES, GIVES(OBJECT)) /* info, context */                                           \
+    X(NewObject,          "ds",   LITERAL,      NONE,         op_new_object,                       \
+      ONLY_ALLOCATES, GIVES(OBJECT)) /* property count */                                          \
+    X(NewRegExp,          "ds",   NONE,         NONE,         op_new_regexp,                       \
+      ONLY_ALLOCATES, GIVES(OBJECT)) /* its pattern */                                             \
+    X(CloneArray,         "ds",   NONE,         NONE,         op_clone_array,                      \
+      ONLY_ALLOCATES, GIVES(OBJECT)) /* a ValueArray */                                            \
     X(AppendElement,      "ss",   NONE,         WRITES_FIRST, op_append_element)                   \
-    X(NewArguments,       "d",    NONE,         NONE,         op_new_arguments) /* unmapped */     \
-    X(NewRest,            "ds",   NONE,         NONE,         op_new_rest) /* first index */       \
-    X(GetArgument,        "ds",   GET_KEYED,    NONE,         op_get_argument) /* arguments[s] */  \
+    X(NewArguments,       "d",    NONE,         NONE,         op_new_arguments,                    \
+      ONLY_ALLOCATES, GIVES(OBJECT)) /* unmapped */                                                \
+    X(NewRest,            "ds",   NONE,         NONE,         op_new_rest,                         \
+      ONLY_ALLOCATES, GIVES(OBJECT)) /* first index */                                             \
+    /* arguments[s], with no object made. */                                                       \
+    X(GetArgument,        "ds",   GET_KEYED,    NONE,         op_get_argument, GIVES(VALUE))       \
     /* An Array that for-of may walk by index, with no iterator and no closing. */                 \
-    X(IsFastIterable,     "ds",   LITERAL,      NONE,         op_is_fast_iterable)                 \
+    X(IsFastIterable,     "ds",   LITERAL,      NONE,         op_is_fast_iterable,                 \
+      ONLY_ALLOCATES, GIVES(BOOLEAN))                                                              \
     /* Names that are found at run time; see dynamic_scope.c. */                                   \
     X(NewEvalVariables,   "d",    NONE,         NONE,         op_new_eval_variables)               \
     X(DeclareEvalVariable, "ss",   NONE,         ANY,          op_declare_eval_variable)           \
@@ -178,16 +213,19 @@ typedef enum FeedbackKind {
     X(CloseIterator,      "sss",  NONE,         NONE,         op_close_iterator)                   \
     X(AppendSpread,       "ss",   NONE,         WRITES_FIRST, op_append_spread)                    \
     X(AppendRemaining,    "sss",  NONE,         WRITES_FIRST, op_append_remaining)                 \
-    X(ListArguments,      "ds",   NONE,         NONE,         op_list_arguments)                   \
+    X(ListArguments,      "ds",   NONE,         NONE,         op_list_arguments, GIVES(OBJECT))    \
     X(TakeElements,       "dss",  NONE,         NONE,         op_take_elements)                    \
-    X(ThrowClassCall,     "s",    NONE,         NONE,         op_throw_class_call)                 \
-    X(ThrowNotDestructurable, "ss",   NONE,         NONE,         op_throw_not_destructurable)     \
-    X(ThrowNotIteratorResult, "s",    NONE,         NONE,         op_throw_not_iterator_result)    \
+    X(ThrowClassCall,     "s",    NONE,         NONE,         op_throw_class_call, THROWS)         \
+    X(ThrowNotDestructurable, "ss",   NONE,         NONE,         op_throw_not_destructurable,     \
+      THROWS)                                                                                      \
+    X(ThrowNotIteratorResult, "s",    NONE,         NONE,         op_throw_not_iterator_result,    \
+      THROWS)                                                                                      \
     /* Iterator, its `next`. A step gives the value, or the hole at the end. */                    \
     X(CanStepBuiltin,     "dss",  NONE,         NONE,         op_can_step_builtin)                 \
     X(StepBuiltin,        "dss",  LITERAL,      WRITES_FIRST, op_step_builtin)                     \
     X(ForInPrepare,       "ds",   NONE,         NONE,         op_for_in_prepare) /* any value */   \
-    X(ForInNext,          "ds",   NONE,         NONE,         op_for_in_next) /* or undefined */   \
+    /* The next key, or undefined. */                                                              \
+    X(ForInNext,          "ds",   NONE,         NONE,         op_for_in_next, GIVES(VALUE))        \
     X(AsyncFromSync,      "ds",   NONE,         NONE,         op_async_from_sync)                  \
     X(AddDisposable,      "dsss", NONE,         ANY,          op_add_disposable)                   \
     X(Dispose,            "dss",  NONE,         ANY,          op_dispose)                          \
@@ -238,22 +276,16 @@ typedef struct OpcodeInfo {
     uint8_t fixed_length; /* in words, with the head and any count */
     uint8_t feedback;     /* FeedbackKind */
     uint8_t effect;       /* Effect */
+    uint8_t result;       /* ResultKind */
+    bool branches, leaves, throws, needs_frame, only_allocates;
     RuntimeFunction function;
 } OpcodeInfo;
 
 extern const OpcodeInfo opcode_table[OPCODE_COUNT];
 
-static inline bool opcode_needs_frame(Opcode opcode)
+static inline bool opcode_has_result(Opcode opcode)
 {
-    return opcode == OP_NewArguments || opcode == OP_NewRest || opcode == OP_GetArgument ||
-           opcode == OP_Debugger;
-}
-
-static inline bool opcode_always_throws(Opcode opcode)
-{
-    return opcode == OP_Throw || opcode == OP_ThrowBadResult || opcode == OP_Rethrow ||
-           opcode == OP_ThrowError || opcode == OP_ThrowClassCall ||
-           opcode == OP_ThrowNotDestructurable || opcode == OP_ThrowNotIteratorResult;
+    return opcode_table[opcode].format[0] == 'd';
 }
 
 static inline Instruction instruction_head(Opcode opcode, uint32_t slot)

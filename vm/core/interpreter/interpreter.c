@@ -443,7 +443,7 @@ fast_CheckInitialized:
         goto do_CheckInitialized;
     NEXT(3);
 
-#define X(name, format, feedback, effect, function)                                           \
+#define X(name, format, feedback, effect, function, ...)                                      \
     do_##name:                                                                                \
     CHECK(call_runtime(vm, frame, constants, pc, OP_##name,                                   \
                        FEEDBACK_##feedback != FEEDBACK_NONE, (format)[0] == 'd',              \

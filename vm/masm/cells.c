@@ -1,0 +1,84 @@
+/* Allocating cells, and reading and writing what is in them. */
+#include "vm/masm/masm.h"
+
+void masm_allocate(Masm *m, Register to, uint32_t size, Label *no_memory)
+{
+    size = (uint32_t)heap_rounded_size(size);
+    int32_t allocator =
+        (int32_t)(offsetof(Vm, heap.allocators) + heap_size_class(size) * sizeof(Allocator));
+    Operand cursor = masm_vm_field(m, allocator + (int32_t)offsetof(Allocator, cursor));
+    masm_load(m, to, cursor);
+    masm_branch(m, WORD, reg(to), IF_EQUAL,
+                masm_vm_field(m, allocator + (int32_t)offsetof(Allocator, limit)), no_memory);
+    masm_update(m, INT_ADD, WORD, cursor, imm((int32_t)size));
+}
+
+void masm_init_cell(Masm *m, Register cell, CellKind kind, uint32_t shape_id_or_size,
+                    unsigned flags)
+{
+    masm_move(m, W32, FIELD(cell, Cell, shape_id), imm((int32_t)shape_id_or_size));
+    if (kind || flags)
+        masm_move(m, W32, FIELD(cell, Cell, kind), imm((int32_t)(kind | flags << 16)));
+}
+
+void masm_branch_needs_barrier(Masm *m, Register owner, bool sense, Label *label)
+{
+    masm_branch_bits(m, W8, FIELD(owner, Cell, gc), GC_NEEDS_BARRIER, sense, label);
+}
+
+const ElementFormat element_formats[KIND_COUNT] = {
+    [KIND_INT8_ARRAY] = { W8, .is_signed = true },
+    [KIND_UINT8_ARRAY] = { W8 },
+    [KIND_UINT8_CLAMPED_ARRAY] = { W8 },
+    [KIND_INT16_ARRAY] = { W16, .is_signed = true },
+    [KIND_UINT16_ARRAY] = { W16 },
+    [KIND_INT32_ARRAY] = { W32, .is_signed = true },
+    [KIND_UINT32_ARRAY] = { W32 },
+    [KIND_FLOAT32_ARRAY] = { W32, .is_float = true },
+    [KIND_FLOAT64_ARRAY] = { W64, .is_float = true },
+};
+
+static Operand typed_element(ElementFormat format, Register data, Register index)
+{
+    return mem_index(data, index, __builtin_ctz(format.width), 0);
+}
+
+static void load_float_element(Masm *m, Width width, FloatRegister value, Operand element)
+{
+    masm_load_float(m, width, value, element);
+    if (width == W32)
+        masm_float_unary(m, FLOAT_WIDEN, value, value);
+    if (!VALUE_IS_64_BIT)
+        return;
+    /* A NaN with a payload would not box as a number. */
+    Label done = { 0 };
+    masm_branch_nan(m, value, false, &done);
+    masm_load_double(m, value, NAN);
+    masm_bind(m, &done);
+}
+
+void masm_load_typed(Masm *m, CellKind kind, int value, Register data, Register index)
+{
+    ElementFormat format = element_formats[kind];
+    Operand element = typed_element(format, data, index);
+    if (format.is_float)
+        load_float_element(m, format.width, value, element);
+    else if (format.width == W32)
+        masm_load32(m, value, element);
+    else
+        masm_load_narrow(m, format.width, format.is_signed, value, element);
+}
+
+void masm_store_typed(Masm *m, CellKind kind, Register data, Register index, int value)
+{
+    ElementFormat format = element_formats[kind];
+    Operand element = typed_element(format, data, index);
+    if (!format.is_float) {
+        masm_move(m, format.width, element, reg(value));
+    } else if (format.width == W64) {
+        masm_store_float(m, W64, element, value);
+    } else {
+        masm_float_unary(m, FLOAT_NARROW, FLOAT_SCRATCH, value);
+        masm_store_float(m, W32, element, FLOAT_SCRATCH);
+    }
+}

@@ -1,0 +1,34 @@
+/* analysis.h: what the optimizer needs to know of a function's bytecode before it builds:
+ * loops, and which registers the program or a debugger can still read. */
+#pragma once
+#include "vm/base/arena.h"
+#include "vm/core/bytecode/function_info.h"
+
+typedef uint64_t *RegisterSet;
+
+static inline bool register_set_has(const uint64_t *set, uint32_t index)
+{
+    return set[index / 64] >> index % 64 & 1;
+}
+
+typedef struct BytecodeLoop {
+    uint32_t header, end; /* `end` is just past the last back edge */
+    RegisterSet assigned;
+    bool is_innermost;
+} BytecodeLoop;
+
+typedef struct InstructionFacts {
+    /* Before it, and while it is under way with its sources read. */
+    RegisterSet live_before, live_during;
+    BytecodeLoop *loop; /* that it heads */
+} InstructionFacts;
+
+typedef struct Analysis {
+    FunctionInfo *info;
+    InstructionFacts **at; /* by offset; NULL inside an instruction */
+    bool can_optimize, can_inline;
+} Analysis;
+
+Analysis *analysis_new(Arena *arena, FunctionInfo *info);
+
+bool analysis_loop_may_suspend(const Bytecode *bytecode, uint32_t header);

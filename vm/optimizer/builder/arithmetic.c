@@ -1,0 +1,288 @@
+/* Arithmetic and comparisons, as integers, as doubles or by their stubs, by what the site has seen.
+ */
+#include "vm/core/runtime/arithmetic.h"
+#include "vm/jit/operators.h"
+#include "vm/optimizer/builder/builder.h"
+
+static int32_t fold(IntOp op, uint32_t left, uint32_t right)
+{
+    switch (op) {
+    case INT_ADD:
+        return (int32_t)(left + right);
+    case INT_SUBTRACT:
+        return (int32_t)(left - right);
+    case INT_AND:
+        return (int32_t)(left & right);
+    case INT_OR:
+        return (int32_t)(left | right);
+    default:
+        return (int32_t)(left ^ right);
+    }
+}
+
+Node *build_int_op(Builder *b, IntOp op, Node *left, Node *right)
+{
+    if (node_is_int(left) && node_is_int(right))
+        return node_int(b, fold(op, (uint32_t)left->aux, (uint32_t)right->aux));
+    if (node_is_int(left) && op != INT_SUBTRACT)
+        return build_int_op(b, op, right, left);
+    if (node_is_int(right) && right->aux == (op == INT_AND ? -1 : 0))
+        return left;
+    return node_add(b, N_INT_OP, REP_INT, op, left, right);
+}
+
+Node *build_int_add(Builder *b, Node *left, int32_t right)
+{
+    return build_int_op(b, INT_ADD, left, node_int(b, right));
+}
+
+Node *build_double_op(Builder *b, FloatOp op, Node *left, Node *right)
+{
+    Node *node = node_add(b, N_DOUBLE_OP, REP_DOUBLE, op, left, right);
+    node->is_fractional =
+        op == FLOAT_SQUARE_ROOT || left->is_fractional || (right && right->is_fractional);
+    return node;
+}
+
+Node *build_math_call(Builder *b, const void *function, Node *first, Node *second)
+{
+    return node_add(b, N_CALL_MATH, REP_DOUBLE, (intptr_t)function, first, second);
+}
+
+Node *build_unsigned(Builder *b, Node *bits, bool may_be_large)
+{
+    if (node_is_small_natural(bits) ||
+        (bits->op == N_INT_SHIFT && bits->aux == INT_SHIFT_RIGHT_UNSIGNED &&
+         node_is_int_between(node_input(bits, 1), 1, 31)))
+        return bits;
+    if (may_be_large)
+        return node_add(b, N_TO_DOUBLE, REP_DOUBLE, true, bits, NULL);
+    flow_check(b, INTS(GREATER_EQUAL, bits, node_int(b, 0)), true, DEOPT_OVERFLOW);
+    return bits;
+}
+
+/* The number that undefined, null or a boolean stands for, if the site has seen those. */
+static Node *operand(Builder *b, int index, unsigned seen)
+{
+    Node *value = site_source(b, index);
+    if (!(seen & SEEN_ODDBALL) || !(facts_type(b, value) & T_ODDBALL))
+        return value;
+    Merge done = { 0 };
+    flow_branch(b, IS_TYPE(NUMBER, value), true, &done, value);
+    flow_branch(b, IS_SAME(value, node_constant(b, VALUE_TRUE)), true, &done, node_int(b, 1));
+    flow_branch(b, IS_SAME(value, node_constant(b, VALUE_FALSE)), true, &done, node_int(b, 0));
+    flow_branch(b, IS_SAME(value, node_constant(b, VALUE_NULL)), true, &done, node_int(b, 0));
+    flow_check(b, IS_SAME(value, node_constant(b, VALUE_UNDEFINED)), true, DEOPT_NOT_NUMBER);
+    return flow_join(b, &done, node_double(b, NAN), NULL);
+}
+
+/* The site's feedback, corrected by what is known of its operands. */
+static unsigned seen_with(Builder *b, Node *left, Node *right)
+{
+    enum { NOT_NUMERIC = SEEN_ODDBALL | SEEN_STRING | SEEN_OBJECT | SEEN_BIGINT | SEEN_UNINTERNED };
+    unsigned seen = site_feedback(b)->seen;
+    if (!site_may_speculate(b))
+        seen |= SEEN_NUMBER | SEEN_OVERFLOW | (seen & SEEN_NUMBER ? NOT_NUMERIC : 0);
+    if (facts_has_type(b, left, T_NUMBER) && facts_has_type(b, right, T_NUMBER))
+        seen &= ~(unsigned)NOT_NUMERIC;
+    if (facts_best_rep(b, node_untagged(left)) == REP_INT &&
+        facts_best_rep(b, node_untagged(right)) == REP_INT)
+        return VALUE_IS_64_BIT || !(seen & SEEN_NUMBER) ? seen & ~(unsigned)SEEN_NUMBER : seen;
+    for (int i = 0; i < 2; i++) {
+        Node *node = node_untagged(i ? right : left);
+        if (node->rep == REP_DOUBLE || facts_has_type(b, node, T_DOUBLE))
+            seen |= SEEN_NUMBER;
+        else if (!(facts_type(b, node) & T_NUMBER))
+            seen |= facts_has_type(b, node, T_ODDBALL)  ? SEEN_ODDBALL
+                    : facts_has_type(b, node, T_STRING) ? SEEN_STRING
+                                                        : SEEN_OBJECT;
+    }
+    return seen;
+}
+
+static bool is_numeric(unsigned seen)
+{
+    return !(seen & (SEEN_STRING | SEEN_OBJECT | SEEN_BIGINT));
+}
+
+static bool has_only_integers(unsigned seen)
+{
+    return !(seen & (SEEN_NUMBER | SEEN_ODDBALL));
+}
+
+static Node *build_bitwise(Builder *b, const Operator *operation, Node *left, Node *right,
+                           unsigned seen)
+{
+    IntOp op = operation->int_op;
+    left = has_only_integers(seen) ? convert_to_int(b, left, 0) : convert_by_truncation(b, left);
+    right = has_only_integers(seen) ? convert_to_int(b, right, 0) : convert_by_truncation(b, right);
+    if (operation->kind == OPERATOR_BITWISE)
+        return build_int_op(b, op, left, right);
+    right = node_is_int(right) ? node_int(b, right->aux & 31) : right;
+    if (node_is_int(left) && node_is_int(right) && op == INT_SHIFT_LEFT)
+        return node_int(b, (int32_t)((uint32_t)left->aux << right->aux));
+    Node *result = node_is_int_between(right, 0, 0)
+                       ? left
+                       : node_add(b, N_INT_SHIFT, REP_INT, op, left, right);
+    return op == INT_SHIFT_RIGHT_UNSIGNED ? build_unsigned(b, result, seen & SEEN_OVERFLOW)
+                                          : result;
+}
+
+static Node *build_integer_sum(Builder *b, IntOp op, Node *left, Node *right)
+{
+    /* Where smis have 31 bits, the sum of two natural ones fits 32. */
+    bool cannot_overflow = (node_is_small_natural(left) && node_is_small_natural(right) &&
+                            (!VALUE_IS_64_BIT || op == INT_SUBTRACT)) ||
+                           (node_is_int_between(left, -(1 << 29), 1 << 29) &&
+                            node_is_int_between(right, -(1 << 29), 1 << 29));
+    if (cannot_overflow)
+        return build_int_op(b, op, left, right);
+    bool swaps = op == INT_ADD && node_is_int(left);
+    return node_guard(
+        b, node_add(b, N_INT_OP, REP_INT, op, swaps ? right : left, swaps ? left : right),
+        DEOPT_OVERFLOW);
+}
+
+static Node *build_integer_product(Builder *b, Node *left, Node *right)
+{
+    if (node_is_int(left) && !node_is_int(right))
+        return build_integer_product(b, right, left);
+    bool is_never_negative_zero = node_is_int_between(right, 1, INT32_MAX) || left == right ||
+                                  (node_is_small_natural(left) && node_is_small_natural(right));
+    return node_guard(b, node_add(b, N_INT_MULTIPLY, REP_INT, !is_never_negative_zero, left, right),
+                      DEOPT_OVERFLOW);
+}
+
+static Node *build_integer_arithmetic(Builder *b, const Operator *operation, Node *left,
+                                      Node *right)
+{
+    if (operation->kind == OPERATOR_SUM)
+        return build_integer_sum(b, operation->int_op, left, right);
+    if (operation->kind == OPERATOR_PRODUCT)
+        return build_integer_product(b, left, right);
+    NodeOp op = operation->kind == OPERATOR_QUOTIENT ? N_INT_DIVIDE : N_INT_REMAINDER;
+    return node_guard(b, node_add(b, op, REP_INT, 0, left, right), DEOPT_OVERFLOW);
+}
+
+static Node *build_double_arithmetic(Builder *b, const Operator *operation, Node *left, Node *right,
+                                     unsigned seen)
+{
+    left = convert_to_double(b, left);
+    right = convert_to_double(b, right);
+    if (operation->kind == OPERATOR_POWER)
+        return right->op == N_CONSTANT && right->number == 2
+                   ? build_double_op(b, FLOAT_MULTIPLY, left, left)
+                   : build_math_call(b, number_power, left, right);
+    if (operation->kind == OPERATOR_REMAINDER)
+        return build_math_call(b, number_remainder, left, right);
+    Node *result = build_double_op(b, operation->float_op, left, right);
+    /* Where smis have 31 bits, a sum of large integers has this feedback too. */
+    result->is_fractional |= (seen & SEEN_NUMBER) && (seen & SEEN_OVERFLOW) &&
+                             (VALUE_IS_64_BIT || operation->kind != OPERATOR_SUM);
+    return result;
+}
+
+static Node *build_concatenation(Builder *b, unsigned seen)
+{
+    Node *parts[] = { site_source(b, 2), site_source(b, 3) };
+    if ((seen & ~(unsigned)SEEN_UNINTERNED) == SEEN_STRING && site_may_speculate(b)) {
+        flow_check(b, IS_TYPE(STRING, parts[0]), true, DEOPT_WRONG_TYPE);
+        flow_check(b, IS_TYPE(STRING, parts[1]), true, DEOPT_WRONG_TYPE);
+    }
+    if (facts_has_type(b, parts[0], T_STRING) && facts_has_type(b, parts[1], T_STRING))
+        return site_call_stub(b, b->vm->jit->stubs[STUB_CONCAT], parts, 2, T_STRING, 0);
+    Node *result = site_call_own_stub(b);
+    if (facts_has_type(b, parts[0], T_STRING) || facts_has_type(b, parts[1], T_STRING))
+        result->type = T_STRING;
+    return result;
+}
+
+Node *build_arithmetic(Builder *b, Opcode opcode)
+{
+    const Operator *operation = &operator_table[opcode];
+    if (!site_feedback(b)->seen && site_prune(b))
+        return site_source(b, 2);
+    unsigned seen = seen_with(b, site_source(b, 2), site_source(b, operation->is_unary ? 2 : 3));
+    if (!is_numeric(seen))
+        return opcode == OP_Add ? build_concatenation(b, seen) : NULL;
+    Node *left = operand(b, 2, seen);
+    Node *right = operation->is_unary ? node_int(b, operation->implied) : operand(b, 3, seen);
+    if (operation->kind == OPERATOR_CONVERSION)
+        return has_only_integers(seen)             ? convert_to_int(b, left, 0)
+               : facts_has_type(b, left, T_NUMBER) ? left
+                                                   : convert_to_double(b, left);
+    if (operation->kind == OPERATOR_BITWISE || operation->kind == OPERATOR_SHIFT)
+        return build_bitwise(b, operation, left, right, seen);
+    bool stays_integer = !(seen & SEEN_OVERFLOW) && operation->kind != OPERATOR_POWER;
+    /* Integers that are widened keep a sum exact, which lets a truncation undo the widening. */
+    if (!has_only_integers(seen) || (!stays_integer && !site_may_speculate(b)))
+        return build_double_arithmetic(b, operation, left, right, seen);
+    right = convert_to_int(b, right, 0);
+    left = convert_to_int(b, left, 0);
+    return stays_integer ? build_integer_arithmetic(b, operation, left, right)
+                         : build_double_arithmetic(b, operation, left, right, seen);
+}
+
+/* For `==` on objects, undefined and null. */
+static void build_loose_identity(Builder *b, Node *left, Node *right, bool sense, Merge *target)
+{
+    Merge other = { 0 }, *equal = sense ? target : &other, *different = sense ? &other : target;
+    Merge left_nullish = { 0 };
+    if (site_feedback(b)->seen & SEEN_ODDBALL) {
+        flow_branch(b, IS(NULLISH, left), true, &left_nullish, NULL);
+        flow_branch(b, IS(NULLISH, right), true, different, NULL);
+    }
+    flow_check(b, IS_TYPE(ANY_OBJECT, left), true, DEOPT_WRONG_TYPE);
+    flow_check(b, IS_TYPE(ANY_OBJECT, right), true, DEOPT_WRONG_TYPE);
+    flow_branch(b, IS_SAME(left, right), sense, target, NULL);
+    flow_jump(b, &other, NULL);
+    flow_join(b, &left_nullish, NULL, NULL);
+    flow_branch(b, IS(NULLISH, right), true, equal, NULL);
+    flow_jump(b, different, NULL);
+    flow_join(b, &other, NULL, NULL);
+}
+
+/* False if `==` cannot be taken for `===` here. */
+static bool check_same_type(Builder *b, Node *left, Node *right, unsigned seen)
+{
+    seen &= ~(unsigned)SEEN_UNINTERNED;
+    if (seen != SEEN_STRING && seen != SEEN_ODDBALL)
+        return false;
+    Question question = { TEST_TYPE, seen == SEEN_STRING ? TYPE_STRING : TYPE_BOOLEAN, left, NULL };
+    flow_check(b, question, true, DEOPT_WRONG_TYPE);
+    question.first = right;
+    flow_check(b, question, true, DEOPT_WRONG_TYPE);
+    return true;
+}
+
+void build_comparison(Builder *b, Opcode opcode, bool sense, Merge *target)
+{
+    Node *left = site_source(b, 1), *right = site_source(b, 2);
+    if (!site_feedback(b)->seen && site_prune(b))
+        return;
+    unsigned seen = seen_with(b, left, right);
+    Condition condition = operator_table[opcode].condition;
+    bool is_equality = condition == IF_EQUAL;
+    if (is_numeric(seen) && !(is_equality && (seen & SEEN_ODDBALL))) {
+        left = operand(b, 1, seen);
+        right = operand(b, 2, seen);
+        bool are_ints = facts_best_rep(b, node_untagged(left)) == REP_INT &&
+                        facts_best_rep(b, node_untagged(right)) == REP_INT;
+        Question question = has_only_integers(seen) || are_ints
+                                ? (Question){ TEST_INT, condition, convert_to_int(b, left, 0),
+                                              convert_to_int(b, right, 0) }
+                                : (Question){ TEST_DOUBLE, condition, convert_to_double(b, left),
+                                              convert_to_double(b, right) };
+        flow_branch(b, question, sense, target, NULL);
+    } else if (opcode == OP_BranchStrictEqual ||
+               (is_equality && site_may_speculate(b) && check_same_type(b, left, right, seen))) {
+        if (seen == SEEN_OBJECT && site_may_speculate(b) && !facts_has_type(b, right, T_OBJECT))
+            flow_check(b, IS_TYPE(ANY_OBJECT, left), true, DEOPT_WRONG_TYPE);
+        flow_branch(b, (Question){ TEST_STRICT_EQUAL, 0, left, right }, sense, target, NULL);
+    } else if (is_equality && site_may_speculate(b) &&
+               (seen & ~(unsigned)SEEN_ODDBALL) == SEEN_OBJECT) {
+        build_loose_identity(b, left, right, sense, target);
+    } else {
+        flow_branch(b, IS(TRUTHY, site_call_own_stub(b)), sense, target, NULL);
+    }
+}

@@ -1,0 +1,395 @@
+/* builder.h: turns bytecode and feedback into a graph, by abstract interpretation.
+ *
+ * Assumes that the top frame is the function's, and that its feedback does not change meanwhile.
+ * Leaves STAGE_BUILT, and in the graph every assumption that the code needs.
+ *
+ * There is no separate pass of optimization. What is known on the current path (facts.c) removes
+ * checks and loads before they are made, code that has never run becomes an exit, and loops are
+ * built on guesses (loops.c). Until an instruction has an effect, its checks deoptimize to just
+ * before it, so the interpreter runs it again whole: no check may follow the effect. */
+#pragma once
+#include "vm/optimizer/builder/analysis.h"
+#include "vm/optimizer/passes/passes.h"
+
+/* A bit for each class of memory. Loads of different classes cannot alias. */
+typedef uint64_t Effects;
+enum {
+    EFFECT_SHAPES = 1,
+    EFFECT_STORAGE = 2, /* which arrays hold an object's slots and elements */
+    EFFECT_LENGTHS = 4,
+    EFFECT_ELEMENTS = 8,
+    EFFECT_UNKNOWN = 16, /* changed only by calls */
+};
+#define EFFECTS_ALL (~(Effects)0)
+
+/* Names and variables share the upper bits by hash. A collision only forgets too much. */
+static inline Effects effect_of_field(Key key)
+{
+    return (Effects)1 << (8 + key_stable_hash(key) % 40);
+}
+
+static inline Effects effect_of_variable(uint32_t number)
+{
+    return (Effects)1 << (48 + number % 16);
+}
+
+/* A node like this one is `result`, until one of `effects` happens. */
+typedef struct Fact {
+    uint8_t op;
+    TypeSet type; /* of FACT_TYPE */
+    int32_t detail;
+    intptr_t aux;
+    Node *first, *second, *result;
+    Effects effects;
+} Fact;
+
+/* A Fact's `op` is a NodeOp or one of these. With N_CHECK, `detail` is a test's answer. */
+enum { FACT_TYPE = NODE_OP_COUNT, FACT_SHAPE, FACTS_MAX = 56 };
+
+/* Shared between paths until one of them changes it. */
+typedef struct Facts {
+    Fact *items;
+    uint32_t count, capacity;
+    bool is_shared;
+} Facts;
+
+typedef struct OpenEdge {
+    Block *block;
+    Node **registers;
+    Facts facts;
+    Node *value;
+} OpenEdge;
+
+/* Where paths meet. Zeroed, none has arrived. */
+typedef VEC(OpenEdge) Merge;
+
+/* What earlier builds found a loop to do. */
+typedef struct LoopGuess {
+    uint32_t key;
+    Effects effects;
+    TypeSet *types;
+    uint8_t *reps;
+    uint32_t count;
+} LoopGuess;
+
+/* A loop whose body is being walked. Without a header, this is a pass that is built apart. */
+typedef struct OpenLoop {
+    struct OpenLoop *outer;
+    const BytecodeLoop *source;
+    Block *header;
+    Node **phis; /* by register */
+    LoopGuess *guess;
+    Effects effects;
+    Merge again;
+} OpenLoop;
+
+/* One function that is being walked: the outermost, or an inlined one. */
+typedef struct WalkedFunction {
+    struct WalkedFunction *caller;
+    FrameState *caller_state;
+    Node **caller_registers;
+    FunctionInfo *info;
+    const Analysis *analysis;
+    Node **header; /* as in a FrameState; of the outermost, only callee and receiver */
+    uint32_t argument_count;
+    Merge **merges; /* by offset */
+    Merge returns;
+    OpenLoop *loop;
+    const Instruction *pc;
+    FrameState *state_before;
+    uint32_t origin; /* the latest, as in a Node */
+    uint32_t depth;
+    double frequency; /* calls for each call of the outermost */
+} WalkedFunction;
+
+/* The place of a breakpoint, while its condition is being built. */
+typedef struct InlinedCondition {
+    const WalkedFunction *unit;
+    Node **registers;
+    FrameState *state;
+    uint32_t position;
+} InlinedCondition;
+
+enum { INTERNED_BUCKETS = 256, NODES_MAX = 60000 };
+
+typedef struct Builder {
+    Graph *graph;
+    Vm *vm;
+    Arena *arena;
+    Realm *realm;
+    /* These last from one build to the next. */
+    Arena *lasting;
+    VEC(Analysis *) analyses;
+    VEC(LoopGuess *) guesses;
+    bool is_pessimistic;
+    bool is_cautious; /* the function has often deoptimized: guess only where a site can learn */
+
+    bool must_rebuild;
+    WalkedFunction *unit;
+    const InlinedCondition *condition;
+    Block *block; /* NULL where no path reaches */
+    GraphLoop *loop;
+    Node **registers;
+    Facts facts;
+    uint32_t entry_offset; /* of the loop at which the frame enters, until it is reached */
+    uint32_t path;         /* tells apart the copies of one loop */
+    uint32_t inlined_length, node_count;
+    uint32_t call_depth; /* of `build_call`, which looks through call, apply and bound functions */
+    Node *interned[INTERNED_BUCKETS];
+} Builder;
+
+/* A test, before it becomes a check or a branch. */
+typedef struct Question {
+    TestKind test;
+    intptr_t aux;
+    Node *first, *second;
+} Question;
+
+#define IS(test, first) ((Question){ TEST_##test, 0, first, NULL })
+#define IS_TYPE(type, value) ((Question){ TEST_TYPE, TYPE_##type, value, NULL })
+#define IS_KIND(kind, cell) ((Question){ TEST_KIND, kind, cell, NULL })
+#define IS_SHAPE(id, cell) ((Question){ TEST_SHAPE, id, cell, NULL })
+#define IS_SAME(first, second) ((Question){ TEST_SAME, 0, first, second })
+#define INTS(condition, first, second) ((Question){ TEST_INT, IF_##condition, first, second })
+
+typedef struct CallParts {
+    Node *callee, *receiver;
+    Node *new_target; /* NULL unless it constructs */
+    Node **arguments;
+    uint32_t count;
+    bool forwards; /* passes the outermost frame's arguments in place of these */
+    double frequency;
+} CallParts;
+
+/* ---- builder.c ---- */
+
+const Analysis *builder_analysis_of(Builder *b, FunctionInfo *info);
+
+/* ---- nodes.c ---- */
+
+Node *node_new(Builder *b, NodeOp op, Rep rep, TypeSet type);
+Node *node_append(Builder *b, Node *node);
+void node_add_input(Builder *b, Node *node, Node *input);
+
+/* Makes and appends a node of up to two inputs. */
+Node *node_add(Builder *b, NodeOp op, Rep rep, intptr_t aux, Node *first, Node *second);
+
+/* Lets the node deoptimize to just before the current instruction. */
+Node *node_guard(Builder *b, Node *node, DeoptReason reason);
+
+Node *node_constant(Builder *b, Value value);
+Node *node_int(Builder *b, int32_t number);
+Node *node_double(Builder *b, double number);
+Node *node_floating(Builder *b, NodeOp op, intptr_t aux);
+
+/* The node's value if it is a tagged constant; else VALUE_EXCEPTION. */
+Value node_value(const Node *node);
+
+void builder_keep_alive(Builder *b, const void *cell);
+
+/* The code is discarded if the validity breaks. */
+void builder_assume(Builder *b, Validity *validity);
+bool builder_assume_if_holds(Builder *b, Validity *validity);
+
+/* The frame before the current instruction, and while it is under way with its sources read. */
+FrameState *frame_state_before(Builder *b);
+FrameState *frame_state_during(Builder *b);
+
+/* ---- memory.c. `effects` are those that could change the field; with none it never does. ---- */
+
+Node *memory_load(Builder *b, Node *base, size_t offset, Rep rep, TypeSet type, Effects effects);
+void memory_store(Builder *b, Node *base, size_t offset, Node *value, Effects effects);
+
+/* A store into a new cell, which disturbs no other. */
+void memory_initialize(Builder *b, Node *base, size_t offset, Node *value, Effects effects);
+Node *memory_allocate(Builder *b, CellKind kind, size_t size, uint32_t shape_id_or_size,
+                      unsigned flags);
+Node *memory_allocate_object(Builder *b, const Shape *shape, size_t size, unsigned flags,
+                             Node *elements);
+
+Node *memory_load_elements(Builder *b, Node *object);
+Node *memory_load_capacity(Builder *b, Node *values);
+Node *memory_load_array_length(Builder *b, Node *array);
+Node *memory_load_string_length(Builder *b, Node *string);
+Node *memory_load_element(Builder *b, Node *elements, Node *index);
+void memory_store_element(Builder *b, Node *elements, Node *index, Node *value);
+
+/* The object's elements, grown if need be to reach `index`. */
+Node *memory_reach_element(Builder *b, Node *object, Node *index);
+Node *memory_allocate_array(Builder *b, Node **values, uint32_t count);
+
+/* ---- facts.c ---- */
+
+Node *facts_recall(Builder *b, NodeOp op, intptr_t aux, Node *first, Node *second);
+void facts_remember(Builder *b, NodeOp op, intptr_t aux, Node *first, Node *second, Node *result,
+                    Effects effects);
+void facts_forget(Builder *b, Effects effects);
+TypeSet facts_type(Builder *b, Node *node);
+bool facts_has_type(Builder *b, Node *node, TypeSet type);
+void facts_learn_type(Builder *b, Node *node, TypeSet type);
+uint32_t facts_shape(Builder *b, Node *node); /* SHAPE_ID_NONE if unknown */
+void facts_learn_shape(Builder *b, Node *node, uint32_t id);
+
+/* Follows a change of one object's shape, which may be that of any node known to have had it. */
+void facts_forget_shape(Builder *b, uint32_t id, bool is_new_in_loop);
+void facts_intersect(Builder *b, const Facts *other);
+
+TypeSet facts_type_of_shape(uint32_t id);
+
+/* For questions.c. The answer is 1 or 0, or -1 if none is known. */
+int facts_recall_answer(Builder *b, intptr_t key, Node *first, Node *second);
+void facts_remember_answer(Builder *b, intptr_t key, Node *first, Node *second, bool answer);
+
+/* The best representation that the value can take without a check. */
+Rep facts_best_rep(Builder *b, Node *node);
+
+/* ---- questions.c ---- */
+
+/* 1 or 0 if the answer is known, else -1. */
+int question_decide(Builder *b, Question question);
+void question_learn(Builder *b, Question question, bool answer);
+
+/* The cheapest test that gives the same answer, for what is known of the operands. */
+Question question_simplify(Builder *b, Question question, bool *sense);
+
+/* ---- flow.c ---- */
+
+Block *flow_new_block(Builder *b, Block *predecessor);
+void flow_end_block(Builder *b, Node *end);
+void flow_link(Builder *b, Block *from, Block *to);
+
+/* Deoptimizes unless the answer is `sense`. */
+void flow_check(Builder *b, Question question, bool sense, DeoptReason reason);
+void flow_deoptimize(Builder *b, DeoptReason reason);
+
+/* Each may carry a value, which `flow_join` gives back merged. */
+void flow_jump(Builder *b, Merge *merge, Node *value);
+/* Jumps if the answer is `sense`, and else goes on. */
+void flow_branch(Builder *b, Question question, bool sense, Merge *merge, Node *value);
+
+/* Continues where the paths meet, the current one included with `value`. Registers that are not
+ * in `live` are dropped, unless that is NULL. */
+Node *flow_join(Builder *b, Merge *merge, Node *value, const uint64_t *live);
+
+/* ---- walk.c and loops.c ---- */
+
+/* Walks b->unit's bytecode from one offset up to another. */
+void walk_range(Builder *b, uint32_t offset, uint32_t end);
+Merge *walk_merge_at(Builder *b, int32_t target);
+const uint64_t *walk_live_at(const Builder *b, uint32_t offset);
+
+/* Follows a call that may throw: leads to the handler around it, if that has ever run. */
+void walk_catch_if_thrown(Builder *b, Node *call);
+
+void build_loop(Builder *b, const BytecodeLoop *loop);
+
+/* ---- sites.c ---- */
+
+Node *site_source(Builder *b, int operand);
+FeedbackSlot *site_feedback(const Builder *b);
+
+/* False where a guess has failed before. */
+bool site_may_speculate(const Builder *b);
+
+/* The first failure at a call's site only stops the guess that its result is an integer. */
+bool site_expects_integer(const Builder *b);
+
+/* For a site with no feedback: ends the path and answers true, unless that has been wrong often. */
+bool site_prune(Builder *b);
+
+/* Calls a stub that may throw, with tagged arguments. */
+Node *site_call_stub(Builder *b, const void *stub, Node **arguments, uint32_t count, TypeSet type,
+                     Effects effects);
+
+/* Runs the current instruction by its stub. */
+Node *site_call_own_stub(Builder *b);
+
+/* ---- conversions.c. Each checks what it cannot prove. ---- */
+
+/* The type that an untagged node has once it is tagged. */
+TypeSet convert_tagged_type(const Node *node);
+
+Node *convert_to_tagged(Builder *b, Node *node);
+Node *convert_to_int(Builder *b, Node *node, unsigned leniency);
+Node *convert_to_double(Builder *b, Node *node);
+Node *convert_by_truncation(Builder *b, Node *node);
+Node *convert_to_rep(Builder *b, Node *node, Rep rep);
+
+/* Looks through the tagging, and an integer's widening. */
+Node *node_untagged(Node *node);
+
+bool node_is_int_between(const Node *node, int32_t low, int32_t high);
+
+/* Is the integer known to be a smi, and not negative? */
+bool node_is_small_natural(const Node *node);
+
+/* ---- arithmetic.c ---- */
+
+/* These two wrap around. */
+Node *build_int_op(Builder *b, IntOp op, Node *left, Node *right);
+Node *build_int_add(Builder *b, Node *left, int32_t right);
+
+Node *build_double_op(Builder *b, FloatOp op, Node *left, Node *right);
+Node *build_math_call(Builder *b, const void *function, Node *first, Node *second);
+Node *build_unsigned(Builder *b, Node *bits, bool may_be_large);
+
+void build_comparison(Builder *b, Opcode opcode, bool sense, Merge *target);
+
+/* ---- The rest build instructions and builtins. Each gives the result, or any node if there is
+ * none; or NULL, having had no effect, to leave it to the stub or the call. ---- */
+
+Node *build_arithmetic(Builder *b, Opcode opcode);
+
+/* operations.c */
+Node *build_operation(Builder *b, Opcode opcode);
+Node *build_context(Builder *b, Node *parent, Node *scope, int32_t count);
+
+/* properties.c */
+Node *build_get_named(Builder *b, Node *holder, Key key, Node *receiver);
+Node *build_set_named(Builder *b, Node *object, Key key, Node *value);
+Node *build_get_global(Builder *b);
+Node *build_set_global(Builder *b);
+Node *build_get_binding(Builder *b, Node *binding);
+Node *build_instance_of(Builder *b);
+
+/* Makes a constant object report its changes; false if code should not depend on it. */
+bool build_watch_object(Builder *b, Object *object);
+
+/* What a constant function, or a prototype, has at `key` for as long as the code is valid;
+ * VALUE_EXCEPTION if that cannot be promised. */
+Value build_watch_property(Builder *b, Object *object, Key key);
+
+/* elements.c */
+Node *build_get_keyed(Builder *b, Node *holder, Node *key, Node *receiver);
+Node *build_set_keyed(Builder *b);
+Node *build_has_element(Builder *b);
+void build_plain_array_check(Builder *b, Node *value);
+
+/* calls.c */
+Node *build_call_instruction(Builder *b, Opcode opcode);
+Node *build_closure(Builder *b);
+Node *build_closure_of(Builder *b, FunctionInfo *info, Node *context);
+
+/* Uses what is known of the callee, but not the site's feedback. */
+Node *build_call(Builder *b, CallParts call);
+
+/* Makes the call as it stands, with nothing inlined. */
+Node *build_plain_call(Builder *b, const CallParts *call);
+
+/* inlining.c */
+bool inlining_pays(Builder *b, FunctionInfo *info, const CallParts *call);
+Node *inlining_call(Builder *b, FunctionInfo *info, const CallParts *call, Node *receiver);
+Node *build_frame_access(Builder *b, Opcode opcode);
+
+/* intrinsics.c, math.c and views.c */
+Node *build_intrinsic(Builder *b, const CallParts *call, const Function *callee);
+Node *build_math_function(Builder *b, const CallParts *call, const struct Builtin *builtin);
+Node *build_view_access(Builder *b, const CallParts *call, CellKind kind, bool sets);
+Node *build_unit_string(Builder *b, Node *unit);
+
+/* The first argument as an index. */
+Node *build_position(Builder *b, const CallParts *call);
+
+/* breakpoints.c */
+void build_breakpoint(Builder *b);
+Node *build_frame_variable(Builder *b);

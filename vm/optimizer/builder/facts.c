@@ -1,0 +1,198 @@
+/* What is known on the current path. This does the work of value numbering, load elimination and
+ * redundant-check removal, as nodes are made.
+ *
+ * It is a short list, shared between paths until one changes it, and intersected where they meet.
+ * Forgetting is always safe, so the list has a fixed bound and the builder's time stays linear. */
+#include "vm/optimizer/builder/builder.h"
+
+/* Leaves room for at least one more. */
+static void unshare(Builder *b)
+{
+    enum { SPARE = 8 };
+    Facts *facts = &b->facts;
+    if (facts->count < facts->capacity && !facts->is_shared)
+        return;
+    Fact *items = arena_alloc_raw(b->arena, (facts->count + SPARE) * sizeof(Fact));
+    if (facts->count)
+        memcpy(items, facts->items, facts->count * sizeof(Fact));
+    *facts = (Facts){ items, facts->count, facts->count + SPARE, false };
+}
+
+/* Most searches find nothing, and a node's `fact_kinds` says so at once. */
+static uint8_t kind_bit(unsigned op)
+{
+    return op == FACT_TYPE ? 1 : op == FACT_SHAPE ? 2 : op == N_CHECK ? 4 : op == N_LOAD ? 8 : 16;
+}
+
+static ALWAYS_INLINE Fact *find(const Facts *facts, unsigned op, intptr_t aux, const Node *first,
+                                const Node *second)
+{
+    if (first && !(first->fact_kinds & kind_bit(op)))
+        return NULL;
+    for (uint32_t i = facts->count; i--;) {
+        Fact *fact = &facts->items[i];
+        if (fact->first == first && fact->op == op && fact->aux == aux && fact->second == second)
+            return fact;
+    }
+    return NULL;
+}
+
+/* When there is no room, the oldest quarter goes. */
+static void add(Builder *b, Fact fact)
+{
+    unshare(b);
+    Facts *facts = &b->facts;
+    Fact *place = find(facts, fact.op, fact.aux, fact.first, fact.second);
+    if (!place && facts->count == FACTS_MAX) {
+        facts->count -= FACTS_MAX / 4;
+        memmove(facts->items, facts->items + FACTS_MAX / 4, facts->count * sizeof(Fact));
+    }
+    if (fact.first)
+        fact.first->fact_kinds |= kind_bit(fact.op);
+    *(place ? place : &facts->items[facts->count++]) = fact;
+}
+
+Node *facts_recall(Builder *b, NodeOp op, intptr_t aux, Node *first, Node *second)
+{
+    const Fact *fact = find(&b->facts, op, aux, first, second);
+    return fact ? fact->result : NULL;
+}
+
+void facts_remember(Builder *b, NodeOp op, intptr_t aux, Node *first, Node *second, Node *result,
+                    Effects effects)
+{
+    add(b, (Fact){ .op = op,
+                   .aux = aux,
+                   .first = first,
+                   .second = second,
+                   .result = result,
+                   .effects = effects });
+}
+
+int facts_recall_answer(Builder *b, intptr_t key, Node *first, Node *second)
+{
+    const Fact *fact = find(&b->facts, N_CHECK, key, first, second);
+    return fact ? fact->detail : -1;
+}
+
+void facts_remember_answer(Builder *b, intptr_t key, Node *first, Node *second, bool answer)
+{
+    add(b, (Fact){ .op = N_CHECK, .detail = answer, .aux = key, .first = first, .second = second });
+}
+
+/* Every loop that is open, in the callers too, has to forget as much at its header. */
+static void note_effects(const Builder *b, Effects effects)
+{
+    for (const WalkedFunction *unit = b->unit; unit && b->block; unit = unit->caller) {
+        for (OpenLoop *loop = unit->loop; loop; loop = loop->outer)
+            loop->effects |= effects;
+    }
+}
+
+/* With a `shape`, only facts that name it go. */
+static void remove_facts(Builder *b, Effects effects, uint32_t shape)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < b->facts.count; i++) {
+        const Fact *fact = &b->facts.items[i];
+        if ((fact->effects & effects) && (!shape || (uint32_t)fact->detail == shape))
+            unshare(b);
+        else if (kept++ != i)
+            b->facts.items[kept - 1] = *fact;
+    }
+    b->facts.count = kept;
+}
+
+void facts_forget(Builder *b, Effects effects)
+{
+    note_effects(b, effects);
+    remove_facts(b, effects, 0);
+}
+
+void facts_forget_shape(Builder *b, uint32_t id, bool is_new_in_loop)
+{
+    if (!is_new_in_loop)
+        note_effects(b, EFFECT_SHAPES);
+    remove_facts(b, EFFECT_SHAPES, id);
+}
+
+static const Fact *find_type(const Facts *facts, const Node *node)
+{
+    return node->rep == REP_TAGGED && (node->type & (node->type - 1))
+               ? find(facts, FACT_TYPE, 0, node, NULL)
+               : NULL;
+}
+
+TypeSet facts_type(Builder *b, Node *node)
+{
+    const Fact *fact = find_type(&b->facts, node);
+    return fact ? fact->type : node->type;
+}
+
+bool facts_has_type(Builder *b, Node *node, TypeSet type)
+{
+    return !(facts_type(b, node) & ~type);
+}
+
+void facts_learn_type(Builder *b, Node *node, TypeSet type)
+{
+    TypeSet known = facts_type(b, node);
+    if (node->rep == REP_TAGGED && (known & ~type) && (known & type))
+        add(b, (Fact){ .op = FACT_TYPE, .type = known & type, .first = node });
+}
+
+uint32_t facts_shape(Builder *b, Node *node)
+{
+    const Fact *fact = find(&b->facts, FACT_SHAPE, 0, node, NULL);
+    if (fact)
+        return (uint32_t)fact->detail;
+    return facts_has_type(b, node, T_STRING) ? SHAPE_ID_STRING : SHAPE_ID_NONE;
+}
+
+TypeSet facts_type_of_shape(uint32_t id)
+{
+    static const TypeSet primitives[] = { [SHAPE_ID_STRING] = T_STRING,
+                                          [SHAPE_ID_SYMBOL] = T_SYMBOL,
+                                          [SHAPE_ID_BIGINT] = T_BIGINT,
+                                          [SHAPE_ID_NUMBER] = T_NUMBER,
+                                          [SHAPE_ID_BOOLEAN] = T_BOOLEAN };
+    return id < SHAPE_ID_FIRST_OBJECT ? primitives[id] : T_OBJECT;
+}
+
+void facts_learn_shape(Builder *b, Node *node, uint32_t id)
+{
+    facts_learn_type(b, node, facts_type_of_shape(id));
+    if (id >= SHAPE_ID_FIRST_OBJECT)
+        add(b,
+            (Fact){
+                .op = FACT_SHAPE, .detail = (int32_t)id, .first = node, .effects = EFFECT_SHAPES });
+}
+
+void facts_intersect(Builder *b, const Facts *other)
+{
+    if (other->items == b->facts.items && other->count == b->facts.count)
+        return;
+    unshare(b);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < b->facts.count; i++) {
+        Fact fact = b->facts.items[i];
+        /* Paths that parted lately still have most facts in the same places. */
+        Facts same_place = { other->items + MIN(i, other->count), i < other->count, 0, true };
+        const Fact *match = find(&same_place, fact.op, fact.aux, fact.first, fact.second);
+        match = match ? match : find(other, fact.op, fact.aux, fact.first, fact.second);
+        if (match && match->result == fact.result && match->detail == fact.detail) {
+            fact.type |= match->type;
+            fact.effects |= match->effects;
+            b->facts.items[kept++] = fact;
+        }
+    }
+    b->facts.count = kept;
+}
+
+Rep facts_best_rep(Builder *b, Node *node)
+{
+    if (node->rep != REP_TAGGED)
+        return node->rep;
+    TypeSet type = facts_type(b, node);
+    return type == T_SMI ? REP_INT : type & ~T_NUMBER ? REP_TAGGED : REP_DOUBLE;
+}

@@ -1,0 +1,147 @@
+/* Inlining: the callee's bytecode is walked in place, with registers of its own. It has no frame,
+ * so what it would read from one comes from the call's nodes, and frame states keep those for an
+ * exit. */
+#include "vm/optimizer/builder/builder.h"
+#include "vm/optimizer/optimizer.h"
+
+/* Lengths are in words of bytecode. */
+enum {
+    TINY_LENGTH = 70,
+    INLINED_LENGTH_MAX = 700,
+    INLINED_TOTAL_MAX = 2400,
+    TINY_TOTAL_MAX = 6000,
+    DEPTH_MAX = 7,
+};
+static const double FREQUENCY_MIN = 0.12;
+
+/* A tiny function is cheaper inlined than called, however seldom. A short recursive one is unrolled
+ * once. */
+bool inlining_pays(Builder *b, FunctionInfo *info, const CallParts *call)
+{
+    if (!info->feedback || info->realm != b->realm || call->forwards ||
+        b->unit->depth == DEPTH_MAX || info->feedback->cannot_inline ||
+        optimizer_is_held_by_debugger(info->feedback) || info->feedback->call_count < 2)
+        return false;
+    uint32_t length = info->bytecode->length;
+    bool is_tiny = length <= TINY_LENGTH && b->inlined_length < TINY_TOTAL_MAX;
+    if (!is_tiny &&
+        (length > INLINED_LENGTH_MAX || b->inlined_length + length > INLINED_TOTAL_MAX ||
+         call->frequency < FREQUENCY_MIN))
+        return false;
+    uint32_t recursions = 0;
+    for (const WalkedFunction *unit = b->unit; unit; unit = unit->caller)
+        recursions += unit->info == info;
+    return recursions <= (length <= 2 * TINY_LENGTH) && builder_analysis_of(b, info)->can_inline;
+}
+
+Node *inlining_call(Builder *b, FunctionInfo *info, const CallParts *call, Node *receiver)
+{
+    const Bytecode *bytecode = info->bytecode;
+    Node *undefined = node_constant(b, VALUE_UNDEFINED);
+    WalkedFunction unit = { .caller = b->unit,
+                            .caller_state = frame_state_during(b),
+                            .caller_registers = b->registers,
+                            .info = info,
+                            .analysis = builder_analysis_of(b, info),
+                            .header =
+                                ARENA_ARRAY(b->arena, Node *, INLINED_ARGUMENTS + call->count),
+                            .argument_count = call->count,
+                            .merges = ARENA_ARRAY(b->arena, Merge *, bytecode->length + 1),
+                            .depth = b->unit->depth + 1,
+                            .frequency = call->frequency };
+    unit.header[INLINED_CALLEE] = call->callee;
+    unit.header[INLINED_RECEIVER] = receiver;
+    unit.header[INLINED_NEW_TARGET] = call->new_target ? call->new_target : undefined;
+    for (uint32_t i = 0; i < call->count; i++)
+        unit.header[INLINED_ARGUMENTS + i] = call->arguments[i];
+    b->registers = ARENA_ARRAY(b->arena, Node *, bytecode->register_count);
+    for (uint32_t i = 0; i < bytecode->register_count; i++)
+        b->registers[i] =
+            i < MIN(call->count, bytecode->parameter_count) ? call->arguments[i] : undefined;
+    ARENA_PUSH(b->arena, &b->graph->functions, info);
+    uint32_t path = b->path, entry_offset = b->entry_offset;
+    b->path = (path * 257 + unit.caller_state->offset) * 31 + info->start;
+    b->entry_offset = 0;
+    b->inlined_length += bytecode->length;
+    b->unit = &unit;
+    walk_range(b, 0, bytecode->length);
+    Node *result = flow_join(b, &unit.returns, NULL,
+                             ARENA_ARRAY(b->arena, uint64_t, bytecode->register_count / 64 + 1));
+    b->unit = unit.caller;
+    b->registers = unit.caller_registers;
+    b->path = path;
+    b->entry_offset = entry_offset;
+    return result;
+}
+
+/* What an inlined function has no frame for is left to the interpreter. */
+static Node *give_up_inlined(Builder *b)
+{
+    flow_deoptimize(b, DEOPT_NEEDS_FRAME);
+    return node_constant(b, VALUE_UNDEFINED);
+}
+
+static Node *build_inlined_argument(Builder *b, Node *key)
+{
+    const WalkedFunction *unit = b->unit;
+    if (!site_may_speculate(b) || (site_feedback(b)->seen & SEEN_OTHER_ACCESS) ||
+        !builder_assume_if_holds(b, b->vm->no_inherited_elements))
+        return give_up_inlined(b);
+    Merge done = { 0 };
+    Node *index = convert_to_int(b, key, 0);
+    for (uint32_t i = 0; i < unit->argument_count; i++)
+        flow_branch(b, INTS(EQUAL, index, node_int(b, (int32_t)i)), true, &done,
+                    unit->header[INLINED_ARGUMENTS + i]);
+    flow_check(b, INTS(GREATER_EQUAL, index, node_int(b, 0)), true, DEOPT_OUT_OF_BOUNDS);
+    return flow_join(b, &done, node_constant(b, VALUE_UNDEFINED), NULL);
+}
+
+static Node *build_argument(Builder *b)
+{
+    if (b->unit->caller)
+        return build_inlined_argument(b, site_source(b, 2));
+    if (site_feedback(b)->seen || !site_may_speculate(b))
+        return NULL;
+    Node *index = convert_to_int(b, site_source(b, 2), 0);
+    flow_check(b, INTS(BELOW, index, node_add(b, N_ARGUMENT_COUNT, REP_INT, 0, NULL, NULL)), true,
+               DEOPT_OUT_OF_BOUNDS);
+    return node_add(b, N_ARGUMENT, REP_TAGGED, 0, index, NULL);
+}
+
+static Node *build_inlined_list(Builder *b, Opcode opcode)
+{
+    const WalkedFunction *unit = b->unit;
+    uint32_t first = opcode == OP_NewRest
+                         ? MIN((uint32_t)value_smi(site_source(b, 2)->value), unit->argument_count)
+                         : 0;
+    Node *array = memory_allocate_array(b, unit->header + INLINED_ARGUMENTS + first,
+                                        unit->argument_count - first);
+    if (opcode == OP_NewRest)
+        return array;
+    return site_call_stub(b, b->vm->jit->stubs[STUB_ARGUMENTS_FROM],
+                          (Node *[]){ unit->header[INLINED_CALLEE], array }, 2, T_OBJECT, 0);
+}
+
+Node *build_frame_access(Builder *b, Opcode opcode)
+{
+    const WalkedFunction *unit = b->unit;
+    switch (opcode) {
+    case OP_GetReceiver:
+        return unit->header[INLINED_RECEIVER];
+    case OP_GetCallee:
+        return unit->header[INLINED_CALLEE];
+    case OP_GetFunctionContext:
+        return memory_load(b, unit->header[INLINED_CALLEE], offsetof(Function, context), REP_TAGGED,
+                           T_INTERNAL | T_HOLE, 0);
+    case OP_GetNewTarget:
+        return unit->caller ? unit->header[INLINED_NEW_TARGET]
+                            : node_add(b, N_NEW_TARGET, REP_TAGGED, 0, NULL, NULL);
+    case OP_GetArgumentCount:
+        return unit->caller ? node_int(b, (int32_t)unit->argument_count)
+                            : node_add(b, N_ARGUMENT_COUNT, REP_INT, 0, NULL, NULL);
+    case OP_GetArgument:
+        return build_argument(b);
+    default:
+        return unit->caller ? build_inlined_list(b, opcode) : NULL;
+    }
+}

@@ -1,0 +1,126 @@
+/* Emits arithmetic on integers and doubles. */
+#include "vm/optimizer/generator/generator.h"
+
+static bool dies_here(const Node *input, const Node *node)
+{
+    return input->reg != NO_REGISTER && input->last_use == node->position;
+}
+
+/* The result takes the left operand's register if that dies, which spares a copy. */
+static bool is_better_swapped(const Node *node)
+{
+    return !dies_here(INPUT(0), node) && dies_here(INPUT(1), node);
+}
+
+static Operand use_or_immediate(CodeGenerator *g, Node *input)
+{
+    return node_is_int(input) ? imm((int32_t)input->aux) : regs_use_any(g, input);
+}
+
+void generate_integer_op(CodeGenerator *g, Node *node)
+{
+    IntOp op = (IntOp)node->aux;
+    bool swaps = op != INT_SUBTRACT && is_better_swapped(node);
+    Operand right = use_or_immediate(g, INPUT(!swaps));
+    ResultPair pair = regs_define_with(g, INPUT(swaps));
+    if (node->state)
+        masm_int_checked(MASM, op, pair.to, reg(pair.left), right, deferred_exit(g));
+    else
+        masm_int(MASM, op, W32, reg(pair.to), reg(pair.left), right);
+}
+
+/* The result has a register of its own, since telling negative zero needs both factors. */
+void generate_multiply(CodeGenerator *g, Node *node)
+{
+    Masm *m = MASM;
+    bool checks_zero = node->aux;
+    Operand left = regs_use_any(g, INPUT(0));
+    Operand right = checks_zero ? regs_use_any(g, INPUT(1)) : use_or_immediate(g, INPUT(1));
+    Operand factor = node_is_int(INPUT(1)) ? imm((int32_t)INPUT(1)->aux) : right;
+    Register to = regs_define(g);
+    if (!node->state)
+        return masm_int(m, INT_MULTIPLY, W32, reg(to), left, factor);
+    Label *exit = deferred_exit(g), done = { 0 };
+    masm_int_checked(m, INT_MULTIPLY, to, left, factor, exit);
+    if (checks_zero) {
+        masm_branch_imm(m, W32, reg(to), IF_NOT_EQUAL, 0, &done);
+        masm_branch_imm(m, W32, left, IF_LESS, 0, exit);
+        masm_branch_imm(m, W32, right, IF_LESS, 0, exit);
+        masm_bind(m, &done);
+    }
+}
+
+/* Only positive divisors are done here, which leaves out zero and overflow. The one negative zero
+ * that is left is the remainder of a negative multiple. */
+void generate_division(CodeGenerator *g, Node *node)
+{
+    Masm *m = MASM;
+    bool wants_remainder = node->op == N_INT_REMAINDER;
+    int32_t known = node_is_int(INPUT(1)) ? (int32_t)INPUT(1)->aux : 0;
+    Register quotient = regs_take_among(g, QUOTIENT_REGISTERS);
+    Register remainder = regs_take_among(g, REMAINDER_REGISTERS);
+    Operand left = regs_use_any(g, INPUT(0)), right = regs_use_any(g, INPUT(1));
+    regs_define_at(g, wants_remainder ? remainder : quotient);
+    Label *exit = deferred_exit(g), general = { 0 }, done = { 0 };
+    if (known <= 0)
+        masm_branch_imm(m, W32, right, IF_LESS_EQUAL, 0, exit);
+    if (wants_remainder && known > 0 && !(known & (known - 1))) {
+        masm_branch_imm(m, W32, left, IF_LESS, 0, &general);
+        masm_int(m, INT_AND, W32, reg(remainder), left, imm(known - 1));
+        masm_jump(m, &done);
+        masm_bind(m, &general);
+    }
+    masm_divide(m, quotient, remainder, left, right);
+    masm_branch_imm(m, W32, reg(remainder), IF_NOT_EQUAL, 0, wants_remainder ? &done : exit);
+    if (wants_remainder)
+        masm_branch_imm(m, W32, left, IF_LESS, 0, exit);
+    masm_bind(m, &done);
+}
+
+void generate_shift(CodeGenerator *g, Node *node)
+{
+    Operand count = node_is_int(INPUT(1)) ? imm((int32_t)INPUT(1)->aux)
+                                          : reg(regs_use_among(g, INPUT(1), SHIFT_COUNT_REGISTERS));
+    ResultPair pair = regs_define_with(g, INPUT(0));
+    masm_int(MASM, (IntOp)node->aux, W32, reg(pair.to), reg(pair.left), count);
+}
+
+void generate_select(CodeGenerator *g, Node *node)
+{
+    Operand second = regs_use_any(g, INPUT(1));
+    Register to = regs_define_from(g, INPUT(0));
+    masm_move_if(MASM, reg(to), condition_if((Condition)node->aux, false), second, W32, to, second);
+}
+
+void generate_leading_zeros(CodeGenerator *g, Node *node)
+{
+    ResultPair pair = regs_define_with(g, INPUT(0));
+    masm_count_leading_zeros(MASM, pair.to, pair.left);
+}
+
+/* A node holds a double, so one that has been narrowed is widened again. */
+static void emit_unary_double(CodeGenerator *g, const Node *node, FloatOp op)
+{
+    ResultPair pair = regs_define_with(g, INPUT(0));
+    masm_float_unary(MASM, op, pair.to, pair.left);
+    if (op == FLOAT_NARROW)
+        masm_float_unary(MASM, FLOAT_WIDEN, pair.to, pair.to);
+}
+
+void generate_double_op(CodeGenerator *g, Node *node)
+{
+    FloatOp op = (FloatOp)node->aux;
+    if (node->inputs.count == 1)
+        return emit_unary_double(g, node, op);
+    bool swaps = (op == FLOAT_ADD || op == FLOAT_MULTIPLY) && is_better_swapped(node);
+    Operand right = op == FLOAT_AND || op == FLOAT_OR ? reg(regs_use(g, INPUT(1)))
+                                                      : regs_use_any(g, INPUT(!swaps));
+    ResultPair pair = regs_define_with(g, INPUT(swaps));
+    masm_float(MASM, op, pair.to, pair.left, right);
+}
+
+void generate_round(CodeGenerator *g, Node *node)
+{
+    ResultPair pair = regs_define_with(g, INPUT(0));
+    masm_round(MASM, (Rounding)node->aux, pair.to, pair.left);
+}

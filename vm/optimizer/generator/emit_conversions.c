@@ -1,0 +1,142 @@
+/* Emits conversions between representations. */
+#include "vm/optimizer/generator/generator.h"
+
+static void emit_allocate_number(CodeGenerator *g, Deferred *deferred)
+{
+#if !VALUE_IS_64_BIT
+    Masm *m = MASM;
+    masm_pass_words(m, imm(sizeof(HeapNumber)), imm(0));
+    deferred_call(g, deferred, STUB_ALLOCATE, deferred->first);
+    masm_init_cell(m, deferred->first, KIND_HEAP_NUMBER, SHAPE_ID_NUMBER, 0);
+    masm_store_float(m, W64, FIELD(deferred->first, HeapNumber, number), deferred->second);
+#endif
+}
+
+static void box(CodeGenerator *g, Register to, FloatRegister from)
+{
+    if (VALUE_IS_64_BIT) {
+        masm_box_double(MASM, to, from, NULL);
+        return;
+    }
+    Deferred *slow = deferred_new_call(g, emit_allocate_number, to, from);
+    masm_box_double(MASM, to, from, &slow->entry);
+    masm_bind(MASM, &slow->back);
+}
+
+/* Only where smis have 31 bits. */
+static void emit_large_integer(CodeGenerator *g, Deferred *deferred)
+{
+    Masm *m = MASM;
+    Label no_memory = { 0 };
+    masm_recover_integer(m, deferred->first);
+    masm_double_from_integer(m, FLOAT_SCRATCH, deferred->first);
+    masm_box_double(m, deferred->first, FLOAT_SCRATCH, &no_memory);
+    masm_jump(m, &deferred->back);
+    masm_bind(m, &no_memory);
+    emit_allocate_number(g, deferred);
+}
+
+void generate_tag(CodeGenerator *g, Node *node)
+{
+    if (node->type == T_SMI) {
+        Register from = regs_use(g, INPUT(0));
+        masm_tag_smi(MASM, regs_define_over(g, INPUT(0)), from);
+        return;
+    }
+    Register value = regs_define_from(g, INPUT(0));
+    Deferred *slow = deferred_new_call(g, emit_large_integer, value, FLOAT_SCRATCH);
+    masm_try_tag_integer(MASM, value, &slow->entry);
+    masm_bind(MASM, &slow->back);
+}
+
+void generate_box(CodeGenerator *g, Node *node)
+{
+    Masm *m = MASM;
+    FloatRegister from = regs_use(g, INPUT(0));
+    Register to = regs_define(g);
+    Label inexact = { 0 }, done = { 0 };
+    if (node->aux) {
+        masm_double_to_integer(m, to, from, &inexact);
+        masm_branch_negative_zero(m, to, from, &inexact);
+        masm_try_tag_integer(m, to, &inexact);
+        masm_jump(m, &done);
+        masm_bind(m, &inexact);
+    }
+    box(g, to, from);
+    masm_bind(m, &done);
+}
+
+static void convert_exactly(Masm *m, const Node *node, Register to, FloatRegister from, Label *exit)
+{
+    masm_double_to_integer(m, to, from, exit);
+    if (!(node->aux & INT_FROM_NEGATIVE_ZERO))
+        masm_branch_negative_zero(m, to, from, exit);
+}
+
+static void emit_truncate_slowly(CodeGenerator *g, Deferred *deferred)
+{
+    masm_pass_double(MASM, deferred->second);
+    deferred_call(g, deferred, STUB_TRUNCATE, deferred->first);
+}
+
+static void truncate_double(CodeGenerator *g, Register to, FloatRegister from)
+{
+    Deferred *slow = deferred_new_call(g, emit_truncate_slowly, to, from);
+    masm_truncate_double(MASM, to, from, &slow->entry);
+    masm_bind(MASM, &slow->back);
+}
+
+/* Without a state, the input is known to be of a type that it accepts. */
+void generate_to_integer(CodeGenerator *g, Node *node)
+{
+    Masm *m = MASM;
+    bool is_tagged = INPUT(0)->rep == REP_TAGGED,
+         takes_doubles = node->op == N_TRUNCATE || (node->aux & INT_FROM_DOUBLE);
+    int from = regs_use(g, INPUT(0));
+    if (is_tagged && !takes_doubles) {
+        Register to = regs_define_over(g, INPUT(0));
+        if (node->state)
+            masm_branch_smi(m, from, false, deferred_exit(g));
+        masm_untag_smi(m, to, from);
+        return;
+    }
+    FloatRegister number = is_tagged ? regs_take_float(g) : from;
+    Register to = regs_define(g);
+    Label *exit = node->state ? deferred_exit(g) : NULL, smi = { 0 }, done = { 0 };
+    if (is_tagged) {
+        masm_branch_smi(m, from, true, &smi);
+        masm_unbox_double(m, number, from, exit);
+    }
+    if (node->op == N_TRUNCATE)
+        truncate_double(g, to, number);
+    else
+        convert_exactly(m, node, to, number, exit);
+    if (is_tagged) {
+        masm_jump(m, &done);
+        masm_bind(m, &smi);
+        masm_untag_smi(m, to, from);
+        masm_bind(m, &done);
+    }
+}
+
+static void emit_widen_smi(CodeGenerator *g, Deferred *deferred)
+{
+    masm_double_from_smi(MASM, deferred->second, deferred->first);
+}
+
+void generate_to_double(CodeGenerator *g, Node *node)
+{
+    Masm *m = MASM;
+    Register from = regs_use(g, INPUT(0));
+    FloatRegister to = regs_define(g);
+    if (INPUT(0)->rep == REP_TAGGED) {
+        Deferred *smi = deferred_new(g, emit_widen_smi, from, to);
+        masm_branch_smi(m, from, true, &smi->entry);
+        masm_unbox_double(m, to, from, node->state ? deferred_exit(g) : NULL);
+        masm_bind(m, &smi->back);
+    } else if (node->aux) {
+        masm_double_from_unsigned(m, to, from);
+    } else {
+        masm_double_from_integer(m, to, from);
+    }
+}

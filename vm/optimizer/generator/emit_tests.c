@@ -1,0 +1,119 @@
+/* Emits the tests of checks and branches. */
+#include "vm/optimizer/generator/generator.h"
+
+static bool compares_with_constant(const Node *node)
+{
+    return (node->detail == TEST_INT || node->detail == TEST_SAME) && INPUT(1)->op == N_CONSTANT;
+}
+
+TestOperands generate_test_operands(CodeGenerator *g, const Node *node)
+{
+    if (node->inputs.count == 1)
+        return (TestOperands){ .first = reg(regs_use(g, INPUT(0))) };
+    if (compares_with_constant(node))
+        return (TestOperands){ .first = regs_use_any(g, INPUT(0)) };
+    Operand first = reg(regs_use(g, INPUT(0)));
+    bool takes_memory = node->detail == TEST_INT || node->detail == TEST_SAME;
+    return (TestOperands){ first,
+                           takes_memory ? regs_use_any(g, INPUT(1)) : reg(regs_use(g, INPUT(1))) };
+}
+
+/* Two interned strings are equal only if they are the same, so C is seldom needed. */
+static void emit_strict_equality(CodeGenerator *g, const Node *node, TestOperands operands,
+                                 bool sense, Label *label)
+{
+    Masm *m = MASM;
+    Label done = { 0 }, *equal = sense ? label : &done, *different = sense ? &done : label;
+    Register left = (uint8_t)operands.first.base;
+    if (INPUT(1)->op == N_CONSTANT && value_is_string(INPUT(1)->value) &&
+        (AS(Cell, INPUT(1)->value)->flags & STRING_INTERNED)) {
+        masm_branch(m, WORD, operands.first, IF_EQUAL, operands.second, equal);
+        if (node->type != T_STRING)
+            masm_branch_type(m, left, TYPE_STRING, false, different);
+        masm_branch_bits(m, W8, FIELD(left, Cell, flags), STRING_INTERNED, true, different);
+        masm_branch_imm(m, W32, FIELD(left, String, length), IF_NOT_EQUAL,
+                        (int32_t)AS(String, INPUT(1)->value)->length, different);
+    } else {
+        masm_try_strict_equality(m, left, operands.second.base, equal, different);
+    }
+    generate_preserving_call(g, STUB_STRICT_EQUALS, operands.first, operands.second);
+    masm_branch_answer(m, sense, label);
+    masm_bind(m, &done);
+}
+
+void generate_test(CodeGenerator *g, const Node *node, TestOperands operands, bool sense,
+                   Label *label)
+{
+    Masm *m = MASM;
+    Register value = (uint8_t)operands.first.base;
+    Condition equal = condition_if(IF_EQUAL, sense);
+    switch ((TestKind)node->detail) {
+    case TEST_INT:
+        if (compares_with_constant(node))
+            masm_branch_imm(m, W32, operands.first, condition_if((Condition)node->aux, sense),
+                            (int32_t)INPUT(1)->aux, label);
+        else
+            masm_branch(m, W32, operands.first, condition_if((Condition)node->aux, sense),
+                        operands.second, label);
+        break;
+    case TEST_DOUBLE:
+        masm_branch_doubles(m, value, (Condition)node->aux, operands.second.base, sense, label);
+        break;
+    case TEST_SAME:
+        if (compares_with_constant(node))
+            masm_branch_word(m, operands.first, equal, INPUT(1)->value, label);
+        else
+            masm_branch(m, WORD, operands.first, equal, operands.second, label);
+        break;
+    case TEST_STRICT_EQUAL:
+        emit_strict_equality(g, node, operands, sense, label);
+        break;
+    case TEST_TYPE:
+        if (node->aux == TYPE_ANY_OBJECT && !(node->type & ~T_CELL))
+            masm_branch_kind(m, value, condition_if(IF_ABOVE_EQUAL, sense), KIND_OBJECT, label);
+        else
+            masm_branch_type(m, value, (TypeTest)node->aux, sense, label);
+        break;
+    case TEST_CELL:
+        masm_branch_cell(m, value, sense, label);
+        break;
+    case TEST_NULLISH:
+        masm_branch_nullish(m, value, sense, label);
+        break;
+    case TEST_TRUTHY:
+        if (INPUT(0)->rep == REP_DOUBLE)
+            masm_branch_double_truthy(m, value, sense, label);
+        else
+            stub_branch_truthy(m, value, sense, label);
+        break;
+    case TEST_SHAPE:
+        masm_branch_imm(m, W32, FIELD(value, Cell, shape_id), equal, (int32_t)node->aux, label);
+        break;
+    case TEST_KIND:
+        masm_branch_kind(m, value, equal, (CellKind)node->aux, label);
+        break;
+    case TEST_THROWN:
+        masm_branch_word(m, operands.first, equal, VALUE_EXCEPTION, label);
+        break;
+    case TEST_KIND_COUNT:
+        UNREACHABLE();
+    }
+}
+
+void generate_check(CodeGenerator *g, Node *node)
+{
+    TestOperands operands = generate_test_operands(g, node);
+    generate_test(g, node, operands, !node->sense, deferred_exit(g));
+}
+
+/* Outside a loop header, this is the countdown of --deopt-stress. */
+void generate_poll(CodeGenerator *g, Node *node)
+{
+    Masm *m = MASM;
+    if (node->reason == DEOPT_INTERRUPT) {
+        masm_branch(m, WORD, reg(R_FRAME), IF_BELOW, VM_FIELD(stack_limit), deferred_exit(g));
+        return;
+    }
+    masm_update_and_branch(m, INT_SUBTRACT, W32, masm_absolute(m, &m->vm->jit->deopt_countdown),
+                           imm(1), IF_LESS_EQUAL, deferred_exit(g));
+}

@@ -1,0 +1,139 @@
+/* Walks the graph's blocks, and installs the code with its tables. */
+#include "vm/optimizer/generator/generator.h"
+
+enum { LOOP_ALIGNMENT = 16 };
+
+static void note_origin(CodeGenerator *g, const Node *node)
+{
+    OptimizedTables *tables = g->tables;
+    if (!node->origin || !g->is_final)
+        return;
+    while (tables->origins.count < node->origin)
+        VEC_PUSH(&tables->origins, g->graph->origins.items[tables->origins.count]);
+    if (!tables->origin_runs.count || VEC_LAST(&tables->origin_runs).origin != node->origin)
+        VEC_PUSH(&tables->origin_runs, (OriginRun){ masm_offset(MASM), node->origin });
+}
+
+/* For the operations that are in no block's list of nodes. */
+void generate_nothing(CodeGenerator *g, Node *node)
+{
+    UNREACHABLE();
+}
+
+static void emit_node(CodeGenerator *g, Node *node)
+{
+    static void (*const emitters[])(CodeGenerator *, Node *) = {
+#define X(NAME, inputs, emitter, ...) generate_##emitter,
+        NODE_OPS(X)
+#undef X
+    };
+    note_origin(g, node);
+    emitters[node->op](g, g->node = node);
+}
+
+static void emit_block(CodeGenerator *g, Block *block)
+{
+    if (block->index && !block->has_entry)
+        return;
+    if (block_is_loop_header(block))
+        masm_align(MASM, LOOP_ALIGNMENT);
+    masm_bind(MASM, &block->label);
+    regs_begin_block(g, block);
+    VEC_FOR_EACH (node, &block->nodes) {
+        emit_node(g, *node);
+        regs_finish_node(g);
+    }
+    emit_node(g, block->end);
+}
+
+static void reset_nodes(NodeVec *nodes)
+{
+    VEC_FOR_EACH (node, nodes) {
+        (*node)->reg = NO_REGISTER;
+        (*node)->next_use = 0;
+    }
+}
+
+/* Of the first walk, only `is_spilled` and `outgoing_words` last. */
+static void reset(CodeGenerator *g)
+{
+    Graph *graph = g->graph;
+    reset_nodes(&graph->floating);
+    VEC_FOR_EACH (entry, &graph->blocks) {
+        Block *block = *entry;
+        reset_nodes(&block->phis);
+        reset_nodes(&block->nodes);
+        block->label = (Label){ 0 };
+        block->has_entry = false;
+        block->entry_mask = 0;
+        block->entry = block->entry ? block->entry : arena_alloc_raw(graph->arena, sizeof g->held);
+    }
+    memset(g->held, 0, sizeof g->held);
+    g->in_use = 0;
+    masm_restart(MASM);
+}
+
+static void walk(CodeGenerator *g)
+{
+    Masm *m = MASM;
+    Graph *graph = g->graph;
+    reset(g);
+    if (graph->entry_offset == AT_FUNCTION_START) {
+        masm_build_frame(m, FRAME_OPTIMIZED);
+        masm_check_stack(m, g->tables->frame_words + g->outgoing_words,
+                         stub_label(m, STUB_ENTER_SLOWLY));
+    } else {
+        masm_set_frame_type(m, R_FRAME, FRAME_OPTIMIZED);
+    }
+    VEC_FOR_EACH (block, &graph->blocks)
+        emit_block(g, *block);
+    VEC_FOR_EACH (deferred, &g->deferred) {
+        note_origin(g, (*deferred)->node);
+        deferred_emit(g, *deferred);
+    }
+}
+
+static ValueArray *collect_references(Graph *graph)
+{
+    VEC_FOR_EACH (assumption, &graph->assumptions)
+        ARENA_PUSH(graph->arena, &graph->references, VALUE(*assumption));
+    VEC_FOR_EACH (info, &graph->functions)
+        ARENA_PUSH(graph->arena, &graph->references, VALUE(*info));
+    ValueArray *references = value_array_new(graph->vm, graph->references.count);
+    value_array_copy(graph->vm, references, 0, graph->references.items, graph->references.count);
+    return references;
+}
+
+static void free_tables(Code *code)
+{
+    optimized_tables_free(code->tables);
+}
+
+Code *graph_generate(Graph *graph)
+{
+    OptimizedTables *tables = MEM_NEW(OptimizedTables);
+    CodeGenerator *g = &(CodeGenerator){ .masm.vm = graph->vm, .graph = graph, .tables = tables };
+    walk(g);
+    tables->frame_words = slots_assign(graph);
+    tables->entry_offset = graph->entry_offset;
+    tables->generation = graph->info->feedback->optimization_count;
+    tables->is_specialized = graph->is_specialized;
+    VEC_PUSH(&tables->words, 0);
+    VEC_FOR_EACH (info, &graph->functions)
+        VEC_PUSH(&tables->functions, *info);
+    g->slot_owners = ARENA_ARRAY(graph->arena, Node *, tables->frame_words);
+    g->is_final = true;
+    safepoint_number_constants(g);
+    walk(g);
+    Code *code = g->is_too_large ? NULL : code_install(MASM, CODE_OPTIMIZED, graph->info, NULL);
+    if (!code) {
+        graph->lacked_room = !g->is_too_large;
+        masm_free(MASM);
+        optimized_tables_free(tables);
+        return NULL;
+    }
+    code->tables = tables;
+    code->free_tables = free_tables;
+    HEAP_SET(graph->vm, code, references, collect_references(graph));
+    return code;
+}

@@ -1,0 +1,48 @@
+/* passes.h: the steps from bytecode to code, in their order. Each file's head says what its pass
+ * assumes, and why it works as it does. No collection runs during any of them. */
+#pragma once
+#include "vm/optimizer/ir.h"
+
+/* How far a graph has come. Each stage keeps what those before it promise. */
+typedef enum GraphStage {
+    STAGE_BUILT,     /* all that ir.h lists, though dominance cannot be told yet */
+    STAGE_DOMINATED, /* block_dominates works */
+    STAGE_VIRTUAL,   /* no live node reads a virtual allocation; only frame states see them */
+    STAGE_RANGED,    /* every node is live, and each use lies within its value's range */
+} GraphStage;
+
+/* False if the function is beyond the optimizer. `callee` is the closure that is running. */
+bool graph_build(Graph *graph, Function *callee);
+
+void graph_find_dominators(Graph *graph);
+void graph_remove_allocations(Graph *graph);
+void graph_find_live_ranges(Graph *graph);
+
+/* NULL if the tables cannot describe the frame, or the region is full. */
+Code *graph_generate(Graph *graph);
+
+/* Aborts, naming the node and the rule, unless the graph is as its stage promises. It does nothing
+ * in a build without assertions. */
+void graph_verify(Graph *graph, GraphStage stage);
+
+/* ---- liveness.c, for escape analysis and live ranges ---- */
+
+/* Gives the nodes their positions, and finds which are live. */
+void graph_mark_live(Graph *graph);
+
+/* Visits the values of a node's frame states, and the fields of virtual ones among them. Within one
+ * `visit_round` and one loop, a state with no virtual value is visited for its first user alone. */
+typedef void StateVisitor(Node *value, const Node *user, void *data);
+void graph_visit_state(Graph *graph, const Node *user, StateVisitor *visit, void *data);
+
+/* ---- escape.c ---- */
+
+/* The store whose value a virtual allocation's field has at `user`, one field after another. */
+Node *virtual_next_field(const Node *allocation, const Node *user, uint32_t *cursor);
+
+/* Deoptimizing tags numbers itself, so a store that is not made needs no tagging either. */
+static inline Node *virtual_field_value(const Node *store)
+{
+    Node *value = node_input(store, 1);
+    return value->op == N_TAG || value->op == N_BOX ? node_input(value, 0) : value;
+}

@@ -1,0 +1,95 @@
+/* Finds what the tables say of a frame, without allocating. */
+#include "vm/optimizer/tables.h"
+
+#include "vm/core/tiers.h"
+
+void optimized_tables_free(OptimizedTables *tables)
+{
+    if (!tables)
+        return;
+    VEC_FREE(&tables->safepoints);
+    VEC_FREE(&tables->layouts);
+    VEC_FREE(&tables->words);
+    VEC_FREE(&tables->bitmaps);
+    VEC_FREE(&tables->functions);
+    VEC_FREE(&tables->origins);
+    VEC_FREE(&tables->origin_runs);
+    free(tables);
+}
+
+static int compare_pc(const void *pc, const void *safepoint)
+{
+    return (int)(*(const uint32_t *)pc - ((const Safepoint *)safepoint)->pc);
+}
+
+const Safepoint *optimized_safepoint_at(const Code *code, uint32_t pc)
+{
+    const OptimizedTables *tables = code->tables;
+    return tables->safepoints.count
+               ? bsearch(&pc, tables->safepoints.items, tables->safepoints.count, sizeof(Safepoint),
+                         compare_pc)
+               : NULL;
+}
+
+static uint32_t depth_of(const Code *code, const FrameLayout *layout)
+{
+    uint32_t depth = 0;
+    while ((layout = optimized_layout_at(code, layout->caller)))
+        depth++;
+    return depth;
+}
+
+const FrameLayout *optimized_layout_of(const FrameIterator *it)
+{
+    const FrameLayout *layout = optimized_layout_at(it->code, it->safepoint->layout);
+    for (uint32_t steps = depth_of(it->code, layout) - it->inline_depth; steps; steps--)
+        layout = optimized_layout_at(it->code, layout->caller);
+    return layout;
+}
+
+static void describe_depth(FrameIterator *it, uint32_t depth)
+{
+    it->inline_depth = depth;
+    const FrameLayout *layout = optimized_layout_of(it);
+    it->info = layout->info;
+    it->offset = layout->offset;
+}
+
+void optimized_describe_innermost(FrameIterator *it)
+{
+    if (it->safepoint->layout >= 0)
+        describe_depth(it,
+                       depth_of(it->code, optimized_layout_at(it->code, it->safepoint->layout)));
+}
+
+void jit_describe_inlined(FrameIterator *it)
+{
+    describe_depth(it, it->inline_depth - 1);
+}
+
+void optimized_source_at(const Code *code, uint32_t pc, FunctionInfo **info, uint32_t *offset)
+{
+    const Safepoint *safepoint = optimized_safepoint_at(code, pc);
+    if (safepoint && safepoint->layout >= 0) {
+        *info = optimized_layout_at(code, safepoint->layout)->info;
+        *offset = optimized_layout_at(code, safepoint->layout)->offset;
+    }
+}
+
+uint32_t jit_optimized_frame_size(Vm *vm, const void *pc)
+{
+    return code_cache_lookup(vm, (const uint8_t *)pc - 1)->code->tables->frame_words;
+}
+
+void jit_trace_optimized_frame(const FrameIterator *it, Tracer *tracer)
+{
+    const OptimizedTables *tables = it->code->tables;
+    const uint8_t *tagged = tables->bitmaps.items + it->safepoint->tagged_slots;
+    tracer_visit(tracer, VALUE(it->code));
+    if (it->frame->flags & FRAME_MARKED)
+        tracer_visit(tracer, VALUE(it->frame->record));
+    for (uint32_t slot = 0; slot < tables->frame_words; slot++) {
+        if (tagged[slot / 8] >> slot % 8 & 1)
+            tracer_visit(tracer, *frame_register(it->frame, (int32_t)slot));
+    }
+}

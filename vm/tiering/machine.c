@@ -1,0 +1,71 @@
+#include "vm/tiering/machine.h"
+
+#include "vm/baseline/baseline.h"
+#include "vm/core/runtime/debug_hooks.h"
+#include "vm/optimizer/tables.h"
+
+const char *machine_name(void)
+{
+    return CPU_NAME;
+}
+
+static bool view_code(const Code *code, CodeView *out)
+{
+    static const char kinds[][12] = { "stub", "baseline", "optimized", "regexp" };
+    if (code)
+        *out = (CodeView){ code,      kinds[code_kind(code)], code->name, code->info, code->start,
+                           code->size };
+    return code;
+}
+
+bool machine_find_code(Vm *vm, const void *address, CodeView *out)
+{
+    return vm->jit && view_code(code_cache_lookup(vm, address)->code, out);
+}
+
+bool machine_baseline_code(Vm *vm, FunctionInfo *info, CodeView *out)
+{
+    return function_prepare_for_debugging(vm, info) && view_code(info->feedback->baseline, out);
+}
+
+/* `*location` is the first break site that has not been passed. */
+static void annotate_baseline(const Code *code, uint32_t pc, uint32_t *location,
+                              MachineInstruction *out)
+{
+    const Bytecode *bytecode = code->info->bytecode;
+    if (pc >= code->pcs[0].pc) {
+        out->info = code->info;
+        out->offset = baseline_offset_at(code, pc);
+    }
+    if (*location < bytecode->location_count && code->break_sites[*location] == pc) {
+        out->is_break_site = true;
+        out->is_armed = bytecode->instructions[out->offset] & INSTRUCTION_ARMED;
+        out->location = (*location)++;
+    }
+}
+
+void machine_disassemble(Vm *vm, const CodeView *view, MachineDecoder *decode,
+                         void (*visit)(const MachineInstruction *instruction, void *data),
+                         void *data)
+{
+    const Code *code = view->code;
+    for (uint32_t pc = 0, location = 0; pc < code->size;) {
+        MachineInstruction instruction = { .address = code->start + pc };
+        instruction.length =
+            decode(instruction.address, code->size - pc, instruction.text, sizeof instruction.text);
+        if (code_kind(code) == CODE_BASELINE)
+            annotate_baseline(code, pc, &location, &instruction);
+        else if (code_kind(code) == CODE_OPTIMIZED)
+            optimized_source_at(code, pc + instruction.length, &instruction.info,
+                                &instruction.offset);
+        visit(&instruction, data);
+        pc += instruction.length;
+    }
+}
+
+SafepointView machine_safepoint(const FrameIterator *it)
+{
+    const OptimizedTables *tables = it->code->tables;
+    return (SafepointView){ it->safepoint->pc, tables->frame_words,
+                            tables->bitmaps.items + it->safepoint->tagged_slots };
+}
