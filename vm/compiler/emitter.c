@@ -114,6 +114,7 @@ void emit(Emitter *e, Opcode opcode, const Operand *operands, uint32_t count)
     e->is_unreachable = ends_block(opcode);
 }
 
+/* The jumps to a label that is not bound yet form a list through their own target words. */
 static void append_target(Emitter *e, JumpLabel *label)
 {
     uint32_t word = label->after_target ? label->after_target - 1 : label->last_use;

@@ -11,7 +11,7 @@ static ALWAYS_INLINE uint32_t unit_at(Chars source, uint32_t position)
     return LIKELY(position < source.length) ? chars_at(source, position) : END_OF_SOURCE;
 }
 
-static bool matches(const Lexer *lexer, uint32_t position, const char *text)
+bool lexer_text_is_at(const Lexer *lexer, uint32_t position, const char *text)
 {
     while (*text && lexer_at(lexer, position++) == (uint8_t)*text)
         text++;
@@ -28,7 +28,7 @@ static ALWAYS_INLINE uint32_t line_end(Chars source, uint32_t position)
 /* The value is one run of characters without quotes; anything else on the line voids it. */
 static void read_directive(Lexer *lexer, SourceRange line, const char *name, SourceRange *value)
 {
-    if (!matches(lexer, line.start, name))
+    if (!lexer_text_is_at(lexer, line.start, name))
         return;
     uint32_t position = line.start + (uint32_t)strlen(name);
     while (position < line.end && unicode_is_white_space(lexer_at(lexer, position)))
@@ -85,8 +85,8 @@ static ALWAYS_INLINE uint32_t skip_block_comment(Token *token, Chars source, uin
 static bool at_html_comment(const Lexer *lexer, uint32_t position)
 {
     bool at_line_start = lexer->token.after_newline || !lexer->previous_end;
-    return !lexer->is_module &&
-           (matches(lexer, position, "<!--") || (at_line_start && matches(lexer, position, "-->")));
+    return !lexer->is_module && (lexer_text_is_at(lexer, position, "<!--") ||
+                                 (at_line_start && lexer_text_is_at(lexer, position, "-->")));
 }
 
 static ALWAYS_INLINE TokenKind scan_word(Lexer *lexer, Chars source, uint32_t start, uint32_t first)

@@ -62,6 +62,9 @@ static inline void lexer_return(Lexer *lexer, const LexerMark *mark)
 /* The token `distance` places after the current one. */
 Token lexer_peek(Lexer *lexer, int distance);
 
+/* Whether the source has this ASCII text there. */
+bool lexer_text_is_at(const Lexer *lexer, uint32_t position, const char *text);
+
 /* Extends a `/` or `/=` token over a regular expression. Returns where its flags start, or 0 if
  * it is unterminated. */
 uint32_t lexer_rescan_regexp(Lexer *lexer);

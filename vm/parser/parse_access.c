@@ -116,6 +116,7 @@ static Node *parse_call(Parser *p, Node *callee, uint32_t start, bool is_optiona
         scopes_note_eval(&p->scopes, p->grammar.is_strict);
     }
     parse_arguments(p, call);
+    /* `f.apply(x, arguments)` can pass on the frame's arguments, with no object. */
     if (call->count == 2 && callee->kind == NODE_MEMBER && callee->property->word == TOKEN_APPLY &&
         !(call->flags & NODE_HAS_SPREAD))
         call->list->next->flags |= NODE_NEEDS_NO_OBJECT | NODE_IS_FORWARDED;

@@ -28,55 +28,58 @@ void end_cover_of_parameters(Parser *p, CoverError outer)
         p->cover_error = outer;
 }
 
-static bool is_small_integer(double number)
+static bool is_int32(double number)
 {
     return number >= INT32_MIN && number <= INT32_MAX && number == (int32_t)number;
 }
 
-static bool fold_bitwise(TokenKind op, uint32_t a, uint32_t b, double *result)
+static double fold_bitwise(TokenKind op, uint32_t a, uint32_t b)
 {
     switch (op) {
     case TOKEN_BIT_OR:
-        return *result = (int32_t)(a | b), true;
+        return (int32_t)(a | b);
     case TOKEN_BIT_XOR:
-        return *result = (int32_t)(a ^ b), true;
+        return (int32_t)(a ^ b);
     case TOKEN_BIT_AND:
-        return *result = (int32_t)(a & b), true;
+        return (int32_t)(a & b);
     case TOKEN_SHL:
-        return *result = (int32_t)(a << (b & 31)), true;
+        return (int32_t)(a << (b & 31));
     case TOKEN_SAR:
-        return *result = (int32_t)a >> (b & 31), true;
+        return (int32_t)a >> (b & 31);
     case TOKEN_SHR:
-        return *result = a >> (b & 31), true;
+        return a >> (b & 31);
     default:
-        return false;
+        return NAN;
     }
 }
 
-static bool fold(TokenKind op, double a, double b, double *result)
+/* NaN for what is left to run time: all that C does not compute just as JavaScript does. */
+static double fold(TokenKind op, double a, double b)
 {
     switch (op) {
     case TOKEN_ADD:
-        return *result = a + b, true;
+        return a + b;
     case TOKEN_SUB:
-        return *result = a - b, true;
+        return a - b;
     case TOKEN_MUL:
-        return *result = a * b, true;
+        return a * b;
     case TOKEN_DIV:
-        return b != 0 && (*result = a / b, true);
+        return b != 0 ? a / b : NAN;
     default:
-        return is_small_integer(a) && is_small_integer(b) &&
-               fold_bitwise(op, (uint32_t)(int32_t)a, (uint32_t)(int32_t)b, result);
+        return is_int32(a) && is_int32(b)
+                   ? fold_bitwise(op, (uint32_t)(int32_t)a, (uint32_t)(int32_t)b)
+                   : NAN;
     }
 }
 
+/* Minifiers write `!0` and `!1` for the booleans. */
 static Node *fold_unary(Node *node)
 {
     if (node->operand->kind != NODE_NUMBER)
         return node;
     double number = node->operand->number;
     if (node->op == TOKEN_NOT) {
-        node->kind = number == 0 || isnan(number) ? NODE_TRUE : NODE_FALSE;
+        node->kind = number == 0 ? NODE_TRUE : NODE_FALSE;
     } else if (node->op == TOKEN_SUB || node->op == TOKEN_ADD) {
         node->kind = NODE_NUMBER;
         node->number = node->op == TOKEN_SUB ? -number : number;
@@ -200,10 +203,13 @@ static Node *parse_binary_operator(Parser *p, Node *left, uint32_t start, InRule
         return left;
     Node *right = parse_binary(p, token_precedence[op] + (op != TOKEN_EXP), in);
     Node *node = finish(p, node_new(p, token_is_logical(op) ? NODE_LOGICAL : NODE_BINARY, start));
-    if (left->kind == NODE_NUMBER && right->kind == NODE_NUMBER &&
-        fold(op, left->number, right->number, &node->number)) {
-        node->kind = NODE_NUMBER;
-        return node;
+    if (left->kind == NODE_NUMBER && right->kind == NODE_NUMBER) {
+        double folded = fold(op, left->number, right->number);
+        if (!isnan(folded)) {
+            node->kind = NODE_NUMBER;
+            node->number = folded;
+            return node;
+        }
     }
     if (token_is_logical(op) && (mixes_logical_kinds(left, op) || mixes_logical_kinds(right, op)))
         fail_at(p, position, "Unexpected token '%s'",
@@ -215,6 +221,7 @@ static Node *parse_binary_operator(Parser *p, Node *left, uint32_t start, InRule
     return node;
 }
 
+/* `#name` is an operand only as the whole left side of `in`. */
 static Node *parse_private_in(Parser *p, int lowest, InRule in)
 {
     if (peek(p).kind != TOKEN_IN || in == IN_FORBIDDEN || lowest > token_precedence[TOKEN_IN])

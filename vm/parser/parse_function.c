@@ -39,18 +39,15 @@ Grammar grammar_of(const Parser *p, const FunctionNode *function)
     return grammar;
 }
 
+/* By its spelling, not its value: with an escape in it, it is no directive. */
 static bool is_use_strict(const Parser *p, const Node *string)
 {
     static const char text[] = "use strict";
-    if (string->end - string->start != sizeof text + 1)
-        return false;
-    for (uint32_t i = 0; text[i]; i++) {
-        if (chars_at(p->lexer.source, string->start + 1 + i) != text[i])
-            return false;
-    }
-    return true;
+    return string->end - string->start == strlen(text) + 2 &&
+           lexer_text_is_at(&p->lexer, string->start + 1, text);
 }
 
+/* A string with an octal escape becomes an error if "use strict" follows it. */
 static void parse_directives(Parser *p, NodeList *list)
 {
     FunctionNode *function = p->scopes.current->function;
@@ -236,6 +233,7 @@ static void parse_tree(Parser *p, FunctionNode *function, InRule in)
         scope_close(&p->scopes, function->facts.end);
 }
 
+/* The function is checked in full, but only its facts and free names outlast this. */
 static void parse_and_drop(Parser *p, FunctionNode *function, InRule in)
 {
     Arena mark = p->arena;
@@ -298,6 +296,7 @@ static Name *parse_function_name(Parser *p)
     return name;
 }
 
+/* One that follows `(` is most likely called at once, so dropping its tree would be wasted work. */
 Node *parse_function_expression(Parser *p)
 {
     bool is_likely_called = here(p) == p->likely_called_at;

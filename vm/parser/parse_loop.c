@@ -117,6 +117,7 @@ static void parse_for(Parser *p, Node *node)
         scope_close(&p->scopes, p->lexer.previous_end);
 }
 
+/* Every label directly before a loop is one that `continue` may name. */
 Node *parse_loop(Parser *p)
 {
     uint32_t start = here(p);

@@ -154,6 +154,7 @@ static Node *parse_branch(Parser *p)
     return finish(p, block);
 }
 
+/* A loop, so that a long chain of `else if` needs no stack. */
 static Node *parse_if(Parser *p)
 {
     Node *first;

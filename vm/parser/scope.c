@@ -156,6 +156,8 @@ static Variable *declare_var(ScopeTracker *tracker, Name *name, uint32_t positio
     return variable;
 }
 
+/* A `var` clashes with each block that it was hoisted through, though it is in none of them. Those
+ * are the open blocks that began before it was last declared. */
 static bool lexical_name_is_taken(const Scope *scope, const Name *name)
 {
     const Variable *variable = name->binding;
@@ -288,6 +290,7 @@ static void move_to_context(Variable *variable)
         variable->location = LOCATION_CONTEXT;
 }
 
+/* An eval may read, write or capture anything in its reach. */
 static void expose_to_eval(ScopeTracker *tracker, Scope *scope)
 {
     static const TokenKind implicit[] = { TOKEN_THIS, TOKEN_NEW_TARGET, TOKEN_ACTIVE_FUNCTION,
@@ -339,6 +342,8 @@ void reference_bind(const Reference *reference, Variable *variable)
         variable->next_write = node->start;
 }
 
+/* Backward, so that each use learns where the next write is. What is not found here stays on the
+ * stack, in order, for the scope outside. */
 static void resolve(ScopeTracker *tracker, Scope *scope)
 {
     bool has_implicit = binds_this(scope);
@@ -430,6 +435,7 @@ void scopes_drop_nodes(ScopeTracker *tracker, uint32_t first)
     tracker->references.count = first + kept;
 }
 
+/* A declared function is hoisted, so its code may run from the start of its scope. */
 void scopes_leave_function(ScopeTracker *tracker, uint32_t first, FunctionNode *function)
 {
     if (!tracker->current)

@@ -56,4 +56,7 @@ namespace Aliases {
   export import AlsoType = OnlyTypes.Inner;
   let typed: Dropped;
 }
+namespace Mixed { export const value = 1; export namespace Types { export interface I {} } }
+namespace Passes { export import I = Mixed.Types.I; export const after = 1; }
+assertEqual([Passes.I, Passes.after], [undefined, 1]);
 assertEqual([deep()[0], Aliases], [1, { Exported: 2 }]);

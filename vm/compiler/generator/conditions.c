@@ -2,6 +2,7 @@
 #include "vm/compiler/generator/generator.h"
 #include "vm/core/runtime/conversions.h"
 
+/* Whether equal bits are the only way to equal it. */
 static bool is_unique(Value value)
 {
     return value_is_nullish(value) || value_is_bool(value);

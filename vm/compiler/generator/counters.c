@@ -79,8 +79,12 @@ void count_resumptions(Generator *g, const Node *node)
 
 void count_optional_link(Generator *g, const Node *link)
 {
-    if (g->counts_blocks)
-        emit_counter(g, operator_after(g->unit->script->source, link->object), link->end);
+    if (!g->counts_blocks)
+        return;
+    const String *source = g->unit->script->source;
+    uint32_t start = operator_after(source, link->object);
+    if (string_unit(source, start) == '?') /* a TypeScript alias is a chain with plain dots */
+        emit_counter(g, start, link->end);
 }
 
 /* The range takes in the operator before the operand, and the operand's parentheses. */

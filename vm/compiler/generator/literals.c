@@ -5,7 +5,8 @@
 #include "vm/core/runtime/conversions.h"
 #include "vm/core/runtime/definitions.h"
 
-enum { MAX_LISTED_ELEMENTS = 32, MIN_CLONED_ELEMENTS = 5 };
+/* Fewer constants than this are as cheap to list in a NewArray as to copy. */
+enum { MIN_CLONED_ELEMENTS = 5 };
 
 static String *text_value(Generator *g, uint32_t start, uint32_t end, bool raw)
 {
@@ -155,7 +156,7 @@ static const Node *clone_constants(Generator *g, const Node *list, Operand array
     const Node *rest = list;
     for (; rest && node_is_literal(rest); rest = rest->next)
         count++;
-    if (count < MIN_CLONED_ELEMENTS || (rest && count < MAX_LISTED_ELEMENTS))
+    if (count < MIN_CLONED_ELEMENTS || (rest && count < ARRAY_LITERAL_MAX))
         return list;
     ValueArray *values = value_array_try_new(g->vm, count, NULL, 0);
     for (uint32_t i = 0; values && i < count; i++, list = list->next)
@@ -166,10 +167,10 @@ static const Node *clone_constants(Generator *g, const Node *list, Operand array
 
 static const Node *list_elements(Generator *g, const Node *list, Operand array)
 {
-    Operand operands[2 + MAX_LISTED_ELEMENTS] = { array };
+    Operand operands[2 + ARRAY_LITERAL_MAX] = { array };
     uint32_t count = 0, end = 0;
     const Node *rest = list;
-    for (; rest && rest->kind != NODE_SPREAD && count < MAX_LISTED_ELEMENTS; rest = rest->next) {
+    for (; rest && rest->kind != NODE_SPREAD && count < ARRAY_LITERAL_MAX; rest = rest->next) {
         end = MAX(end, rest->end);
         count++;
     }

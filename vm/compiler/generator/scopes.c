@@ -36,6 +36,7 @@ Operand current_context(Generator *g)
     return require_context(g, g->scope);
 }
 
+/* One write is allowed to a `var`, since before it the value is undefined. */
 static bool is_final(const Variable *variable)
 {
     switch (variable->kind) {

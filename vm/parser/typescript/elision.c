@@ -71,7 +71,10 @@ void settle_aliases(Parser *p, uint32_t first_alias)
         if (alias->is_type || is_declared_here(p, name) ||
             !(alias->is_exported || is_global || name->mark >= usage.if_value))
             continue;
-        alias->root->name->mark = usage.as_value;
+        Name *root = alias->root->name;
+        bool is_value = name->mark == usage.as_value;
+        alias->root->flags |= is_value ? 0 : NODE_MAY_BE_TYPE;
+        root->mark = MAX(root->mark, is_value ? usage.as_value : usage.if_value);
         declare_alias(p, alias);
     }
 }

@@ -102,34 +102,31 @@ static bool was_stopped(const Parser *p)
     return p->ran_out_of_stack || p->vm->unwinding;
 }
 
-static bool text_is_at(Chars source, uint32_t position, Chars text)
+/* An element starts like an assertion, and goes wrong anywhere after. So an error is put down to
+ * JSX if the latest assertion has a closing tag, or has `/>` before its statement or line is over.
+ */
+static bool looks_like_element(Parser *p)
 {
-    uint32_t i = 0;
-    while (i < text.length && position + i < source.length &&
-           chars_at(source, position + i) == chars_at(text, i))
-        i++;
-    return i == text.length;
+    Lexer text = { .source = p->lexer.source };
+    text.source.length = p->end;
+    const char *tag = parser_text(p, p->typescript.last_tag->chars);
+    bool is_near = true;
+    for (uint32_t i = p->typescript.last_tag_at; i < p->end; i++) {
+        is_near &= !lexer_text_is_at(&text, i, i < p->error_position ? ";" : "\n");
+        if ((is_near && lexer_text_is_at(&text, i, "/>")) ||
+            (lexer_text_is_at(&text, i, "</") && lexer_text_is_at(&text, i + 2, tag)))
+            return true;
+    }
+    return false;
 }
 
-/* An element starts like an assertion, and goes wrong anywhere after. So an error is put down to
- * JSX if the latest assertion has a closing tag, or the line of the error has `/>`. */
 void explain_jsx(Parser *p)
 {
-    const Name *tag = was_stopped(p) || p->met_module_syntax ? NULL : p->typescript.last_tag;
-    Chars source = p->lexer.source;
-    source.length = p->end;
-    bool is_near = true;
-    for (uint32_t i = p->typescript.last_tag_at; tag && i < source.length; i++) {
-        is_near &= chars_at(source, i) != (i < p->error_position ? ';' : '\n');
-        if ((is_near && text_is_at(source, i, chars_latin1("/>", 2))) ||
-            (text_is_at(source, i, chars_latin1("</", 2)) &&
-             text_is_at(source, i + 2, tag->chars))) {
-            p->error.size = 0;
-            p->error_position = p->typescript.last_tag_at;
-            buffer_append_text(&p->error, JSX_MESSAGE);
-            return;
-        }
-    }
+    if (!p->typescript.last_tag || was_stopped(p) || p->met_module_syntax || !looks_like_element(p))
+        return;
+    p->error.size = 0;
+    p->error_position = p->typescript.last_tag_at;
+    buffer_append_text(&p->error, JSX_MESSAGE);
 }
 
 /* At a `?` that begins no conditional, since no expression follows it. */

@@ -113,6 +113,8 @@ static void parse_require(Parser *p, Node *local, Node *statement)
     add_request(p, request, p->module.links.count - 1);
 }
 
+/* Any part of the path may be a namespace of types, which does not exist, so it is read as if its
+ * dots were `?.`. */
 static void parse_alias(Parser *p, Node *local, Node *statement, bool is_exported)
 {
     Node *root = parse_undeclared_name(p), *value = root;
@@ -121,9 +123,12 @@ static void parse_alias(Parser *p, Node *local, Node *statement, bool is_exporte
         Name *property = p->lexer.token.name;
         require_syntax(p, skip_word(p));
         value = member_of(p, value, property, position);
+        value->flags |= NODE_IS_OPTIONAL;
     }
+    Node *chain = finish(p, node_new(p, NODE_OPTIONAL_CHAIN, root->start));
+    chain->operand = value;
     ARENA_PUSH(&p->arena, &p->typescript.aliases,
-               (Alias){ local, root, value, statement, is_exported, false });
+               (Alias){ local, root, chain, statement, is_exported, false });
 }
 
 /* After `import`, at `name =`. */
