@@ -90,6 +90,14 @@ static void large_work_obeys_the_heap_limit(void **state)
     }
 }
 
+static void garbage_does_not_stop_a_compilation(void **state)
+{
+    Vm *vm = vm_new(&(VmOptions){ .heap.limit = HEAP_LIMIT });
+    run(vm, "const live = new Uint8Array(5 << 20), source = 'x=x;'.repeat(1000), recent = [];"
+            "for (var x, i = 0; i < 600; i++) recent[i % 12] = eval(`(function () {${source}})`);");
+    vm_free(vm);
+}
+
 static void compute_inside(Vm *vm, void *data)
 {
     if (++checks < CHECKS_ALLOWED) {
@@ -115,6 +123,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(long_work_obeys_the_time_limit),
         cmocka_unit_test(large_work_obeys_the_heap_limit),
+        cmocka_unit_test(garbage_does_not_stop_a_compilation),
         cmocka_unit_test(an_interrupt_may_compute_inside_long_arithmetic),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

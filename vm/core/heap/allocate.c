@@ -362,7 +362,8 @@ void *heap_alloc_old(Vm *vm, CellKind kind, size_t size)
 
 bool heap_add_external(Vm *vm, size_t size)
 {
-    if (!heap_make_room(vm, size))
+    /* Without a collection, garbage could be all that is in the way. The next one judges. */
+    if (!vm->heap.state->deferrals && !heap_make_room(vm, size))
         return false;
     vm->heap.state->external_bytes += size;
     vm->heap.state->young_bytes += size;

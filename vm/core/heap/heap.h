@@ -157,7 +157,7 @@ void heap_barrier_moved(Vm *vm, const void *array, const void *first, size_t cou
 void heap_finalize_later(Vm *vm, void *cell);
 
 /* Accounts for C memory that cells own. Growth may collect, and past the heap limit it is
- * refused with a RangeError. */
+ * refused with a RangeError, unless collection is deferred. */
 bool heap_add_external(Vm *vm, size_t size);
 void heap_remove_external(Vm *vm, size_t size);
 
