@@ -103,17 +103,22 @@ static inline unsigned node_op_traits(NodeOp op)
 enum { INT_FROM_DOUBLE = 1, INT_FROM_NEGATIVE_ZERO = 2 };
 
 /* In the `detail` of a check or a branch, whose `type` is what is known of its first input. */
+#define TEST_KINDS(X)                                          \
+    X(INT)    /* aux: Condition */                             \
+    X(DOUBLE) /* aux: Condition, as for masm_branch_doubles */ \
+    X(SAME)   /* by bits */                                    \
+    X(STRICT_EQUAL)                                            \
+    X(TYPE) /* aux: TypeTest */                                \
+    X(CELL)                                                    \
+    X(NULLISH)                                                 \
+    X(TRUTHY)                                                  \
+    X(SHAPE)  /* of a cell; aux: the id */                     \
+    X(KIND)   /* of a cell; aux: the kind */                   \
+    X(THROWN) /* of a call that `catches` */
+
 typedef enum TestKind {
-    TEST_INT,    /* aux: Condition */
-    TEST_DOUBLE, /* aux: Condition, as for masm_branch_doubles */
-    TEST_SAME,   /* by bits */
-    TEST_STRICT_EQUAL,
-    TEST_TYPE, /* aux: TypeTest */
-    TEST_CELL,
-    TEST_NULLISH,
-    TEST_TRUTHY,
-    TEST_SHAPE,  /* of a cell; aux: the id */
-    TEST_KIND,   /* of a cell; aux: the kind */
-    TEST_THROWN, /* of a call that `catches` */
-    TEST_KIND_COUNT,
+#define X(NAME) TEST_##NAME,
+    TEST_KINDS(X)
+#undef X
+        TEST_KIND_COUNT
 } TestKind;

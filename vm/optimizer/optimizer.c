@@ -68,6 +68,7 @@ static Code *run_passes(Graph *graph, Function *callee)
     graph_verify(graph, STAGE_VIRTUAL);
     graph_find_live_ranges(graph);
     graph_verify(graph, STAGE_RANGED);
+    graph_print_if_asked(graph);
     return graph_generate(graph);
 }
 

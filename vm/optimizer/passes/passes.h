@@ -25,6 +25,10 @@ Code *graph_generate(Graph *graph);
  * in a build without assertions. */
 void graph_verify(Graph *graph, GraphStage stage);
 
+/* At STAGE_RANGED, in a build with assertions: writes the function's bytecode and graph to stderr,
+ * if the environment's VITRO_PRINT_GRAPH is its name. */
+void graph_print_if_asked(const Graph *graph);
+
 /* ---- liveness.c, for escape analysis and live ranges ---- */
 
 /* Gives the nodes their positions, and finds which are live. */
