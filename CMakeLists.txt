@@ -19,6 +19,7 @@ set(CMAKE_C_FLAGS_DEBUG "-O1 -g")
 
 check_symbol_exists(__x86_64__ "" VITRO_CPU_X64)
 check_symbol_exists(__i386__ "" VITRO_CPU_IA32)
+set(VITRO_ALL_CPU_FOLDERS x86 ia32 x64)
 # The folders under vm that generate code for this CPU, if any. The first has its cpu.h.
 if(VITRO_CPU_X64)
   set(VITRO_CPU_FOLDERS x64 x86)
