@@ -117,6 +117,12 @@ void host_report(ScriptHost *host, bool in_promise)
         host->options.on_uncaught(host->options.data, exception, in_promise);
 }
 
+void host_forget_errors(ScriptHost *host)
+{
+    if (!host->has_exit_code && !host->exit_was_called)
+        host->exit_status = 0;
+}
+
 int host_finish(ScriptHost *host)
 {
     if (!host->exit_was_called && !process_announce_exit(host))

@@ -53,6 +53,9 @@ bool host_run_due(ScriptHost *host, double *next_ms);
 /* Takes the pending exception and prints it on stderr, unless it stands for a call of exit(). */
 void host_report(ScriptHost *host, bool in_promise);
 
+/* For a REPL: errors that were reported no longer count in the exit status. */
+void host_forget_errors(ScriptHost *host);
+
 /* Tells the listeners of process.on('exit') that the program is over, and gives its status. */
 int host_finish(ScriptHost *host);
 

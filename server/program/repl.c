@@ -214,6 +214,7 @@ void repl_run(VitroVm *vm, ScriptHost *host, VitroInspector *inspector)
     for (bool goes_on = true; goes_on && !host_exit_was_called(host);) {
         repl.interrupted = false;
         const char *line = line_editor_read(editor, repl.entry.size ? "... " : "> ");
+        host_forget_errors(host);
         if (line)
             goes_on = take_line(&repl, line);
         else if ((goes_on = repl.interrupted))

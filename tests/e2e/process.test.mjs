@@ -33,6 +33,10 @@ test('exit and exitCode give the status', (t) => {
   }
 });
 
+test('an error at the prompt is not the status of a later exit', (t) => {
+  assert.equal(run(t, ['-i'], { input: 'null.x\nprocess.exit()\n' }).status, 0);
+});
+
 test('exit listeners run once, however the program ends, and may change the status', (t) => {
   const listen = `const never = () => console.log('removed');
     process.on('exit', never).once('exit', (code) => { console.log(code); process.exitCode = 9 }).off('exit', never).on('other', never);`;
