@@ -113,6 +113,13 @@ VITRO_API VitroValue vitro_abort(VitroVm *vm);
  * them. */
 VITRO_API bool vitro_set_time_limit(VitroVm *vm, double milliseconds);
 
+/* The same for the CPU time of the VM's thread, which waiting does not use. Both may be set. */
+VITRO_API bool vitro_set_cpu_limit(VitroVm *vm, double milliseconds);
+
+/* Changes VitroOptions.heap_limit. A heap that is past the new limit fails at its next collection.
+ */
+VITRO_API void vitro_set_heap_limit(VitroVm *vm, size_t limit);
+
 /* Has the running script, or else the next one, call `callback` on the VM's thread within
  * microseconds. A request that is already waiting is not repeated. Safe from any thread. */
 typedef void VitroInterrupt(VitroVm *vm, void *data);
@@ -155,6 +162,20 @@ static inline VitroValue vitro_bool(bool truth)
 
 VITRO_API VitroValue vitro_number(VitroVm *vm, double number);
 VITRO_API VitroValue vitro_bigint(VitroVm *vm, int64_t number);
+VITRO_API VitroValue vitro_biguint(VitroVm *vm, uint64_t number);
+
+/* In milliseconds since 1970. The second is false, and throws nothing, if the value is no Date. */
+VITRO_API VitroValue vitro_date(VitroVm *vm, double time);
+VITRO_API bool vitro_date_time(VitroValue value, double *time);
+
+/* Symbol(description), where that may be NULL; Symbol.for(key); and Symbol[name]. */
+VITRO_API VitroValue vitro_symbol(VitroVm *vm, const char *description);
+VITRO_API VitroValue vitro_symbol_for(VitroVm *vm, const char *key);
+VITRO_API VitroValue vitro_well_known_symbol(VitroVm *vm, const char *name);
+
+/* The one string of this text that serves as a key. Held, it makes the functions that take a key
+ * faster than those that take a name, and a hook can compare it with ==. */
+VITRO_API VitroValue vitro_key(VitroVm *vm, const char *name);
 
 /* Bytes that are not UTF-8 become U+FFFD. */
 VITRO_API VitroValue vitro_string(VitroVm *vm, const char *text);
@@ -166,6 +187,12 @@ VITRO_API VitroValue vitro_string_utf16(VitroVm *vm, const uint16_t *units, size
 VITRO_API bool vitro_to_bool(VitroValue value);
 VITRO_API double vitro_to_number(VitroVm *vm, VitroValue value);
 VITRO_API int64_t vitro_to_int64(VitroVm *vm, VitroValue value);
+VITRO_API int32_t vitro_to_int32(VitroVm *vm, VitroValue value);
+VITRO_API uint32_t vitro_to_uint32(VitroVm *vm, VitroValue value);
+
+/* Neither rounds nor wraps: a number or a BigInt that is no integer in the range is a RangeError.
+ */
+VITRO_API int64_t vitro_to_integer(VitroVm *vm, VitroValue value, int64_t least, int64_t most);
 
 /* The text is terminated, and has U+FFFD for each lone surrogate. `size` may be NULL. */
 VITRO_API const char *vitro_to_text(VitroVm *vm, VitroValue value, size_t *size);
@@ -196,6 +223,11 @@ VITRO_API VitroValue vitro_clone(VitroVm *vm, VitroValue value, VitroValue trans
 VITRO_API VitroValue vitro_clone_with(VitroVm *vm, VitroValue value, VitroValue transfer,
                                       VitroValue substitute);
 
+/* What vitro_clone can copy, but for a SharedArrayBuffer, as bytes that live as text does. Any VM
+ * on any CPU can read them. Damaged bytes give an exception or another value, and do no harm. */
+VITRO_API const void *vitro_serialize(VitroVm *vm, VitroValue value, size_t *size);
+VITRO_API VitroValue vitro_deserialize(VitroVm *vm, const void *bytes, size_t size);
+
 typedef struct VitroStyle {
     int depth;        /* levels of nesting to open below the value itself */
     int width;        /* of a line */
@@ -214,6 +246,10 @@ typedef struct VitroRoot VitroRoot;
 VITRO_API VitroRoot *vitro_hold(VitroVm *vm, VitroValue value);
 VITRO_API VitroValue vitro_held(const VitroRoot *root);
 VITRO_API void vitro_release(VitroRoot *root);
+
+/* Does not keep an object alive: once that is collected, vitro_held gives undefined. Any other
+ * value is held as usual. */
+VITRO_API VitroRoot *vitro_hold_weakly(VitroVm *vm, VitroValue value);
 
 /* For a host whose variables are not on the native stack, as in Python, Go or a Rust Vec: keeps
  * every value and text that this API returns until the scope closes. Scopes nest, and within one,
@@ -236,7 +272,9 @@ VITRO_API bool vitro_set(VitroVm *vm, VitroValue object, const char *name, Vitro
 VITRO_API bool vitro_set_index(VitroVm *vm, VitroValue object, size_t index, VitroValue value);
 VITRO_API bool vitro_set_key(VitroVm *vm, VitroValue object, VitroValue key, VitroValue value);
 VITRO_API bool vitro_has(VitroVm *vm, VitroValue object, const char *name);
+VITRO_API bool vitro_has_key(VitroVm *vm, VitroValue object, VitroValue key);
 VITRO_API bool vitro_delete(VitroVm *vm, VitroValue object, const char *name);
+VITRO_API bool vitro_delete_key(VitroVm *vm, VitroValue object, VitroValue key);
 
 enum { VITRO_WRITABLE = 1, VITRO_ENUMERABLE = 2, VITRO_CONFIGURABLE = 4 };
 
@@ -247,6 +285,25 @@ VITRO_API bool vitro_define(VitroVm *vm, VitroValue object, const char *name, Vi
 /* Adds an element after an array's last, and runs no setter. */
 VITRO_API bool vitro_append(VitroVm *vm, VitroValue array, VitroValue value);
 
+/* Data has NULL for both functions. An accessor has a NULL value, and undefined for what it lacks.
+ */
+typedef struct VitroProperty {
+    VitroValue value, getter, setter;
+    unsigned attributes;
+} VitroProperty;
+
+/* The first is also false if there is no such property. */
+VITRO_API bool vitro_own_property(VitroVm *vm, VitroValue object, VitroValue key,
+                                  VitroProperty *property);
+VITRO_API bool vitro_define_property(VitroVm *vm, VitroValue object, VitroValue key,
+                                     const VitroProperty *property);
+
+/* Reflect.ownKeys, Object.getPrototypeOf, Object.setPrototypeOf and instanceof. */
+VITRO_API VitroValue vitro_own_keys(VitroVm *vm, VitroValue object);
+VITRO_API VitroValue vitro_prototype(VitroVm *vm, VitroValue object);
+VITRO_API bool vitro_set_prototype(VitroVm *vm, VitroValue object, VitroValue prototype);
+VITRO_API bool vitro_instance_of(VitroVm *vm, VitroValue value, VitroValue constructor);
+
 /* Object.keys(object), [...iterable] and object.length. */
 VITRO_API VitroValue vitro_keys(VitroVm *vm, VitroValue object);
 VITRO_API VitroValue vitro_spread(VitroVm *vm, VitroValue iterable);
@@ -254,6 +311,8 @@ VITRO_API size_t vitro_length(VitroVm *vm, VitroValue object);
 
 VITRO_API VitroValue vitro_call(VitroVm *vm, VitroValue function, VitroValue receiver, size_t count,
                                 const VitroValue *arguments);
+VITRO_API VitroValue vitro_call_method(VitroVm *vm, VitroValue receiver, const char *name,
+                                       size_t count, const VitroValue *arguments);
 VITRO_API VitroValue vitro_construct(VitroVm *vm, VitroValue constructor, size_t count,
                                      const VitroValue *arguments);
 
@@ -353,6 +412,14 @@ VITRO_API VitroValue vitro_closure(VitroVm *vm, const VitroMethod *method, void 
 VITRO_API bool vitro_define_methods(VitroVm *vm, VitroValue object, const VitroMethod *table,
                                     void *data);
 
+/* A table of these ends with a zeroed one. They are enumerable, and cannot be changed. */
+typedef struct VitroConstant {
+    const char *name;
+    double value;
+} VitroConstant;
+
+VITRO_API bool vitro_define_constants(VitroVm *vm, VitroValue object, const VitroConstant *table);
+
 /* Its address is its identity, so it must outlive the VM. */
 typedef struct VitroClass {
     const char *name;
@@ -369,13 +436,41 @@ typedef struct VitroClass {
 /* Makes the constructor and its prototype. */
 VITRO_API VitroValue vitro_class(VitroVm *vm, const VitroClass *type, void *data);
 
+/* Zero is the default for every field. */
+typedef struct VitroClassOptions {
+    /* The constructor of a native class to extend. Its methods get this class's pointers as they
+     * are. Its finalizer and its hooks are inherited, unless this class has its own. */
+    VitroValue parent;
+
+    /* In place of VitroClass.finalize; also gets the class's `data`. */
+    void (*finalize)(void *pointer, void *data);
+
+    /* Hooks, for properties that are not stored. Each has the call's `self` and `data`, and returns
+     * NULL to decline. The key is a number for an index, and otherwise as vitro_key gives it;
+     * symbols are not hooked. Printing and debuggers call `get` and `keys`, which must change
+     * nothing. */
+    VitroNative *get;    /* (key): the value */
+    VitroNative *set;    /* (key, value): VITRO_TRUE, or VITRO_FALSE to refuse */
+    VitroNative *remove; /* (key): likewise */
+    VitroNative *keys;   /* (): an array of them */
+} VitroClassOptions;
+
+VITRO_API VitroValue vitro_class_with(VitroVm *vm, const VitroClass *type,
+                                      const VitroClassOptions *options, void *data);
+
 /* An instance that owns `pointer`, which is finalized at once on failure. `constructor` is what
  * vitro_class returned, or a subclass of it. */
 VITRO_API VitroValue vitro_wrap(VitroVm *vm, const VitroClass *type, VitroValue constructor,
                                 void *pointer);
 
-/* Throws a TypeError if the value is no instance of the class. */
+/* Throws a TypeError if the value is no instance of the class, or of one that extends it. */
 VITRO_API void *vitro_unwrap(VitroVm *vm, const VitroClass *type, VitroValue value);
+
+/* The same, and the pointer is now the caller's: no finalizer gets it, and the methods throw. */
+VITRO_API void *vitro_take(VitroVm *vm, const VitroClass *type, VitroValue value);
+
+/* Would vitro_unwrap accept the value? */
+VITRO_API bool vitro_is_instance(const VitroClass *type, VitroValue value);
 
 /* States how many bytes the instance owns outside the heap. They hasten collections and count
  * against the heap limit, past which this throws a RangeError. It may be stated again. */
@@ -533,11 +628,22 @@ VITRO_API VitroValue vitro_defer_exports(VitroVm *vm, VitroValue function);
  * `__esModule` beside a default export. */
 VITRO_API VitroValue vitro_require(VitroVm *vm, const char *url);
 
+/* Has the realm forget a URL, so that the next import of it asks the loader again. Modules that
+ * have imported it keep the old one. False if it was not loaded. */
+VITRO_API bool vitro_unload_module(VitroVm *vm, const char *url);
+
 /* A realm is a global object with a standard library of its own. Everything here acts on the realm
  * of the running native function or task, and otherwise on the VM's first. */
 typedef VitroValue VitroTask(VitroVm *vm, void *data);
 VITRO_API VitroValue vitro_realm(VitroVm *vm);
 VITRO_API VitroValue vitro_in_realm(VitroVm *vm, VitroValue realm, VitroTask *task, void *data);
+
+/* One pointer of the host's for each realm; NULL at first. */
+VITRO_API void vitro_set_realm_data(VitroVm *vm, void *data);
+VITRO_API void *vitro_realm_data(VitroVm *vm);
+
+/* From now on the realm's `eval` and function constructors throw an EvalError when given text. */
+VITRO_API void vitro_forbid_eval(VitroVm *vm);
 
 /* An object of the realm that no script can reach, where a host keeps what belongs to it. */
 VITRO_API VitroValue vitro_realm_store(VitroVm *vm);
@@ -597,6 +703,15 @@ VITRO_API VitroValue vitro_trace_callback(VitroVm *vm, VitroValue callback,
  * with the reason of a rejected promise that has no handler by then, and sets `in_promise`, unless
  * NULL, to tell which. Another call goes on from there. */
 VITRO_API bool vitro_run_jobs(VitroVm *vm, bool *in_promise);
+
+/* The same, but after the first it starts no job once so many milliseconds have passed.
+ * vitro_next_job is 0 if some are left, and rejections are not reported until none is. */
+VITRO_API bool vitro_run_jobs_for(VitroVm *vm, double milliseconds, bool *in_promise);
+
+/* Has those two call `hook` for each unhandled rejection, and fail only if that throws. NULL undoes
+ * it. */
+typedef void VitroRejectionHook(VitroVm *vm, VitroValue promise, VitroValue reason, void *data);
+VITRO_API void vitro_set_rejection_hook(VitroVm *vm, VitroRejectionHook *hook, void *data);
 
 /* The same, but leaves rejections to vitro_run_jobs: for a host with a queue of its own to run. */
 VITRO_API bool vitro_run_microtasks(VitroVm *vm);

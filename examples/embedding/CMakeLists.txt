@@ -22,6 +22,9 @@ target_link_libraries(example-game PRIVATE vitro::server_static)
 add_executable(example-threads threads.c)
 target_link_libraries(example-threads PRIVATE vitro::server Threads::Threads)
 
+add_executable(example-reload reload.c)
+target_link_libraries(example-reload PRIVATE vitro::vitro)
+
 add_executable(example-zygote zygote.c)
 target_link_libraries(example-zygote PRIVATE vitro::server)
 

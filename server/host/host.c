@@ -63,6 +63,7 @@ ScriptHost *host_new(VitroVm *vm, const HostOptions *options)
     if (!options->wait)
         host->options.wait = plain_sleep;
     host->notes = vitro_hold(vm, vitro_object(vm));
+    vitro_set_prototype(vm, vitro_held(host->notes), VITRO_NULL);
     install_console(host);
     install_timers(host);
     install_encoding(host);

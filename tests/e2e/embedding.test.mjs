@@ -121,6 +121,12 @@ test('jobs take turns on fibers', { skip: !existsSync(example('fibers')) }, () =
   );
 });
 
+test('a script is reloaded over a class hierarchy, and a broken version is passed over', () => {
+  const { stdout, stderr } = spawnSync(example('reload'), { encoding: 'utf8' });
+  assert.equal(stdout, 'walks to 1\nwalks to 2\nruns to 12 with health 100\nTypeError: This Entity no longer exists\n');
+  assert.match(stderr, /^behavior\.mjs:1:.*SyntaxError/s);
+});
+
 // Python can load only a library for its own CPU, and none that needs a sanitizer's runtime.
 const library = join(process.env.VITRO_BIN, '../lib/libvitro.so');
 const loads = spawnSync('python3', ['-c', 'import ctypes, sys; ctypes.CDLL(sys.argv[1])', library]).status === 0;

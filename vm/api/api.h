@@ -19,7 +19,10 @@ struct VitroRoot {
 
 typedef struct Api {
     uint64_t outermost_calls;
-    Root roots; /* the head of a ring of VitroRoots, which outlives the heap's finalizers */
+    Root roots;      /* the head of a ring of VitroRoots, which outlives the heap's finalizers */
+    Root weak_roots; /* likewise */
+    VitroRejectionHook *rejection_hook;
+    void *rejection_data;
     VitroLoader loader;
     ModuleLoader module_loader;
     VitroSourceMaps source_maps;
@@ -30,21 +33,6 @@ typedef struct Api {
     List all_scopes;
     ForkWatcher forks;
 } Api;
-
-/* KIND_HOST_OBJECT: an instance of a VitroClass. */
-typedef struct HostObject {
-    Object object;
-    HeapValue hidden;
-    HEAP_REF(Realm) realm; /* only in what vitro_realm returns */
-    const VitroClass *type;
-    void *pointer;
-    size_t stated_size;
-} HostObject;
-
-HostObject *host_object_new(Vm *vm, const VitroClass *type, Object *prototype, void *pointer);
-
-/* NULL, with a TypeError, for a value of any other class. */
-HostObject *host_object_from(Vm *vm, const VitroClass *type, Value value);
 
 void interrupts_init(Vm *vm);
 void interrupts_destroy(Vm *vm);
@@ -119,6 +107,9 @@ static inline Value result_from_api(Vm *vm, VitroValue result)
 /* Each answers NULL after throwing a TypeError that says what was wanted. */
 Object *api_object(Vm *vm, VitroValue value);
 void *api_cell_of_kind(Vm *vm, VitroValue value, CellKind kind, const char *wanted);
+
+bool api_is_view_type(unsigned type);
+IntrinsicId api_view_constructor(VitroViewType type);
 
 /* Source text is a string, or what vitro_typescript has made of one. */
 bool api_is_source(Value value);

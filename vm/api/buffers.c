@@ -1,5 +1,5 @@
 /* buffers.c: ArrayBuffers, their views, and memory that the embedder or other VMs share. */
-#include "vm/api/api.h"
+#include "vm/api/classes.h"
 #include "vm/core/objects/array_buffer.h"
 
 /* The pointer of the host object that is an external buffer's storage. */
@@ -56,26 +56,37 @@ VitroValue vitro_uint8_array(VitroVm *api_vm, VitroValue buffer)
     return vitro_construct(api_vm, cell_to_api(vm, INTRINSIC(vm, UINT8_ARRAY)), 1, &buffer);
 }
 
+static const IntrinsicId view_constructors[] = {
+#define X(NAME, ...) [VITRO_##NAME] = INTRINSIC_##NAME##_ARRAY,
+    TYPED_ARRAY_TYPES(X)
+#undef X
+        [VITRO_DATA_VIEW] = INTRINSIC_DATA_VIEW,
+};
+
+bool api_is_view_type(unsigned type)
+{
+    return type != VITRO_NO_VIEW && type < COUNT_OF(view_constructors);
+}
+
+IntrinsicId api_view_constructor(VitroViewType type)
+{
+    return view_constructors[type];
+}
+
 VitroValue vitro_view(VitroVm *api_vm, VitroViewType type, VitroValue buffer, size_t offset,
                       size_t length)
 {
-    static const IntrinsicId constructors[] = {
-#define X(NAME, ...) [VITRO_##NAME] = INTRINSIC_##NAME##_ARRAY,
-        TYPED_ARRAY_TYPES(X)
-#undef X
-            [VITRO_DATA_VIEW] = INTRINSIC_DATA_VIEW,
-    };
     ENTER(api_vm);
-    if (type == VITRO_NO_VIEW || type >= COUNT_OF(constructors))
+    if (!api_is_view_type(type))
         return value_to_api(throw_type_error(vm, "%u is no type of view", (unsigned)type));
     if (!value_is_any_buffer(value_from_api(buffer)))
         return value_to_api(
             throw_type_error(vm, "%V is not an ArrayBuffer", value_from_api(buffer)));
     VitroValue arguments[] = { buffer, vitro_number(api_vm, (double)offset),
                                vitro_number(api_vm, (double)length) };
-    return vitro_construct(api_vm,
-                           cell_to_api(vm, realm_intrinsic(vm, vm_realm(vm), constructors[type])),
-                           COUNT_OF(arguments), arguments);
+    return vitro_construct(
+        api_vm, cell_to_api(vm, realm_intrinsic(vm, vm_realm(vm), view_constructors[type])),
+        COUNT_OF(arguments), arguments);
 }
 
 VitroViewType vitro_view_type(VitroValue api_value)

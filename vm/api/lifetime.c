@@ -1,5 +1,5 @@
 /* lifetime.c: making and freeing VMs and realms, and holding values. */
-#include "vm/api/api.h"
+#include "vm/api/classes.h"
 #include "vm/core/tiers.h"
 
 static const VitroClass realm_handle_class = { .name = "realm" };
@@ -15,6 +15,21 @@ static void trace_held_values(Tracer *tracer, void *data)
     for (const Root *root = head->next; root != head; root = root->next)
         tracer_visit(tracer, root->value);
     api_scopes_trace(tracer, &((Api *)data)->all_scopes);
+}
+
+static void clear_dead_values(Vm *vm, void *data)
+{
+    const Root *head = &((Api *)data)->weak_roots;
+    for (Root *root = head->next; root != head; root = root->next)
+        root->value = heap_is_live(root->value) ? root->value : VALUE_UNDEFINED;
+}
+
+static void free_roots(const Root *head)
+{
+    for (Root *root = head->next, *next; root != head; root = next) {
+        next = root->next;
+        free(root);
+    }
 }
 
 /* Or every child of one parent would draw the same numbers. */
@@ -49,7 +64,9 @@ VitroVm *vitro_new(const VitroOptions *options)
     USE_RESERVE(&vm->memory_reserve);
     Api *api = vm->api = MEM_NEW(Api);
     api->roots.next = api->roots.previous = &api->roots;
-    heap_add_roots(vm, (RootSet){ .trace = trace_held_values, .data = api });
+    api->weak_roots.next = api->weak_roots.previous = &api->weak_roots;
+    heap_add_roots(
+        vm, (RootSet){ .trace = trace_held_values, .clear_weak = clear_dead_values, .data = api });
     interrupts_init(vm);
     api->forks = (ForkWatcher){
         .rank = FORK_ENGINE, .lock = &api->lock, .in_child = forget_random_seed, .data = vm
@@ -71,16 +88,19 @@ void vitro_free(VitroVm *api_vm)
         api_scopes_free(vm, scopes);
     api->scopes = NULL;
     vm_free(vm);
-    for (Root *root = api->roots.next, *next; root != &api->roots; root = next) {
-        next = root->next;
-        free(root);
-    }
+    free_roots(&api->roots);
+    free_roots(&api->weak_roots);
     free(api);
 }
 
 void *vitro_data(VitroVm *vm)
 {
     return vm_from_api(vm)->options.host.data;
+}
+
+void vitro_set_heap_limit(VitroVm *vm, size_t limit)
+{
+    heap_set_limit(vm_from_api(vm), limit);
 }
 
 void vitro_collect(VitroVm *vm)
@@ -105,16 +125,26 @@ size_t vitro_heap_used(VitroVm *vm)
     return usage.used + usage.external;
 }
 
-VitroRoot *vitro_hold(VitroVm *api_vm, VitroValue value)
+static VitroRoot *hold_in(Vm *vm, Root *head, VitroValue value)
 {
-    USE_VM(api_vm);
-    Root *head = &vm->api->roots;
     VitroRoot *held = MEM_NEW(VitroRoot);
     held->root = (Root){ value_from_api(value), head, head->next };
     held->vm = vm;
     head->next->previous = &held->root;
     head->next = &held->root;
     return held;
+}
+
+VitroRoot *vitro_hold(VitroVm *api_vm, VitroValue value)
+{
+    USE_VM(api_vm);
+    return hold_in(vm, &vm->api->roots, value);
+}
+
+VitroRoot *vitro_hold_weakly(VitroVm *api_vm, VitroValue value)
+{
+    USE_VM(api_vm);
+    return hold_in(vm, vitro_is_object(value) ? &vm->api->weak_roots : &vm->api->roots, value);
 }
 
 VitroValue vitro_held(const VitroRoot *root)
@@ -161,6 +191,21 @@ VitroValue vitro_realm_store(VitroVm *api_vm)
     if (!realm->host_store)
         HEAP_SET(vm, realm, host_store, object_new_with_prototype(vm, NULL));
     return cell_to_api(vm, realm->host_store);
+}
+
+void vitro_set_realm_data(VitroVm *vm, void *data)
+{
+    vm_realm(vm_from_api(vm))->host_data = data;
+}
+
+void *vitro_realm_data(VitroVm *vm)
+{
+    return vm_realm(vm_from_api(vm))->host_data;
+}
+
+void vitro_forbid_eval(VitroVm *vm)
+{
+    vm_realm(vm_from_api(vm))->forbids_eval = true;
 }
 
 VitroValue vitro_function_realm(VitroVm *api_vm, VitroValue function)

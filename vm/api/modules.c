@@ -1,5 +1,5 @@
 /* modules.c: joins the embedder's loader to the engine's, and starts module graphs. */
-#include "vm/api/api.h"
+#include "vm/api/classes.h"
 #include "vm/core/runtime/properties.h"
 
 static String *resolve(Vm *vm, void *data, String *specifier, String *referrer)
@@ -143,4 +143,10 @@ VitroValue vitro_require(VitroVm *api_vm, const char *url)
     ENTER(api_vm);
     String *name = API_NEED(string_from_text(vm, url));
     return api_result(vm, module_require(vm, API_NEED(module_at(vm, name, MODULE_JAVASCRIPT))));
+}
+
+bool vitro_unload_module(VitroVm *api_vm, const char *url)
+{
+    ENTER_OR(api_vm, false);
+    return module_forget(vm, NEED_OR(string_from_text(vm, url), false));
 }

@@ -1,5 +1,5 @@
-/* natives.c: the embedder's functions and classes. */
-#include "vm/api/api.h"
+/* natives.c: the embedder's functions. */
+#include "vm/api/classes.h"
 #include "vm/core/runtime/lazy.h"
 
 /* Lives in a Bytes cell that the function holds, so `builtin` lasts as long as the function. */
@@ -11,51 +11,7 @@ typedef struct Native {
     char name[];
 } Native;
 
-enum { DATA_NATIVE, DATA_CAPTURED };
-enum { HOST_IS_FINALIZABLE = OBJECT_FIRST_KIND_FLAG };
-
-static void finalize_pointer(Vm *vm, const VitroClass *type, void *pointer)
-{
-    LEAVE_SCRIPT(vm);
-    if (type->finalize)
-        type->finalize(pointer);
-}
-
-static void finalize_host_object(Vm *vm, Cell *cell)
-{
-    const HostObject *object = (HostObject *)cell;
-    heap_remove_external(vm, object->stated_size);
-    finalize_pointer(vm, object->type, object->pointer);
-}
-
-const CellClass host_object_class = { .name = "HostObject",
-                                      CELL_FIELDS(HostObject, hidden, realm),
-                                      .finalize = finalize_host_object };
-
-static void make_finalizable(Vm *vm, HostObject *object)
-{
-    if (!(object->object.cell.flags & HOST_IS_FINALIZABLE))
-        heap_finalize_later(vm, object);
-    object->object.cell.flags |= HOST_IS_FINALIZABLE;
-}
-
-HostObject *host_object_new(Vm *vm, const VitroClass *type, Object *prototype, void *pointer)
-{
-    HostObject *object = OBJECT_NEW(vm, HostObject, KIND_HOST_OBJECT, prototype);
-    object->type = type;
-    object->pointer = pointer;
-    if (type->finalize)
-        make_finalizable(vm, object);
-    return object;
-}
-
-HostObject *host_object_from(Vm *vm, const VitroClass *type, Value value)
-{
-    if (LIKELY(value_is_kind(value, KIND_HOST_OBJECT) && AS(HostObject, value)->type == type))
-        return AS(HostObject, value);
-    throw_type_error(vm, "%V is not a %s", value, type->name);
-    return NULL;
-}
+enum { DATA_NATIVE, DATA_CAPTURED, DATA_LINEAGE };
 
 static Value call_embedder(Vm *vm, const Args *args)
 {
@@ -133,7 +89,7 @@ VitroValue vitro_function(VitroVm *vm, const char *name, VitroNative *function, 
 }
 
 /* A getter and a setter of one name merge, since each leaves the other's field out. */
-static bool define_methods(Vm *vm, Object *target, const VitroMethod *table, void *data,
+bool native_methods_define(Vm *vm, Object *target, const VitroMethod *table, void *data,
                            const VitroClass *receiver_type)
 {
     unsigned attributes = receiver_type ? PROPERTY_HIDDEN : PROPERTY_DEFAULT;
@@ -158,7 +114,7 @@ static bool define_methods(Vm *vm, Object *target, const VitroMethod *table, voi
 bool vitro_define_methods(VitroVm *api_vm, VitroValue object, const VitroMethod *table, void *data)
 {
     ENTER_OR(api_vm, false);
-    return define_methods(vm, NEED_OR(api_object(vm, object), false), table, data, NULL);
+    return native_methods_define(vm, NEED_OR(api_object(vm, object), false), table, data, NULL);
 }
 
 bool vitro_define_lazy(VitroVm *api_vm, VitroValue object, const char *name, VitroNative *make,
@@ -177,69 +133,21 @@ bool vitro_define_lazy(VitroVm *api_vm, VitroValue object, const char *name, Vit
     return true;
 }
 
-VitroValue vitro_class(VitroVm *api_vm, const VitroClass *type, void *data)
+Object *native_constructor_new(Vm *vm, const VitroClass *type, void *data, Bytes *lineage)
 {
-    ENTER(api_vm);
     Native *native =
         native_new(vm, &(VitroMethod){ .name = type->name, .function = type->construct }, data);
     native->builtin.function = construct_with_embedder;
     native->builtin.flags |= BUILTIN_CONSTRUCTOR;
-    Value constructor = function_for(vm, native, VALUE_UNDEFINED);
-    Object *prototype = object_new(vm);
-    object_add(vm, prototype, KEY(vm, constructor), constructor, PROPERTY_HIDDEN);
-    install_tag(vm, prototype, type->name);
-    API_NEED(define_methods(vm, prototype, type->methods, data, type));
-    API_NEED(vitro_define(api_vm, value_to_api(constructor), "prototype",
-                          cell_to_api(vm, prototype), 0));
-    return api_result(vm, constructor);
+    NativeFunction *constructor = AS(NativeFunction, function_for(vm, native, VALUE_UNDEFINED));
+    HEAP_SET(vm, constructor, data[DATA_LINEAGE], VALUE(lineage));
+    return &constructor->function.object;
 }
 
-VitroValue vitro_wrap(VitroVm *api_vm, const VitroClass *type, VitroValue constructor,
-                      void *pointer)
+Bytes *native_constructor_lineage(Value value)
 {
-    VitroValue prototype = vitro_get(api_vm, constructor, "prototype");
-    USE_VM(api_vm);
-    if (api_enter(vm) && api_object(vm, prototype))
-        return cell_to_api(vm, host_object_new(vm, type, AS(Object, prototype), pointer));
-    finalize_pointer(vm, type, pointer);
-    return VITRO_EXCEPTION;
-}
-
-void *vitro_unwrap(VitroVm *api_vm, const VitroClass *type, VitroValue value)
-{
-    ENTER_OR(api_vm, NULL);
-    return NEED_OR(host_object_from(vm, type, value_from_api(value)), NULL)->pointer;
-}
-
-static HostObject *instance_from(Vm *vm, VitroValue value)
-{
-    return api_cell_of_kind(vm, value, KIND_HOST_OBJECT, "an instance of a native class");
-}
-
-bool vitro_set_size(VitroVm *api_vm, VitroValue instance, size_t size)
-{
-    ENTER_OR(api_vm, false);
-    HostObject *object = NEED_OR(instance_from(vm, instance), false);
-    if (size > object->stated_size)
-        NEED_OR(heap_add_external(vm, size - object->stated_size), false);
-    else
-        heap_remove_external(vm, object->stated_size - size);
-    object->stated_size = size;
-    make_finalizable(vm, object);
-    return true;
-}
-
-VitroValue vitro_hidden(VitroVm *api_vm, VitroValue instance)
-{
-    ENTER(api_vm);
-    Value hidden = API_NEED(instance_from(vm, instance))->hidden;
-    return hidden ? api_result(vm, hidden) : VITRO_UNDEFINED;
-}
-
-bool vitro_set_hidden(VitroVm *api_vm, VitroValue instance, VitroValue value)
-{
-    ENTER_OR(api_vm, false);
-    HostObject *object = NEED_OR(instance_from(vm, instance), false);
-    HEAP_SET(vm, object, hidden, value_from_api(value));
-    return true;
+    const Builtin *builtin = native_builtin(value);
+    return builtin && builtin->function == construct_with_embedder
+               ? AS(Bytes, AS(NativeFunction, value)->data[DATA_LINEAGE])
+               : NULL;
 }

@@ -181,6 +181,15 @@ VitroValue vitro_call(VitroVm *api_vm, VitroValue function, VitroValue receiver,
                                             VALUE_UNDEFINED, count, arguments));
 }
 
+VitroValue vitro_call_method(VitroVm *api_vm, VitroValue receiver, const char *name, size_t count,
+                             const VitroValue *arguments)
+{
+    VitroValue method = vitro_get(api_vm, receiver, name);
+    if (!value_is_callable(value_from_api(method)))
+        return vitro_throw_error(api_vm, VITRO_TYPE_ERROR, "%s is not a function", name);
+    return vitro_call(api_vm, method, receiver, count, arguments);
+}
+
 VitroValue vitro_construct(VitroVm *api_vm, VitroValue constructor, size_t count,
                            const VitroValue *arguments)
 {

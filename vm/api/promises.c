@@ -2,6 +2,7 @@
 #include "vm/api/api.h"
 #include "vm/core/runtime/waiters.h"
 #include "vm/debug/async_stack.h"
+#include "vm/platform/clock.h"
 
 _Static_assert(VITRO_PENDING == (int)PROMISE_PENDING && VITRO_FULFILLED == (int)PROMISE_FULFILLED &&
                    VITRO_REJECTED == (int)PROMISE_REJECTED,
@@ -70,14 +71,43 @@ VitroValue vitro_trace_callback(VitroVm *api_vm, VitroValue callback, const char
     return api_result(vm, debug_trace_callback(vm, value_from_api(callback), description));
 }
 
-bool vitro_run_jobs(VitroVm *api_vm, bool *in_promise)
+void vitro_set_rejection_hook(VitroVm *api_vm, VitroRejectionHook *hook, void *data)
+{
+    Api *api = vm_from_api(api_vm)->api;
+    api->rejection_hook = hook;
+    api->rejection_data = data;
+}
+
+static bool call_rejection_hook(Vm *vm, Promise *promise)
+{
+    CALL_OUT(vm);
+    vm->api->rejection_hook(vm_to_api(vm), value_to_api(VALUE(promise)),
+                            value_to_api(promise->result), vm->api->rejection_data);
+    return !vm->unwinding;
+}
+
+/* Sets `rejected` to a promise that neither a handler nor the hook has taken. */
+static bool run_and_offer_rejections(Vm *vm, double deadline_ms, Promise **rejected)
+{
+    waiters_settle(vm);
+    for (;;) {
+        NEED_OR(jobs_run_until(vm, deadline_ms), false);
+        Promise *promise = jobs_are_pending(vm) ? NULL : jobs_take_unhandled_rejection(vm);
+        if (!promise || !vm->api->rejection_hook) {
+            *rejected = promise;
+            return true;
+        }
+        NEED_OR(call_rejection_hook(vm, promise), false);
+        if (jobs_are_pending(vm) && monotonic_ms() >= deadline_ms)
+            return true;
+    }
+}
+
+static bool run_jobs_until(VitroVm *api_vm, double deadline_ms, bool *in_promise)
 {
     USE_VM(api_vm);
-    bool may_run = api_enter(vm);
-    if (may_run)
-        waiters_settle(vm);
-    bool finished = may_run && jobs_run(vm);
-    Promise *rejected = finished ? jobs_take_unhandled_rejection(vm) : NULL;
+    Promise *rejected = NULL;
+    bool finished = api_enter(vm) && run_and_offer_rejections(vm, deadline_ms, &rejected);
     if (rejected)
         vm_rethrow(vm, rejected->result);
     bool is_scripts_own = rejected && !(rejected->object.cell.flags & PROMISE_OF_PROGRAM);
@@ -85,6 +115,16 @@ bool vitro_run_jobs(VitroVm *api_vm, bool *in_promise)
     if (in_promise)
         *in_promise = rejected;
     return finished && !rejected;
+}
+
+bool vitro_run_jobs(VitroVm *vm, bool *in_promise)
+{
+    return run_jobs_until(vm, INFINITY, in_promise);
+}
+
+bool vitro_run_jobs_for(VitroVm *vm, double milliseconds, bool *in_promise)
+{
+    return run_jobs_until(vm, monotonic_ms() + fmax(milliseconds, 0), in_promise);
 }
 
 bool vitro_run_microtasks(VitroVm *api_vm)

@@ -1,5 +1,5 @@
 /* scripts.c: source text and classic scripts. */
-#include "vm/api/api.h"
+#include "vm/api/classes.h"
 #include "vm/base/url.h"
 #include "vm/base/utf8.h"
 #include "vm/compiler/compile.h"

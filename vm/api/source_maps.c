@@ -1,5 +1,5 @@
 /* source_maps.c: asks the embedder where generated code came from, when a stack is printed. */
-#include "vm/api/api.h"
+#include "vm/api/classes.h"
 #include "vm/core/runtime/stack_trace.h"
 
 /* Script.source_map is an instance with one of these, or null if the script's map is unusable. */

@@ -9,9 +9,14 @@
 
 enum { CHECKS_PER_LIMIT = 16, CHECK_INTERVAL_MAX_MS = 100 };
 
+typedef enum Clock { WALL_CLOCK, CPU_CLOCK, CLOCK_COUNT } Clock;
+
+static double (*const read_clock[CLOCK_COUNT])(void) = { monotonic_ms, thread_cpu_ms };
+
 typedef struct TimeLimit {
     Vm *vm;
-    double limit_ms, call_start_ms;
+    double limit_ms[CLOCK_COUNT]; /* infinite where there is none */
+    double call_start_ms[CLOCK_COUNT];
     uint64_t call;
 
     /* Under the watchdog's lock. */
@@ -105,30 +110,37 @@ static bool set_alarm(TimeLimit *limit, double alarm_ms)
                               strerror(error)));
 }
 
-static bool set_next_alarm(TimeLimit *limit, double now)
+/* CPU time passes no faster than the wall's, so alarms by the wall serve both limits. */
+static bool set_next_alarm(TimeLimit *limit)
 {
-    return set_alarm(limit, now + fmin(limit->limit_ms / CHECKS_PER_LIMIT, CHECK_INTERVAL_MAX_MS));
+    double least_ms = fmin(limit->limit_ms[WALL_CLOCK], limit->limit_ms[CPU_CLOCK]);
+    double interval_ms = fmin(least_ms / CHECKS_PER_LIMIT, CHECK_INTERVAL_MAX_MS);
+    return isinf(least_ms) || set_alarm(limit, monotonic_ms() + interval_ms);
 }
 
 static void check_time(Vm *vm)
 {
     TimeLimit *limit = vm->api->time_limit;
-    if (limit->limit_ms <= 0)
-        return;
-    double now = monotonic_ms();
-    if (limit->call != vm->api->outermost_calls || (vm->debugger && vm->debugger->clients.count)) {
-        limit->call = vm->api->outermost_calls;
-        limit->call_start_ms = now;
+    bool starts_anew =
+        limit->call != vm->api->outermost_calls || (vm->debugger && vm->debugger->clients.count);
+    limit->call = vm->api->outermost_calls;
+    set_next_alarm(limit);
+    for (Clock clock = 0; clock < CLOCK_COUNT; clock++) {
+        if (isinf(limit->limit_ms[clock]))
+            continue;
+        double now = read_clock[clock]();
+        if (starts_anew)
+            limit->call_start_ms[clock] = now;
+        if (now - limit->call_start_ms[clock] >= limit->limit_ms[clock])
+            vm_terminate(vm);
     }
-    set_next_alarm(limit, now);
-    if (now - limit->call_start_ms >= limit->limit_ms)
-        vm_terminate(vm);
 }
 
 static TimeLimit *time_limit_new(Vm *vm)
 {
     TimeLimit *limit = MEM_NEW(TimeLimit);
     limit->vm = vm;
+    limit->limit_ms[WALL_CLOCK] = limit->limit_ms[CPU_CLOCK] = INFINITY;
     vm->time_limit_handler = check_time;
     fork_watch(&watchdog.forks);
     mutex_lock(&watchdog.lock);
@@ -137,17 +149,27 @@ static TimeLimit *time_limit_new(Vm *vm)
     return limit;
 }
 
-bool vitro_set_time_limit(VitroVm *api_vm, double milliseconds)
+static bool set_limit(VitroVm *api_vm, Clock clock, double milliseconds)
 {
     ENTER_OR(api_vm, false);
     Api *api = vm->api;
     if (!api->time_limit && !(milliseconds > 0))
         return true;
     TimeLimit *limit = api->time_limit = api->time_limit ? api->time_limit : time_limit_new(vm);
-    limit->limit_ms = milliseconds > 0 ? milliseconds : 0;
-    limit->call_start_ms = monotonic_ms();
+    limit->limit_ms[clock] = milliseconds > 0 ? milliseconds : INFINITY;
+    limit->call_start_ms[clock] = read_clock[clock]();
     vm_request_interrupt(vm, INTERRUPT_TIME_LIMIT);
-    return !limit->limit_ms || set_next_alarm(limit, limit->call_start_ms);
+    return set_next_alarm(limit);
+}
+
+bool vitro_set_time_limit(VitroVm *vm, double milliseconds)
+{
+    return set_limit(vm, WALL_CLOCK, milliseconds);
+}
+
+bool vitro_set_cpu_limit(VitroVm *vm, double milliseconds)
+{
+    return set_limit(vm, CPU_CLOCK, milliseconds);
 }
 
 void time_limit_destroy(Vm *vm)

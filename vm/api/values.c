@@ -1,7 +1,11 @@
 /* values.c: primitives, their conversions, and text for C. */
+#include <inttypes.h>
+#include <stdio.h>
+
 #include "vm/api/api.h"
 #include "vm/base/utf8.h"
 #include "vm/core/objects/bigint.h"
+#include "vm/core/objects/date.h"
 #include "vm/core/objects/typed_array.h"
 #include "vm/display/display.h"
 #include "vm/json/json.h"
@@ -61,6 +65,25 @@ VitroValue vitro_bigint(VitroVm *api_vm, int64_t number)
     return cell_to_api(vm, bigint_from_int64(vm, number));
 }
 
+VitroValue vitro_biguint(VitroVm *api_vm, uint64_t number)
+{
+    USE_VM(api_vm);
+    return cell_to_api(vm, bigint_from_uint64(vm, number));
+}
+
+VitroValue vitro_date(VitroVm *api_vm, double time)
+{
+    ENTER(api_vm);
+    return cell_to_api(vm, date_new(vm, time, INTRINSIC(vm, DATE_PROTOTYPE)));
+}
+
+bool vitro_date_time(VitroValue value, double *time)
+{
+    NEED_OR(value_is_kind(value_from_api(value), KIND_DATE), false);
+    *time = AS(Date, value)->time;
+    return true;
+}
+
 VitroValue vitro_string(VitroVm *vm, const char *text)
 {
     return text ? vitro_string_utf8(vm, text, strlen(text))
@@ -109,6 +132,38 @@ int64_t vitro_to_int64(VitroVm *api_vm, VitroValue value)
     double number = value_number(numeric);
     uint64_t magnitude = isfinite(number) ? (uint64_t)fmod(fabs(number), 0x1p64) : 0;
     return (int64_t)(number < 0 ? -magnitude : magnitude);
+}
+
+int32_t vitro_to_int32(VitroVm *api_vm, VitroValue value)
+{
+    ENTER_OR(api_vm, 0);
+    int32_t number;
+    return to_int32(vm, value_from_api(value), &number) ? number : 0;
+}
+
+uint32_t vitro_to_uint32(VitroVm *vm, VitroValue value)
+{
+    return (uint32_t)vitro_to_int32(vm, value);
+}
+
+static bool is_int64(Vm *vm, Value numeric, int64_t wrapped)
+{
+    if (value_is_bigint(numeric))
+        return bigint_equals(AS(BigInt, numeric), bigint_from_int64(vm, wrapped));
+    return value_number(numeric) == (double)wrapped;
+}
+
+int64_t vitro_to_integer(VitroVm *api_vm, VitroValue value, int64_t least, int64_t most)
+{
+    ENTER_OR(api_vm, 0);
+    Value numeric = TRY_OR(to_numeric(vm, value_from_api(value)), 0);
+    int64_t integer = vitro_to_int64(api_vm, value_to_api(numeric));
+    if (integer >= least && integer <= most && is_int64(vm, numeric, integer))
+        return integer;
+    char range[64];
+    snprintf(range, sizeof range, "%" PRId64 " to %" PRId64, least, most);
+    throw_range_error(vm, "%V is not an integer from %s", value_from_api(value), range);
+    return 0;
 }
 
 static const char *copy_text(Vm *vm, const char *bytes, size_t count, size_t *size)

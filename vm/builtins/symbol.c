@@ -1,5 +1,5 @@
 /* symbol.c: Symbol, its prototype and the registry. */
-#include "vm/core/objects/collection.h"
+#include "vm/core/objects/symbol_registry.h"
 #include "vm/core/runtime/builtin.h"
 
 static Value symbol_constructor(Vm *vm, const Args *args)
@@ -12,21 +12,9 @@ static Value symbol_constructor(Vm *vm, const Args *args)
     return VALUE(symbol_new(vm, description, 0));
 }
 
-/* No script can tell that an unreachable symbol has gone, so the registry is weak. A symbol's
- * description is its key there. */
 static Value symbol_for(Vm *vm, const Args *args)
 {
-    Value text = VALUE(intern_string(vm, NEED(to_string(vm, arg(args, 0)))));
-    Root *root = &vm->symbol_registry;
-    if (!root->value)
-        root_hold(vm, root, VALUE(collection_new(vm, KIND_WEAK_MAP, NULL)));
-    Collection *registry = AS(Collection, root->value);
-    Value symbol = collection_get(vm, registry, text);
-    if (!symbol) {
-        symbol = VALUE(symbol_new(vm, text, SYMBOL_REGISTERED));
-        NEED(collection_set(vm, registry, text, symbol));
-    }
-    return symbol;
+    return symbol_registered(vm, NEED(to_string(vm, arg(args, 0))));
 }
 
 static Value symbol_key_for(Vm *vm, const Args *args)

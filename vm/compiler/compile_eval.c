@@ -20,8 +20,16 @@ static Grammar grammar_at(const ScopeInfo *scope, bool is_strict)
     };
 }
 
+/* HostEnsureCanCompileStrings */
+static bool may_compile_text(Vm *vm)
+{
+    return !vm_realm(vm)->forbids_eval ||
+           raised(throw_error(vm, ERROR_EVAL, "The host forbids making code from text"));
+}
+
 FunctionInfo *compile_direct_eval(Vm *vm, String *source, ScopeInfo *scope, bool is_strict)
 {
+    NEED_OR(may_compile_text(vm), NULL);
     Compilation c;
     compilation_begin_script(&c, vm, SCRIPT_EVAL, (Source){ .text = source });
     FunctionNode *program =
@@ -100,6 +108,7 @@ Value construct_dynamic_function(Vm *vm, const Frame *args, unsigned flags)
 {
     uint32_t parameters_end = 0;
     String *source = NEED(dynamic_function_source(vm, args, flags, &parameters_end));
+    NEED(may_compile_text(vm));
     Compilation c;
     compilation_begin_script(&c, vm, SCRIPT_EVAL, (Source){ .text = source });
     FunctionNode *program = parse_dynamic_function(&c.parser, parameters_end);

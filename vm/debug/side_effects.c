@@ -64,7 +64,7 @@ static bool may_write(Vm *vm, Value target)
         return true;
     Object *object = AS(Object, target);
     CellKind kind = object->cell.kind;
-    if (!is_young(object) || kind == KIND_PROXY)
+    if (!is_young(object) || kind == KIND_PROXY || kind == KIND_HOOKED_OBJECT)
         return false;
     if (kind >= KIND_INT8_ARRAY && kind <= KIND_DATA_VIEW)
         return !((TypedArray *)object)->buffer || buffer_is_new(((TypedArray *)object)->buffer);

@@ -102,6 +102,12 @@ static const ModuleLoader *loader_for(Vm *vm, String *wanted)
     return vm->module_loader;
 }
 
+bool module_forget(Vm *vm, String *url)
+{
+    bool had_json = collection_delete(vm, module_map(vm, MODULE_JSON), VALUE(url));
+    return collection_delete(vm, module_map(vm, MODULE_JAVASCRIPT), VALUE(url)) || had_json;
+}
+
 Module *module_find(Vm *vm, String *specifier, String *referrer, ModuleType type)
 {
     const ModuleLoader *loader = NEED_OR(loader_for(vm, specifier), NULL);

@@ -74,6 +74,9 @@ bool module_arrive(Vm *vm, Module *awaited, ModuleType type, Module *module);
 /* Makes imports of its URL find a module that did not come from the loader: a program's entry. */
 bool module_register(Vm *vm, Module *module);
 
+/* Undoes that, or a loader's load, for both types. False if the realm had no such module. */
+bool module_forget(Vm *vm, String *url);
+
 /* The module that an import would find, from the loader unless the realm has it already. */
 Module *module_find(Vm *vm, String *specifier, String *referrer, ModuleType type);
 Module *module_at(Vm *vm, String *url, ModuleType type);

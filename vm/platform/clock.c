@@ -17,6 +17,11 @@ double monotonic_ms(void)
     return read_clock(CLOCK_MONOTONIC);
 }
 
+double thread_cpu_ms(void)
+{
+    return read_clock(CLOCK_THREAD_CPUTIME_ID);
+}
+
 double epoch_ms(void)
 {
     return read_clock(CLOCK_REALTIME);

@@ -71,6 +71,15 @@ void heap_init(Vm *vm, const HeapOptions *options)
     heap->roots.next = heap->roots.previous = &heap->roots;
 }
 
+void heap_set_limit(Vm *vm, size_t limit)
+{
+    HeapState *heap = vm->heap.state;
+    heap->options.limit = limit ? limit : DEFAULT_LIMIT;
+    heap->nursery_size = MIN(heap->nursery_size, nursery_max(heap));
+    heap->full_threshold = MIN(heap->full_threshold, heap->options.limit);
+    heap->size_at_error = 0;
+}
+
 void heap_limit_runs(Vm *vm, uint32_t size)
 {
     HeapState *heap = vm->heap.state;

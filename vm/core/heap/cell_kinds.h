@@ -64,6 +64,7 @@
     X(ERROR, error_class)                         \
     X(PRIMITIVE_WRAPPER, primitive_wrapper_class) \
     X(HOST_OBJECT, host_object_class)             \
+    X(HOOKED_OBJECT, hooked_object_class)         \
     X(DATE, date_class)                           \
     X(RAW_JSON, raw_json_class)                   \
     X(REGEXP, regexp_class)                       \

@@ -73,6 +73,9 @@ void heap_destroy(Vm *vm);
  * `size` bytes of a size class; with 0, for each cell. */
 void heap_limit_runs(Vm *vm, uint32_t size);
 
+/* As HeapOptions.limit. */
+void heap_set_limit(Vm *vm, size_t limit);
+
 void *heap_alloc_slow(Vm *vm, CellKind kind, size_t size) __attribute__((returns_nonnull));
 
 /* A zeroed cell. Never fails: past the heap limit, the next interrupt check throws. */

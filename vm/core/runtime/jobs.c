@@ -5,6 +5,7 @@
 #include "vm/core/runtime/debug_hooks.h"
 #include "vm/core/runtime/promise.h"
 #include "vm/core/runtime/waiters.h"
+#include "vm/platform/clock.h"
 
 const CellClass job_class = { .name = "Job", CELL_FIELDS(Job, next, async_parent) };
 
@@ -92,7 +93,12 @@ static bool run_job(Vm *vm, Job *job)
 
 enum { JOBS_BETWEEN_WAITS = 4096 };
 
-bool jobs_run_queue(Vm *vm)
+static bool has_passed(double deadline_ms)
+{
+    return UNLIKELY(deadline_ms < INFINITY) && monotonic_ms() >= deadline_ms;
+}
+
+static bool run_queue_until(Vm *vm, double deadline_ms)
 {
     uint32_t count = 0;
     for (Job *job; (job = list_take(&vm->jobs.queue));) {
@@ -100,21 +106,35 @@ bool jobs_run_queue(Vm *vm)
         /* Jobs that poll for the end of a wait would otherwise keep it from ending. */
         if (++count % JOBS_BETWEEN_WAITS == 0)
             waiters_settle(vm);
+        if (has_passed(deadline_ms))
+            break;
     }
     return true;
 }
 
+bool jobs_run_queue(Vm *vm)
+{
+    return run_queue_until(vm, INFINITY);
+}
+
 bool jobs_run(Vm *vm)
+{
+    return jobs_run_until(vm, INFINITY);
+}
+
+bool jobs_run_until(Vm *vm, double deadline_ms)
 {
     USE_RESERVE(&vm->memory_reserve);
     Jobs *jobs = &vm->jobs;
     for (;;) {
-        NEED_OR(jobs_run_queue(vm), false);
+        NEED_OR(run_queue_until(vm, deadline_ms), false);
         jobs->kept = (ValueList){ 0 };
         jobs->turn++;
-        if (!jobs->finalizable.count)
+        if (!jobs->finalizable.count || jobs->queue.first)
             return true;
         NEED_OR(registration_finalize(vm, VEC_POP(&jobs->finalizable)), false);
+        if (has_passed(deadline_ms))
+            return true;
     }
 }
 

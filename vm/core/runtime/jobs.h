@@ -51,6 +51,8 @@ void jobs_enqueue_call(Vm *vm, Value callback);
 /* Ends a turn: runs jobs, then FinalizationRegistry callbacks, until none is left. False when one
  * throws or is terminated; the rest wait for the next call. */
 bool jobs_run(Vm *vm);
+/* The same, but stops after the job during which monotonic_ms passes the deadline. */
+bool jobs_run_until(Vm *vm, double deadline_ms);
 /* The same for the queue alone, and the turn goes on. */
 bool jobs_run_queue(Vm *vm);
 bool jobs_are_pending(const Vm *vm);

@@ -27,7 +27,9 @@ struct Realm {
                           const struct VitroChars *, int *);
     void *quick_compare_data;
     bool assumption_answers[ASSUMPTION_COUNT];
+    bool forbids_eval;
     uint32_t id;
+    void *host_data;
 };
 
 Realm *realm_new(Vm *vm);
