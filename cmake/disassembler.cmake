@@ -1,7 +1,7 @@
-# The option VITRO_DISASSEMBLER, which is on if there is a JIT and Zydis 4 is installed.
+# The option VITRO_DISASSEMBLER, which is on if there is a JIT for x86, and Zydis 4 is installed.
 find_package(zydis CONFIG QUIET)
 set(has_zydis OFF)
-if(TARGET Zydis::Zydis)
+if(TARGET Zydis::Zydis AND "x86" IN_LIST VITRO_CPU_FOLDERS)
   get_target_property(ZYDIS_LIBRARY Zydis::Zydis LOCATION)
   include(CheckLibraryExists)
   check_library_exists(${ZYDIS_LIBRARY} ZydisDisassembleIntel "" ZYDIS_IS_VERSION_4)
