@@ -70,13 +70,11 @@ static void large_work_obeys_the_heap_limit(void **state)
         "() => 3n ** 20000000n",
         "() => RegExp(`[${'a-b'.repeat(1e6)}]`)",
         "() => '\\u0100'.repeat(4e5).split('')",
-        "() => Function(`${'x => '.repeat(200)}[${Array.from(Array(2e4).keys(), (i) => 'a' + "
-        "i)}]`)",
+        "var i=0; () => Function('x=>'.repeat(200) + `[${[...Array(2e4)].map(_=>'a'+i++)}]`)",
         "() => 1n << 1000000000n",
         "() => BigInt.asUintN(1e9, -1n)",
         "() => { let s = 'ab'; for (let i = 0; i < 27; i++) s += s; }",
-        "() => { const s = 'x=x;'.repeat(2000), kept = [];"
-        "        for (var x, i = 0; i < 400; i++) kept.push(eval(`(function () {${s}})`)); }",
+        "var x, s = 'x=x;'.repeat(2000); () => Array(400).fill(`(function () {${s}})`).map(eval)",
     };
     for (size_t i = 0; i < COUNT_OF(works); i++) {
         Vm *vm = vm_new(&(VmOptions){ .heap.limit = HEAP_LIMIT });

@@ -5,6 +5,8 @@
 /* Moving this few values costs less than keeping a window. */
 enum { MOVED_FREELY_MAX = 48 };
 
+enum { TRIM_CHECK_STEP = 64 };
+
 /* Before a window's first value: the pointer to its base, then its header. */
 enum { WINDOW_WORDS = 1 + sizeof(ValueArray) / sizeof(Value) };
 
@@ -93,8 +95,9 @@ bool elements_splice(Vm *vm, Array *array, uint32_t start, uint32_t removed, con
             NEED_OR(move_to_window(vm, array, start, tail, length), false);
     }
     value_array_copy(vm, array->object.elements, start, items, added);
+    bool has_shrunk_far = length / TRIM_CHECK_STEP < array->length / TRIM_CHECK_STEP;
     array->length = length;
-    if (added < removed)
+    if (has_shrunk_far)
         elements_trim(vm, array);
     return true;
 }
