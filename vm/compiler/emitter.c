@@ -90,12 +90,6 @@ static void add_location(Emitter *e, BreakKind kind, uint32_t position)
                  (BreakLocation){ emitter_offset(e), position, e->statement_position, kind });
 }
 
-static bool ends_block(Opcode opcode)
-{
-    return opcode == OP_Jump || opcode == OP_Return || opcode == OP_Throw || opcode == OP_Rethrow ||
-           opcode == OP_ThrowError || opcode == OP_ThrowBadResult;
-}
-
 void emit(Emitter *e, Opcode opcode, const Operand *operands, uint32_t count)
 {
     if (e->is_unreachable)
@@ -111,7 +105,7 @@ void emit(Emitter *e, Opcode opcode, const Operand *operands, uint32_t count)
     for (uint32_t i = 0; i < count; i++)
         pc[i + 1] = operands[i];
     e->code.count += count + 1;
-    e->is_unreachable = ends_block(opcode);
+    e->is_unreachable = opcode_table[opcode].leaves;
 }
 
 /* The jumps to a label that is not bound yet form a list through their own target words. */

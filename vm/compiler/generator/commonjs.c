@@ -10,7 +10,7 @@ EMBED_TEXT(commonjs_js, "vm/compiler/generator/commonjs.js");
 typedef struct CommonJs {
     Operand exports; /* as it was at the start */
     Operand forward, forward_all, with_default, as_namespace;
-    const LinkSyntax *next_link, *links_end;
+    uint32_t next_link;
 } CommonJs;
 
 static int compare_links(const void *left, const void *right)
@@ -96,8 +96,7 @@ void gen_commonjs_prologue(Generator *g)
                         helper(g, "forwardAll"),
                         helper(g, "withDefault"),
                         helper(g, "asNamespace"),
-                        module->links.items,
-                        module->links.items + module->links.count };
+                        0 };
     gen_into(g, module->exports, file->exports);
     Operand mark = g->next_temporary;
     if (!module->replaces_exports)
@@ -147,7 +146,11 @@ void gen_require(Generator *g, const Node *node)
     CommonJs *file = g->commonjs;
     begin_statement(g, node->start, NULL);
     Operand required = gen_value(g, node->operand), mark = g->next_temporary;
-    for (; file->next_link != file->links_end && file->next_link->request == node->count;
-         file->next_link++, g->next_temporary = mark)
-        gen_link(g, file->next_link, required);
+    const ModuleSyntax *module = &g->unit->parser->module;
+    for (; file->next_link < module->links.count; file->next_link++, g->next_temporary = mark) {
+        const LinkSyntax *link = &module->links.items[file->next_link];
+        if (link->request != node->count)
+            break;
+        gen_link(g, link, required);
+    }
 }
