@@ -2,7 +2,7 @@
 
 // clang-format off
 const TokenInfo token_info[TOKEN_KIND_COUNT] = {
-#define X(name, text, ...) [TOKEN_##name] = { text, sizeof(text) - 1 },
+#define X(name, text, ...) [TOKEN_##name] = { text, sizeof(text) - 1, TOKEN_END },
 #define OPERATOR(name, text, ...)                                     \
     [TOKEN_##name] = { text, sizeof(text) - 1, TOKEN_ASSIGN_##name }, \
     [TOKEN_ASSIGN_##name] = { text "=", sizeof(text), TOKEN_##name },
