@@ -2,8 +2,7 @@
 
 #include "protocol/remote_object.h"
 #include "protocol/runtime.h"
-
-enum { HANDLE, NAME }; /* a binding function's data */
+#include "vm/debug/execution.h"
 
 static char **find_binding(const CdpSession *session, const char *name)
 {
@@ -13,35 +12,41 @@ static char **find_binding(const CdpSession *session, const char *name)
     return NULL;
 }
 
-static Value call_binding(Vm *vm, const Args *args)
+static void send_binding_called(Inspector *inspector, const char *name, String *payload)
 {
-    if (args->argument_count != 1 || !value_is_string(arg(args, 0)))
-        return throw_error(vm, ERROR_PLAIN, "Invalid arguments: should be exactly one string.");
-    Inspector *inspector = runtime_from_handle(args_callee(args)->data[HANDLE]);
-    if (!inspector)
-        return VALUE_UNDEFINED;
-    const char *name = (const char *)AS(Bytes, args_callee(args)->data[NAME])->data;
     VEC_FOR_EACH (session, &inspector->sessions) {
         if (!find_binding(*session, name))
             continue;
         Buffer *out = cdp_event_begin(*session, CDP_RUNTIME, RUNTIME_BINDING_CALLED);
         json_text(out, "name", name);
-        json_string(vm, out, "payload", AS(String, arg(args, 0)));
+        json_string(inspector->vm, out, "payload", payload);
         json_int(out, "executionContextId", CDP_CONTEXT_ID);
         cdp_event_send(*session);
     }
+}
+
+/* The datum is its name. */
+static Value call_binding(const CommandCall *call)
+{
+    String *payload = call->count == 1 ? inspect_string(call->arguments[0]) : NULL;
+    if (!payload)
+        return inspect_throw(call->vm, "Invalid arguments: should be exactly one string.");
+    Buffer name = { 0 };
+    json_encode_text(&name, inspect_chars(call->vm, inspect_string(call->datum)));
+    if (call->owner)
+        send_binding_called(call->owner, buffer_text(&name), payload);
+    buffer_free(&name);
     return VALUE_UNDEFINED;
 }
 
-static bool define_binding(Inspector *inspector, const char *name)
+static bool define_binding(CdpRequest *request, const char *text)
 {
-    static const Builtin builtin = METHOD("", call_binding, 1, ANY);
-    Vm *vm = inspector->vm;
-    String *string = NEED_OR(json_text_to_string(vm, name), false);
-    NativeFunction *function = native_function_new(vm, &builtin);
-    HEAP_SET(vm, function, data[HANDLE], runtime_handle(inspector));
-    HEAP_SET(vm, function, data[NAME], VALUE(bytes_new(vm, name, strlen(name) + 1)));
-    return object_create_data(vm, vm->realm->global, key_from_string(vm, string), VALUE(function));
+    static const Command command = { "", call_binding, .length = 1 };
+    Vm *vm = request->vm;
+    INSPECT_QUIETLY(vm);
+    String *name = NEED_OR(json_text_to_string(vm, text), false);
+    return inspect_define(vm, debug_global(vm), name,
+                          debug_new_command(request->debugger, &command, VALUE(name)));
 }
 
 bool bindings_add(CdpRequest *request)
@@ -52,10 +57,7 @@ bool bindings_add(CdpRequest *request)
     if (find_binding(request->session, name) ||
         (context && strcmp(context, request->inspector->name)))
         return true;
-    const struct DebugHooks *hooks = remote_hide_from_debugger(request->vm);
-    bool is_defined = define_binding(request->inspector, name);
-    request->vm->debug_hooks = hooks;
-    if (!is_defined)
+    if (!define_binding(request, name))
         return remote_fail_with_exception(request);
     VEC_PUSH(&runtime_session(request->session)->bindings, mem_copy_text(name));
     return true;

@@ -5,41 +5,35 @@
 #include "protocol/debugger.h"
 #include "protocol/remote_object.h"
 #include "protocol/runtime.h"
-#include "vm/core/runtime/properties.h"
 
-enum { HANDLE, SESSION_ID }; /* a function's data */
-
-/* NULL if the function has outlived its client. */
-static CdpSession *session_of(const Args *args)
+/* A function's datum is the id of its session. NULL if it has outlived that. */
+static CdpSession *session_of(const CommandCall *call)
 {
-    const NativeFunction *callee = args_callee(args);
-    Inspector *inspector = runtime_from_handle(callee->data[HANDLE]);
-    return inspector
-               ? inspector_find_session(inspector, (uint32_t)value_number(callee->data[SESSION_ID]))
-               : NULL;
+    return call->owner ? inspector_find_session(call->owner, (uint32_t)value_number(call->datum))
+                       : NULL;
 }
 
-static Value list_own(Vm *vm, const Args *args)
+static Value list_keys(const CommandCall *call)
 {
-    ValueList list = { 0 };
-    if (value_is_object(arg(args, 0)))
-        NEED(list_enumerable(vm, AS(Object, arg(args, 0)), args_variant(args), &list));
-    return value_or_exception(array_from_list(vm, &list));
+    return debug_list_own(call->vm, command_argument(call, 0), false);
 }
 
-static Value log_to_console(Vm *vm, const Args *args)
+static Value list_values(const CommandCall *call)
 {
-    CdpSession *session = session_of(args);
-    if (session)
-        console_report(session->inspector, args->callee->builtin->name, args->argument_count,
-                       args->arguments);
+    return debug_list_own(call->vm, command_argument(call, 0), true);
+}
+
+static Value log_to_console(const CommandCall *call)
+{
+    if (session_of(call))
+        console_report(call->owner, call->command->name, call->count, call->arguments);
     return VALUE_UNDEFINED;
 }
 
 /* `hints` is the JSON that tells the client what to do with the value. */
-static void request_inspection(const Args *args, Value value, const char *hints)
+static void request_inspection(const CommandCall *call, Value value, const char *hints)
 {
-    CdpSession *session = session_of(args);
+    CdpSession *session = session_of(call);
     if (!session || !session->enabled[CDP_RUNTIME])
         return;
     Buffer *out = cdp_event_begin(session, CDP_RUNTIME, RUNTIME_INSPECT_REQUESTED);
@@ -49,51 +43,53 @@ static void request_inspection(const Args *args, Value value, const char *hints)
     cdp_event_send(session);
 }
 
-static Value inspect(Vm *vm, const Args *args)
+static Value inspect(const CommandCall *call)
 {
-    request_inspection(args, arg(args, 0), "{}");
-    return arg(args, 0);
+    request_inspection(call, command_argument(call, 0), "{}");
+    return command_argument(call, 0);
 }
 
-static Value copy(Vm *vm, const Args *args)
+static Value copy(const CommandCall *call)
 {
-    request_inspection(args, arg(args, 0), "{\"copyToClipboard\":true}");
+    request_inspection(call, command_argument(call, 0), "{\"copyToClipboard\":true}");
     return VALUE_UNDEFINED;
 }
 
-static Value query_objects(Vm *vm, const Args *args)
+static Value query_objects(const CommandCall *call)
 {
-    Value prototype = arg(args, 0);
-    if (value_is_callable(prototype))
-        prototype = TRY(object_get(vm, AS(Object, prototype), KEY(vm, prototype)));
-    request_inspection(args, prototype, "{\"queryObjects\":true}");
+    Value prototype = command_argument(call, 0);
+    if (debug_is_callable(prototype))
+        prototype = TRY(debug_get(call->vm, prototype, "prototype"));
+    request_inspection(call, prototype, "{\"queryObjects\":true}");
     return VALUE_UNDEFINED;
 }
 
-static Value command_debugger(Vm *vm, const Args *args)
+static Value command_debugger(const CommandCall *call)
 {
-    CdpSession *session = session_of(args);
-    return session ? debugger_run_command(session, args->callee->builtin->name, args)
-                   : VALUE_UNDEFINED;
+    CdpSession *session = session_of(call);
+    return session ? debugger_run_command(session, call) : VALUE_UNDEFINED;
 }
 
-static const Builtin functions[] = {
-    METHOD("keys", list_own, 1, NONE, .variant = LIST_KEYS),
-    METHOD("values", list_own, 1, NONE, .variant = LIST_VALUES),
-    METHOD("clear", log_to_console, 0, ANY),
-    METHOD("dir", log_to_console, 1, ANY),
-    METHOD("dirxml", log_to_console, 1, ANY),
-    METHOD("table", log_to_console, 1, ANY),
-    METHOD("inspect", inspect, 1, ANY),
-    METHOD("copy", copy, 1, ANY),
-    METHOD("queryObjects", query_objects, 1, ANY),
-    METHOD("debug", command_debugger, 1, ANY),
-    METHOD("undebug", command_debugger, 1, ANY),
-    METHOD("monitor", command_debugger, 1, ANY),
-    METHOD("unmonitor", command_debugger, 1, ANY),
-    METHOD("watch", command_debugger, 2, ANY),
-    METHOD("unwatch", command_debugger, 2, ANY),
+static const Command commands[] = {
+    { "keys", list_keys, .length = 1, .is_pure = true },
+    { "values", list_values, .length = 1, .is_pure = true },
+    { "clear", log_to_console, .length = 0 },
+    { "dir", log_to_console, .length = 1 },
+    { "dirxml", log_to_console, .length = 1 },
+    { "table", log_to_console, .length = 1 },
+    { "inspect", inspect, .length = 1 },
+    { "copy", copy, .length = 1 },
+    { "queryObjects", query_objects, .length = 1 },
+    { "debug", command_debugger, .length = 1 },
+    { "undebug", command_debugger, .length = 1 },
+    { "monitor", command_debugger, .length = 1 },
+    { "unmonitor", command_debugger, .length = 1 },
+    { "watch", command_debugger, .length = 1 },
+    { "unwatch", command_debugger, .length = 1 },
 };
+
+_Static_assert(COUNT_OF(commands) + INSPECTED_COUNT + 1 <= COMMAND_LINE_NAMES_MAX,
+               "all may be lent");
 
 static bool is_name_part(uint16_t unit)
 {
@@ -117,59 +113,37 @@ static bool mentions(Chars source, const char *name)
     return false;
 }
 
-static bool is_taken(Vm *vm, Key key)
+static void lend(Vm *vm, const char *name, Value value, Loans *loans)
 {
-    Descriptor unused;
-    for (Object *object = vm->realm->global; object; object = object_prototype(vm, object))
-        if (ordinary_get_own(vm, object, key, &unused))
-            return true;
-    return realm_find_lexical(vm, vm->realm, key);
+    struct Loan loan = { inspect_intern(vm, name), value ?: VALUE_UNDEFINED };
+    if (debug_lend_global(vm, loan.name, loan.value))
+        loans->items[loans->count++] = loan;
 }
 
-static void lend(Vm *vm, const char *name, Value value, ValueList *lent)
-{
-    Key key = key_from_text(vm, name);
-    Descriptor descriptor = data_descriptor(value, PROPERTY_HIDDEN);
-    if (!is_taken(vm, key) &&
-        (!value_list_push(vm, lent, key) || !value_list_push(vm, lent, value) ||
-         object_define_own(vm, vm->realm->global, key, &descriptor, false) < 0))
-        remote_recover(vm);
-}
-
-void command_line_lend(CdpSession *session, String *source, ValueList *lent)
+void command_line_lend(CdpSession *session, String *source, Loans *loans)
 {
     Vm *vm = session->vm;
-    const struct DebugHooks *hooks = remote_hide_from_debugger(vm);
-    Chars text = string_chars(vm, source);
-    Value last_result = runtime_session(session)->last_result.value;
+    const RuntimeSession *state = runtime_session(session);
+    Chars text = inspect_chars(vm, source);
     if (mentions(text, "$_"))
-        lend(vm, "$_", last_result ? last_result : VALUE_UNDEFINED, lent);
+        lend(vm, "$_", state->last_result.value, loans);
     for (int i = 0; i < INSPECTED_COUNT; i++) {
         const char name[] = { '$', (char)('0' + i), 0 };
         if (mentions(text, name))
-            lend(vm, name, runtime_session(session)->inspected[i].value ?: VALUE_UNDEFINED, lent);
+            lend(vm, name, state->inspected[i].value, loans);
     }
-    for (const Builtin *builtin = functions; builtin < functions + COUNT_OF(functions); builtin++) {
-        if (!mentions(text, builtin->name))
-            continue;
-        NativeFunction *function = native_function_new(vm, builtin);
-        HEAP_SET(vm, function, data[HANDLE], runtime_handle(session->inspector));
-        HEAP_SET(vm, function, data[SESSION_ID], value_from_int64(vm, session->id));
-        lend(vm, builtin->name, VALUE(function), lent);
+    for (const Command *command = commands; command < commands + COUNT_OF(commands); command++) {
+        if (mentions(text, command->name))
+            lend(vm, command->name,
+                 debug_new_command(session->debugger, command, value_from_int64(vm, session->id)),
+                 loans);
     }
-    vm->debug_hooks = hooks;
 }
 
-void command_line_take_back(Vm *vm, const ValueList *lent)
+void command_line_take_back(Vm *vm, const Loans *loans)
 {
-    const struct DebugHooks *hooks = remote_hide_from_debugger(vm);
-    Object *global = vm->realm->global;
-    for (uint32_t i = 0; i + 1 < lent->count; i += 2) {
-        Key key = value_list_get(lent, i);
-        if (object_peek(vm, global, key) == value_list_get(lent, i + 1))
-            ordinary_delete(vm, global, key, false);
-    }
-    vm->debug_hooks = hooks;
+    for (uint32_t i = 0; i < loans->count; i++)
+        debug_take_back_global(vm, loans->items[i].name, loans->items[i].value);
 }
 
 void command_line_add_inspected(CdpSession *session, Value value)

@@ -3,12 +3,22 @@
  * has itself. So most evaluations leave the program's caches and optimized code alone. */
 #pragma once
 #include "protocol/inspector.h"
-#include "vm/core/objects/value_array.h"
 
-void command_line_lend(CdpSession *session, String *source, ValueList *lent);
+enum { COMMAND_LINE_NAMES_MAX = 24 };
+
+/* Lives on the C stack, which keeps its values alive. */
+typedef struct Loans {
+    struct Loan {
+        Key name;
+        Value value;
+    } items[COMMAND_LINE_NAMES_MAX];
+    uint32_t count;
+} Loans;
+
+void command_line_lend(CdpSession *session, String *source, Loans *loans);
 
 /* A name that the evaluation has assigned stays. May be called with an exception pending. */
-void command_line_take_back(Vm *vm, const ValueList *lent);
+void command_line_take_back(Vm *vm, const Loans *loans);
 
 /* The value becomes $0, and the earlier ones move up to $4. */
 void command_line_add_inspected(CdpSession *session, Value value);

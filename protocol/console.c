@@ -5,8 +5,6 @@
 #include "protocol/remote_object.h"
 #include "protocol/runtime.h"
 #include "protocol/stack_trace.h"
-#include "vm/core/objects/array_buffer.h"
-#include "vm/core/runtime/stack_trace.h"
 #include "vm/platform/clock.h"
 
 enum {
@@ -22,15 +20,16 @@ enum { TRACE, ASYNC_PARENT, FIRST_ARGUMENT }; /* in a message's values */
 typedef struct ConsoleMessage {
     struct ConsoleMessage *next;
     Root values;
+    uint32_t value_count;
     const char *type; /* NULL for an exception, which is the one argument */
     ExceptionOrigin origin;
     double timestamp;
     size_t bytes;
 } ConsoleMessage;
 
-static const ValueArray *message_values(const ConsoleMessage *message)
+static const Value *message_values(const ConsoleMessage *message)
 {
-    return AS(ValueArray, message->values.value);
+    return inspect_row_values(message->values.value);
 }
 
 static void message_free(ConsoleMessage *message)
@@ -63,40 +62,26 @@ static void remember(ConsoleHistory *history, ConsoleMessage *message)
         drop_oldest(history);
 }
 
-/* What the value holds itself, leaving aside what it refers to. */
-static size_t estimate_size(Value value)
-{
-    if (value_is_string(value))
-        return (size_t)AS(String, value)->length << string_is_wide(AS(String, value));
-    if (value_is_any_buffer(value))
-        return AS(ArrayBuffer, value)->length;
-    if (value_is_typed_array(value))
-        return view_byte_length(AS(TypedArray, value));
-    return sizeof value * (value_is_object(value) ? 1 + AS(Object, value)->elements->cell.size : 1);
-}
-
 static void write_call(CdpSession *session, Buffer *out, const ConsoleMessage *message,
                        bool is_live)
 {
-    const ValueArray *values = message_values(message);
+    const Value *values = message_values(message);
     RemoteOptions options = { .group = CONSOLE_GROUP, .preview = is_live };
-    uint32_t end = values->cell.size;
+    uint32_t end = message->value_count;
     /* A table's second argument only chooses its columns. */
     if (!strcmp(message->type, "table") && end > FIRST_ARGUMENT &&
-        value_is_object(values->values[FIRST_ARGUMENT])) {
+        value_is_object(values[FIRST_ARGUMENT])) {
         options.is_table = true;
-        options.columns =
-            end > FIRST_ARGUMENT + 1 ? values->values[FIRST_ARGUMENT + 1] : VALUE_HOLE;
+        options.columns = end > FIRST_ARGUMENT + 1 ? values[FIRST_ARGUMENT + 1] : VALUE_HOLE;
         end = FIRST_ARGUMENT + 1;
     }
     json_text(out, "type", message->type);
     json_begin_array(out, "args");
     for (uint32_t i = FIRST_ARGUMENT; i < end; i++)
-        remote_write(session, out, NULL, values->values[i], options);
+        remote_write(session, out, NULL, values[i], options);
     json_end_array(out);
     json_int(out, "executionContextId", CDP_CONTEXT_ID);
-    cdp_write_stack_trace(session, out, "stackTrace", AS(ValueArray, values->values[TRACE]),
-                          values->values[ASYNC_PARENT]);
+    cdp_write_stack_trace(session, out, "stackTrace", values[TRACE], values[ASYNC_PARENT]);
 }
 
 /* A replayed message has no previews: its objects may have changed since. */
@@ -107,8 +92,8 @@ static void send_message(CdpSession *session, const ConsoleMessage *message, boo
     if (message->type)
         write_call(session, out, message, is_live);
     else
-        cdp_write_exception(session, out, message_values(message)->values[FIRST_ARGUMENT],
-                            message->origin, CONSOLE_GROUP);
+        cdp_write_exception(session, out, message_values(message)[FIRST_ARGUMENT], message->origin,
+                            CONSOLE_GROUP);
     json_number(out, "timestamp", message->timestamp);
     cdp_event_send(session);
     RuntimeSession *state = runtime_session(session);
@@ -124,31 +109,33 @@ void console_replay(CdpSession *session)
 }
 
 /* With nobody listening, only the place of the call is kept. */
-static ValueArray *capture_stack(Inspector *inspector)
+static Value capture_stack(Inspector *inspector)
 {
     enum { BUILTIN_FRAMES = 2 }; /* the console's method, and a forEach that calls it */
     uint32_t limit = 1;
     CDP_FOR_EACH_SESSION (session, inspector, CDP_RUNTIME)
         limit = MAX(limit, (uint32_t)runtime_session(session)->stack_limit);
-    return stack_trace_capture(inspector->vm, 0, limit + BUILTIN_FRAMES);
+    return inspect_capture_trace(inspector->vm, limit + BUILTIN_FRAMES);
 }
 
 static ConsoleMessage *message_new(Inspector *inspector, ConsoleMessage header, size_t count,
                                    const Value *arguments)
 {
     Vm *vm = inspector->vm;
-    ValueArray *values = value_array_new(vm, FIRST_ARGUMENT + count);
-    value_array_set(vm, values, TRACE, VALUE(capture_stack(inspector)));
-    value_array_set(vm, values, ASYNC_PARENT, debugger_async_parent(inspector));
+    header.value_count = FIRST_ARGUMENT + count;
+    Value values = inspect_new_row(vm, header.value_count);
+    inspect_row_set(vm, values, TRACE, capture_stack(inspector));
+    inspect_row_set(vm, values, ASYNC_PARENT, debug_async_parent(inspector->debugger));
     for (size_t i = 0; i < count; i++) {
-        value_array_set(vm, values, FIRST_ARGUMENT + i,
+        inspect_row_set(vm, values, FIRST_ARGUMENT + i,
                         arguments[i] ? arguments[i] : VALUE_UNDEFINED);
-        header.bytes += MIN(estimate_size(arguments[i]), MAX_HISTORY_BYTES + 1 - header.bytes);
+        header.bytes +=
+            MIN(inspect_estimate_bytes(arguments[i]), MAX_HISTORY_BYTES + 1 - header.bytes);
     }
     header.timestamp = epoch_ms();
     ConsoleMessage *message = MEM_NEW(ConsoleMessage);
     *message = header;
-    root_hold(vm, &message->values, VALUE(values));
+    root_hold(vm, &message->values, values);
     return message;
 }
 

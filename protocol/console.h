@@ -2,7 +2,6 @@
  * clients that come later. */
 #pragma once
 #include "protocol/dispatch.h"
-#include "vm/core/heap/heap.h"
 
 typedef struct ConsoleHistory {
     struct ConsoleMessage *oldest, *newest;

@@ -1,7 +1,8 @@
 /* debugger.h: what the Debugger domain offers to the rest of the protocol. */
 #pragma once
 #include "protocol/dispatch.h"
-#include "vm/debug/scopes.h"
+#include "vm/debug/execution.h"
+#include "vm/debug/frames.h"
 
 /* The next statement to run pauses with the reason "Break on start". */
 void debugger_break_on_start(Inspector *inspector);
@@ -17,12 +18,11 @@ bool debugger_find_object(CdpRequest *request, const char *object_id, Value *val
 bool debugger_visit_scope(CdpRequest *request, const char *object_id, VariableVisitor *visit,
                           void *data);
 
-/* What led to the running job, or the hole; and that as a Runtime.StackTrace, if there is one. */
-Value debugger_async_parent(Inspector *inspector);
+/* What debug_async_parent gave, as a Runtime.StackTrace; nothing for the hole. */
 void debugger_write_async_trace(CdpSession *session, Buffer *out, const char *key, Value parent);
 
 /* Both Debugger and Runtime have this method. */
 CdpHandler debugger_set_async_call_stack_depth;
 
-/* For the console's debug, undebug, monitor, unmonitor, watch and unwatch, by that `name`. */
-Value debugger_run_command(CdpSession *session, const char *name, const Frame *args);
+/* For the console's debug, undebug, monitor, unmonitor, watch and unwatch. */
+Value debugger_run_command(CdpSession *session, const CommandCall *call);

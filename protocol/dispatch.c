@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "vm/core/vm.h"
-
 enum {
     MAX_REQUEST_VALUES = 4 * 1000 * 1000,
     MAX_BACKLOG_BYTES = 16 << 20,
@@ -37,6 +35,7 @@ static void open_request(CdpRequest *request, CdpSession *session, double id)
     *request = (CdpRequest){ .session = session,
                              .inspector = inspector,
                              .vm = session->vm,
+                             .debugger = session->debugger,
                              .result = &request->reply,
                              .id = id,
                              .reply = inspector->spare_reply,
@@ -95,6 +94,11 @@ bool cdp_fail_with(CdpRequest *request, CdpErrorCode code, const char *format, .
     fail(request, code, format, arguments);
     va_end(arguments);
     return false;
+}
+
+uint64_t cdp_parse_id(const char *text)
+{
+    return text[strspn(text, "0123456789")] ? 0 : strtoull(text, NULL, 10);
 }
 
 CdpTicket cdp_defer(CdpRequest *request)
@@ -163,7 +167,7 @@ static bool handle(CdpRequest *request, const CdpQueuedRequest *queued)
 
 static void serve(CdpSession *session, CdpQueuedRequest queued)
 {
-    USE_RESERVE(&session->vm->memory_reserve);
+    USE_RESERVE(debug_memory_reserve(session->vm));
     CdpRequest request;
     open_request(&request, session, message_id(queued.message));
     handle(&request, &queued);

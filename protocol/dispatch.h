@@ -16,6 +16,7 @@ struct CdpRequest {
     CdpSession *session;
     Inspector *inspector;
     Vm *vm;
+    Debugger *debugger;
     const cJSON *params; /* may be NULL, which json_get and its kin accept */
     Buffer *result;      /* inside the open `result` object */
 
@@ -28,6 +29,9 @@ struct CdpRequest {
 /* Replaces the result with an error, -32000 or the given one. Both return false. */
 bool cdp_fail(CdpRequest *request, const char *format, ...) PRINTF_LIKE(2);
 bool cdp_fail_with(CdpRequest *request, CdpErrorCode code, const char *format, ...) PRINTF_LIKE(3);
+
+/* The number that an id spells; 0, which nothing has, unless the text is all digits. */
+uint64_t cdp_parse_id(const char *text);
 
 /* Names a reply that is still owed. It stays safe to use after the client has left. */
 typedef struct CdpTicket {

@@ -4,10 +4,7 @@
 #include "protocol/remote_object.h"
 #include "protocol/runtime.h"
 #include "protocol/stack_trace.h"
-#include "vm/compiler/compile.h"
-#include "vm/core/objects/collection.h"
-#include "vm/core/runtime/debug_hooks.h"
-#include "vm/debug/evaluate.h"
+#include "vm/debug/execution.h"
 
 static bool evaluate(CdpRequest *request, ResultOptions options, CdpEvaluator *evaluator,
                      void *data)
@@ -22,11 +19,6 @@ bool cdp_evaluate_paused(CdpRequest *request, CdpEvaluator *evaluator, void *dat
     ResultOptions options = evaluation_options(request);
     options.answers_now = true;
     return evaluate(request, options, evaluator, data);
-}
-
-static Value run_body(Vm *vm, String *source, void *body)
-{
-    return CALL(vm, VALUE(NEED(body)), VALUE(vm->realm->global));
 }
 
 static Value run_script(Vm *vm, String *source, void *is_repl)
@@ -44,7 +36,7 @@ bool evaluate_globally(CdpRequest *request)
 
 typedef struct FunctionCall {
     Value receiver;
-    ValueList arguments;
+    Value arguments; /* an array */
     bool is_not_function;
 } FunctionCall;
 
@@ -54,20 +46,22 @@ static Value call_declaration(Vm *vm, String *declaration, void *data)
     FunctionCall *call = data;
     String *source = NEED(debug_enclose(vm, "(", declaration, "\n)"));
     Value function = TRY(debug_evaluate_globally(vm, source, false));
-    call->is_not_function = !value_is_callable(function);
+    call->is_not_function = !debug_is_callable(function);
     if (call->is_not_function)
         return VALUE_UNDEFINED;
-    return vm_call(vm, function, call->receiver, call->arguments.count,
-                   value_list_values(&call->arguments));
+    return debug_call(vm, function, call->receiver, call->arguments);
 }
 
-static bool read_arguments(CdpRequest *request, ValueList *arguments)
+static bool read_arguments(CdpRequest *request, Value *arguments)
 {
+    *arguments = inspect_new_array(request->vm);
+    if (*arguments == VALUE_EXCEPTION)
+        return remote_fail_with_exception(request);
     const cJSON *list = json_get(request->params, "arguments");
     for (const cJSON *item = list ? list->child : NULL; item; item = item->next) {
         Value value;
         NEED_OR(remote_read_argument(request, item, &value), false);
-        if (!value_list_push(request->vm, arguments, value))
+        if (!inspect_append(request->vm, *arguments, value))
             return remote_fail_with_exception(request);
     }
     return true;
@@ -82,7 +76,7 @@ bool evaluate_call_function(CdpRequest *request)
         return cdp_fail_with(
             request, CDP_INVALID_PARAMS,
             "Either objectId or executionContextId or uniqueContextId must be specified");
-    FunctionCall call = { .receiver = VALUE(request->vm->realm->global) };
+    FunctionCall call = { .receiver = debug_global(request->vm) };
     NEED_OR(runtime_check_context(request, "executionContextId") &&
                 (!object_id || remote_find(request, object_id, &call.receiver)) &&
                 read_arguments(request, &call.arguments),
@@ -96,9 +90,9 @@ bool evaluate_call_function(CdpRequest *request)
            cdp_fail(request, "Given expression does not evaluate to a function");
 }
 
-static Value give_value(Vm *vm, String *source, void *cell)
+static Value give_value(Vm *vm, String *source, void *value)
 {
-    return VALUE(cell);
+    return *(Value *)value;
 }
 
 bool evaluate_await_promise(CdpRequest *request)
@@ -106,62 +100,81 @@ bool evaluate_await_promise(CdpRequest *request)
     const char *object_id = json_get_text(request->params, "promiseObjectId");
     Value promise;
     NEED_OR(remote_find(request, object_id, &promise), false);
-    if (!value_is_kind(promise, KIND_PROMISE))
+    if (inspect_kind(request->vm, promise) != INSPECT_PROMISE)
         return cdp_fail(request, "Could not find promise with given id");
     ResultOptions options = evaluation_options(request);
     options.group = remote_group_of(request->session, object_id);
     options.awaits = true;
-    return evaluation_run(request, options, give_value, NULL, AS(void, promise));
+    return evaluation_run(request, options, give_value, NULL, &promise);
 }
 
-static Collection *kept_scripts(CdpSession *session)
+typedef struct KeptScript {
+    struct KeptScript *next;
+    Root body;
+} KeptScript;
+
+static Script *script_of(Value body)
 {
-    Root *scripts = &runtime_session(session)->scripts;
-    if (scripts->value == VALUE_HOLE)
-        root_hold(session->vm, scripts, VALUE(collection_new(session->vm, KIND_MAP, NULL)));
-    return AS(Collection, scripts->value);
+    return inspect_function(inspect_function_behind(body)).place.script;
 }
 
-/* A script that is only checked is not announced to the debugger, and no error pauses. */
+/* Takes it off its list. */
+static Value take_script(KeptScript **link)
+{
+    KeptScript *kept = *link;
+    Value body = kept->body.value;
+    *link = kept->next;
+    root_release(&kept->body);
+    free(kept);
+    return body;
+}
+
+void evaluate_drop_scripts(CdpSession *session)
+{
+    while (runtime_session(session)->scripts)
+        take_script(&runtime_session(session)->scripts);
+}
+
 bool evaluate_compile_script(CdpRequest *request)
 {
     Vm *vm = request->vm;
     NEED_OR(runtime_check_context(request, "executionContextId"), false);
     String *source = NEED_OR(remote_read_text(request, "expression"), false);
     String *url = NEED_OR(remote_read_text(request, "sourceURL"), false);
-    const struct DebugHooks *hooks = remote_hide_from_debugger(vm);
+    bool persists = json_get_bool(request->params, "persistScript");
     const char *extension = strrchr(json_get_text(request->params, "sourceURL"), '.');
-    unsigned dialect = extension && strcmp(extension, ".ts") == 0 ? DIALECT_TYPESCRIPT : 0;
-    Function *body =
-        compile_classic(vm, (Source){ source, url, dialect | DIALECT_SEES_PRIVATES }, NULL);
-    vm->debug_hooks = hooks;
-    if (!body) {
-        cdp_write_exception(request->session, request->result, remote_recover(vm), EXCEPTION_THROWN,
-                            NULL);
-        return true;
+    CompileOptions options = { .is_typescript = extension && strcmp(extension, ".ts") == 0,
+                               .announces = persists };
+    Value body = debug_compile(vm, source, url, options);
+    if (body == VALUE_EXCEPTION) {
+        cdp_write_exception(request->session, request->result, inspect_recover(vm),
+                            EXCEPTION_THROWN, NULL);
+    } else if (persists) {
+        RuntimeSession *state = runtime_session(request->session);
+        KeptScript *kept = MEM_NEW(KeptScript);
+        root_hold(vm, &kept->body, body);
+        kept->next = state->scripts;
+        state->scripts = kept;
+        json_int_text(request->result, "scriptId", inspect_script_id(script_of(body)));
     }
-    if (!json_get_bool(request->params, "persistScript"))
-        return true;
-    Script *script = body->info->script;
-    if (hooks)
-        hooks->on_script(vm, script);
-    json_int_text(request->result, "scriptId", script->id);
-    return collection_set(vm, kept_scripts(request->session), value_from_int64(vm, script->id),
-                          VALUE(body)) ||
-           remote_fail_with_exception(request);
+    return true;
+}
+
+static Value run_body(Vm *vm, String *source, void *body)
+{
+    return debug_call(vm, *(Value *)body, debug_global(vm), VALUE_HOLE);
 }
 
 bool evaluate_run_script(CdpRequest *request)
 {
-    Vm *vm = request->vm;
     NEED_OR(runtime_check_context(request, "executionContextId"), false);
-    char *rest;
-    Value id = value_from_int64(vm, strtoll(json_get_text(request->params, "scriptId"), &rest, 10));
-    Collection *scripts = kept_scripts(request->session);
-    Function *body = AS(Function, collection_get(vm, scripts, id));
-    if (!body || *rest)
+    uint64_t id = cdp_parse_id(json_get_text(request->params, "scriptId"));
+    KeptScript **link = &runtime_session(request->session)->scripts;
+    while (*link && inspect_script_id(script_of((*link)->body.value)) != id)
+        link = &(*link)->next;
+    if (!*link)
         return cdp_fail(request, "No script with given id");
-    collection_delete(vm, scripts, id);
+    Value body = take_script(link);
     return evaluation_run(request, evaluation_options(request), run_body,
-                          body->info->script->source, body);
+                          inspect_script(request->vm, script_of(body)).source, &body);
 }

@@ -2,7 +2,6 @@
  * outcome. Nothing that the script throws, and no termination of it, reaches the program. */
 #pragma once
 #include "protocol/dispatch.h"
-#include "vm/core/vm.h"
 
 /* What an evaluation reads, for a method's CDP_PARAMS. */
 #define CDP_EVALUATE_PARAMS                                                                       \
@@ -23,3 +22,6 @@ void cdp_check_deadlines(Inspector *inspector);
 
 CdpHandler evaluate_globally, evaluate_call_function, evaluate_await_promise;
 CdpHandler evaluate_compile_script, evaluate_run_script, evaluate_terminate;
+
+/* Forgets the scripts that the session has compiled and not run. */
+void evaluate_drop_scripts(CdpSession *session);

@@ -6,9 +6,6 @@
 #include "protocol/runtime.h"
 #include "protocol/stack_trace.h"
 #include "protocol/values.h"
-#include "vm/core/runtime/promise.h"
-#include "vm/debug/guard.h"
-#include "vm/debug/turn.h"
 #include "vm/platform/clock.h"
 
 /* A client may well send a request and leave; only one that runs on is abandoned. */
@@ -35,7 +32,7 @@ static void terminate(Inspector *inspector, Evaluation *evaluation)
 {
     if (evaluation)
         evaluation->is_terminating = true;
-    vm_request_interrupt(inspector->vm, INTERRUPT_TERMINATE);
+    debug_request_termination(inspector->vm, true);
 }
 
 void cdp_check_deadlines(Inspector *inspector)
@@ -61,7 +58,7 @@ void cdp_check_deadlines(Inspector *inspector)
 bool evaluate_terminate(CdpRequest *request)
 {
     Evaluation *evaluation = running_evaluation(request->inspector);
-    if (evaluation || request->vm->top_frame)
+    if (evaluation || debug_is_in_script(request->vm))
         terminate(request->inspector, evaluation);
     return true;
 }
@@ -91,10 +88,10 @@ static bool end(Evaluation *evaluation, bool succeeded)
     CdpRequest *request = evaluation->request;
     runtime_of(request->inspector)->evaluation = evaluation->outer;
     if (evaluation->is_terminating)
-        vm_withdraw_interrupt(request->vm, INTERRUPT_TERMINATE);
-    if (request->vm->unwinding == UNWIND_NONE)
+        debug_request_termination(request->vm, false);
+    if (!inspect_failure(request->vm))
         return succeeded;
-    vm_cancel_termination(request->vm);
+    debug_end_termination(request->vm);
     return cdp_fail(request, "Execution was terminated");
 }
 
@@ -104,16 +101,17 @@ static bool write_exception(Evaluation *evaluation, Value exception, ExceptionOr
     const char *group = evaluation->options.group;
     remote_write(
         request->session, request->result, "result", exception,
-        (RemoteOptions){ .group = group, .preview = !value_is_kind(exception, KIND_ERROR) });
+        (RemoteOptions){ .group = group,
+                         .preview = inspect_kind(request->vm, exception) != INSPECT_ERROR });
     cdp_write_exception(request->session, request->result, exception, origin, group);
     return true;
 }
 
 static bool write_pending_exception(Evaluation *evaluation)
 {
-    Value exception;
-    return vm_catch(evaluation->request->vm, &exception) &&
-           write_exception(evaluation, exception, EXCEPTION_THROWN);
+    Vm *vm = evaluation->request->vm;
+    return inspect_failure(vm) == FAILURE_EXCEPTION &&
+           write_exception(evaluation, inspect_recover(vm), EXCEPTION_THROWN);
 }
 
 /* Getters run here, so the guard holds again. */
@@ -124,12 +122,12 @@ static bool write_by_value(Evaluation *evaluation, Value value)
     Buffer *out = request->result;
     size_t size = out->size;
     json_begin_object(out, "result");
-    json_text(out, "type", value_is_callable(value) ? "function" : "object");
+    json_text(out, "type", debug_is_callable(value) ? "function" : "object");
     DebugGuard guard = { .forbids_side_effects = evaluation->guard.forbids_side_effects,
                          .mutes_breaks = true };
     debug_guard_enter(vm, &guard);
     const char *problem = values_write_json(vm, out, "value", value);
-    Value outcome = vm->unwinding == UNWIND_NONE ? VALUE_UNDEFINED : VALUE_EXCEPTION;
+    Value outcome = inspect_failure(vm) ? VALUE_EXCEPTION : VALUE_UNDEFINED;
     json_end_object(out);
     if (debug_guard_leave(vm, &guard, outcome) == VALUE_EXCEPTION) {
         out->size = size;
@@ -154,7 +152,6 @@ static bool write_value(Evaluation *evaluation, Value value)
     return true;
 }
 
-/* A reaction's data: the inspector's handle, and Bytes that hold this. */
 typedef struct AwaitedReply {
     CdpTicket ticket;
     ResultOptions options; /* but for the group */
@@ -163,73 +160,61 @@ typedef struct AwaitedReply {
 
 static bool write_outcome(Evaluation *evaluation, Value value);
 
-static bool write_settled(Evaluation *evaluation, Value value, bool is_rejection)
+static bool write_settled(Evaluation *evaluation, Settlement settlement, Value value)
 {
     ResultOptions *options = &evaluation->options;
-    if (is_rejection)
+    if (settlement == SETTLEMENT_REJECTED)
         return write_exception(evaluation, value,
                                options->is_repl ? EXCEPTION_THROWN : EXCEPTION_REJECTED);
     if (!options->is_repl)
         return write_value(evaluation, value);
     options->is_repl = false;
-    return write_outcome(evaluation,
-                         object_get_index(evaluation->request->vm, AS(Object, value), 0));
+    return write_outcome(evaluation, debug_repl_result(evaluation->request->vm, value));
 }
 
-static bool send_awaited_reply(Vm *vm, Job *job)
+static void send_awaited_reply(void *inspector, const void *data, Settlement settlement,
+                               Value result)
 {
-    Inspector *inspector = runtime_from_handle(job->data[0]);
-    const AwaitedReply *awaited = (const AwaitedReply *)AS(Bytes, job->data[1])->data;
+    const AwaitedReply *awaited = data;
     CdpRequest request;
-    if (!inspector || !cdp_reopen(inspector, awaited->ticket, &request))
-        return true;
+    if (!cdp_reopen(inspector, awaited->ticket, &request))
+        return;
     Evaluation evaluation;
     begin(&evaluation, &request, awaited->options);
     evaluation.options.group = awaited->group;
-    end(&evaluation, write_settled(&evaluation, job->argument, job_is_rejection(job)));
+    end(&evaluation, write_settled(&evaluation, settlement, result));
     cdp_reply(&request);
-    return true;
 }
 
-static void reply_when_settled(Evaluation *evaluation, Promise *promise)
+static void reply_when_settled(Evaluation *evaluation, Value promise)
 {
-    static const JobType type = { .run = send_awaited_reply,
-                                  .description = "Runtime.awaitPromise" };
-    CdpRequest *request = evaluation->request;
-    Vm *vm = request->vm;
-    const char *group = evaluation->options.group ? evaluation->options.group : "";
-    size_t group_size = strlen(group) + 1;
-    Bytes *bytes = bytes_new(vm, NULL, sizeof(AwaitedReply) + group_size);
-    AwaitedReply *awaited = (AwaitedReply *)bytes->data;
-    awaited->ticket = cdp_defer(request);
+    const char *group = evaluation->options.group ?: "";
+    size_t group_size = strlen(group) + 1, size = sizeof(AwaitedReply) + group_size;
+    AwaitedReply *awaited = mem_zeroed(size);
+    awaited->ticket = cdp_defer(evaluation->request);
     awaited->options = evaluation->options;
     memcpy(awaited->group, group, group_size);
-    promise_add_reaction(
-        vm, promise,
-        job_new(vm, &type, runtime_handle(request->inspector), VALUE(bytes), VALUE_UNDEFINED));
+    debug_on_settled(evaluation->request->debugger, promise, send_awaited_reply, awaited, size);
+    free(awaited);
 }
 
-/* The client is told of a rejection that it awaits, so that one counts as handled. */
-static Promise *awaited_promise(const Evaluation *evaluation, Value value)
+static bool is_awaited(const Evaluation *evaluation, Value value)
 {
-    if (!(evaluation->options.awaits || evaluation->options.is_repl) ||
-        !value_is_kind(value, KIND_PROMISE))
-        return NULL;
-    AS(Cell, value)->flags |= PROMISE_HANDLED;
-    return AS(Promise, value);
+    return (evaluation->options.awaits || evaluation->options.is_repl) &&
+           inspect_kind(evaluation->request->vm, value) == INSPECT_PROMISE;
 }
 
 static bool write_outcome(Evaluation *evaluation, Value value)
 {
-    Promise *promise = awaited_promise(evaluation, value);
-    if (!promise)
+    if (!is_awaited(evaluation, value))
         return write_value(evaluation, value);
-    if (promise_state(promise) != PROMISE_PENDING)
-        return write_settled(evaluation, promise->result,
-                             promise_state(promise) == PROMISE_REJECTED);
+    Value result;
+    Settlement settlement = debug_await(value, &result);
+    if (settlement != SETTLEMENT_PENDING)
+        return write_settled(evaluation, settlement, result);
     if (evaluation->options.answers_now)
         return write_value(evaluation, value);
-    reply_when_settled(evaluation, promise);
+    reply_when_settled(evaluation, value);
     return true;
 }
 
@@ -243,14 +228,15 @@ static Value run_guarded(Evaluation *evaluation, CdpEvaluator *evaluator, String
 {
     CdpRequest *request = evaluation->request;
     Vm *vm = request->vm;
-    ValueList lent = { 0 };
+    Loans lent;
+    lent.count = 0;
     if (source && json_get_bool(request->params, "includeCommandLineAPI"))
         command_line_lend(request->session, source, &lent);
     debug_guard_enter(vm, &evaluation->guard);
     Value result = evaluator(vm, source, data);
     if (evaluation->options.awaits && !evaluation->options.is_repl && value_is_object(result) &&
         !evaluation->guard.forbids_side_effects)
-        result = value_or_exception(promise_from(vm, result));
+        result = debug_promise_from(vm, result);
     result = debug_guard_leave(vm, &evaluation->guard, result);
     command_line_take_back(vm, &lent);
     return result;
@@ -274,10 +260,11 @@ bool evaluation_run(CdpRequest *request, ResultOptions options, CdpEvaluator *ev
     begin(&evaluation, request, options);
     Value result = run_guarded(&evaluation, evaluator, source, data);
     bool threw = result == VALUE_EXCEPTION;
-    if (threw)
-        vm_catch(vm, &result);
-    else
-        awaited_promise(&evaluation, result);
+    Value unused;
+    if (inspect_failure(vm) == FAILURE_EXCEPTION)
+        result = inspect_recover(vm);
+    else if (!threw && is_awaited(&evaluation, result))
+        debug_await(result, &unused); /* so that the turn does not report its rejection */
     if (!debug_turn_end(vm, &turn, report_job_failure, request->inspector))
         return end(&evaluation, false);
     if (options.is_for_effect)

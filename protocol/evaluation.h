@@ -8,7 +8,7 @@ typedef struct ResultOptions {
     bool awaits;
     bool is_for_effect; /* no result is written, and an exception fails the request */
     bool answers_now;   /* a promise that is still pending is itself the result */
-    bool is_repl;       /* the result is compile_repl_script's promise */
+    bool is_repl;       /* see debug_evaluate_globally */
 } ResultOptions;
 
 ResultOptions evaluation_options(const CdpRequest *request);

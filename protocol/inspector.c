@@ -74,6 +74,7 @@ CdpSession *cdp_session_open(Inspector *inspector, CdpSend *send, void *data)
     CdpSession *session = MEM_NEW(CdpSession);
     session->inspector = inspector;
     session->vm = inspector->vm;
+    session->debugger = inspector->debugger;
     session->id = ++inspector->last_session_id;
     session->pins = 1;
     session->send = send;

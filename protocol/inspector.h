@@ -3,9 +3,7 @@
  * thread, and the host decides when: in its idle loop, at an interrupt, or when asked to wait. */
 #pragma once
 #include "protocol/domain.h"
-#include "vm/base/vec.h"
-
-typedef struct Vm Vm;
+#include "vm/debug/control.h"
 
 /* The id of the VM's one execution context. */
 enum { CDP_CONTEXT_ID = 1 };
@@ -24,6 +22,7 @@ typedef struct InspectorHost {
 
 struct Inspector {
     Vm *vm;
+    Debugger *debugger; /* made by the Debugger domain */
     InspectorHost host;
     VEC(CdpSession *) sessions;
     void *state[CDP_DOMAIN_COUNT];
@@ -56,6 +55,7 @@ typedef struct CdpBacklog {
 struct CdpSession {
     Inspector *inspector;
     Vm *vm;
+    Debugger *debugger;
     uint32_t id;                    /* never reused */
     bool enabled[CDP_DOMAIN_COUNT]; /* set by each domain's enable and disable */
     void *state[CDP_DOMAIN_COUNT];

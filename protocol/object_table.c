@@ -1,7 +1,5 @@
 #include "protocol/object_table.h"
 
-#include "vm/core/objects/value_array.h"
-
 enum { CHUNK_SIZE = 128 };
 
 /* A run of ids of one group. The values are on the heap, so a minor collection skips old ones. */
@@ -12,9 +10,9 @@ typedef struct ObjectChunk {
     char group[];
 } ObjectChunk;
 
-static ValueArray *chunk_values(const ObjectChunk *chunk)
+static Value value_in(const ObjectChunk *chunk, uint64_t id)
 {
-    return AS(ValueArray, chunk->values.value);
+    return inspect_row_values(chunk->values.value)[id - chunk->first_id];
 }
 
 static ObjectChunk *chunk_with_room(const ObjectTable *table, const char *group)
@@ -36,12 +34,12 @@ uint64_t object_table_add(Vm *vm, ObjectTable *table, uint64_t *next_id, Value v
         size_t group_size = strlen(group) + 1;
         chunk = mem_zeroed(sizeof *chunk + group_size);
         memcpy(chunk->group, group, group_size);
-        root_hold(vm, &chunk->values, VALUE(value_array_new(vm, CHUNK_SIZE)));
+        root_hold(vm, &chunk->values, inspect_new_row(vm, CHUNK_SIZE));
         chunk->first_id = *next_id + 1;
         *next_id += CHUNK_SIZE;
         VEC_PUSH(&table->chunks, chunk);
     }
-    value_array_set(vm, chunk_values(chunk), chunk->used, value);
+    inspect_row_set(vm, chunk->values.value, chunk->used, value);
     chunk->live++;
     return chunk->first_id + chunk->used++;
 }
@@ -57,7 +55,7 @@ static int32_t find_chunk(const ObjectTable *table, uint64_t id)
         else if (id - chunk->first_id >= CHUNK_SIZE)
             low = middle + 1;
         else
-            return chunk_values(chunk)->values[id - chunk->first_id] ? (int32_t)middle : -1;
+            return value_in(chunk, id) ? (int32_t)middle : -1;
     }
     return -1;
 }
@@ -69,7 +67,7 @@ Value object_table_find(const ObjectTable *table, uint64_t id, const char **grou
         return VALUE_HOLE;
     const ObjectChunk *chunk = table->chunks.items[index];
     *group = chunk->group;
-    return chunk_values(chunk)->values[id - chunk->first_id];
+    return value_in(chunk, id);
 }
 
 static void free_chunk(ObjectChunk *chunk)
@@ -78,13 +76,13 @@ static void free_chunk(ObjectChunk *chunk)
     free(chunk);
 }
 
-void object_table_release(ObjectTable *table, uint64_t id)
+void object_table_release(Vm *vm, ObjectTable *table, uint64_t id)
 {
     int32_t index = find_chunk(table, id);
     if (index < 0)
         return;
     ObjectChunk *chunk = table->chunks.items[index];
-    HEAP_INIT(chunk_values(chunk), values[id - chunk->first_id], VALUE_HOLE);
+    inspect_row_set(vm, chunk->values.value, (uint32_t)(id - chunk->first_id), VALUE_HOLE);
     if (!--chunk->live) {
         free_chunk(chunk);
         VEC_REMOVE(&table->chunks, index);

@@ -1,9 +1,5 @@
 #include "protocol/preview.h"
-
-#include "protocol/description.h"
-#include "protocol/members.h"
-#include "vm/core/objects/proxy.h"
-#include "vm/core/runtime/conversions.h"
+#include "vm/inspect/members.h"
 
 enum {
     MAX_NAMES = 5,
@@ -19,9 +15,10 @@ enum {
 typedef enum Level { LEVEL_TOP, LEVEL_TABLE, LEVEL_ROW, LEVEL_ENTRY } Level;
 
 typedef struct Preview {
-    Inspector *inspector;
+    Vm *vm;
     Buffer *out;
-    Object *object;
+    Value object;     /* whose members are shown, or the hole */
+    InspectKind kind; /* of that */
     Level level;
     Value columns;
     uint32_t text_limit;
@@ -33,7 +30,7 @@ static void write_preview(Preview preview, const char *key, Value value, String 
 /* Long text loses its end, or for a string its middle. */
 static void write_abbreviated(Vm *vm, Buffer *out, const char *key, String *text, bool keeps_end)
 {
-    Chars chars = string_chars(vm, text);
+    Chars chars = inspect_chars(vm, text);
     uint16_t units[MAX_TEXT_LENGTH];
     if (chars.length > MAX_TEXT_LENGTH) {
         uint32_t gap = keeps_end ? MAX_TEXT_LENGTH / 2 : MAX_TEXT_LENGTH - 1;
@@ -45,35 +42,28 @@ static void write_abbreviated(Vm *vm, Buffer *out, const char *key, String *text
     json_chars(out, key, chars);
 }
 
-static String *describe(Inspector *inspector, Value value)
+static String *describe(Vm *vm, Value value)
 {
-    return value_is_bigint(value) && description_is_too_long(value, MAX_DIGITS)
-               ? intern_text(inspector->vm, DESCRIPTION_OF_LONG_BIGINT)
-               : description_of(inspector, value);
-}
-
-static bool is_function(Value value)
-{
-    return value_is_callable(value) && !value_is_kind(value, KIND_PROXY);
+    return inspect_describe(vm, value, MAX_DIGITS).text;
 }
 
 static void write_value(const Preview *preview, Value value)
 {
-    Inspector *inspector = preview->inspector;
     Buffer *out = preview->out;
     if (value_is_smi(value)) {
         JSON_LITERAL(out, "type", "\"number\"");
         json_int_text(out, "value", value_smi(value));
         return;
     }
-    description_write_type(inspector, out, value);
-    if (is_function(value)) {
+    InspectKind kind = inspect_kind(preview->vm, value);
+    remote_write_type(out, kind);
+    if (kind == INSPECT_FUNCTION) {
         json_text(out, "value", "");
         return;
     }
-    String *description = describe(inspector, value);
-    write_abbreviated(inspector->vm, out, "value", description,
-                      value_is_string(value) || value_is_kind(value, KIND_REGEXP));
+    String *description = describe(preview->vm, value);
+    write_abbreviated(preview->vm, out, "value", description,
+                      kind == INSPECT_STRING || kind == INSPECT_REGEXP);
     if (preview->level == LEVEL_TABLE && value_is_object(value)) {
         Preview row = *preview;
         row.level = LEVEL_ROW;
@@ -81,60 +71,67 @@ static void write_value(const Preview *preview, Value value)
     }
 }
 
+typedef struct ColumnSearch {
+    Vm *vm;
+    Key key;
+    uint32_t seen;
+    bool is_found;
+} ColumnSearch;
+
+static bool match_column(void *data, const Member *column)
+{
+    ColumnSearch *search = data;
+    String *name = inspect_string(column->value);
+    search->is_found = name && inspect_key(search->vm, name) == search->key;
+    return !search->is_found && ++search->seen < MAX_TABLE_SIDE;
+}
+
 static bool is_chosen_column(Vm *vm, Value columns, Key key)
 {
-    if (!value_is_kind(columns, KIND_ARRAY))
+    if (!inspect_is_array(columns))
         return true;
-    const ValueArray *names = AS(Object, columns)->elements;
-    for (uint32_t i = 0; i < MIN(names->cell.size, MAX_TABLE_SIDE); i++)
-        if (value_is_string(names->values[i]) &&
-            key_from_string(vm, AS(String, names->values[i])) == key)
-            return true;
-    return false;
+    ColumnSearch search = { .vm = vm, .key = key };
+    inspect_visit_indices(&(MemberWalk){ vm, match_column, .data = &search }, columns);
+    return search.is_found;
 }
 
-static bool is_hidden(const Preview *preview, Key key, const Descriptor *descriptor)
+static bool is_hidden(const Preview *preview, const Member *member)
 {
-    Vm *vm = preview->inspector->vm;
-    CellKind kind = preview->object->cell.kind;
-    bool length_is_described = kind == KIND_ARRAY || kind == KIND_ARGUMENTS ||
-                               kind == KIND_MAPPED_ARGUMENTS || kind == KIND_STRING_WRAPPER;
-    if (key == KEY(vm, length) && length_is_described)
+    InspectKind kind = preview->kind;
+    bool length_is_described =
+        kind == INSPECT_ARRAY || kind == INSPECT_ARGUMENTS || kind == INSPECT_STRING_OBJECT;
+    if (length_is_described && value_is_string(member->key) &&
+        member->key == inspect_intern(preview->vm, "length"))
         return true;
-    if (preview->level == LEVEL_ROW && !is_chosen_column(vm, preview->columns, key))
+    if (preview->level == LEVEL_ROW &&
+        !is_chosen_column(preview->vm, preview->columns, member->key))
         return true;
-    return descriptor_is_accessor(descriptor) ? descriptor->getter == VALUE_UNDEFINED
-                                              : descriptor->value == VALUE_HOLE;
+    return member->is_accessor ? member->getter == VALUE_UNDEFINED : member->value == VALUE_HOLE;
 }
 
-static bool write_property(void *data, Key key, const Descriptor *descriptor)
+static bool write_property(void *data, const Member *member)
 {
     Preview *preview = data;
-    if (is_hidden(preview, key, descriptor))
+    if (is_hidden(preview, member))
         return true;
     if (!preview->room)
         return false;
     preview->room--;
-    Descriptor result;
-    if (members_call_pure_getter(preview->inspector->vm, preview->object, descriptor, &result))
-        descriptor = &result;
     json_begin_object(preview->out, NULL);
-    description_write_key(preview->inspector->vm, preview->out, key, MAX_NAME_LENGTH);
-    if (descriptor_is_accessor(descriptor))
+    remote_write_key(preview->vm, preview->out, member->key, MAX_NAME_LENGTH);
+    if (member->is_accessor)
         JSON_LITERAL(preview->out, "type", "\"accessor\"");
     else
-        write_value(preview, descriptor->value);
+        write_value(preview, member->value);
     json_end_object(preview->out);
     return true;
 }
 
 static bool write_slots(Preview *preview, const Slots *slots)
 {
-    for (uint32_t i = 0; i < slots->count; i++) {
-        Descriptor descriptor = data_descriptor(slots->items[i].value, 0);
-        if (!write_property(preview, key_from_text(preview->inspector->vm, slots->items[i].name),
-                            &descriptor))
-            return false;
+    for (const Slot *slot = slots->items; slot < slots->items + slots->count; slot++) {
+        Member member = { .key = inspect_intern(preview->vm, slot->name), .value = slot->value };
+        NEED_OR(write_property(preview, &member), false);
     }
     return true;
 }
@@ -142,21 +139,33 @@ static bool write_slots(Preview *preview, const Slots *slots)
 /* False if there were too many. */
 static bool write_properties(Preview *preview)
 {
-    Vm *vm = preview->inspector->vm;
-    Object *object = preview->object;
+    Vm *vm = preview->vm;
+    Value object = preview->object;
+    MemberWalk walk = { vm, write_property, .data = preview };
     bool is_table = preview->level == LEVEL_TABLE || preview->level == LEVEL_ROW;
     preview->room = is_table ? MAX_TABLE_SIDE : MAX_INDICES;
-    if (object->cell.kind != KIND_STRING_WRAPPER &&
-        !members_visit_indexed(vm, object, write_property, preview))
+    if (preview->kind != INSPECT_STRING_OBJECT && !inspect_visit_indices(&walk, object))
         return false;
     preview->room = is_table ? MAX_TABLE_SIDE : MAX_NAMES;
-    Slots internal = members_internal(preview->inspector, object, true);
-    Slots attributes = members_attributes(vm, object);
-    return write_slots(preview, &internal) &&
-           private_fields_visit(vm, object, write_property, preview) &&
-           members_visit_named(vm, object, write_property, preview) &&
-           members_visit_inherited_pure(vm, object, write_property, preview) &&
+    Slots internal = inspect_internal_slots(vm, object, true);
+    Slots attributes = inspect_attributes(vm, object);
+    return write_slots(preview, &internal) && inspect_visit_private_fields(&walk, object) &&
+           inspect_visit_names(&walk, object) && inspect_visit_class_getters(&walk, object) &&
            write_slots(preview, &attributes);
+}
+
+static bool write_entry(void *data, Value key, Value value)
+{
+    Preview *part = data;
+    if (!part->room)
+        return false;
+    part->room--;
+    json_begin_object(part->out, NULL);
+    if (key != VALUE_HOLE)
+        write_preview(*part, "key", key, describe(part->vm, key));
+    write_preview(*part, "value", value, describe(part->vm, value));
+    json_end_object(part->out);
+    return true;
 }
 
 /* False if there were too many. */
@@ -164,53 +173,41 @@ static bool write_entries(const Preview *preview)
 {
     Preview part = *preview;
     part.level = LEVEL_ENTRY;
-    EntryWalk walk = members_walk_entries(preview->object);
-    Value key, value;
+    part.room = MAX_ENTRIES;
     json_begin_array(preview->out, "entries");
-    for (int i = 0; i < MAX_ENTRIES && members_next_entry(&walk, &key, &value); i++) {
-        json_begin_object(preview->out, NULL);
-        if (key != VALUE_HOLE)
-            write_preview(part, "key", key, describe(preview->inspector, key));
-        write_preview(part, "value", value, describe(preview->inspector, value));
-        json_end_object(preview->out);
-    }
+    bool is_whole = inspect_visit_entries(preview->object, write_entry, &part);
     json_end_array(preview->out);
-    return !members_next_entry(&walk, &key, &value);
+    return is_whole;
 }
 
-/* A proxy shows its target's members. */
-static Object *shown_object(Value value)
-{
-    Object *object = value_is_object(value) && !is_function(value) ? AS(Object, value) : NULL;
-    while (object && object->cell.kind == KIND_PROXY)
-        object = ((Proxy *)object)->target;
-    return object;
-}
-
+/* A proxy shows its target's members, and a function none. */
 static void write_preview(Preview preview, const char *key, Value value, String *description)
 {
-    Inspector *inspector = preview.inspector;
+    Vm *vm = preview.vm;
     Buffer *out = preview.out;
-    preview.object = shown_object(value);
+    InspectKind kind = inspect_kind(vm, value);
+    preview.object = value_is_object(value) && kind != INSPECT_FUNCTION
+                         ? inspect_proxy_target(value)
+                         : VALUE_HOLE;
+    preview.kind = inspect_kind(vm, preview.object);
     json_begin_object(out, key);
-    description_write_type(inspector, out, value);
+    remote_write_type(out, kind);
     if (preview.level == LEVEL_ENTRY)
-        write_abbreviated(inspector->vm, out, "description", description, false);
+        write_abbreviated(vm, out, "description", description, false);
     else
-        json_excerpt(inspector->vm, out, "description", description, preview.text_limit);
+        json_excerpt(vm, out, "description", description, preview.text_limit);
     json_begin_array(out, "properties");
     bool is_whole = !preview.object || write_properties(&preview);
     json_end_array(out);
-    if (preview.object && members_has_entries(preview.object))
+    if (inspect_has_entries(preview.object))
         is_whole &= preview.level != LEVEL_ENTRY && write_entries(&preview);
     json_bool(out, "overflow", !is_whole);
     json_end_object(out);
 }
 
-void preview_write(Inspector *inspector, Buffer *out, Value value, String *description,
-                   RemoteOptions options)
+void preview_write(Vm *vm, Buffer *out, Value value, String *description, RemoteOptions options)
 {
-    Preview preview = { .inspector = inspector,
+    Preview preview = { .vm = vm,
                         .out = out,
                         .level = options.is_table ? LEVEL_TABLE : LEVEL_TOP,
                         .columns = options.columns,

@@ -4,5 +4,4 @@
 #include "protocol/remote_object.h"
 
 /* The member `preview`. */
-void preview_write(Inspector *inspector, Buffer *out, Value value, String *description,
-                   RemoteOptions options);
+void preview_write(Vm *vm, Buffer *out, Value value, String *description, RemoteOptions options);

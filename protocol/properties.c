@@ -1,19 +1,14 @@
 #include "protocol/properties.h"
 
 #include "protocol/debugger.h"
-#include "protocol/description.h"
-#include "protocol/members.h"
 #include "protocol/remote_object.h"
-#include "protocol/synthetic.h"
+#include "vm/inspect/members.h"
 
 typedef struct PropertyList {
     CdpSession *session;
     Buffer *out;
     RemoteOptions options;
-    bool accessors_only, skips_indices;
-    Object *object;
-    Object *holder; /* the object itself, or the prototype being listed */
-    Slots attributes;
+    bool accessors_only;
     /* Of the part under way: indices, or other members. */
     uint32_t count;
     size_t start;
@@ -42,91 +37,61 @@ static RemoteOptions plain_options(const PropertyList *listing)
     return (RemoteOptions){ .group = listing->options.group, .text_limit = LISTED_TEXT_MAX };
 }
 
-static void write_contents(const PropertyList *listing, const Descriptor *descriptor)
+static void write_name_and_contents(const PropertyList *listing, const Member *member)
 {
-    RemoteOptions plain = plain_options(listing);
-    if (descriptor_is_accessor(descriptor)) {
-        remote_write(listing->session, listing->out, "get", descriptor->getter, plain);
-        remote_write(listing->session, listing->out, "set", descriptor->setter, plain);
-    } else if (descriptor->value != VALUE_HOLE) {
-        remote_write(listing->session, listing->out, "value", descriptor->value, listing->options);
+    CdpSession *session = listing->session;
+    remote_write_key(session->vm, listing->out, member->key, LISTED_TEXT_MAX);
+    if (member->is_accessor) {
+        remote_write(session, listing->out, "get", member->getter, plain_options(listing));
+        remote_write(session, listing->out, "set", member->setter, plain_options(listing));
+    } else if (member->value != VALUE_HOLE) {
+        remote_write(session, listing->out, "value", member->value, listing->options);
     }
 }
 
-/* What an inherited builtin getter would give, where that is known; else the hole. */
-static Value attribute_value(const PropertyList *listing, Key key, const Descriptor *descriptor)
-{
-    if (!value_is_kind(descriptor->getter, KIND_NATIVE_FUNCTION))
-        return VALUE_HOLE;
-    for (uint32_t i = 0; i < listing->attributes.count; i++)
-        if (key_from_text(listing->session->vm, listing->attributes.items[i].name) == key)
-            return listing->attributes.items[i].value;
-    return VALUE_HOLE;
-}
-
-static void write_descriptor(const PropertyList *listing, Key key, const Descriptor *descriptor,
-                             bool is_own)
-{
-    Buffer *out = listing->out;
-    json_begin_object(out, NULL);
-    description_write_key(listing->session->vm, out, key, LISTED_TEXT_MAX);
-    write_contents(listing, descriptor);
-    if (!descriptor_is_accessor(descriptor))
-        json_bool(out, "writable", descriptor->attributes & PROPERTY_WRITABLE);
-    json_bool(out, "configurable", descriptor->attributes & PROPERTY_CONFIGURABLE);
-    json_bool(out, "enumerable", descriptor->attributes & PROPERTY_ENUMERABLE);
-    json_bool(out, "isOwn", is_own);
-    if (value_is_symbol(key))
-        remote_write(listing->session, out, "symbol", key, listing->options);
-    json_end_object(out);
-}
-
-static bool write_property(void *data, Key key, const Descriptor *descriptor)
+static bool write_property(void *data, const Member *member)
 {
     PropertyList *listing = data;
-    bool is_own = listing->holder == listing->object;
-    if ((listing->accessors_only && !descriptor_is_accessor(descriptor)) ||
-        (!is_own && members_is_shadowed(listing->session->vm, listing->object, listing->holder, key)))
-        return true;
+    Buffer *out = listing->out;
     NEED_OR(has_room(listing), false);
-    Value attribute = is_own ? VALUE_HOLE : attribute_value(listing, key, descriptor);
-    Descriptor known = data_descriptor(attribute, descriptor->attributes);
-    if (!attribute && members_call_pure_getter(listing->session->vm, listing->object, descriptor, &known))
-        attribute = known.value;
-    write_descriptor(listing, key, attribute ? &known : descriptor, is_own || attribute);
+    json_begin_object(out, NULL);
+    write_name_and_contents(listing, member);
+    if (!member->is_accessor)
+        json_bool(out, "writable", member->is_writable);
+    json_bool(out, "configurable", member->is_configurable);
+    json_bool(out, "enumerable", member->is_enumerable);
+    json_bool(out, "isOwn", !member->is_inherited);
+    if (value_is_symbol(member->key))
+        remote_write(listing->session, out, "symbol", member->key, listing->options);
+    json_end_object(out);
     return true;
 }
 
-static void write_properties(PropertyList *listing, bool own_only)
+static MemberWalk walk_with(PropertyList *listing, MemberVisitor *visit)
 {
-    Vm *vm = listing->session->vm;
+    return (MemberWalk){ listing->session->vm, visit, listing,
+                         .accessors_only = listing->accessors_only };
+}
+
+static void write_properties(PropertyList *listing, Value object, const cJSON *params)
+{
+    MemberWalk walk = walk_with(listing, write_property);
+    bool wants_indices = !json_get_bool(params, "nonIndexedPropertiesOnly");
     json_begin_array(listing->out, "result");
-    for (listing->holder = listing->object;
-         listing->holder && listing->holder->cell.kind != KIND_PROXY;
-         listing->holder = own_only ? NULL : object_prototype(vm, listing->holder)) {
-        if (listing->accessors_only) {
-            members_visit_for_accessors(vm, listing->holder, !listing->skips_indices,
-                                        write_property, listing);
-            continue;
-        }
-        if (!listing->skips_indices && !listing->is_truncated)
-            members_visit_indexed(vm, listing->holder, write_property, listing);
-        if (listing->holder == listing->object)
-            begin_part(listing);
-        members_visit_named(vm, listing->holder, write_property, listing);
-    }
+    if (wants_indices)
+        inspect_visit_indices(&walk, object);
+    begin_part(listing);
+    if (inspect_visit_names(&walk, object) && !json_get_bool(params, "ownProperties"))
+        inspect_visit_inherited(&walk, object, wants_indices);
     json_end_array(listing->out);
 }
 
-static bool write_private(void *data, Key key, const Descriptor *descriptor)
+static bool write_private(void *data, const Member *member)
 {
     PropertyList *listing = data;
-    if (listing->accessors_only && !descriptor_is_accessor(descriptor))
-        return true;
     NEED_OR(has_room(listing), false);
     json_begin_object(listing->out, NULL);
-    description_write_key(listing->session->vm, listing->out, key, LISTED_TEXT_MAX);
-    write_contents(listing, descriptor);
+    write_name_and_contents(listing, member);
     json_end_object(listing->out);
     return true;
 }
@@ -140,13 +105,14 @@ static void end_optional_array(Buffer *out, size_t size)
         json_end_array(out);
 }
 
-static void write_private_members(PropertyList *listing)
+static void write_private_members(PropertyList *listing, Value object)
 {
+    MemberWalk walk = walk_with(listing, write_private);
     size_t size = listing->out->size;
     begin_part(listing);
     json_begin_array(listing->out, "privateProperties");
-    private_fields_visit(listing->session->vm, listing->object, write_private, listing);
-    private_methods_visit(listing->session->vm, listing->object, write_private, listing);
+    inspect_visit_private_fields(&walk, object);
+    inspect_visit_private_methods(&walk, object);
     end_optional_array(listing->out, size);
 }
 
@@ -172,11 +138,12 @@ static void write_internal_slots(const PropertyList *listing, const Slots *slots
 static void write_variable(void *data, String *name, Value value, bool is_writable)
 {
     PropertyList *listing = data;
-    unsigned attributes = PROPERTY_ENUMERABLE | PROPERTY_CONFIGURABLE;
-    Descriptor descriptor =
-        data_descriptor(value, attributes | (is_writable ? PROPERTY_WRITABLE : 0));
-    if (!listing->accessors_only && has_room(listing))
-        write_descriptor(listing, VALUE(name), &descriptor, true);
+    if (!listing->accessors_only)
+        write_property(listing, &(Member){ .key = VALUE(name),
+                                           .value = value,
+                                           .is_writable = is_writable,
+                                           .is_enumerable = true,
+                                           .is_configurable = true });
 }
 
 static bool list_scope(CdpRequest *request, const char *object_id, PropertyList *listing)
@@ -199,7 +166,6 @@ bool properties_get(CdpRequest *request)
                      .text_limit = LISTED_TEXT_MAX,
                      .preview = json_get_bool(params, "generatePreview") },
         .accessors_only = json_get_bool(params, "accessorPropertiesOnly"),
-        .skips_indices = json_get_bool(params, "nonIndexedPropertiesOnly"),
     };
     if (*object_id == VARIABLE_SCOPE_ID)
         return list_scope(request, object_id, &listing);
@@ -208,16 +174,13 @@ bool properties_get(CdpRequest *request)
     if (!value_is_object(value))
         return cdp_fail(request, "Value with given id is not an object");
 
-    const struct DebugHooks *hooks = remote_hide_from_debugger(request->vm);
-    listing.object = AS(Object, value);
-    listing.attributes = members_attributes(request->vm, listing.object);
-    write_properties(&listing, json_get_bool(params, "ownProperties"));
-    listing.is_truncated |= synthetic_is_truncated(request->inspector, value);
-    write_private_members(&listing);
-    Slots slots = listing.accessors_only
-                      ? (Slots){ 0 }
-                      : members_internal(request->inspector, listing.object, false);
+    Vm *vm = request->vm;
+    INSPECT_QUIETLY(vm);
+    write_properties(&listing, value, params);
+    write_private_members(&listing, value);
+    listing.is_truncated |=
+        inspect_kind(vm, value) == INSPECT_ENTRIES && inspect_size(vm, value) > LISTED_MEMBERS_MAX;
+    Slots slots = listing.accessors_only ? (Slots){ 0 } : inspect_internal_slots(vm, value, false);
     write_internal_slots(&listing, &slots);
-    request->vm->debug_hooks = hooks;
     return true;
 }

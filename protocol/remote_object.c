@@ -1,16 +1,13 @@
 #include "protocol/remote_object.h"
 
 #include "protocol/debugger.h"
-#include "protocol/description.h"
 #include "protocol/preview.h"
 #include "protocol/runtime.h"
 #include "protocol/stack_trace.h"
-#include "protocol/synthetic.h"
 #include "protocol/values.h"
 #include "vm/base/number_format.h"
 #include "vm/base/utf8.h"
-#include "vm/core/objects/bigint.h"
-#include "vm/core/runtime/errors.h"
+#include "vm/inspect/members.h"
 
 const CdpParam remote_argument_params[] = {
     CDP_OPTIONAL("value", CDP_ANY),
@@ -21,12 +18,12 @@ const CdpParam remote_argument_params[] = {
 
 void json_string(Vm *vm, Buffer *out, const char *key, String *string)
 {
-    json_chars(out, key, string_chars(vm, string));
+    json_chars(out, key, inspect_chars(vm, string));
 }
 
 void json_excerpt(Vm *vm, Buffer *out, const char *key, String *string, uint32_t limit)
 {
-    Chars chars = string_chars(vm, string);
+    Chars chars = inspect_chars(vm, string);
     if (!limit || chars.length <= limit)
         return json_chars(out, key, chars);
     limit -= is_lead_surrogate(chars_at(chars, limit - 1));
@@ -39,27 +36,18 @@ String *json_text_to_string(Vm *vm, const char *text)
 {
     size_t size = strlen(text);
     if (utf8_ascii_prefix(text, size) == size)
-        return string_from_latin1(vm, (const uint8_t *)text, size);
+        return inspect_new_string(vm, chars_latin1(text, size));
     uint16_t *units = mem_alloc(size * sizeof *units);
-    String *string = string_from_utf16(vm, units, json_decode_text(text, size, units));
+    String *string =
+        inspect_new_string(vm, chars_utf16(units, json_decode_text(text, size, units)));
     free(units);
     return string;
 }
 
-Value remote_recover(Vm *vm)
-{
-    Value exception = VALUE_UNDEFINED;
-    if (!vm_catch(vm, &exception)) {
-        vm_cancel_termination(vm);
-        vm_request_interrupt(vm, INTERRUPT_TERMINATE);
-    }
-    return exception;
-}
-
 bool remote_fail_with_exception(CdpRequest *request)
 {
-    bool is_terminated = request->vm->unwinding != UNWIND_EXCEPTION;
-    Value exception = remote_recover(request->vm);
+    bool is_terminated = inspect_failure(request->vm) == FAILURE_TERMINATION;
+    Value exception = inspect_recover(request->vm);
     return is_terminated ? cdp_fail(request, "Execution was terminated")
                          : remote_fail_with(request, exception);
 }
@@ -67,7 +55,7 @@ bool remote_fail_with_exception(CdpRequest *request)
 bool remote_fail_with(CdpRequest *request, Value exception)
 {
     Buffer text = { 0 };
-    describe_value(request->vm, exception, &text);
+    inspect_describe_briefly(request->vm, exception, &text);
     cdp_fail(request, "%s", buffer_text(&text));
     buffer_free(&text);
     return false;
@@ -79,12 +67,12 @@ static void write_unserializable(Vm *vm, Buffer *out, String *text)
     json_string(vm, out, "description", text);
 }
 
-static void write_number(Inspector *inspector, Buffer *out, Value value)
+static void write_number(Vm *vm, Buffer *out, Value value)
 {
     double number = value_number(value);
     JSON_LITERAL(out, "type", "\"number\"");
     if (!isfinite(number) || (number == 0 && signbit(number))) {
-        write_unserializable(inspector->vm, out, description_of(inspector, value));
+        write_unserializable(vm, out, inspect_describe(vm, value, 0).text);
         return;
     }
     char text[NUMBER_TEXT_SIZE + 2] = "\"";
@@ -102,46 +90,92 @@ static void write_id(CdpSession *session, Buffer *out, Value value, const char *
     json_int_text(out, "objectId", (int64_t)id);
 }
 
-static void write_object(CdpSession *session, Buffer *out, Object *object, RemoteOptions options)
+void remote_write_type(Buffer *out, InspectKind kind)
 {
-    Inspector *inspector = session->inspector;
+#define TYPE(type) "\"type\":\"" type "\""
+#define SUBTYPE(subtype) TYPE("object") ",\"subtype\":\"" subtype "\""
+    static const char *const members[INSPECT_KIND_COUNT] = {
+        [INSPECT_UNDEFINED] = TYPE("undefined"),
+        [INSPECT_BOOLEAN] = TYPE("boolean"),
+        [INSPECT_NUMBER] = TYPE("number"),
+        [INSPECT_STRING] = TYPE("string"),
+        [INSPECT_SYMBOL] = TYPE("symbol"),
+        [INSPECT_BIGINT] = TYPE("bigint"),
+        [INSPECT_OBJECT] = TYPE("object"),
+        [INSPECT_FUNCTION] = TYPE("function"),
+        [INSPECT_STRING_OBJECT] = TYPE("object"),
+        [INSPECT_NULL] = SUBTYPE("null"),
+        [INSPECT_PROXY] = SUBTYPE("proxy"),
+        [INSPECT_ARRAY] = SUBTYPE("array"),
+        [INSPECT_ARGUMENTS] = SUBTYPE("array"),
+        [INSPECT_TYPED_ARRAY] = SUBTYPE("typedarray"),
+        [INSPECT_DATA_VIEW] = SUBTYPE("dataview"),
+        [INSPECT_ARRAY_BUFFER] = SUBTYPE("arraybuffer"),
+        [INSPECT_ERROR] = SUBTYPE("error"),
+        [INSPECT_REGEXP] = SUBTYPE("regexp"),
+        [INSPECT_DATE] = SUBTYPE("date"),
+        [INSPECT_PROMISE] = SUBTYPE("promise"),
+        [INSPECT_MAP] = SUBTYPE("map"),
+        [INSPECT_SET] = SUBTYPE("set"),
+        [INSPECT_WEAK_MAP] = SUBTYPE("weakmap"),
+        [INSPECT_WEAK_SET] = SUBTYPE("weakset"),
+        [INSPECT_ITERATOR] = SUBTYPE("iterator"),
+        [INSPECT_GENERATOR] = SUBTYPE("generator"),
+        [INSPECT_LOCATION] = SUBTYPE("internal#location"),
+        [INSPECT_ENTRIES] = SUBTYPE("array"),
+        [INSPECT_ENTRY] = SUBTYPE("internal#entry"),
+        [INSPECT_SCOPES] = SUBTYPE("internal#scopeList"),
+        [INSPECT_SCOPE] = SUBTYPE("internal#scope"),
+    };
+#undef SUBTYPE
+#undef TYPE
+    json_raw(out, NULL, members[kind], strlen(members[kind]));
+}
+
+void remote_write_key(Vm *vm, Buffer *out, Key key, uint32_t text_limit)
+{
+    if (value_is_smi(key))
+        json_int_text(out, "name", value_smi(key));
+    else
+        json_excerpt(vm, out, "name", inspect_key_name(vm, key), text_limit);
+}
+
+/* A location is given by value, and what stands for the engine's internals has no preview. */
+static void write_object(CdpSession *session, Buffer *out, Value object, InspectKind kind,
+                         RemoteOptions options)
+{
     Vm *vm = session->vm;
-    const Synthetic *synthetic = synthetic_of(inspector, VALUE(object));
-    String *class_name = description_class_name(inspector, object);
-    String *description = description_of_object(inspector, object, class_name);
-    if (synthetic && synthetic_kind(synthetic) == SYNTHETIC_LOCATION) {
-        json_begin_object(out, "value");
-        cdp_write_position(vm, out, AS(Script, synthetic->subject), value_smi(synthetic->detail));
-        json_end_object(out);
+    Description description = inspect_describe(vm, object, options.text_limit);
+    if (kind == INSPECT_LOCATION) {
+        cdp_write_location(vm, out, "value", inspect_location(vm, object));
     } else {
-        json_excerpt(vm, out, "className", class_name, options.text_limit);
-        write_id(session, out, VALUE(object), options.group);
+        json_excerpt(vm, out, "className", description.class_name, options.text_limit);
+        write_id(session, out, object, options.group);
     }
-    json_excerpt(vm, out, "description", description, options.text_limit);
-    if (options.preview && !synthetic &&
-        (!value_is_callable(VALUE(object)) || object->cell.kind == KIND_PROXY))
-        preview_write(inspector, out, VALUE(object), description, options);
+    json_excerpt(vm, out, "description", description.text, options.text_limit);
+    if (options.preview && kind != INSPECT_FUNCTION && !inspect_kind_is_synthetic(kind))
+        preview_write(vm, out, object, description.text, options);
 }
 
 static void write_members(CdpSession *session, Buffer *out, Value value, RemoteOptions options)
 {
-    Inspector *inspector = session->inspector;
     Vm *vm = session->vm;
-    description_write_type(inspector, out, value);
+    uint32_t limit = options.text_limit;
+    InspectKind kind = inspect_kind(vm, value);
+    INSPECT_QUIETLY(vm);
+    remote_write_type(out, kind);
     if (value_is_object(value)) {
-        write_object(session, out, AS(Object, value), options);
-    } else if (value_is_string(value)) {
-        json_excerpt(vm, out, "value", AS(String, value), options.text_limit);
-    } else if (value_is_bool(value)) {
+        write_object(session, out, value, kind, options);
+    } else if (kind == INSPECT_STRING) {
+        json_excerpt(vm, out, "value", inspect_string(value), limit);
+    } else if (kind == INSPECT_BOOLEAN) {
         json_bool(out, "value", value == VALUE_TRUE);
-    } else if (value == VALUE_NULL) {
+    } else if (kind == INSPECT_NULL) {
         JSON_LITERAL(out, "value", "null");
-    } else if (value_is_bigint(value) && description_is_too_long(value, options.text_limit)) {
-        json_text(out, "description", DESCRIPTION_OF_LONG_BIGINT);
-    } else if (value_is_bigint(value)) {
-        write_unserializable(vm, out, description_of(inspector, value));
-    } else if (value_is_symbol(value)) {
-        json_excerpt(vm, out, "description", description_of(inspector, value), options.text_limit);
+    } else if (kind == INSPECT_BIGINT && !inspect_is_past_digit_limit(value, limit)) {
+        write_unserializable(vm, out, inspect_describe(vm, value, limit).text);
+    } else if (kind != INSPECT_UNDEFINED) {
+        json_excerpt(vm, out, "description", inspect_describe(vm, value, limit).text, limit);
         write_id(session, out, value, options.group);
     }
 }
@@ -149,14 +183,12 @@ static void write_members(CdpSession *session, Buffer *out, Value value, RemoteO
 void remote_write(CdpSession *session, Buffer *out, const char *key, Value value,
                   RemoteOptions options)
 {
-    const struct DebugHooks *hooks = remote_hide_from_debugger(session->vm);
     json_begin_object(out, key);
     if (value_is_number(value))
-        write_number(session->inspector, out, value);
+        write_number(session->vm, out, value);
     else
         write_members(session, out, value, options);
     json_end_object(out);
-    session->vm->debug_hooks = hooks;
 }
 
 void remote_release_group(CdpSession *session, const char *group)
@@ -168,39 +200,33 @@ void remote_release_group(CdpSession *session, const char *group)
         state->last_result.value = VALUE_HOLE;
 }
 
-/* 0, which no object has, unless the text is all digits. */
-static uint64_t parse_id(const char *object_id)
-{
-    return object_id[strspn(object_id, "0123456789")] ? 0 : strtoull(object_id, NULL, 10);
-}
-
 bool remote_find(CdpRequest *request, const char *object_id, Value *value)
 {
     if (remote_id_is_debuggers(object_id))
         return debugger_find_object(request, object_id, value);
-    uint64_t id = parse_id(object_id);
+    uint64_t id = cdp_parse_id(object_id);
     if (!id)
         return cdp_fail(request, "Invalid remote object id");
     const char *group;
     *value = object_table_find(&runtime_session(request->session)->objects, id, &group);
     if (*value == VALUE_HOLE)
         return cdp_fail(request, "Could not find object with given id");
-    *value = synthetic_open(request->inspector, *value);
+    *value = inspect_open(request->vm, *value, LISTED_MEMBERS_MAX);
     return true;
 }
 
 const char *remote_group_of(CdpSession *session, const char *object_id)
 {
     const char *group = PAUSE_GROUP;
-    object_table_find(&runtime_session(session)->objects, parse_id(object_id), &group);
-    return (const char *)bytes_new(session->vm, group, strlen(group) + 1)->data;
+    object_table_find(&runtime_session(session)->objects, cdp_parse_id(object_id), &group);
+    return inspect_copy_text(session->vm, group);
 }
 
 /* Releasing twice is no error, and the debugger's ids hold nothing. */
 bool remote_release(CdpRequest *request, const char *object_id)
 {
-    uint64_t id = parse_id(object_id);
-    object_table_release(&runtime_session(request->session)->objects, id);
+    uint64_t id = cdp_parse_id(object_id);
+    object_table_release(request->vm, &runtime_session(request->session)->objects, id);
     return id || remote_id_is_debuggers(object_id) || cdp_fail(request, "Invalid remote object id");
 }
 
@@ -217,7 +243,7 @@ static Value parse_unserializable(Vm *vm, const char *text)
         if (!strcmp(text, numbers[i].text))
             return value_from_double(vm, numbers[i].number);
     size_t length = strlen(text);
-    return length > 1 && text[length - 1] == 'n' ? bigint_parse(vm, text, length - 1)
+    return length > 1 && text[length - 1] == 'n' ? inspect_parse_bigint(vm, text, length - 1)
                                                  : VALUE_UNDEFINED;
 }
 
@@ -228,11 +254,10 @@ bool remote_read_argument(CdpRequest *request, const cJSON *call_argument, Value
     const cJSON *tree = json_get(call_argument, "value");
     if (object_id)
         return remote_find(request, object_id, value);
-    const struct DebugHooks *hooks = remote_hide_from_debugger(request->vm);
+    INSPECT_QUIETLY(request->vm);
     *value = unserializable ? parse_unserializable(request->vm, unserializable)
              : tree         ? values_from_json(request->vm, tree)
                             : VALUE_UNDEFINED;
-    request->vm->debug_hooks = hooks;
     if (*value == VALUE_EXCEPTION)
         return remote_fail_with_exception(request);
     return !unserializable || *value != VALUE_UNDEFINED ||
@@ -241,9 +266,8 @@ bool remote_read_argument(CdpRequest *request, const cJSON *call_argument, Value
 
 String *remote_read_text(CdpRequest *request, const char *key)
 {
-    const struct DebugHooks *hooks = remote_hide_from_debugger(request->vm);
+    INSPECT_QUIETLY(request->vm);
     String *string = json_text_to_string(request->vm, json_get_text(request->params, key));
-    request->vm->debug_hooks = hooks;
     if (!string)
         remote_fail_with_exception(request);
     return string;

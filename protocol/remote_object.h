@@ -3,7 +3,6 @@
 #pragma once
 #include "protocol/dispatch.h"
 #include "protocol/limits.h"
-#include "vm/core/vm.h"
 
 /* The group that the debugger releases when a pause ends. */
 #define PAUSE_GROUP "backtrace"
@@ -18,6 +17,12 @@ typedef struct RemoteOptions {
 
 void remote_write(CdpSession *session, Buffer *out, const char *key, Value value,
                   RemoteOptions options);
+
+/* The members type and, if there is one, subtype. */
+void remote_write_type(Buffer *out, InspectKind kind);
+
+/* The member `name`, for a property's key. */
+void remote_write_key(Vm *vm, Buffer *out, Key key, uint32_t text_limit);
 
 void remote_release_group(CdpSession *session, const char *group);
 
@@ -41,25 +46,12 @@ static inline bool remote_id_is_debuggers(const char *object_id)
 /* The members of a Runtime.CallArgument, for CdpParam.members. */
 extern const CdpParam remote_argument_params[];
 
-/* Any JavaScript string to and from JSON. The second fails as string_from_utf16 does. */
+/* Any JavaScript string to and from JSON. The second fails if the text is too long. */
 void json_string(Vm *vm, Buffer *out, const char *key, String *string);
 String *json_text_to_string(Vm *vm, const char *text);
 
 /* Past `limit` units, unless that is 0, the text is cut and says how much is missing. */
 void json_excerpt(Vm *vm, Buffer *out, const char *key, String *string, uint32_t limit);
-
-/* Inspection must trip no watchpoint and pause on no error of its own. The caller puts the result
- * back in vm->debug_hooks. */
-static inline const struct DebugHooks *remote_hide_from_debugger(Vm *vm)
-{
-    const struct DebugHooks *hooks = vm->debug_hooks;
-    vm->debug_hooks = NULL;
-    return hooks;
-}
-
-/* Clears the failure of a step of inspection, and returns what it threw. A termination is asked
- * for again, so that it meets the script that it was meant for. */
-Value remote_recover(Vm *vm);
 
 /* Recovers, and fails the request with the exception's text. */
 bool remote_fail_with_exception(CdpRequest *request);

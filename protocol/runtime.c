@@ -6,38 +6,12 @@
 #include "protocol/properties.h"
 #include "protocol/remote_object.h"
 #include "protocol/stack_trace.h"
-#include "vm/debug/retention.h"
-
-static Inspector **handle_target(Value handle)
-{
-    return (Inspector **)AS(Bytes, handle)->data;
-}
-
-Value runtime_handle(const Inspector *inspector)
-{
-    return runtime_of(inspector)->handle.value;
-}
-
-Inspector *runtime_from_handle(Value handle)
-{
-    return *handle_target(handle);
-}
-
-static void start(Inspector *inspector)
-{
-    Vm *vm = inspector->vm;
-    Runtime *runtime = runtime_of(inspector);
-    root_hold(vm, &runtime->handle, VALUE(bytes_new(vm, &inspector, sizeof(Inspector *))));
-    root_hold(vm, &runtime->synthetic_key, VALUE(symbol_new(vm, VALUE_UNDEFINED, SYMBOL_PRIVATE)));
-}
+#include "vm/debug/execution.h"
+#include "vm/profiler/heap_profile.h"
 
 static void stop(Inspector *inspector)
 {
-    Runtime *runtime = runtime_of(inspector);
-    *handle_target(runtime->handle.value) = NULL;
-    root_release(&runtime->handle);
-    root_release(&runtime->synthetic_key);
-    console_clear_history(&runtime->console);
+    console_clear_history(&runtime_of(inspector)->console);
 }
 
 static void free_session(CdpSession *session)
@@ -47,7 +21,7 @@ static void free_session(CdpSession *session)
     root_release(&state->last_result);
     for (int i = 0; i < INSPECTED_COUNT; i++)
         root_release(&state->inspected[i]);
-    root_release(&state->scripts);
+    evaluate_drop_scripts(session);
     bindings_clear(session);
 }
 
@@ -105,8 +79,7 @@ static bool enable(CdpRequest *request)
 static bool disable(CdpRequest *request)
 {
     request->session->enabled[CDP_RUNTIME] = false;
-    root_release(&runtime_session(request->session)->scripts);
-    runtime_session(request->session)->scripts = (Root){ 0 };
+    evaluate_drop_scripts(request->session);
     bindings_clear(request->session);
     return true;
 }
@@ -132,7 +105,7 @@ static bool get_isolate_id(CdpRequest *request)
 
 static bool get_heap_usage(CdpRequest *request)
 {
-    HeapUsage usage = heap_usage(request->vm);
+    HeapTotals usage = heap_profile_totals(request->vm);
     json_int(request->result, "usedSize", (int64_t)usage.used);
     json_int(request->result, "totalSize", (int64_t)usage.reserved);
     json_int(request->result, "embedderHeapUsedSize", 0);
@@ -144,62 +117,38 @@ static bool get_exception_details(CdpRequest *request)
 {
     Value error;
     NEED_OR(remote_find(request, json_get_text(request->params, "errorObjectId"), &error), false);
-    if (!value_is_kind(error, KIND_ERROR))
+    if (inspect_kind(request->vm, error) != INSPECT_ERROR)
         return cdp_fail(request, "errorObjectId is not a JS error object");
     cdp_write_exception(request->session, request->result, error, EXCEPTION_DESCRIBED, NULL);
     return true;
 }
 
+static void write_name(void *data, String *name)
+{
+    const CdpRequest *request = data;
+    json_string(request->vm, request->result, NULL, name);
+}
+
 static bool global_lexical_scope_names(CdpRequest *request)
 {
     NEED_OR(runtime_check_context(request, "executionContextId"), false);
-    const Shape *shape = object_shape(request->vm, request->vm->realm->lexicals);
     json_begin_array(request->result, "names");
-    for (uint32_t slot = 0; slot < shape->count; slot++) {
-        Key key = shape_property(shape, slot)->key;
-        if (value_is_string(key))
-            json_string(request->vm, request->result, NULL, AS(String, key));
-    }
+    debug_visit_lexical_names(request->vm, write_name, request);
     json_end_array(request->result);
     return true;
 }
 
-typedef struct Query {
-    Vm *vm;
-    Object *prototype;
-    VEC(Value) found;
-} Query;
-
-static void match_cell(Cell *cell, void *data)
-{
-    Query *query = data;
-    if (cell->kind < KIND_OBJECT)
-        return;
-    Object *above = object_prototype(query->vm, (Object *)cell);
-    while (above && above != query->prototype)
-        above = object_prototype(query->vm, above);
-    if (above)
-        VEC_PUSH(&query->found, VALUE(cell));
-}
-
 static bool query_objects(CdpRequest *request)
 {
-    Vm *vm = request->vm;
     Value prototype;
     NEED_OR(remote_find(request, json_get_text(request->params, "prototypeObjectId"), &prototype),
             false);
     if (!value_is_object(prototype))
         return cdp_fail(request, "Prototype should be instance of Object");
-    Query query = { .vm = vm, .prototype = AS(Object, prototype) };
-    debug_drop_retained(vm);
-    heap_for_each_cell(vm, match_cell, &query);
-    heap_defer_collection(vm);
-    Array *objects = array_from_values(vm, query.found.items, query.found.count);
-    heap_allow_collection(vm);
-    VEC_FREE(&query.found);
-    if (!objects)
+    Value objects = heap_profile_query(request->vm, prototype);
+    if (objects == VALUE_EXCEPTION)
         return remote_fail_with_exception(request);
-    remote_write(request->session, request->result, "objects", VALUE(objects),
+    remote_write(request->session, request->result, "objects", objects,
                  (RemoteOptions){ .group = json_get_text(request->params, "objectGroup") });
     return true;
 }
@@ -310,7 +259,6 @@ const CdpDomain cdp_runtime_domain = {
     .events = events,
     .inspector_state_size = sizeof(Runtime),
     .session_state_size = sizeof(RuntimeSession),
-    .start = start,
     .stop = stop,
     .free_session = free_session,
 };

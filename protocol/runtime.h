@@ -2,7 +2,6 @@
 #pragma once
 #include "protocol/console.h"
 #include "protocol/object_table.h"
-#include "vm/core/runtime/builtin.h"
 
 /* The group of console messages' objects and of the results that `$_` names. */
 #define CONSOLE_GROUP "console"
@@ -20,8 +19,6 @@ typedef enum RuntimeEvent {
 typedef struct Runtime {
     ConsoleHistory console;
     struct Evaluation *evaluation; /* the innermost one under way */
-    Root handle;                   /* see runtime_handle */
-    Root synthetic_key;            /* see synthetic.h */
     uint64_t next_object_id;
     int last_exception_id;
     bool has_context_ended;
@@ -33,7 +30,7 @@ typedef struct RuntimeSession {
     ObjectTable objects;
     Root last_result;
     Root inspected[INSPECTED_COUNT]; /* the console's $0 to $4 */
-    Root scripts;                    /* a Map from id to body, of those compiled to be run later */
+    struct KeptScript *scripts;      /* those compiled to be run later, newest first */
     VEC(char *) bindings;
     int stack_limit; /* frames in a stack trace */
     uint32_t console_count;
@@ -48,11 +45,6 @@ static inline RuntimeSession *runtime_session(const CdpSession *session)
 {
     return session->state[CDP_RUNTIME];
 }
-
-/* A value that stands for the inspector in functions and jobs, which may outlive it: after that
- * the handle gives NULL. */
-Value runtime_handle(const Inspector *inspector);
-Inspector *runtime_from_handle(Value handle);
 
 /* Tells clients that the program has ended. */
 void runtime_end_context(Inspector *inspector);

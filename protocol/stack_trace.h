@@ -2,22 +2,21 @@
  * Runtime.ExceptionDetails. */
 #pragma once
 #include "protocol/inspector.h"
-#include "vm/core/bytecode/function_info.h"
 
 enum { DEFAULT_STACK_LIMIT = 200 };
 
-/* What clients call the script: its sourceURL comment if it has one. */
-String *cdp_script_url(const Script *script);
-
 /* The members scriptId, lineNumber and columnNumber. */
-void cdp_write_position(Vm *vm, Buffer *out, Script *script, uint32_t position);
+void cdp_write_position(Vm *vm, Buffer *out, SourcePlace place);
 
-/* The member callFrames, from stack_trace_capture's result. Builtins' frames are left out. */
-void cdp_write_call_frames(Vm *vm, Buffer *out, const ValueArray *trace, uint32_t limit);
+/* An object with those; nothing for a place without a script. */
+void cdp_write_location(Vm *vm, Buffer *out, const char *key, SourcePlace place);
+
+/* The member callFrames. Builtins' frames are left out. */
+void cdp_write_call_frames(Vm *vm, Buffer *out, Value trace, uint32_t limit);
 
 /* Writes nothing for a trace without script frames. `async_parent` may be the hole. */
-void cdp_write_stack_trace(CdpSession *session, Buffer *out, const char *key,
-                           const ValueArray *trace, Value async_parent);
+void cdp_write_stack_trace(CdpSession *session, Buffer *out, const char *key, Value trace,
+                           Value async_parent);
 
 typedef enum ExceptionOrigin {
     EXCEPTION_THROWN,

@@ -1,33 +1,32 @@
 #include "protocol/values.h"
 
 #include "protocol/remote_object.h"
-#include "vm/core/runtime/properties.h"
-
-#define NOT_JSON "Object couldn't be returned by value"
+#include "vm/inspect/members.h"
 
 enum { MAX_DEPTH = 1000, MAX_BYTES = 256 << 20 };
 
 static Value array_from_json(Vm *vm, const cJSON *tree)
 {
-    Array *array = NEED(array_new(vm, 0));
+    Value array = TRY(inspect_new_array(vm));
     for (const cJSON *child = tree->child; child; child = child->next)
-        NEED(array_append(vm, array, TRY(values_from_json(vm, child))));
-    return VALUE(array);
+        NEED(inspect_append(vm, array, TRY(values_from_json(vm, child))));
+    return array;
 }
 
 static Value object_from_json(Vm *vm, const cJSON *tree)
 {
-    Object *object = object_new(vm);
+    Value object = inspect_new_object(vm);
     for (const cJSON *child = tree->child; child; child = child->next) {
-        Key key = key_from_string(vm, NEED(json_text_to_string(vm, child->string)));
-        NEED(object_create_data(vm, object, key, TRY(values_from_json(vm, child))));
+        String *name = NEED(json_text_to_string(vm, child->string));
+        NEED(inspect_define(vm, object, name, TRY(values_from_json(vm, child))));
     }
-    return VALUE(object);
+    return object;
 }
 
 Value values_from_json(Vm *vm, const cJSON *tree)
 {
-    NEED(vm_check_recursion(vm));
+    if (!inspect_has_stack(vm))
+        return inspect_throw(vm, "The value is nested too deeply for the stack that is left");
     if (cJSON_IsArray(tree))
         return array_from_json(vm, tree);
     if (cJSON_IsObject(tree))
@@ -39,62 +38,43 @@ Value values_from_json(Vm *vm, const cJSON *tree)
     return cJSON_IsBool(tree) ? value_from_bool(cJSON_IsTrue(tree)) : VALUE_NULL;
 }
 
-static const char *write_value(Vm *vm, Buffer *out, Value value, int depth);
+typedef struct Writer {
+    Vm *vm;
+    Buffer *out;
+    int depth;
+    const char *problem; /* should it fail */
+} Writer;
 
-static const char *write_array(Vm *vm, Buffer *out, Array *array, int depth)
+static bool fail(Writer *writer, const char *problem)
 {
-    json_begin_array(out, NULL);
-    for (uint32_t i = 0; i < array->length; i++) {
-        Value element = TRY_OR(object_get_index(vm, &array->object, i), NOT_JSON);
-        const char *problem = write_value(vm, out, element, depth + 1);
-        if (problem)
-            return problem;
-    }
-    json_end_array(out);
-    return NULL;
+    writer->problem = problem;
+    return false;
 }
 
-/* Undefined for a property that is left out. */
-static Value listed_value(Vm *vm, Object *object, Key key)
+static bool write_member(void *data, String *name, Value value);
+
+static bool write_object(Writer *writer, Value object)
 {
-    if (value_is_symbol(key) || !ASK(object_has_enumerable(vm, object, key)))
-        return VALUE_UNDEFINED;
-    return object_get(vm, object, key);
+    bool is_array = inspect_is_array(object);
+    json_raw(writer->out, NULL, is_array ? "[" : "{", 1);
+    writer->depth++;
+    NEED_OR(inspect_read_contents(writer->vm, object, write_member, writer), false);
+    writer->depth--;
+    buffer_append_byte(writer->out, is_array ? ']' : '}');
+    return true;
 }
 
-static const char *write_object(Vm *vm, Buffer *out, Object *object, int depth)
+static bool write_value(Writer *writer, Value value)
 {
-    ValueList keys = { 0 };
-    NEED_OR(object_own_keys(vm, object, &keys), NOT_JSON);
-    json_begin_object(out, NULL);
-    for (uint32_t i = 0; i < keys.count; i++) {
-        Key key = value_list_get(&keys, i);
-        Value member = TRY_OR(listed_value(vm, object, key), NOT_JSON);
-        if (member == VALUE_UNDEFINED)
-            continue;
-        json_string(vm, out, NULL, AS(String, key_to_value(vm, key)));
-        json_end_key(out);
-        const char *problem = write_value(vm, out, member, depth + 1);
-        if (problem)
-            return problem;
-    }
-    json_end_object(out);
-    return NULL;
-}
-
-static const char *write_value(Vm *vm, Buffer *out, Value value, int depth)
-{
-    if (depth > MAX_DEPTH || native_stack_exhausted(vm))
-        return "Object reference chain is too long";
+    Buffer *out = writer->out;
+    if (writer->depth > MAX_DEPTH || !inspect_has_stack(writer->vm))
+        return fail(writer, "Object reference chain is too long");
     if (out->size > MAX_BYTES || out->has_overflowed)
-        return "Object is over the limit of 256 MB for returning by value";
-    NEED_OR(vm_poll(vm), NOT_JSON);
-    if (value_is_kind(value, KIND_ARRAY))
-        return write_array(vm, out, AS(Array, value), depth);
+        return fail(writer, "Object is over the limit of 256 MB for returning by value");
     if (value_is_object(value))
-        return write_object(vm, out, AS(Object, value), depth);
+        return write_object(writer, value);
     if (value_is_string(value))
-        json_string(vm, out, NULL, AS(String, value));
+        json_string(writer->vm, out, NULL, inspect_string(value));
     else if (value_is_number(value))
         json_number(out, NULL, value_number(value) + 0.0); /* -0 becomes 0 */
     else if (value_is_bool(value))
@@ -102,12 +82,25 @@ static const char *write_value(Vm *vm, Buffer *out, Value value, int depth)
     else if (value_is_nullish(value))
         JSON_LITERAL(out, NULL, "null");
     else
-        return NOT_JSON;
-    return NULL;
+        return false;
+    return true;
+}
+
+static bool write_member(void *data, String *name, Value value)
+{
+    Writer *writer = data;
+    if (name && value == VALUE_UNDEFINED)
+        return true;
+    if (name) {
+        json_string(writer->vm, writer->out, NULL, name);
+        json_end_key(writer->out);
+    }
+    return write_value(writer, value);
 }
 
 const char *values_write_json(Vm *vm, Buffer *out, const char *key, Value value)
 {
+    Writer writer = { vm, out, .problem = "Object couldn't be returned by value" };
     json_key(out, key);
-    return write_value(vm, out, value, 0);
+    return write_value(&writer, value) ? NULL : writer.problem;
 }

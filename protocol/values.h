@@ -1,7 +1,7 @@
 /* values.h: JavaScript values to and from plain JSON, for arguments and results sent by value. */
 #pragma once
 #include "protocol/json.h"
-#include "vm/core/vm.h"
+#include "vm/inspect/values.h"
 
 Value values_from_json(Vm *vm, const cJSON *tree);
 

@@ -1,14 +1,13 @@
 /* Async stack traces. The engine keeps as many stacks as the most demanding session wants. */
 #include "protocol/debugger/state.h"
 #include "protocol/stack_trace.h"
-#include "vm/debug/async_stack.h"
 
 void debugger_update_async_depth(Inspector *inspector)
 {
-    Debugger *engine = inspector->vm->debugger;
-    engine->async_depth = 0;
+    uint32_t depth = 0;
     VEC_FOR_EACH (session, &inspector->sessions)
-        engine->async_depth = MAX(engine->async_depth, debugger_session(*session)->async_depth);
+        depth = MAX(depth, debugger_session(*session)->async_depth);
+    debug_set_async_depth(inspector->debugger, depth);
 }
 
 bool debugger_set_async_call_stack_depth(CdpRequest *request)
@@ -22,19 +21,15 @@ bool debugger_set_async_call_stack_depth(CdpRequest *request)
     return true;
 }
 
-Value debugger_async_parent(Inspector *inspector)
-{
-    return debug_async_parent(inspector->vm->debugger);
-}
-
 void debugger_write_async_trace(CdpSession *session, Buffer *out, const char *key, Value parent)
 {
     uint32_t depth = 0;
-    for (const AsyncStack *stack = AS(AsyncStack, parent);
-         stack && depth < debugger_session(session)->async_depth; stack = stack->parent) {
+    while (parent && depth < debugger_session(session)->async_depth) {
+        AsyncLink link = debug_async_link(session->debugger, parent);
         json_begin_object(out, depth++ ? "parent" : key);
-        json_text(out, "description", debug_async_description(session->vm->debugger, stack));
-        cdp_write_call_frames(session->vm, out, stack->trace, DEFAULT_STACK_LIMIT);
+        json_text(out, "description", link.description);
+        cdp_write_call_frames(session->vm, out, link.trace, DEFAULT_STACK_LIMIT);
+        parent = link.parent;
     }
     while (depth--)
         json_end_object(out);

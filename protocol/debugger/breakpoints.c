@@ -3,7 +3,7 @@
 
 #include "protocol/debugger/script_index.h"
 #include "protocol/remote_object.h"
-#include "vm/debug/scripts.h"
+#include "protocol/stack_trace.h"
 
 typedef struct CdpBreakpoint {
     char *id; /* spells out what was asked for, so that a repeat is found */
@@ -51,7 +51,7 @@ static void destroy(void *data)
     CdpBreakpoint *breakpoint = data;
     DebuggerState *state = debugger_state(breakpoint->session->inspector);
     VEC_FOR_EACH (bound, &breakpoint->bound)
-        debug_remove_breakpoint(state->engine, *bound);
+        debug_remove_breakpoint(breakpoint->session->debugger, *bound);
     Target *target = breakpoint->target;
     if (target) {
         CdpBreakpoint *last = VEC_POP(&target->breakpoints);
@@ -89,7 +89,7 @@ void debugger_clear_breakpoints(CdpSession *session)
 
 const char *debugger_breakpoint_id(const CdpSession *session, const DebugBreakpoint *breakpoint)
 {
-    const CdpBreakpoint *asked = breakpoint->options.data;
+    const CdpBreakpoint *asked = debug_breakpoint_options(breakpoint)->data;
     return asked && asked->session == session ? asked->id : NULL;
 }
 
@@ -103,20 +103,19 @@ static bool bind_at(CdpBreakpoint *breakpoint, SourceSite site)
     BreakpointOptions options = {
         .client = &debugger_session(breakpoint->session)->client,
         .data = breakpoint,
-        .condition = AS(String, breakpoint->condition.value),
+        .condition = inspect_string(breakpoint->condition.value),
         .has_failed = &breakpoint->has_failed,
         .is_instrumentation = is_instrumentation(breakpoint),
     };
     if (site.info)
         VEC_PUSH(&breakpoint->bound,
-                 debug_set_breakpoint(breakpoint->session->vm->debugger, site, options));
+                 debug_set_breakpoint(breakpoint->session->debugger, site, options));
     return site.info;
 }
 
-static void write_last_binding(Buffer *out, const char *key, const CdpBreakpoint *breakpoint)
+static void write_site(Vm *vm, Buffer *out, const char *key, SourceSite site)
 {
-    SourceSite site = VEC_LAST(&breakpoint->bound)->site;
-    debugger_write_location(breakpoint->session->vm, out, key, site.info->script, site.position);
+    cdp_write_location(vm, out, key, debug_site_place(site));
 }
 
 static void bind_in_new_script(Target *target, Script *script)
@@ -125,11 +124,15 @@ static void bind_in_new_script(Target *target, Script *script)
         CdpBreakpoint *breakpoint = *each;
         CdpSession *session = breakpoint->session;
         if (is_instrumentation(breakpoint)) {
-            bind_at(breakpoint, debug_entry_site(session->vm->debugger, script->top_level));
-        } else if (bind_at(breakpoint, debugger_resolve(session->vm, script, breakpoint->where))) {
+            bind_at(breakpoint, debug_entry_site(session->debugger,
+                                                 inspect_script(session->vm, script).top_level));
+            continue;
+        }
+        SourceSite site = debugger_resolve(session, script, breakpoint->where);
+        if (bind_at(breakpoint, site)) {
             Buffer *out = cdp_event_begin(session, CDP_DEBUGGER, DEBUGGER_BREAKPOINT_RESOLVED);
             json_text(out, "breakpointId", breakpoint->id);
-            write_last_binding(out, "location", breakpoint);
+            write_site(session->vm, out, "location", site);
             cdp_event_send(session);
         }
     }
@@ -197,9 +200,11 @@ bool debugger_set_breakpoint_by_url(CdpRequest *request)
     aim(breakpoint, target);
     json_begin_array(request->result, "locations");
     VEC_FOR_EACH (id, &target->script_ids) {
-        Script *script = debug_find_script(request->vm->debugger, *id);
-        if (script && bind_at(breakpoint, debugger_resolve(request->vm, script, where)))
-            write_last_binding(request->result, NULL, breakpoint);
+        Script *script = debug_find_script(request->debugger, *id);
+        SourceSite site =
+            script ? debugger_resolve(request->session, script, where) : (SourceSite){ 0 };
+        if (bind_at(breakpoint, site))
+            write_site(request->vm, request->result, NULL, site);
     }
     json_end_array(request->result);
     return true;
@@ -215,10 +220,11 @@ bool debugger_set_breakpoint(CdpRequest *request)
             false);
     CdpBreakpoint *breakpoint =
         create(request->session, condition, "4:%d:%d:%u", json_get_int(location, "lineNumber", 0),
-               json_get_int(location, "columnNumber", 0), site.info->script->id);
+               json_get_int(location, "columnNumber", 0),
+               inspect_script_id(debug_site_place(site).script));
     NEED_OR(write_id(request, breakpoint), false);
     bind_at(breakpoint, site);
-    write_last_binding(request->result, "actualLocation", breakpoint);
+    write_site(request->vm, request->result, "actualLocation", site);
     return true;
 }
 
@@ -236,16 +242,19 @@ bool debugger_set_instrumentation_breakpoint(CdpRequest *request)
 static CdpBreakpoint *create_on_call(CdpSession *session, const char *tag, FunctionInfo *info,
                                      String *condition)
 {
-    CdpBreakpoint *breakpoint =
-        NEED_OR(create(session, condition, CALL_ID, tag, info->script->id, info->position), NULL);
-    bind_at(breakpoint, debug_entry_site(session->vm->debugger, info));
+    SourcePlace place = inspect_function(info).place;
+    CdpBreakpoint *breakpoint = NEED_OR(
+        create(session, condition, CALL_ID, tag, inspect_script_id(place.script), place.position),
+        NULL);
+    bind_at(breakpoint, debug_entry_site(session->debugger, info));
     return breakpoint;
 }
 
 void debugger_unbreak_on_call(CdpSession *session, const char *tag, const FunctionInfo *info)
 {
+    SourcePlace place = inspect_function(info).place;
     Buffer id = { 0 };
-    buffer_printf(&id, CALL_ID, tag, info->script->id, info->position);
+    buffer_printf(&id, CALL_ID, tag, inspect_script_id(place.script), place.position);
     remove_by_id(session, buffer_text(&id));
     buffer_free(&id);
 }
@@ -257,14 +266,6 @@ void debugger_break_on_call(CdpSession *session, const char *tag, FunctionInfo *
     create_on_call(session, tag, info, condition);
 }
 
-FunctionInfo *debugger_function_behind(Value value)
-{
-    while (value_is_kind(value, KIND_BOUND_FUNCTION))
-        value = VALUE(AS(BoundFunction, value)->target);
-    FunctionInfo *info = value_is_callable(value) ? AS(Function, value)->info : NULL;
-    return function_is_debuggable(info) ? info : NULL;
-}
-
 bool debugger_set_call_breakpoint(CdpRequest *request)
 {
     Value function;
@@ -272,7 +273,7 @@ bool debugger_set_call_breakpoint(CdpRequest *request)
     NEED_OR(remote_find(request, json_get_text(request->params, "objectId"), &function) &&
                 debugger_read_condition(request, &condition),
             false);
-    FunctionInfo *info = debugger_function_behind(function);
+    FunctionInfo *info = inspect_function_behind(function);
     if (!info)
         return cdp_fail(request, "The object is not a function with source text");
     return write_id(request, create_on_call(request->session, "7", info, condition));

@@ -3,46 +3,26 @@
 #include "protocol/debugger/state.h"
 #include "protocol/remote_object.h"
 #include "protocol/stack_trace.h"
-#include "vm/core/runtime/realm.h"
-#include "vm/debug/pause.h"
 
 enum { FRAME_TEXTS = 1024 };
 
 /* JSON never has this byte unescaped. */
 #define GAP "\x01"
 
-/* Names no cell, so that it cannot go stale. */
-typedef struct FrameKey {
-    uint32_t script_id, function_start, function_form;
-    uint32_t offset, position;
-    uint32_t has_script_scope;
-} FrameKey;
-
 typedef struct FrameText {
     FrameKey key;
     Buffer text;
 } FrameText;
 
-String *debugger_function_name(const FunctionInfo *info)
-{
-    return info->name->length || !info->inferred_name ? info->name : info->inferred_name;
-}
+typedef struct Composer {
+    Vm *vm;
+    Buffer *out;
+} Composer;
 
-static void write_extent(Vm *vm, Buffer *out, const DebugScope *scope)
+static void write_scope(void *data, uint32_t number, const ScopeFacts *scope)
 {
-    const ScopeInfo *info = scope->first.info;
-    const FunctionInfo *function = info->function;
-    bool is_function = scope->kind == DEBUG_SCOPE_LOCAL || scope->kind == DEBUG_SCOPE_CLOSURE;
-    if (debugger_function_name(function)->length)
-        json_excerpt(vm, out, "name", debugger_function_name(function), FRAME_TEXT_MAX);
-    debugger_write_location(vm, out, "startLocation", function->script,
-                            is_function ? function->position : info->start);
-    debugger_write_location(vm, out, "endLocation", function->script,
-                            is_function ? function->body_end : info->end);
-}
-
-static void write_scope(Vm *vm, Buffer *out, const DebugScope *scope, uint32_t number)
-{
+    Vm *vm = ((Composer *)data)->vm;
+    Buffer *out = ((Composer *)data)->out;
     static const char *const types[] = {
         [DEBUG_SCOPE_BLOCK] = "block",     [DEBUG_SCOPE_CATCH] = "catch",
         [DEBUG_SCOPE_WITH] = "with",       [DEBUG_SCOPE_LOCAL] = "local",
@@ -64,40 +44,38 @@ static void write_scope(Vm *vm, Buffer *out, const DebugScope *scope, uint32_t n
     buffer_append_text(out, GAP ".");
     json_append_digits(out, number);
     buffer_append_text(out, "\"}");
-    if (scope->link_count)
-        write_extent(vm, out, scope);
+    if (scope->function_name && inspect_chars(vm, scope->function_name).length)
+        json_excerpt(vm, out, "name", scope->function_name, FRAME_TEXT_MAX);
+    cdp_write_location(vm, out, "startLocation", scope->start);
+    cdp_write_location(vm, out, "endLocation", scope->end);
     json_end_object(out);
 }
 
 static void compose(Vm *vm, Buffer *out, const DebugFrame *frame)
 {
-    const FunctionInfo *info = frame->it.info;
+    SourcePlace place = debug_frame_place(frame);
     out->size = 0;
     JSON_LITERAL(out, NULL, "{\"callFrameId\":\"" GAP "\"");
-    debugger_write_location(vm, out, "functionLocation", info->script, info->position);
-    debugger_write_location(vm, out, "location", info->script, frame->position);
-    json_excerpt(vm, out, "url", cdp_script_url(info->script), FRAME_TEXT_MAX);
+    cdp_write_location(vm, out, "functionLocation",
+                       inspect_function(debug_frame_function(frame)).place);
+    cdp_write_location(vm, out, "location", place);
+    json_excerpt(vm, out, "url", inspect_script_url(place.script), FRAME_TEXT_MAX);
     json_begin_array(out, "scopeChain");
-    uint32_t number = 0;
-    for (DebugScope scope = debug_scopes_begin(frame); scope.kind; debug_scopes_next(&scope))
-        write_scope(vm, out, &scope, number++);
+    debug_visit_scopes(frame, write_scope, &(Composer){ vm, out });
     json_end_array(out);
 }
 
-static const Buffer *text_of(DebuggerState *state, const DebugFrame *frame)
+static const Buffer *text_of(Inspector *inspector, const DebugFrame *frame)
 {
-    Vm *vm = frame->it.vm;
-    const FunctionInfo *info = frame->it.info;
-    FrameKey key = { info->script->id, info->start,
-                     info->form,       frame->it.offset,
-                     frame->position,  object_shape(vm, info->realm->lexicals)->count > 0 };
+    DebuggerState *state = debugger_state(inspector);
+    FrameKey key = debug_frame_key(frame);
     if (!state->frame_texts)
         state->frame_texts = mem_zeroed(FRAME_TEXTS * sizeof(FrameText));
     uint32_t hash = (key.script_id * 7919 + key.position) * 0x9e3779b1U >> 16;
     FrameText *cached = &state->frame_texts[hash % FRAME_TEXTS];
     if (memcmp(&cached->key, &key, sizeof key) != 0) {
         cached->key = key;
-        compose(vm, &cached->text, frame);
+        compose(inspector->vm, &cached->text, frame);
     }
     return &cached->text;
 }
@@ -157,24 +135,24 @@ static void write_this(CdpSession *session, Buffer *out, Value value, WrittenThi
 
 void debugger_write_call_frames(CdpSession *session, Buffer *out)
 {
-    Vm *vm = session->vm;
-    const Pause *pause = vm->debugger->pause;
+    const Pause *pause = debug_current_pause(session->debugger);
     const char *obstacle;
-    uint32_t restartable = debug_restartable_depth(vm->debugger, &obstacle);
+    uint32_t restartable = debug_restartable_depth(session->debugger, &obstacle);
     WrittenThis last = { 0 };
     json_begin_array(out, "callFrames");
     for (uint32_t i = 0; i < pause->frames.count; i++) {
-        const DebugFrame *frame = &pause->frames.items[i];
-        fill_gaps(session, out, text_of(debugger_state(session->inspector), frame), i);
-        json_excerpt(vm, out, "functionName", function_debug_name(vm, frame_function(&frame->it)),
-                     FRAME_TEXT_MAX);
+        const DebugFrame *frame = debug_pause_frame(pause, i);
+        fill_gaps(session, out, text_of(session->inspector, frame), i);
+        json_excerpt(session->vm, out, "functionName", debug_frame_name(frame), FRAME_TEXT_MAX);
         write_this(session, out, debug_frame_this(frame), &last);
-        if (!i && pause->site && pause->site->return_value)
-            remote_write(session, out, "returnValue", *pause->site->return_value,
+        if (!i && debug_return_value(pause))
+            remote_write(session, out, "returnValue", *debug_return_value(pause),
                          (RemoteOptions){ .group = PAUSE_GROUP, .text_limit = LISTED_TEXT_MAX });
         json_bool(out, "canBeRestarted",
-                  i < restartable && !(frame->it.info->cell.flags & FUNCTION_TOP_LEVEL));
+                  i < restartable && !inspect_function(debug_frame_function(frame)).is_top_level);
         json_end_object(out);
     }
     json_end_array(out);
+    if (pause->omitted_count)
+        json_int(out, "omittedCount", pause->omitted_count);
 }

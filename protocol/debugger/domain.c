@@ -3,7 +3,6 @@
 #include "protocol/debugger/script_index.h"
 #include "protocol/evaluate.h"
 #include "protocol/remote_object.h"
-#include "vm/debug/scripts.h"
 
 static void on_script(void *data, Script *script)
 {
@@ -24,7 +23,7 @@ static void on_condition_failure(void *data, const DebugClient *client, Value ex
 
 static void start(Inspector *inspector)
 {
-    debugger_state(inspector)->engine = debugger_new(
+    inspector->debugger = debugger_new(
         inspector->vm, (DebugDelegate){ .on_script = on_script,
                                         .on_pause = debugger_on_pause,
                                         .on_watchpoint_end = debugger_on_watchpoint_end,
@@ -36,26 +35,26 @@ static void start(Inspector *inspector)
 
 static void stop(Inspector *inspector)
 {
-    debugger_free(debugger_state(inspector)->engine);
+    debugger_free(inspector->debugger);
 }
 
 void debugger_break_on_start(Inspector *inspector)
 {
-    debug_request_pause(inspector->vm->debugger, PAUSE_START);
+    debug_request_pause(inspector->debugger, PAUSE_START);
 }
 
 void debugger_check_condition(Inspector *inspector)
 {
     CDP_FOR_EACH_SESSION (session, inspector, CDP_DEBUGGER) {
         if (!session->send)
-            debug_abandon_condition(inspector->vm->debugger, &debugger_session(session)->client);
+            debug_abandon_condition(inspector->debugger, &debugger_session(session)->client);
     }
 }
 
 static bool enable(CdpRequest *request)
 {
     CdpSession *session = request->session;
-    Debugger *engine = request->vm->debugger;
+    Debugger *engine = request->debugger;
     json_text(request->result, "debuggerId", request->inspector->unique_id);
     if (session->enabled[CDP_DEBUGGER])
         return true;
@@ -63,10 +62,10 @@ static bool enable(CdpRequest *request)
     debug_add_client(engine, &debugger_session(session)->client);
     FOR_EACH_SCRIPT (script, engine) {
         debugger_announce_script(session, script);
-        if (engine->clients.count == 1)
+        if (debug_client_count(engine) == 1)
             debugger_bind_breakpoints(request->inspector, script);
     }
-    if (engine->pause)
+    if (debug_current_pause(engine))
         debugger_announce_pause(session);
     return true;
 }
@@ -90,15 +89,15 @@ static void detach(CdpSession *session)
         session->enabled[CDP_DEBUGGER] = false;
         debugger_clear_breakpoints(session);
         debugger_clear_watchpoints(session);
-        if (state->goal && state->goal->options.client == &own->client)
-            debugger_drop_goal(state);
-        debug_remove_client(state->engine, &own->client);
+        if (state->goal && debug_breakpoint_options(state->goal)->client == &own->client)
+            debugger_drop_goal(session->inspector);
+        debug_remove_client(session->debugger, &own->client);
         remote_release_group(session, PAUSE_GROUP);
     }
     *own = (DebuggerSession){ 0 };
     debugger_update_async_depth(session->inspector);
     state->is_resumed |= !anyone_holds_pause(session->inspector);
-    if (!state->engine->clients.count) {
+    if (!debug_client_count(session->debugger)) {
         script_index_clear(state);
         debugger_free_frame_texts(state);
     }

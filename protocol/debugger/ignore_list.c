@@ -1,45 +1,45 @@
 /* Code that clients do not want to step into. A function is ignored if every client says so. */
 #include "protocol/debugger/state.h"
 #include "protocol/stack_trace.h"
-#include "vm/debug/sites.h"
 
 static IgnoredRanges *ranges_of(const DebuggerSession *state, const Script *script)
 {
     VEC_FOR_EACH (ranges, &state->ignored_ranges) {
-        if (ranges->script_id == script->id)
+        if (ranges->script_id == inspect_script_id(script))
             return ranges;
     }
     return NULL;
 }
 
-static bool lies_in_one_range(const IgnoredRanges *ranges, const FunctionInfo *info)
+static bool lies_in_one_range(const IgnoredRanges *ranges, const FunctionFacts *function)
 {
     uint32_t passed = 0;
-    while (passed < ranges->edges.count && ranges->edges.items[passed] <= info->start)
+    while (passed < ranges->edges.count && ranges->edges.items[passed] <= function->start)
         passed++;
     return passed % 2 &&
-           (passed == ranges->edges.count || ranges->edges.items[passed] >= info->end);
+           (passed == ranges->edges.count || ranges->edges.items[passed] >= function->end);
 }
 
-static bool session_ignores(CdpSession *session, const FunctionInfo *info)
+static bool session_ignores(CdpSession *session, const FunctionFacts *function)
 {
     DebuggerSession *state = debugger_session(session);
-    Chars url = string_chars(session->vm, cdp_script_url(info->script));
+    Chars url = inspect_chars(session->vm, inspect_script_url(function->place.script));
     if (state->ignores_context || (state->ignores_anonymous && !url.length))
         return true;
     VEC_FOR_EACH (pattern, &state->ignored_urls) {
         if (url.length && pattern_test(pattern, url))
             return true;
     }
-    const IgnoredRanges *ranges = ranges_of(state, info->script);
-    return ranges && lies_in_one_range(ranges, info);
+    const IgnoredRanges *ranges = ranges_of(state, function->place.script);
+    return ranges && lies_in_one_range(ranges, function);
 }
 
 bool debugger_ignores(void *data, const FunctionInfo *info)
 {
     Inspector *inspector = data;
+    FunctionFacts function = inspect_function(info);
     CDP_FOR_EACH_SESSION (session, inspector, CDP_DEBUGGER) {
-        if (!session_ignores(session, info))
+        if (!session_ignores(session, &function))
             return false;
     }
     return true;
@@ -82,7 +82,7 @@ bool debugger_set_blackbox_patterns(CdpRequest *request)
     }
     drop_patterns(state, added);
     state->ignores_anonymous = json_get_bool(request->params, "skipAnonymous");
-    debug_forget_ignored(request->vm->debugger);
+    debug_forget_ignored(request->debugger);
     return true;
 }
 
@@ -92,7 +92,7 @@ static bool read_edges(CdpRequest *request, Script *script, IgnoredRanges *range
          item = item->next) {
         LineColumn where;
         NEED_OR(debugger_read_line_column(request, item, &where), false);
-        uint32_t position = script_position(request->vm, script, where);
+        uint32_t position = inspect_position(request->vm, script, where);
         if (ranges->edges.count && position < VEC_LAST(&ranges->edges))
             return cdp_fail(request, "Input positions array is not sorted");
         VEC_PUSH(&ranges->edges, position);
@@ -104,7 +104,8 @@ bool debugger_set_blackboxed_ranges(CdpRequest *request)
 {
     DebuggerSession *state = debugger_session(request->session);
     Script *script = NEED_OR(debugger_read_script(request, request->params), false);
-    IgnoredRanges ranges = { .script_id = script->id }, *old = ranges_of(state, script);
+    IgnoredRanges ranges = { .script_id = inspect_script_id(script) },
+                  *old = ranges_of(state, script);
     if (!read_edges(request, script, &ranges)) {
         VEC_FREE(&ranges.edges);
         return false;
@@ -115,7 +116,7 @@ bool debugger_set_blackboxed_ranges(CdpRequest *request)
     } else {
         VEC_PUSH(&state->ignored_ranges, ranges);
     }
-    debug_forget_ignored(request->vm->debugger);
+    debug_forget_ignored(request->debugger);
     return true;
 }
 
@@ -125,6 +126,6 @@ bool debugger_set_blackbox_contexts(CdpRequest *request)
     state->ignores_context = false;
     for (const cJSON *item = json_get(request->params, "uniqueIds")->child; item; item = item->next)
         state->ignores_context |= !strcmp(item->valuestring, request->inspector->unique_id);
-    debug_forget_ignored(request->vm->debugger);
+    debug_forget_ignored(request->debugger);
     return true;
 }

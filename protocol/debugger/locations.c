@@ -1,7 +1,6 @@
 /* Reads and writes places in scripts, and lists those where a breakpoint can be. */
 #include "protocol/debugger/state.h"
 #include "protocol/stack_trace.h"
-#include "vm/debug/scripts.h"
 
 const CdpParam debugger_position_params[] = {
     CDP_REQUIRED("lineNumber", CDP_INTEGER),
@@ -21,10 +20,8 @@ const CdpParam debugger_location_params[] = {
 Script *debugger_read_script(CdpRequest *request, const cJSON *object)
 {
     const char *text = json_get_text(object, "scriptId");
-    char *rest;
-    unsigned long long id = strtoull(text, &rest, 10);
-    Script *script =
-        *rest || id > UINT32_MAX ? NULL : debug_find_script(request->vm->debugger, (uint32_t)id);
+    uint64_t id = cdp_parse_id(text);
+    Script *script = id > UINT32_MAX ? NULL : debug_find_script(request->debugger, (uint32_t)id);
     if (!script)
         cdp_fail(request, "No script for id: %.40s", text);
     return script;
@@ -44,15 +41,16 @@ Script *debugger_read_location(CdpRequest *request, const cJSON *location, uint3
     Script *script = NEED_OR(debugger_read_script(request, location), NULL);
     LineColumn where;
     NEED_OR(debugger_read_line_column(request, location, &where), NULL);
-    *position = script_position(request->vm, script, where);
+    *position = inspect_position(request->vm, script, where);
     return script;
 }
 
-SourceSite debugger_resolve(Vm *vm, Script *script, LineColumn where)
+SourceSite debugger_resolve(const CdpSession *session, Script *script, LineColumn where)
 {
-    if (where.line > script_locate(vm, script, script->source->length).line)
+    if (where.line > debugger_script_end(session->vm, script).line)
         return (SourceSite){ 0 };
-    return debug_nearest_site(vm->debugger, script, script_position(vm, script, where));
+    return debug_nearest_site(session->debugger, script,
+                              inspect_position(session->vm, script, where));
 }
 
 bool debugger_read_site(CdpRequest *request, const cJSON *location, SourceSite *site)
@@ -60,16 +58,8 @@ bool debugger_read_site(CdpRequest *request, const cJSON *location, SourceSite *
     Script *script = NEED_OR(debugger_read_script(request, location), false);
     LineColumn where;
     NEED_OR(debugger_read_line_column(request, location, &where), false);
-    *site = debugger_resolve(request->vm, script, where);
+    *site = debugger_resolve(request->session, script, where);
     return site->info || cdp_fail(request, "Could not resolve breakpoint");
-}
-
-void debugger_write_location(Vm *vm, Buffer *out, const char *key, Script *script,
-                             uint32_t position)
-{
-    json_begin_object(out, key);
-    cdp_write_position(vm, out, script, position);
-    json_end_object(out);
 }
 
 /* The script's last location is at its very end, so a range that reaches there includes it. */
@@ -81,7 +71,7 @@ static bool read_range_end(CdpRequest *request, Script *script, uint32_t *end)
         return true;
     if (NEED_OR(debugger_read_location(request, location, end), false) != script)
         return cdp_fail(request, "Locations should contain the same scriptId");
-    LineColumn reached = script_locate(request->vm, script, *end);
+    LineColumn reached = inspect_locate(request->vm, (SourcePlace){ script, *end });
     *end += reached.line < (uint32_t)json_get_int(location, "lineNumber", 0) ||
             reached.column < (uint32_t)json_get_int(location, "columnNumber", 0);
     return true;
@@ -99,14 +89,14 @@ bool debugger_get_possible_breakpoints(CdpRequest *request)
     Script *script =
         NEED_OR(debugger_read_location(request, json_get(request->params, "start"), &start), false);
     NEED_OR(read_range_end(request, script, &end), false);
-    SourceSites sites = debug_list_sites(request->vm->debugger, script, start, end,
+    SourceSites sites = debug_list_sites(request->debugger, script, start, end,
                                          json_get_bool(request->params, "restrictToFunction"));
     Buffer *out = request->result;
     json_begin_array(out, "locations");
     VEC_FOR_EACH (site, &sites) {
-        const char *type = types[site->info->bytecode->locations[site->location].kind];
+        const char *type = types[debug_site_kind(*site)];
         json_begin_object(out, NULL);
-        cdp_write_position(request->vm, out, script, site->position);
+        cdp_write_position(request->vm, out, debug_site_place(*site));
         if (type)
             json_text(out, "type", type);
         json_end_object(out);

@@ -1,7 +1,6 @@
 /* Announces a pause to every client, and ends it as the first of them says. */
 #include "protocol/debugger/state.h"
 #include "protocol/remote_object.h"
-#include "vm/debug/pause.h"
 
 static void write_exception_data(CdpSession *session, Buffer *out, const Pause *pause)
 {
@@ -34,7 +33,8 @@ static void write_cause(CdpSession *session, Buffer *out, const Pause *pause)
         write_exception_data(session, out, pause);
     } else if (pause->reason == PAUSE_INSTRUMENTATION) {
         json_begin_object(out, "data");
-        debugger_write_script_names(session->vm, out, pause->frames.items[0].it.info->script);
+        debugger_write_script_names(session->vm, out,
+                                    debug_frame_place(debug_pause_frame(pause, 0)).script);
         json_end_object(out);
     } else if (pause->watchpoint) {
         debugger_write_watch_hit(session, out, pause);
@@ -54,15 +54,17 @@ void debugger_announce_pause(CdpSession *session)
     debugger_session(session)->serial = ++debugger_state(inspector)->last_serial;
     Buffer *out = cdp_event_begin(session, CDP_DEBUGGER, DEBUGGER_PAUSED);
     debugger_write_call_frames(session, out);
-    write_cause(session, out, session->vm->debugger->pause);
-    debugger_write_async_trace(session, out, "asyncStackTrace", debugger_async_parent(inspector));
+    write_cause(session, out, debug_current_pause(session->debugger));
+    debugger_write_async_trace(session, out, "asyncStackTrace",
+                               debug_async_parent(inspector->debugger));
     cdp_event_send(session);
 }
 
-void debugger_drop_goal(DebuggerState *state)
+void debugger_drop_goal(Inspector *inspector)
 {
+    DebuggerState *state = debugger_state(inspector);
     if (state->goal)
-        debug_remove_breakpoint(state->engine, state->goal);
+        debug_remove_breakpoint(inspector->debugger, state->goal);
     state->goal = NULL;
 }
 
@@ -89,7 +91,7 @@ void debugger_on_pause(void *data, Pause *pause)
     pause->breakpoints.count = 0;
     pause->watchpoint = NULL;
     if (pause->reason != PAUSE_INSTRUMENTATION)
-        debugger_drop_goal(state);
+        debugger_drop_goal(inspector);
     inspector_run_paused(inspector, &state->is_resumed);
     CDP_FOR_EACH_SESSION (session, inspector, CDP_DEBUGGER) {
         if (!debugger_session(session)->serial)
@@ -103,14 +105,14 @@ void debugger_on_pause(void *data, Pause *pause)
 
 bool debugger_pause(CdpRequest *request)
 {
-    debug_request_pause(request->vm->debugger, PAUSE_REQUEST);
+    debug_request_pause(request->debugger, PAUSE_REQUEST);
     return true;
 }
 
 static Pause *end_pause(CdpRequest *request)
 {
     debugger_state(request->inspector)->is_resumed = true;
-    return request->vm->debugger->pause;
+    return debug_current_pause(request->debugger);
 }
 
 bool debugger_resume(CdpRequest *request)
@@ -128,8 +130,9 @@ static bool read_ranges(CdpRequest *request, const char *key, ScriptRanges *rang
         NEED_OR(debugger_read_line_column(request, json_get(range, "start"), &start) &&
                     debugger_read_line_column(request, json_get(range, "end"), &end),
                 false);
-        VEC_PUSH(ranges, (ScriptRange){ script->id, script_position(request->vm, script, start),
-                                        script_position(request->vm, script, end) });
+        VEC_PUSH(ranges, (ScriptRange){ inspect_script_id(script),
+                                        inspect_position(request->vm, script, start),
+                                        inspect_position(request->vm, script, end) });
     }
     return true;
 }
@@ -174,15 +177,10 @@ bool debugger_continue_to_location(CdpRequest *request)
     BreakpointOptions options = { .client = &debugger_session(request->session)->client,
                                   .is_goal = true };
     if (frames && !strcmp(frames, "current"))
-        options.frame = frame_mark(&pause->frames.items[0].it);
-    debugger_drop_goal(state);
-    state->goal = debug_set_breakpoint(state->engine, site, options);
+        options.frame = debug_pause_frame(pause, 0);
+    debugger_drop_goal(request->inspector);
+    state->goal = debug_set_breakpoint(request->debugger, site, options);
     return true;
-}
-
-static const char *find_obstacle(const Debugger *engine, const DebugFrame *frame)
-{
-    return debug_restart_obstacle(engine, (uint32_t)(frame - engine->pause->frames.items));
 }
 
 bool debugger_return_from_frame(CdpRequest *request)
@@ -191,7 +189,7 @@ bool debugger_return_from_frame(CdpRequest *request)
     NEED_OR(remote_read_argument(request, json_get(request->params, "value"), &value), false);
     const DebugFrame *frame = NEED_OR(debugger_read_frame(request), false);
     const char *obstacle =
-        find_obstacle(request->vm->debugger, frame) ?: debug_result_obstacle(frame->it.info, value);
+        debug_restart_obstacle(request->debugger, frame) ?: debug_result_obstacle(frame, value);
     if (obstacle)
         return cdp_fail(request, "%s", obstacle);
     Pause *pause = end_pause(request);
@@ -205,7 +203,7 @@ bool debugger_restart_frame(CdpRequest *request)
     const DebugFrame *frame = NEED_OR(debugger_read_frame(request), false);
     if (!json_get_text(request->params, "mode"))
         return cdp_fail(request, "Restarting frame without 'mode' not supported");
-    const char *obstacle = find_obstacle(request->vm->debugger, frame);
+    const char *obstacle = debug_restart_obstacle(request->debugger, frame);
     if (obstacle)
         return cdp_fail(request, "Restarting frame failed: %s", obstacle);
     end_pause(request)->restarted = frame;

@@ -4,7 +4,6 @@
 
 #include "protocol/debugger/url_words.h"
 #include "protocol/stack_trace.h"
-#include "vm/debug/scripts.h"
 
 static int compare_targets(const void *left, const void *right)
 {
@@ -53,7 +52,7 @@ static void join(Target *target, Script *script, Visit *visit)
     if (!target)
         return;
     if (target->kind != TARGET_INSTRUMENTATION)
-        VEC_PUSH(&target->script_ids, script->id);
+        VEC_PUSH(&target->script_ids, inspect_script_id(script));
     if (visit)
         visit(target, script);
 }
@@ -61,20 +60,20 @@ static void join(Target *target, Script *script, Visit *visit)
 /* Several words may lead from one script to one pattern. */
 static void try_pattern(Vm *vm, Target *target, Script *script, Visit *visit)
 {
-    if (target->last_tried == script->id)
+    if (target->last_tried == inspect_script_id(script))
         return;
-    target->last_tried = script->id;
-    if (pattern_test(&target->pattern, string_chars(vm, cdp_script_url(script))))
+    target->last_tried = inspect_script_id(script);
+    if (pattern_test(&target->pattern, inspect_chars(vm, inspect_script_url(script))))
         join(target, script, visit);
 }
 
 static void join_words(Inspector *inspector, Script *script, Visit *visit)
 {
-    String *url = cdp_script_url(script);
-    if (!url->length)
+    String *url = inspect_script_url(script);
+    if (!inspect_chars(inspector->vm, url).length)
         return;
     Buffer words = { 0 };
-    url_words(string_chars(inspector->vm, url), &words);
+    url_words(inspect_chars(inspector->vm, url), &words);
     buffer_append_byte(&words, 0);
     FOR_EACH_WORD (text, &words) {
         Target *word = find_or_add(debugger_state(inspector), TARGET_WORD, text);
@@ -127,7 +126,7 @@ static void find_by_pattern(Inspector *inspector, Target *target)
     DebuggerState *state = debugger_state(inspector);
     if (!state->has_words) {
         state->has_words = true;
-        FOR_EACH_SCRIPT (script, state->engine)
+        FOR_EACH_SCRIPT (script, inspector->debugger)
             join_words(inspector, script, NULL);
     }
     file_pattern(state, target);
@@ -139,18 +138,18 @@ static void find_by_pattern(Inspector *inspector, Target *target)
     if (ids.count && target->filing.count > 1)
         qsort(ids.items, ids.count, sizeof *ids.items, compare_ids);
     VEC_FOR_EACH (id, &ids) {
-        Script *script = debug_find_script(state->engine, *id);
+        Script *script = debug_find_script(inspector->debugger, *id);
         if (script)
             try_pattern(inspector->vm, target, script, NULL);
     }
     VEC_FREE(&ids);
 }
 
-static void find_by_hash(Vm *vm, Target *target)
+static void find_by_hash(Inspector *inspector, Target *target)
 {
-    FOR_EACH_SCRIPT (script, vm->debugger) {
+    FOR_EACH_SCRIPT (script, inspector->debugger) {
         char hash[SCRIPT_HASH_SIZE];
-        debugger_hash_script(vm, script, hash);
+        debugger_hash_script(inspector->vm, script, hash);
         if (*hash && !strcmp(hash, target->name))
             join(target, script, NULL);
     }
@@ -169,7 +168,7 @@ Target *script_index_target(CdpRequest *request, TargetKind kind, const char *na
     if (kind == TARGET_PATTERN)
         find_by_pattern(request->inspector, target);
     else if (kind == TARGET_HASH)
-        find_by_hash(request->vm, target);
+        find_by_hash(request->inspector, target);
     return target;
 }
 
@@ -201,14 +200,14 @@ void script_index_release(DebuggerState *state, Target *target)
 static Target *target_by_name(Inspector *inspector, Script *script)
 {
     DebuggerState *state = debugger_state(inspector);
-    String *url = cdp_script_url(script);
-    if (!url->length) {
+    String *url = inspect_script_url(script);
+    if (!inspect_chars(inspector->vm, url).length) {
         char hash[SCRIPT_HASH_SIZE];
         debugger_hash_script(inspector->vm, script, hash);
         return find(state, TARGET_HASH, hash);
     }
     Buffer text = { 0 };
-    json_encode_text(&text, string_chars(inspector->vm, url));
+    json_encode_text(&text, inspect_chars(inspector->vm, url));
     Target *target = find_or_add(state, TARGET_URL, buffer_text(&text));
     buffer_free(&text);
     return target;
@@ -221,7 +220,7 @@ void script_index_add(Inspector *inspector, Script *script, void (*visit)(Target
     if (state->has_words)
         join_words(inspector, script, visit);
     join(find(state, TARGET_INSTRUMENTATION, "beforeScriptExecution"), script, visit);
-    if (script->source_mapping_url)
+    if (inspect_chars(inspector->vm, inspect_script(inspector->vm, script).source_map_url).length)
         join(find(state, TARGET_INSTRUMENTATION, "beforeScriptWithSourceMapExecution"), script,
              visit);
 }

@@ -8,47 +8,53 @@
 void debugger_hash_script(Vm *vm, Script *script, char hash[SCRIPT_HASH_SIZE])
 {
     *hash = 0;
-    if (!script->url->length && !script->source_url)
-        snprintf(hash, SCRIPT_HASH_SIZE, "%08x%08x", string_hash(vm, script->source),
-                 script->source->length);
+    if (!inspect_chars(vm, inspect_script_url(script)).length)
+        snprintf(hash, SCRIPT_HASH_SIZE, "%08x%08x", inspect_script_hash(vm, script),
+                 inspect_script(vm, script).length);
+}
+
+LineColumn debugger_script_end(Vm *vm, Script *script)
+{
+    return inspect_locate(vm, (SourcePlace){ script, inspect_script(vm, script).length });
 }
 
 void debugger_write_script_names(Vm *vm, Buffer *out, Script *script)
 {
-    String *map = script->source_mapping_url;
-    json_int_text(out, "scriptId", script->id);
-    json_string(vm, out, "url", cdp_script_url(script));
-    json_string(vm, out, "sourceMapURL", map ? map : ATOM(vm, empty));
+    json_int_text(out, "scriptId", inspect_script_id(script));
+    json_string(vm, out, "url", inspect_script_url(script));
+    json_string(vm, out, "sourceMapURL", inspect_script(vm, script).source_map_url);
 }
 
 void debugger_announce_script(CdpSession *session, Script *script)
 {
     Vm *vm = session->vm;
-    LineColumn end = script_locate(vm, script, script->source->length);
+    ScriptFacts facts = inspect_script(vm, script);
+    LineColumn end = debugger_script_end(vm, script);
     char hash[SCRIPT_HASH_SIZE];
     debugger_hash_script(vm, script, hash);
-    Buffer *out = cdp_event_begin(session, CDP_DEBUGGER,
-                                  script->top_level ? DEBUGGER_SCRIPT_PARSED
-                                                    : DEBUGGER_SCRIPT_FAILED_TO_PARSE);
+    Buffer *out =
+        cdp_event_begin(session, CDP_DEBUGGER,
+                        facts.top_level ? DEBUGGER_SCRIPT_PARSED : DEBUGGER_SCRIPT_FAILED_TO_PARSE);
     debugger_write_script_names(vm, out, script);
     JSON_LITERAL(out, NULL, "\"startLine\":0,\"startColumn\":0,\"scriptLanguage\":\"JavaScript\"");
     json_int(out, "endLine", end.line);
     json_int(out, "endColumn", end.column);
-    json_int(out, "length", script->source->length);
+    json_int(out, "length", facts.length);
     json_int(out, "executionContextId", CDP_CONTEXT_ID);
     JSON_LITERAL(out, "executionContextAuxData", "{\"isDefault\":true}");
     json_text(out, "hash", hash);
-    json_string(vm, out, "buildId", script->debug_id ?: ATOM(vm, empty));
-    json_bool(out, "hasSourceURL", script->source_url);
-    json_bool(out, "isModule", script->kind == SCRIPT_MODULE);
-    json_string(vm, out, "embedderName", script->url);
+    json_string(vm, out, "buildId", facts.debug_id);
+    json_bool(out, "hasSourceURL", facts.has_source_url);
+    json_bool(out, "isModule", facts.is_module);
+    json_string(vm, out, "embedderName", facts.host_url);
     cdp_event_send(session);
 }
 
 bool debugger_get_script_source(CdpRequest *request)
 {
     Script *script = NEED_OR(debugger_read_script(request, request->params), false);
-    json_string(request->vm, request->result, "scriptSource", script->source);
+    json_string(request->vm, request->result, "scriptSource",
+                inspect_script(request->vm, script).source);
     return true;
 }
 
@@ -76,11 +82,11 @@ bool debugger_search_in_content(CdpRequest *request)
     NEED_OR(read_query(request, &query), false);
     Buffer *out = request->result;
     json_begin_array(out, "result");
-    uint32_t last_line = script_locate(vm, script, script->source->length).line;
+    uint32_t last_line = debugger_script_end(vm, script).line;
     for (uint32_t line = 0; line <= last_line; line++) {
-        Chars content = chars_slice(string_chars(vm, script->source),
-                                    script_position(vm, script, (LineColumn){ line, 0 }),
-                                    script_position(vm, script, (LineColumn){ line, UINT32_MAX }));
+        Chars content = chars_slice(inspect_chars(vm, inspect_script(request->vm, script).source),
+                                    inspect_position(vm, script, (LineColumn){ line, 0 }),
+                                    inspect_position(vm, script, (LineColumn){ line, UINT32_MAX }));
         if (!pattern_test(&query, content))
             continue;
         json_begin_object(out, NULL);

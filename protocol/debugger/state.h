@@ -5,8 +5,7 @@
 #pragma once
 #include "protocol/debugger.h"
 #include "protocol/debugger/pattern.h"
-#include "vm/debug/breakpoints.h"
-#include "vm/debug/watchpoints.h"
+#include "vm/debug/stops.h"
 
 typedef enum DebuggerEvent {
     DEBUGGER_BREAKPOINT_RESOLVED,
@@ -20,7 +19,6 @@ typedef enum DebuggerEvent {
 enum { MACHINE_WATCHPOINT_ENDED }; /* the Machine domain's one event */
 
 typedef struct DebuggerState {
-    Debugger *engine;
     bool is_resumed;
     uint64_t last_serial;
     DebugBreakpoint *goal; /* of continueToLocation */
@@ -65,11 +63,8 @@ bool debugger_read_line_column(CdpRequest *request, const cJSON *object, LineCol
 Script *debugger_read_location(CdpRequest *request, const cJSON *location, uint32_t *position);
 
 /* The break location at or after a place; none if the script has no such line. */
-SourceSite debugger_resolve(Vm *vm, Script *script, LineColumn where);
+SourceSite debugger_resolve(const CdpSession *session, Script *script, LineColumn where);
 bool debugger_read_site(CdpRequest *request, const cJSON *location, SourceSite *site);
-void debugger_write_location(Vm *vm, Buffer *out, const char *key, Script *script,
-                             uint32_t position);
-
 CdpHandler debugger_get_possible_breakpoints;
 
 /* sources.c */
@@ -78,6 +73,7 @@ enum { SCRIPT_HASH_SIZE = 17 };
 
 /* Empty for a script that has a URL, by which clients can know it. */
 void debugger_hash_script(Vm *vm, Script *script, char hash[SCRIPT_HASH_SIZE]);
+LineColumn debugger_script_end(Vm *vm, Script *script);
 void debugger_write_script_names(Vm *vm, Buffer *out, Script *script);
 void debugger_announce_script(CdpSession *session, Script *script);
 CdpHandler debugger_get_script_source, debugger_search_in_content;
@@ -95,9 +91,6 @@ void debugger_break_on_call(CdpSession *session, const char *tag, FunctionInfo *
                             String *condition);
 void debugger_unbreak_on_call(CdpSession *session, const char *tag, const FunctionInfo *info);
 
-/* What a call of the value runs, if that has source text; else NULL. */
-FunctionInfo *debugger_function_behind(Value value);
-
 /* The parameter `condition`, which may be absent. */
 bool debugger_read_condition(CdpRequest *request, String **condition);
 
@@ -113,9 +106,6 @@ CdpHandler debugger_set_blackbox_patterns, debugger_set_blackboxed_ranges,
 
 /* call_frames.c */
 
-/* For where there is no closure to ask. */
-String *debugger_function_name(const FunctionInfo *info);
-
 void debugger_write_call_frames(CdpSession *session, Buffer *out);
 void debugger_write_frame_id(CdpSession *session, Buffer *out, uint32_t index);
 void debugger_free_frame_texts(DebuggerState *state);
@@ -124,13 +114,15 @@ void debugger_free_frame_texts(DebuggerState *state);
 
 /* The frame that the parameter `callFrameId` names. */
 const DebugFrame *debugger_read_frame(CdpRequest *request);
+/* Its scope that the parameter `scopeNumber` names, by default the innermost. */
+bool debugger_read_scope(CdpRequest *request, ScopeRef *scope);
 CdpHandler debugger_evaluate_on_frame, debugger_set_variable_value, debugger_set_return_value;
 
 /* run_control.c */
 
 void debugger_on_pause(void *inspector, Pause *pause);
 void debugger_announce_pause(CdpSession *session);
-void debugger_drop_goal(DebuggerState *state);
+void debugger_drop_goal(Inspector *inspector);
 CdpHandler debugger_pause, debugger_resume, debugger_step_into, debugger_step_over,
     debugger_step_out, debugger_continue_to_location, debugger_restart_frame,
     debugger_return_from_frame;
@@ -147,8 +139,8 @@ void debugger_write_watch_hit(CdpSession *session, Buffer *out, const Pause *pau
 /* A console message, for a client that knows nothing of that member. */
 void debugger_explain_watch_hit(CdpSession *session, const Pause *pause);
 void debugger_clear_watchpoints(CdpSession *session);
-CdpHandler debugger_set_watchpoint, debugger_remove_watchpoint;
+CdpHandler debugger_set_watchpoint, debugger_update_watchpoint, debugger_remove_watchpoint;
 
 /* Each throws if it fails. */
-Value debugger_watch(CdpSession *session, const Frame *args);
-Value debugger_unwatch(CdpSession *session, const Frame *args);
+Value debugger_watch(CdpSession *session, const CommandCall *call);
+Value debugger_unwatch(CdpSession *session, const CommandCall *call);

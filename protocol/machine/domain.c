@@ -1,4 +1,5 @@
 #include "protocol/machine/machine.h"
+#include "protocol/remote_object.h"
 
 #define FRAME_PARAMS CDP_PARAMS(CDP_REQUIRED("callFrameId", CDP_STRING))
 
@@ -12,11 +13,16 @@ static const CdpMethod methods[] = {
     { "removeWatchpoint", debugger_remove_watchpoint, CDP_ALWAYS,
       CDP_PARAMS(CDP_REQUIRED("watchpointId", CDP_STRING)) },
     { "returnFromFrame", debugger_return_from_frame, CDP_WHEN_PAUSED,
-      CDP_PARAMS(CDP_REQUIRED("callFrameId", CDP_STRING), CDP_REQUIRED("value", CDP_OBJECT)) },
+      CDP_PARAMS(CDP_REQUIRED("callFrameId", CDP_STRING),
+                 CDP_REQUIRED("value", CDP_OBJECT, .members = remote_argument_params)) },
     { "setWatchpoint", debugger_set_watchpoint, CDP_ALWAYS,
       CDP_PARAMS(CDP_OPTIONAL("expression", CDP_STRING), CDP_OPTIONAL("callFrameId", CDP_STRING),
-                 CDP_OPTIONAL("objectId", CDP_STRING), CDP_OPTIONAL("property", CDP_ANY),
+                 CDP_OPTIONAL("scopeNumber", CDP_INTEGER), CDP_OPTIONAL("objectId", CDP_STRING),
+                 CDP_OPTIONAL("property", CDP_ANY),
                  CDP_OPTIONAL("access", CDP_STRING, .choices = "write|read|any"),
+                 CDP_OPTIONAL("condition", CDP_STRING)) },
+    { "updateWatchpoint", debugger_update_watchpoint, CDP_ALWAYS,
+      CDP_PARAMS(CDP_REQUIRED("watchpointId", CDP_STRING), CDP_REQUIRED("enabled", CDP_BOOLEAN),
                  CDP_OPTIONAL("condition", CDP_STRING)) },
     { 0 },
 };

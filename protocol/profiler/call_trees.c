@@ -10,10 +10,10 @@ static void write_call_frame(Vm *vm, Buffer *out, ProfileFrame frame)
         json_text(out, "functionName", frame.label);
     else
         json_string(vm, out, "functionName", profile_frame_name(vm, &frame));
-    Script *script = profile_frame_script(&frame);
-    if (script) {
-        json_string(vm, out, "url", cdp_script_url(script));
-        cdp_write_position(vm, out, script, frame.info->position);
+    SourcePlace place = profile_frame_place(&frame);
+    if (place.script) {
+        json_string(vm, out, "url", inspect_script_url(place.script));
+        cdp_write_position(vm, out, place);
     } else {
         JSON_LITERAL(out, NULL,
                      "\"url\":\"\",\"scriptId\":\"0\",\"lineNumber\":-1,\"columnNumber\":-1");
@@ -37,9 +37,10 @@ static Hit *sorted_hits(Vm *vm, const CpuProfile *profile)
 {
     Hit *hits = mem_alloc((profile->samples.count + 1) * sizeof(Hit)), *hit = hits;
     VEC_FOR_EACH (sample, &profile->samples) {
-        Script *script = profile_frame_script(&profile->tree.nodes.items[sample->node].frame);
-        *hit++ =
-            (Hit){ sample->node, script ? script_locate(vm, script, sample->position).line : 0 };
+        Script *script = profile_frame_place(&profile->tree.nodes.items[sample->node].frame).script;
+        *hit++ = (Hit){ sample->node,
+                        script ? inspect_locate(vm, (SourcePlace){ script, sample->position }).line
+                               : 0 };
     }
     *hit = (Hit){ UINT32_MAX, 0 };
     qsort(hits, profile->samples.count, sizeof(Hit), compare_hits);
@@ -77,7 +78,7 @@ static void write_cpu_nodes(Vm *vm, Buffer *out, const CpuProfile *profile)
         for (uint32_t child = nodes[i].first_child; child; child = nodes[child].next_sibling)
             json_int(out, NULL, child + 1);
         json_end_array(out);
-        if (hit > first && profile_frame_script(&nodes[i].frame))
+        if (hit > first && profile_frame_place(&nodes[i].frame).script)
             write_line_ticks(out, first, hit);
         json_end_object(out);
     }
@@ -126,7 +127,7 @@ static void write_allocation_node(Vm *vm, Buffer *out, const char *key, const Ca
 
 void allocation_profile_write(Vm *vm, Buffer *out, const char *key)
 {
-    const AllocationProfile *profile = vm->allocation_profile;
+    const AllocationProfile *profile = allocation_profile_of(vm);
     allocation_profile_hold(vm, true);
     uint64_t *sizes = mem_zeroed(profile->tree.nodes.count * sizeof *sizes);
     json_begin_object(out, key);

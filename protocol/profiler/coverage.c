@@ -15,7 +15,7 @@ static void write_function(const FunctionCoverage *function, void *data)
     const Writer *writer = data;
     Buffer *out = writer->out;
     json_begin_object(out, NULL);
-    json_string(writer->vm, out, "functionName", profile_function_name(function->info));
+    json_string(writer->vm, out, "functionName", inspect_function(function->info).name);
     json_begin_array(out, "ranges");
     VEC_FOR_EACH (range, &function->ranges) {
         json_begin_object(out, NULL);
@@ -32,11 +32,11 @@ static void write_function(const FunctionCoverage *function, void *data)
 void coverage_write(Vm *vm, Buffer *out)
 {
     json_begin_array(out, "result");
-    VEC_FOR_EACH (script, &vm->coverage->scripts) {
+    VEC_FOR_EACH (script, &coverage_of(vm)->scripts) {
         size_t before = out->size;
         json_begin_object(out, NULL);
-        json_int_text(out, "scriptId", (*script)->id);
-        json_string(vm, out, "url", cdp_script_url(*script));
+        json_int_text(out, "scriptId", inspect_script_id(*script));
+        json_string(vm, out, "url", inspect_script_url(*script));
         json_begin_array(out, "functions");
         size_t empty = out->size;
         coverage_take(vm, *script, write_function, &(Writer){ vm, out });

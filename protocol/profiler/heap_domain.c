@@ -2,7 +2,6 @@
 #include "protocol/command_line.h"
 #include "protocol/profiler/profiler.h"
 #include "protocol/remote_object.h"
-#include "vm/core/runtime/realm.h"
 #include "vm/platform/clock.h"
 
 enum { ALLOCATION_INTERVAL_DEFAULT = 32768 };
@@ -60,7 +59,7 @@ static bool disable(CdpRequest *request)
 
 static bool collect_garbage(CdpRequest *request)
 {
-    heap_collect(request->vm, COLLECT_FULL);
+    heap_profile_collect(request->vm);
     return true;
 }
 
@@ -91,11 +90,18 @@ static bool take_snapshot(CdpRequest *request)
     return true;
 }
 
+static void write_span(void *out, uint32_t index, const TimelineSpan *span)
+{
+    json_int(out, NULL, index);
+    json_int(out, NULL, span->count);
+    json_int(out, NULL, (int64_t)span->size);
+}
+
 static void advance_timeline(CdpSession *session)
 {
     Timeline *timeline = &state_of(session)->timeline;
     Buffer changes = { 0 };
-    timeline_advance(session->vm, timeline, census_of(session), &changes);
+    timeline_advance(session->vm, timeline, census_of(session), write_span, &changes);
     if (changes.size) {
         Buffer *out = cdp_event_begin(session, CDP_HEAP_PROFILER, SPANS_CHANGED);
         buffer_printf(out, "\"statsUpdate\":[%s]", buffer_text(&changes));
@@ -122,7 +128,7 @@ void profiler_check_timelines(Inspector *inspector)
 
 static bool start_allocation_profile(CdpRequest *request, AllocationOptions options)
 {
-    if (request->vm->allocation_profile)
+    if (allocation_profile_of(request->vm))
         return cdp_fail(request, "Allocations are already being sampled or traced");
     allocation_profile_start(request->vm, options);
     return true;
@@ -153,37 +159,30 @@ static bool stop_tracking(CdpRequest *request)
     return true;
 }
 
-/* The engine's own cells must never reach a script. */
-static bool is_script_value(const Vm *vm, const Cell *cell)
-{
-    return cell->kind >= KIND_OBJECT && cell->kind != KIND_EVAL_VARIABLES &&
-           cell != &vm->realm->lexicals->cell;
-}
-
-/* The object whose id in a snapshot is the parameter `key`. NULL after failing the request. */
-static Cell *read_object(CdpRequest *request, const char *key)
+/* The object whose id in a snapshot is the parameter `key`. The hole after failing the request. */
+static Value read_object(CdpRequest *request, const char *key)
 {
     const Census *census = state_of(request->session)->census;
-    char *end;
-    unsigned long long id = strtoull(json_get_text(request->params, key), &end, 10);
-    Cell *cell = census && !*end && id <= UINT32_MAX ? census_find_id(census, (uint32_t)id) : NULL;
-    if (cell && is_script_value(request->vm, cell))
-        return cell;
-    cdp_fail(request, "Object is not available");
-    return NULL;
+    uint64_t id = cdp_parse_id(json_get_text(request->params, key));
+    Value object = census && id <= UINT32_MAX
+                       ? census_find_object(request->vm, census, (uint32_t)id)
+                       : VALUE_HOLE;
+    if (!object)
+        cdp_fail(request, "Object is not available");
+    return object;
 }
 
 static bool add_inspected_object(CdpRequest *request)
 {
-    Cell *cell = NEED_OR(read_object(request, "heapObjectId"), false);
-    command_line_add_inspected(request->session, VALUE(cell));
+    Value object = NEED_OR(read_object(request, "heapObjectId"), false);
+    command_line_add_inspected(request->session, object);
     return true;
 }
 
 static bool get_object(CdpRequest *request)
 {
-    Cell *cell = NEED_OR(read_object(request, "objectId"), false);
-    remote_write(request->session, request->result, "result", VALUE(cell),
+    Value object = NEED_OR(read_object(request, "objectId"), false);
+    remote_write(request->session, request->result, "result", object,
                  (RemoteOptions){ .group = json_get_text(request->params, "objectGroup") });
     return true;
 }
@@ -195,10 +194,8 @@ static bool get_object_id(CdpRequest *request)
     Value value;
     if (!remote_find(request, json_get_text(request->params, "objectId"), &value))
         return false;
-    uint32_t index =
-        census && value_is_cell(value) ? census_index_of(census, AS(Cell, value)) : CENSUS_ABSENT;
     json_int_text(request->result, "heapSnapshotObjectId",
-                  index == CENSUS_ABSENT ? 0 : census->ids[index]);
+                  census ? census_id_of(census, value) : 0);
     return true;
 }
 
@@ -222,7 +219,7 @@ static bool get_sampling_profile(CdpRequest *request)
 {
     if (!state_of(request->session)->is_sampling)
         return cdp_fail(request, "Allocations are not being sampled");
-    heap_collect(request->vm, COLLECT_FULL);
+    heap_profile_collect(request->vm);
     allocation_profile_write(request->vm, request->result, "profile");
     return true;
 }

@@ -1,9 +1,9 @@
 /* profiler.h: profiles in the protocol's forms, which are also those of their files. */
 #pragma once
 #include "protocol/dispatch.h"
-#include "protocol/profiler/timeline.h"
 #include "vm/profiler/allocations.h"
 #include "vm/profiler/cpu_profile.h"
+#include "vm/profiler/heap_profile.h"
 
 /* A Profiler.Profile, of a profile that has stopped. */
 void cpu_profile_write(Vm *vm, Buffer *out, const char *key, const CpuProfile *profile);
@@ -13,18 +13,6 @@ void allocation_profile_write(Vm *vm, Buffer *out, const char *key);
 
 /* The member `result`: the VM's coverage since this was last called. */
 void coverage_write(Vm *vm, Buffer *out);
-
-/* Neither function may run script or allocate cells. */
-typedef struct SnapshotSink {
-    /* ASCII. */
-    void (*write)(void *data, const char *text, size_t size);
-    /* Ends with `done` equal to `total`, before any text. May be NULL. */
-    void (*progress)(void *data, uint32_t done, uint32_t total);
-    void *data;
-} SnapshotSink;
-
-/* Updates the census, and streams the text of a .heapsnapshot file. `timeline` may be NULL. */
-void heap_snapshot_write(Vm *vm, Census *census, const Timeline *timeline, SnapshotSink sink);
 
 /* Sends the news of each allocation timeline that is due, and sets the alarm for the next. */
 void profiler_check_timelines(Inspector *inspector);

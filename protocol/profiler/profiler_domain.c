@@ -4,8 +4,6 @@
 #include "protocol/profiler/profiler.h"
 #include "protocol/remote_object.h"
 #include "protocol/stack_trace.h"
-#include "vm/core/frames/frame_iterator.h"
-#include "vm/core/runtime/errors.h"
 #include "vm/platform/clock.h"
 #include "vm/profiler/coverage.h"
 
@@ -109,7 +107,7 @@ static bool stop(CdpRequest *request)
 static bool start_coverage(CdpRequest *request)
 {
     ProfilerSession *state = state_of(request->session);
-    if (request->vm->coverage && !state->has_coverage)
+    if (coverage_of(request->vm) && !state->has_coverage)
         return cdp_fail(request, "Coverage is already being recorded for another client or a file");
     coverage_start(request->vm, json_get_bool(request->params, "detailed"),
                    json_get_bool(request->params, "callCount"));
@@ -137,13 +135,12 @@ static Buffer *begin_console_event(CdpSession *session, int event, const Console
     Buffer *out = cdp_event_begin(session, CDP_PROFILER, event);
     json_int_text(out, "id", entry->id);
     json_text(out, "title", entry->title);
-    FrameIterator it = frames_begin(session->vm);
-    while (it.frame && (!it.info || it.info->cell.flags & FUNCTION_BUILTIN))
-        frames_next(&it);
+    enum { BUILTIN_FRAMES_MAX = 8 };
+    TracedCall caller;
     json_begin_object(out, "location");
-    if (it.frame)
-        cdp_write_position(session->vm, out, it.info->script,
-                           function_position_at(it.info, it.offset));
+    if (inspect_next_call(inspect_capture_trace(session->vm, BUILTIN_FRAMES_MAX + 1),
+                          &(uint32_t){ 0 }, &caller))
+        cdp_write_position(session->vm, out, caller.place);
     else
         JSON_LITERAL(out, NULL, "\"scriptId\":\"0\",\"lineNumber\":0");
     json_end_object(out);
@@ -185,9 +182,9 @@ void profiler_on_console(Inspector *inspector, bool starts, Value title)
     Vm *vm = inspector->vm;
     Buffer text = { 0 };
     if (value_is_string(title))
-        json_encode_text(&text, string_chars(vm, AS(String, title)));
+        json_encode_text(&text, inspect_chars(vm, inspect_string(title)));
     else if (title != VALUE_UNDEFINED)
-        describe_value(vm, title, &text);
+        inspect_describe_briefly(vm, title, &text);
     CDP_FOR_EACH_SESSION (session, inspector, CDP_PROFILER)
         (starts ? start_console_profile : end_console_profile)(session, buffer_text(&text));
     buffer_free(&text);

@@ -76,7 +76,7 @@ try { dive(0); } catch (error) { console.log(error.name); }`, async (d) => {
   await d.send('setPauseOnExceptions', { state: 'all' });
   same((await d.go()).paused.data.className, 'RangeError');
   const { omittedCount } = await d.send('Machine.getFrames');
-  same(d.paused.callFrames.length, 1000);
+  same([d.paused.callFrames.length, d.paused.omittedCount], [1000, omittedCount]);
   const depth = 1000 + omittedCount - 3;
   same(await d.value('[depth].map((x) => JSON.stringify({ x }))[0]', 1), `{"x":${depth}}`);
   same(await d.scopes(1), [['local', { depth }]]);

@@ -312,3 +312,19 @@ box.grow(); stock.set('tea', 1);`, async (d) => {
   await command('unwatch("box.#size"); unwatch(stock)');
   await d.finish();
 });
+
+debugTest('a watchpoint on a hidden variable, disabled and given a condition', `
+function outer() {
+  let n = 0;
+  const bump = () => { n++; }; // bump
+  { let n = 10; debugger; n++; }
+  bump(); debugger;
+  bump(); bump(); debugger;
+}
+outer();`, async (d) => {
+  const { watchpointId } = await watch(await d.go(), 'n', { scopeNumber: 1 });
+  await d.send('Machine.updateWatchpoint', { watchpointId, enabled: false });
+  same(await hits(d), []);
+  await d.send('Machine.updateWatchpoint', { watchpointId, enabled: true, condition: 'newValue > 2' });
+  same(await hits(d), [['bump', 2, 3]]);
+}, { tiers: ['default'] });

@@ -241,10 +241,13 @@ test('a stalled reader costs bounded memory, is told why it was dropped, and mis
   const { target, client } = await attach(t, source, { flags, discardOutput: true });
   const before = memory(target);
   client.socket.pause();
-  await (await target.connect()).evaluate('flood()');
-  if (!isSanitized) assert.ok(memory(target, 'VmHWM') - before < 64 * MB);
+  const flood = (await target.connect()).evaluate('flood()');
+  // The reason is kept only for a while, which the rest of the flood may outlast.
+  await target.output(/Debugger disconnected/, 'stderr');
   client.socket.resume();
   const { code, reason } = await bounded(client.closed, 'the close');
+  await flood;
+  if (!isSanitized) assert.ok(memory(target, 'VmHWM') - before < 64 * MB);
   assert.equal(code, 1008);
   assert.match(reason, /stopped reading/);
   const numbers = client.take('Runtime.consoleAPICalled').map(({ args }) => args[0].value);

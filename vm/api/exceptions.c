@@ -1,7 +1,7 @@
 /* exceptions.c: throwing, catching and reporting. */
 #include "vm/api/api.h"
 #include "vm/core/runtime/stack_trace.h"
-#include "vm/display/display.h"
+#include "vm/inspect/display/display.h"
 
 enum { STACK_FRAMES_SHOWN = 10 };
 

@@ -7,7 +7,7 @@
 #include "vm/core/objects/bigint.h"
 #include "vm/core/objects/date.h"
 #include "vm/core/objects/typed_array.h"
-#include "vm/display/display.h"
+#include "vm/inspect/display/display.h"
 #include "vm/json/json.h"
 
 #ifndef __clang__ /* which does not fold casts of pointers */

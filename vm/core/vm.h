@@ -118,6 +118,7 @@ struct Vm {
     uint32_t last_realm_id;
     bool is_preparing_stack; /* inside Error.prepareStackTrace */
     Root symbol_registry;    /* of Symbol.for; made on first use */
+    Root synthetic_key;      /* see vm/inspect/synthetic.h; likewise */
     List waiters;            /* of Atomics.waitAsync */
 
     /* Where the last value that is no Error was thrown. `value` is only ever compared. */

@@ -12,9 +12,16 @@ Value debug_async_parent(const Debugger *debugger)
     return job && debugger->async_depth ? job->async_parent : VALUE_HOLE;
 }
 
-const char *debug_async_description(const Debugger *debugger, const AsyncStack *stack)
+void debug_set_async_depth(Debugger *debugger, uint32_t depth)
 {
-    return debugger->async_descriptions.items[value_smi(stack->description)];
+    debugger->async_depth = depth;
+}
+
+AsyncLink debug_async_link(const Debugger *debugger, Value value)
+{
+    const AsyncStack *stack = AS(AsyncStack, value);
+    return (AsyncLink){ debugger->async_descriptions.items[value_smi(stack->description)],
+                        VALUE(stack->trace), VALUE(stack->parent) };
 }
 
 /* Descriptions are a few string constants. */

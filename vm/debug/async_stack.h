@@ -14,11 +14,6 @@ typedef struct AsyncStack {
 /* For a job that is being made: an AsyncStack, or the hole. */
 Value debug_async_capture(Debugger *debugger, Job *job);
 
-/* That of the running job. */
-Value debug_async_parent(const Debugger *debugger);
-
-const char *debug_async_description(const Debugger *debugger, const AsyncStack *stack);
-
 /* A function that runs `callback` as a job made now would; or `callback`, if nobody would notice.
  * The VM need have no debugger. */
 Value debug_trace_callback(Vm *vm, Value callback, const char *description);

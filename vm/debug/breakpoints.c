@@ -22,6 +22,8 @@ DebugBreakpoint *debug_set_breakpoint(Debugger *debugger, SourceSite site,
     DebugBreakpoint *breakpoint = mem_zeroed(sizeof *breakpoint + copies.count * sizeof(Trap));
     breakpoint->options = options;
     breakpoint->site = site;
+    if (options.frame)
+        breakpoint->frame = frame_mark(&options.frame->it);
     VEC_FOR_EACH (copy, &copies) {
         Trap *trap = &breakpoint->traps[breakpoint->trap_count++];
         trap->breakpoint = breakpoint;
@@ -52,6 +54,11 @@ void debug_remove_breakpoint(Debugger *debugger, DebugBreakpoint *breakpoint)
     debug_disarm_breakpoint(debugger, breakpoint);
     debugger->removals++;
     free(breakpoint);
+}
+
+const BreakpointOptions *debug_breakpoint_options(const DebugBreakpoint *breakpoint)
+{
+    return &breakpoint->options;
 }
 
 FunctionInfo *debug_sole_condition(Vm *vm, FunctionInfo *info, uint32_t location)

@@ -74,7 +74,8 @@ static void trace(Tracer *tracer, void *data)
     const Value roots[] = {
         VALUE(debugger->kept.array),     VALUE(debugger->recent_scripts),
         VALUE(debugger->stepper.job),    VALUE(debugger->stepper.coroutine),
-        VALUE(debugger->retains_scopes),
+        VALUE(debugger->retains_scopes), VALUE(debugger->handles.array),
+        VALUE(debugger->self),
     };
     tracer_visit_range(tracer, roots, COUNT_OF(roots));
     debug_trace_watchpoints(tracer, debugger);
@@ -94,6 +95,7 @@ Debugger *debugger_new(Vm *vm, DebugDelegate delegate)
     debugger->delegate = delegate;
     heap_add_roots(vm, (RootSet){ trace, clear_weak, debugger });
     debugger->retains_scopes = binding_new(vm, VALUE_FALSE, 0);
+    debugger->self = bytes_new(vm, &debugger, sizeof(Debugger *));
     debug_find_earlier_scripts(debugger);
     vm->debug_hooks = &hooks;
     return debugger;
@@ -103,6 +105,7 @@ void debugger_free(Debugger *debugger)
 {
     Vm *vm = debugger->vm;
     assert(!debugger->clients.count);
+    *(Debugger **)debugger->self->data = NULL;
     heap_remove_roots(vm, debugger);
     vm->debug_hooks = NULL;
     vm->debugger = NULL;
@@ -138,4 +141,19 @@ void debug_remove_client(Debugger *debugger, DebugClient *client)
     debugger->recent_scripts = NULL;
     binding_set(debugger->vm, debugger->retains_scopes, VALUE_FALSE);
     debug_drop_retained(debugger->vm);
+}
+
+uint32_t debug_client_count(const Debugger *debugger)
+{
+    return debugger->clients.count;
+}
+
+Reserve *debug_memory_reserve(Vm *vm)
+{
+    return &vm->memory_reserve;
+}
+
+Pause *debug_current_pause(const Debugger *debugger)
+{
+    return debugger->pause;
 }

@@ -1,52 +1,10 @@
-/* debugger.h: the engine's side of debugging, for any number of clients. It decides when the
- * program stops; its delegate shows the pause and says how to go on. Pauses never nest. */
+/* debugger.h: the state behind control.h, which the files of this folder share. */
 #pragma once
 #include "vm/core/runtime/debug_hooks.h"
 #include "vm/debug/scopes.h"
 #include "vm/debug/stepping.h"
 
-typedef struct DebugClient {
-    bool ignores_breakpoints; /* and debugger statements */
-    bool skips_pauses;
-    bool pauses_on_caught, pauses_on_uncaught;
-} DebugClient;
-
-/* A pause has only so many of the innermost frames, or each step near an overflow would crawl. */
-enum { PAUSE_FRAMES_MAX = 1000 };
-
-typedef struct Pause {
-    PauseReason reason;
-    VEC(DebugFrame) frames; /* those of scripts, innermost first; never empty */
-    BreakSite *site;        /* NULL unless an armed location was reached */
-    /* What was hit. These dangle once a client has removed them. */
-    VEC(struct DebugBreakpoint *) breakpoints;
-    const struct DebugWatchpoint *watchpoint;
-    Value value;     /* thrown, rejected with, read, or about to be written */
-    Value old_value; /* at a watchpoint */
-    bool is_read;    /* likewise */
-    bool is_uncaught;
-
-    ValueList handles; /* of evaluations that may have made closures */
-
-    /* For the delegate to fill in. */
-    StepRequest step;
-    const DebugFrame *restarted;
-    Value forced_result; /* unless VALUE_HOLE, `restarted` returns it instead of running again */
-    bool terminates;
-} Pause;
-
-typedef struct DebugDelegate {
-    /* These are called only while there is a client. */
-    void (*on_script)(void *data, Script *script);
-    void (*on_pause)(void *data, Pause *pause); /* returns to resume */
-    void (*on_condition_failure)(void *data, const DebugClient *client, Value exception);
-    void (*on_watchpoint_end)(void *data, const struct DebugWatchpoint *watchpoint);
-    bool (*ignores)(void *data, const FunctionInfo *info);
-    int *busy; /* raised while a condition runs */
-    void *data;
-} DebugDelegate;
-
-typedef struct Debugger {
+struct Debugger {
     Vm *vm;
     DebugDelegate delegate;
     VEC(DebugClient *) clients;
@@ -73,6 +31,7 @@ typedef struct Debugger {
     /* evaluate.h */
     struct FrameEvaluation *evaluation; /* the innermost */
     uint32_t evaluation_count;
+    ValueList handles;        /* of the pause's evaluations that may have made closures */
     const DebugClient *asker; /* whose condition is running; NULL once it is abandoned */
 
     /* async_stack.h */
@@ -84,14 +43,6 @@ typedef struct Debugger {
     uint32_t checked_instructions;
     bool has_refused;
 
+    Bytes *self; /* holds a pointer to this debugger, or NULL once it is gone: see commands.c */
     Binding *retains_scopes; /* see retention.h */
-} Debugger;
-
-/* A VM has at most one, in vm->debugger. */
-Debugger *debugger_new(Vm *vm, DebugDelegate delegate);
-void debugger_free(Debugger *debugger);
-
-void debug_add_client(Debugger *debugger, DebugClient *client);
-
-/* Its breakpoints and watchpoints must have been removed. */
-void debug_remove_client(Debugger *debugger, DebugClient *client);
+};

@@ -1,7 +1,6 @@
 #include "vm/debug/evaluate.h"
 
 #include "vm/compiler/compile.h"
-#include "vm/core/objects/string_builder.h"
 #include "vm/core/runtime/call.h"
 #include "vm/core/runtime/conversions.h"
 #include "vm/core/runtime/errors.h"
@@ -40,7 +39,7 @@ static Value lasting_handle(Debugger *debugger, const DebugFrame *frame)
     LastingHandle *handle = (LastingHandle *)value_array_new(vm, size);
     HEAP_INIT(handle, frame_index, value_from_smi((int32_t)(frame - pause->frames.items)));
     HEAP_SET(vm, handle, function, frame->it.info);
-    NEED(value_list_push(vm, &pause->handles, VALUE(handle)));
+    NEED(value_list_push(vm, &debugger->handles, VALUE(handle)));
     return VALUE(handle);
 }
 
@@ -78,23 +77,6 @@ Value debug_evaluate(Debugger *debugger, const ScopeLink *innermost, String *sou
         may_last ? TRY(lasting_handle(debugger, innermost->frame)) : passing_handle(debugger);
     return run(debugger, handle, innermost,
                function_new(vm, info, scope_complete_contexts(innermost)), 0, NULL);
-}
-
-Value debug_evaluate_globally(Vm *vm, String *source, bool is_repl)
-{
-    Source text = { source, NULL, DIALECT_SEES_PRIVATES };
-    Function *body = NEED(is_repl ? compile_repl_entry(vm, text) : compile_classic(vm, text, NULL));
-    return CALL(vm, VALUE(body), VALUE(vm->realm->global));
-}
-
-String *debug_enclose(Vm *vm, const char *before, String *text, const char *after)
-{
-    StringBuilder builder;
-    string_builder_init(&builder, vm);
-    NEED_OR(string_builder_append_text(&builder, before) && string_builder_append(&builder, text) &&
-                string_builder_append_text(&builder, after),
-            NULL);
-    return string_builder_finish(&builder);
 }
 
 const ScopeLink *debug_evaluation_scope(const Debugger *debugger)
@@ -212,12 +194,13 @@ static void copy_registers(const DebugFrame *frame, LastingHandle *handle)
     HEAP_INIT(handle, frame_index, VALUE_HOLE);
 }
 
-void debug_detach_evaluations(Pause *pause)
+void debug_detach_evaluations(Debugger *debugger)
 {
-    for (uint32_t i = 0; i < pause->handles.count; i++) {
-        LastingHandle *handle = AS(LastingHandle, value_list_get(&pause->handles, i));
-        copy_registers(&pause->frames.items[value_smi(handle->frame_index)], handle);
+    for (uint32_t i = 0; i < debugger->handles.count; i++) {
+        LastingHandle *handle = AS(LastingHandle, value_list_get(&debugger->handles, i));
+        copy_registers(&debugger->pause->frames.items[value_smi(handle->frame_index)], handle);
     }
+    debugger->handles = (ValueList){ 0 };
 }
 
 /* Where a handle whose pause has ended keeps the variable; else NULL. */

@@ -1,15 +1,10 @@
 /* evaluate.h: runs source text as if it stood where a frame is, on the frame's own variables. */
 #pragma once
 #include "vm/debug/debugger.h"
+#include "vm/debug/execution.h"
 
 /* `innermost` is on the chain of one of the pause's frames. The caller has entered a guard. */
 Value debug_evaluate(Debugger *debugger, const ScopeLink *innermost, String *source);
-
-/* As a script of its own; with `is_repl`, as compile_repl_entry's. */
-Value debug_evaluate_globally(Vm *vm, String *source, bool is_repl);
-
-/* For making source text. NULL if it is too long. */
-String *debug_enclose(Vm *vm, const char *before, String *text, const char *after);
 
 /* Text that is compiled when first needed and again only for another scope. */
 typedef struct Condition {
@@ -32,14 +27,11 @@ void condition_free(Condition *condition);
 bool condition_holds(Debugger *debugger, Condition *condition, const DebugFrame *frame,
                      uint32_t argument_count, const Value *arguments);
 
-/* At an interrupt: if a condition of this client is running, it ends and counts as false. */
-void debug_abandon_condition(Debugger *debugger, const DebugClient *client);
-
 /* Where the innermost evaluation that is under way stands; NULL if it is in no frame. */
 const ScopeLink *debug_evaluation_scope(const Debugger *debugger);
 
 /* As a pause ends: closures from its evaluations are left copies of their frames' registers. */
-void debug_detach_evaluations(Pause *pause);
+void debug_detach_evaluations(Debugger *debugger);
 
 Value debug_read_for_evaluation(Vm *vm, Value handle, ScopeInfo *scope, int32_t index);
 bool debug_write_for_evaluation(Vm *vm, Value handle, ScopeInfo *scope, int32_t index, Value value);

@@ -285,3 +285,13 @@ SourceSites debug_list_sites(Debugger *debugger, Script *script, uint32_t start,
     sites.count = distinct;
     return sites;
 }
+
+SourcePlace debug_site_place(SourceSite site)
+{
+    return (SourcePlace){ site.info->script, site.position };
+}
+
+BreakKind debug_site_kind(SourceSite site)
+{
+    return site.info->bytecode->locations[site.location].kind;
+}

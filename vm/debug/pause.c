@@ -1,6 +1,5 @@
 #include "vm/debug/pause.h"
 
-#include "vm/core/runtime/builtin.h"
 #include "vm/core/runtime/feedback.h"
 #include "vm/debug/breakpoints.h"
 #include "vm/debug/prediction.h"
@@ -29,8 +28,11 @@ static bool any_client(const Debugger *debugger, bool (*wants)(const DebugClient
 static void capture_frames(Debugger *debugger, Pause *pause, const BreakLocation *location)
 {
     const Script *known = NULL;
-    for (FrameIterator it = frames_begin(debugger->vm);
-         pause->frames.count < PAUSE_FRAMES_MAX && debug_seek_frame(&it); frames_next(&it)) {
+    for (FrameIterator it = frames_begin(debugger->vm); debug_seek_frame(&it); frames_next(&it)) {
+        if (pause->frames.count == PAUSE_FRAMES_MAX) {
+            pause->omitted_count++;
+            continue;
+        }
         VEC_PUSH(&pause->frames, debug_frame_at(&it));
         if (it.info->script != known)
             debug_add_script(debugger, it.info->script);
@@ -82,7 +84,7 @@ static void pause_at(Debugger *debugger, Pause *pause, const BreakLocation *loca
             step_finish(debugger);
         debugger->pause = pause;
         debugger->delegate.on_pause(debugger->delegate.data, pause);
-        debug_detach_evaluations(pause);
+        debug_detach_evaluations(debugger);
         debugger->pause = NULL;
         go_on(debugger, pause, location);
         if (borrows_stack)
@@ -95,51 +97,6 @@ static void pause_at(Debugger *debugger, Pause *pause, const BreakLocation *loca
 void debug_pause(Debugger *debugger, Pause *pause)
 {
     pause_at(debugger, pause, NULL);
-}
-
-static bool is_embedders(const FrameIterator *it)
-{
-    if (it->type == FRAME_BUILTIN)
-        return frame_function(it)->builtin->flags & BUILTIN_EMBEDDER;
-    return it->type == FRAME_ENTRY && it->frame->flags & FRAME_EMBEDDER;
-}
-
-uint32_t debug_restartable_depth(const Debugger *debugger, const char **obstacle)
-{
-    uint32_t depth = 0;
-    *obstacle = "The frame is outside the evaluation that is paused";
-    for (FrameIterator it = frames_begin(debugger->vm);
-         depth < PAUSE_FRAMES_MAX && debug_guard_covers(debugger->guard, it.frame);
-         frames_next(&it)) {
-        unsigned flags = it.info ? it.info->cell.flags : 0;
-        if (is_embedders(&it)) {
-            *obstacle = "An embedder's native frame lies above the frame";
-            break;
-        }
-        if (flags & (FUNCTION_GENERATOR | FUNCTION_ASYNC)) {
-            *obstacle = "A generator or an async function cannot be restarted or dropped";
-            break;
-        }
-        depth += function_is_debuggable(it.info);
-    }
-    return depth;
-}
-
-const char *debug_restart_obstacle(const Debugger *debugger, uint32_t index)
-{
-    const char *obstacle;
-    if (debugger->pause->frames.items[index].it.info->cell.flags & FUNCTION_TOP_LEVEL)
-        return "The top level of a script cannot be restarted or dropped";
-    return index < debug_restartable_depth(debugger, &obstacle) ? NULL : obstacle;
-}
-
-const char *debug_result_obstacle(const FunctionInfo *info, Value result)
-{
-    if (info->cell.flags & FUNCTION_DERIVED && !value_is_object(result))
-        return "A derived constructor must return an object";
-    if (info->cell.flags & FUNCTION_ASYNC && !(info->cell.flags & FUNCTION_GENERATOR))
-        return "An async function has resolved its promise already";
-    return NULL;
 }
 
 static bool wants_breakpoints(const DebugClient *client)
@@ -187,7 +144,7 @@ static ALWAYS_INLINE bool collect_hits(Debugger *debugger, const DebugFrame *top
     for (Trap *trap = traps_at(top->it.info, location); trap; trap = trap->next) {
         const BreakpointOptions *options = &trap->breakpoint->options;
         if (!is_active(trap->breakpoint) || options->is_instrumentation ||
-            (options->frame.frame && frame_compare_depth(top->it, options->frame) > 0))
+            (options->frame && frame_compare_depth(top->it, trap->breakpoint->frame) > 0))
             continue;
         has_any = true;
         bool holds = condition_holds(debugger, &trap->condition, top, 0, NULL);

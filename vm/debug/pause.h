@@ -12,15 +12,6 @@ static inline bool debug_may_pause(const Debugger *debugger)
 /* Pauses in the innermost frame of a script, if there is one. Fill in the reason and its values. */
 void debug_pause(Debugger *debugger, Pause *pause);
 
-/* Why frames[index] cannot be restarted, or NULL. */
-const char *debug_restart_obstacle(const Debugger *debugger, uint32_t index);
-
-/* Why the function may not be made to return `result`, or NULL. */
-const char *debug_result_obstacle(const FunctionInfo *info, Value result);
-
-/* How many of the innermost frames nothing above stands in the way of restarting. */
-uint32_t debug_restartable_depth(const Debugger *debugger, const char **obstacle);
-
 void pause_on_break(Vm *vm, BreakSite *site);
 void pause_on_debugger_statement(Vm *vm);
 void pause_on_throw(Debugger *debugger, Value exception);

@@ -9,12 +9,6 @@
 
 #define REFUSE(vm, ...) raised(throw_type_error(vm, __VA_ARGS__))
 
-static bool is_collection(Value value)
-{
-    return value_is_kind(value, KIND_MAP) || value_is_kind(value, KIND_SET) ||
-           value_is_kind(value, KIND_WEAK_MAP) || value_is_kind(value, KIND_WEAK_SET);
-}
-
 static bool found(DebugPlace *out, PlaceKind kind, Value holder, Value key)
 {
     *out = (DebugPlace){ .kind = kind, .holder = holder, .key = key };
@@ -54,7 +48,7 @@ bool place_of_member(Vm *vm, Value object, Value name, DebugPlace *out)
 {
     Descriptor unused;
     bool is_key = value_is_string(name) || value_is_symbol(name);
-    if (is_collection(object) &&
+    if (value_is_collection(object) &&
         !(is_key && ordinary_has(vm, AS(Object, object), to_key(vm, name)) > 0)) {
         bool is_map = collection_has_values(AS(Collection, object));
         return found(out, is_map ? PLACE_ENTRY : PLACE_MEMBERSHIP, object, name);
@@ -147,9 +141,9 @@ static Value evaluate_part(Debugger *debugger, const ScopeLink *innermost, Strin
 
 static bool place_of_call(Vm *vm, Value object, String *method, Value key, DebugPlace *out)
 {
-    if (is_collection(object) && string_equals_text(vm, method, "has"))
+    if (value_is_collection(object) && string_equals_text(vm, method, "has"))
         return found(out, PLACE_MEMBERSHIP, object, key);
-    if (is_collection(object) && string_equals_text(vm, method, "get") &&
+    if (value_is_collection(object) && string_equals_text(vm, method, "get") &&
         collection_has_values(AS(Collection, object)))
         return found(out, PLACE_ENTRY, object, key);
     return REFUSE(vm, "The only calls that can be watched are a map's get and a collection's has");

@@ -2,8 +2,7 @@
  * is none, or if the engine would never report the access to it. */
 #pragma once
 #include "vm/debug/debugger.h"
-
-typedef enum WatchAccess { WATCH_WRITE = 1, WATCH_READ = 2, WATCH_ANY = 3 } WatchAccess;
+#include "vm/debug/stops.h"
 
 /* With what each has as its holder and its key. */
 typedef enum PlaceKind {
@@ -12,7 +11,6 @@ typedef enum PlaceKind {
     PLACE_ENTRY,      /* a map, a key */
     PLACE_MEMBERSHIP, /* a collection, a key; its value is whether that is there */
     PLACE_SIZE,       /* a collection */
-    PLACE_ANY_MEMBER, /* an object; only for matching the kinds above */
     PLACE_REGISTER,   /* nothing */
     PLACE_SLOT,       /* a Context */
     PLACE_BINDING,    /* the Binding of a module's import or export */

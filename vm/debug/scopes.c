@@ -85,6 +85,21 @@ void debug_scopes_next(DebugScope *scope)
     *scope = first_shown(scope->first);
 }
 
+DebugScope debug_scope_at(const DebugFrame *frame, uint32_t number)
+{
+    DebugScope scope = debug_scopes_begin(frame);
+    for (; scope.kind && number; number--)
+        debug_scopes_next(&scope);
+    return scope;
+}
+
+/* Scopes with nothing to show have no number, so scope 0 stands for those inside it too. */
+ScopeLink debug_scope_link(ScopeRef scope)
+{
+    return scope.number ? debug_scope_at(scope.frame, scope.number).first
+                        : scope_chain_begin(scope.frame);
+}
+
 Object *scope_link_object(const ScopeLink *link)
 {
     if (!(link->info->cell.flags & SCOPE_HAS_OBJECT))

@@ -3,11 +3,12 @@
 #pragma once
 #include "vm/core/bytecode/scope_info.h"
 #include "vm/core/frames/frame_iterator.h"
+#include "vm/debug/frames.h"
 
-typedef struct DebugFrame {
+struct DebugFrame {
     FrameIterator it;
     uint32_t position;
-} DebugFrame;
+};
 
 static inline bool function_is_debuggable(const FunctionInfo *info)
 {
@@ -82,22 +83,6 @@ bool scope_write(const ScopeLink *link, int32_t index, Value value);
 /* For a variable of the frame's own that is in no context. */
 Value scope_read_register(const DebugFrame *frame, const VariableInfo *variable);
 
-/* Undefined if it is not initialized or not retained. */
-Value debug_frame_this(const DebugFrame *frame);
-
-typedef enum DebugScopeKind {
-    DEBUG_SCOPE_NONE,
-    DEBUG_SCOPE_BLOCK,
-    DEBUG_SCOPE_CATCH,
-    DEBUG_SCOPE_WITH,
-    DEBUG_SCOPE_LOCAL,
-    DEBUG_SCOPE_CLOSURE,
-    DEBUG_SCOPE_EVAL,
-    DEBUG_SCOPE_MODULE,
-    DEBUG_SCOPE_SCRIPT, /* top-level let, const and class */
-    DEBUG_SCOPE_GLOBAL,
-} DebugScopeKind;
-
 /* A function's name, parameters and body are shown as one scope, and empty ones not at all. */
 typedef struct DebugScope {
     DebugScopeKind kind;
@@ -109,11 +94,16 @@ typedef struct DebugScope {
 DebugScope debug_scopes_begin(const DebugFrame *frame);
 void debug_scopes_next(DebugScope *scope);
 
+/* Its kind is DEBUG_SCOPE_NONE if the frame has no scope of that number. */
+DebugScope debug_scope_at(const DebugFrame *frame, uint32_t number);
+
+/* Where code that is evaluated in that scope stands. */
+ScopeLink debug_scope_link(ScopeRef scope);
+
 /* The object whose properties are the variables of a `with` or the global scope; else NULL. */
 Object *debug_scope_object(const DebugScope *scope);
 
-/* For the other kinds. A variable that has no value to show has the hole. */
-typedef void VariableVisitor(void *data, String *name, Value value, bool is_writable);
+/* For the other kinds. */
 void debug_scope_visit(const DebugScope *scope, VariableVisitor *visit, void *data);
 
 /* Constants too may be set. `name` is interned. Returns NULL, or why it cannot be done; then an

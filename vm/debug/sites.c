@@ -104,3 +104,8 @@ bool debug_is_ignored(Debugger *debugger, FunctionInfo *info)
     }
     return sites->is_ignored;
 }
+
+void debug_forget_ignored(Debugger *debugger)
+{
+    debugger->ignore_epoch++;
+}

@@ -37,9 +37,3 @@ void debug_drain_floods(Debugger *debugger);
 
 /* Whether steps pass through the function: it is a builtin, or the delegate says so. */
 bool debug_is_ignored(Debugger *debugger, FunctionInfo *info);
-
-/* The delegate's answers may have changed. */
-static inline void debug_forget_ignored(Debugger *debugger)
-{
-    debugger->ignore_epoch++;
-}

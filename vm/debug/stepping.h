@@ -5,19 +5,7 @@
 #pragma once
 #include "vm/core/frames/frame_iterator.h"
 #include "vm/core/objects/coroutine.h"
-
-typedef struct Debugger Debugger;
-
-typedef enum PauseReason {
-    PAUSE_BREAKPOINT, /* or a debugger statement */
-    PAUSE_STEP,
-    PAUSE_REQUEST,
-    PAUSE_START,
-    PAUSE_INSTRUMENTATION,
-    PAUSE_EXCEPTION,
-    PAUSE_REJECTION,
-    PAUSE_WATCHPOINT,
-} PauseReason;
+#include "vm/debug/control.h"
 
 /* Names a running call, and stays right when its code is deoptimized. Zeroed, it names none. */
 typedef struct FrameMark {
@@ -33,27 +21,6 @@ static inline FrameMark frame_mark(const FrameIterator *it)
 /* Positive if `it` is deeper than the marked call, 0 if at its depth, else negative. Every frame
  * is deeper than none. The cost does not grow with the stack. */
 int frame_compare_depth(FrameIterator it, FrameMark mark);
-
-typedef enum StepAction { STEP_NONE, STEP_OUT, STEP_OVER, STEP_INTO } StepAction;
-
-typedef struct ScriptRange {
-    uint32_t script_id, start, end;
-} ScriptRange;
-
-typedef VEC(ScriptRange) ScriptRanges;
-
-typedef struct StepRequest {
-    StepAction action;
-    bool follows_async_call; /* into the first job or timer that the statement schedules */
-    ScriptRanges skipped;    /* the step does not end in these */
-    ScriptRanges entered;    /* a step over enters the functions that lie in one, at any depth */
-} StepRequest;
-
-static inline void step_request_free(StepRequest *request)
-{
-    VEC_FREE(&request->skipped);
-    VEC_FREE(&request->entered);
-}
 
 typedef struct Stepper {
     StepRequest request;
@@ -80,9 +47,6 @@ void step_begin(Debugger *debugger, StepRequest request, const BreakLocation *lo
 void step_into_restart(Debugger *debugger, const FrameIterator *restarted);
 void step_out_of(Debugger *debugger, const FrameIterator *dropped);
 void step_cancel(Debugger *debugger);
-
-/* For PAUSE_REQUEST and PAUSE_START. Does nothing in a pause or with no client. */
-void debug_request_pause(Debugger *debugger, PauseReason reason);
 
 /* Ends the step, leaving its floods for the next one to use or drain. */
 void step_finish(Debugger *debugger);

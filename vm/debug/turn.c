@@ -1,7 +1,7 @@
-#include "vm/debug/turn.h"
-
+/* The jobs that an evaluation queues: see execution.h. */
 #include "vm/core/runtime/promise.h"
 #include "vm/debug/debugger.h"
+#include "vm/debug/execution.h"
 
 DebugTurn debug_turn_begin(Vm *vm, bool awaits)
 {
@@ -10,7 +10,9 @@ DebugTurn debug_turn_begin(Vm *vm, bool awaits)
         return (DebugTurn){ .kind = TURN_OWN };
     if (!awaits || !vm->debugger->pause)
         return (DebugTurn){ .kind = TURN_OF_PROGRAM };
-    DebugTurn turn = { TURN_ASIDE, jobs->queue, jobs->rejections };
+    DebugTurn turn = { TURN_ASIDE,
+                       { jobs->queue.first, jobs->queue.last },
+                       { jobs->rejections.first, jobs->rejections.last } };
     jobs->queue = jobs->rejections = (JobList){ 0 };
     return turn;
 }
@@ -32,7 +34,7 @@ bool debug_turn_end(Vm *vm, const DebugTurn *turn, TurnReporter *report, void *d
         return !vm->unwinding;
     bool is_complete = !vm->unwinding && run_jobs(vm, turn->kind, report, data);
     /* An endless chain of jobs would otherwise go on in the program's next turn. */
-    vm->jobs.queue = turn->queue;
-    vm->jobs.rejections = turn->rejections;
+    vm->jobs.queue = (JobList){ turn->queue[0], turn->queue[1] };
+    vm->jobs.rejections = (JobList){ turn->rejections[0], turn->rejections[1] };
     return is_complete;
 }

@@ -209,11 +209,10 @@ void watch_update_variables(Debugger *debugger, DebugWatchpoint *added)
         expect_write(added, &owner); /* it may be in the midst of `total = sum()` */
 }
 
-static void end_watchpoint(Debugger *debugger, uint32_t index)
+static void end_watchpoint(Debugger *debugger, DebugWatchpoint *watchpoint)
 {
-    debugger->delegate.on_watchpoint_end(debugger->delegate.data,
-                                         debugger->watchpoints.items[index]);
-    debug_remove_watchpoint(debugger, index);
+    debugger->delegate.on_watchpoint_end(debugger->delegate.data, watchpoint);
+    debug_remove_watchpoint(debugger, watchpoint);
 }
 
 void watch_end_dropped(Debugger *debugger)
@@ -222,7 +221,7 @@ void watch_end_dropped(Debugger *debugger)
         DebugWatchpoint *watchpoint = debugger->watchpoints.items[i];
         if (watchpoint->place.kind == PLACE_REGISTER && watchpoint->place.frame.frame &&
             !find_owner(debugger->vm, watchpoint).frame)
-            end_watchpoint(debugger, i);
+            end_watchpoint(debugger, watchpoint);
     }
 }
 
@@ -350,7 +349,7 @@ void watch_before_instruction(Debugger *debugger, const FrameIterator *top)
         if (watchpoint->place.kind != PLACE_REGISTER || !is_owner(watchpoint, top))
             continue;
         if (instruction_opcode(use.pc) == OP_Return)
-            end_watchpoint(debugger, i);
+            end_watchpoint(debugger, watchpoint);
         else
             expect_write(watchpoint, top);
     }

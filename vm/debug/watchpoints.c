@@ -19,39 +19,114 @@ static void update(Debugger *debugger, const DebugPlace *place, DebugWatchpoint 
         watch_update_object(debugger, place);
 }
 
-static String *name_of_member(Vm *vm, const DebugPlace *place)
+static bool find_place(Debugger *debugger, const WatchTarget *target, DebugPlace *out)
 {
-    Buffer text = { 0 };
-    describe_value(vm, place->key ?: key_from_text(vm, "size"), &text);
-    return string_from_buffer(vm, &text);
+    if (!target->expression)
+        return place_of_member(debugger->vm, target->object, target->key, out);
+    if (!target->scope.frame)
+        return place_of_expression(debugger, debug_evaluation_scope(debugger), target->expression,
+                                   out);
+    ScopeLink innermost = debug_scope_link(target->scope);
+    return place_of_expression(debugger, &innermost, target->expression, out);
 }
 
-DebugWatchpoint *debug_set_watchpoint(Debugger *debugger, const DebugPlace *place,
-                                      WatchOptions options)
+static bool is_same_place(Vm *vm, const DebugPlace *a, const DebugPlace *b)
+{
+    return a->kind == b->kind && a->holder == b->holder && a->variable == b->variable &&
+           (!a->key || same_value_zero(vm, a->key, b->key)) &&
+           (a->kind != PLACE_REGISTER ||
+            (a->coroutine == b->coroutine && a->frame.frame == b->frame.frame));
+}
+
+/* The client's on `place`, or else on members of `object`, or else all. */
+static void remove_matching(Debugger *debugger, const DebugClient *client, const DebugPlace *place,
+                            Value object)
+{
+    for (uint32_t i = debugger->watchpoints.count; i--;) {
+        DebugWatchpoint *each = debugger->watchpoints.items[i];
+        if (each->options.client == client &&
+            (place ? is_same_place(debugger->vm, place, &each->place)
+                   : !object || object == each->place.holder))
+            debug_remove_watchpoint(debugger, each);
+    }
+}
+
+bool debug_update_watchpoint(Debugger *debugger, DebugWatchpoint *watchpoint, bool is_enabled,
+                             String *condition)
 {
     Vm *vm = debugger->vm;
-    String *condition = options.condition;
-    NEED_OR(place_check_access(vm, place, options.access), NULL);
     bool passes_values =
         condition && (mentions(vm, condition, "oldValue") || mentions(vm, condition, "newValue"));
     if (passes_values)
-        condition = NEED_OR(debug_enclose(vm, "(oldValue, newValue) => (", condition, "\n)"), NULL);
-    options.name = options.name ?: NEED_OR(name_of_member(vm, place), NULL);
-    watch_end_dropped(debugger);
+        condition =
+            NEED_OR(debug_enclose(vm, "(oldValue, newValue) => (", condition, "\n)"), false);
+    watchpoint->passes_values = passes_values;
+    watchpoint->is_disabled = !is_enabled;
+    watchpoint->has_failed = false;
+    condition_free(&watchpoint->condition);
+    condition_init(vm, &watchpoint->condition, watchpoint->options.client, condition,
+                   &watchpoint->has_failed);
+    return true;
+}
+
+static String *name_of(Vm *vm, const WatchTarget *target)
+{
+    if (target->expression)
+        return target->expression;
+    Buffer text = { 0 };
+    describe_value(vm, target->key, &text);
+    return string_from_buffer(vm, &text);
+}
+
+DebugWatchpoint *debug_watch(Debugger *debugger, const WatchTarget *target, WatchOptions options)
+{
+    DebugPlace place;
+    NEED_OR(find_place(debugger, target, &place) &&
+                place_check_access(debugger->vm, &place, options.access),
+            NULL);
+    String *name = NEED_OR(name_of(debugger->vm, target), NULL);
     DebugWatchpoint *watchpoint = MEM_NEW(DebugWatchpoint);
-    *watchpoint = (DebugWatchpoint){ .options = options,
-                                     .id = ++debugger->last_watchpoint_id,
-                                     .place = *place,
-                                     .passes_values = passes_values };
-    condition_init(vm, &watchpoint->condition, options.client, condition, &watchpoint->has_failed);
+    watchpoint->options = options;
+    if (!debug_update_watchpoint(debugger, watchpoint, true, options.condition)) {
+        free(watchpoint);
+        return NULL;
+    }
+    if (options.is_from_console)
+        remove_matching(debugger, options.client, &place, VALUE_HOLE);
+    watch_end_dropped(debugger);
+    watchpoint->id = ++debugger->last_watchpoint_id;
+    watchpoint->name = name;
+    watchpoint->place = place;
     VEC_PUSH(&debugger->watchpoints, watchpoint);
-    update(debugger, place, watchpoint);
+    update(debugger, &place, watchpoint);
     return watchpoint;
 }
 
-void debug_remove_watchpoint(Debugger *debugger, uint32_t index)
+bool debug_unwatch(Debugger *debugger, const DebugClient *client, const WatchTarget *target)
 {
-    DebugWatchpoint *watchpoint = debugger->watchpoints.items[index];
+    DebugPlace place;
+    bool has_place = target && (target->expression || target->key);
+    NEED_OR(!has_place || find_place(debugger, target, &place), false);
+    remove_matching(debugger, client, has_place ? &place : NULL,
+                    target ? target->object : VALUE_HOLE);
+    return true;
+}
+
+DebugWatchpoint *debug_find_watchpoint(const Debugger *debugger, const DebugClient *client,
+                                       uint64_t id)
+{
+    VEC_FOR_EACH (each, &debugger->watchpoints) {
+        if ((*each)->id == id && (*each)->options.client == client)
+            return *each;
+    }
+    return NULL;
+}
+
+void debug_remove_watchpoint(Debugger *debugger, DebugWatchpoint *watchpoint)
+{
+    uint32_t index = 0;
+    while (debugger->watchpoints.items[index] != watchpoint)
+        index++;
     DebugPlace place = watchpoint->place;
     VEC_REMOVE(&debugger->watchpoints, index);
     debugger->removals++;
@@ -60,38 +135,24 @@ void debug_remove_watchpoint(Debugger *debugger, uint32_t index)
     update(debugger, &place, NULL);
 }
 
-static bool matches(Vm *vm, const DebugPlace *wanted, const DebugPlace *place)
+WatchFacts debug_watchpoint_facts(const DebugWatchpoint *watchpoint)
 {
-    if (wanted->kind == PLACE_ANY_MEMBER)
-        return wanted->holder == place->holder;
-    return wanted->kind == place->kind && wanted->holder == place->holder &&
-           wanted->variable == place->variable &&
-           (!wanted->key || same_value_zero(vm, wanted->key, place->key)) &&
-           (wanted->kind != PLACE_REGISTER ||
-            (wanted->coroutine == place->coroutine && wanted->frame.frame == place->frame.frame));
-}
-
-bool debug_remove_watchpoints(Debugger *debugger, const DebugClient *client,
-                              const DebugPlace *place, uint32_t id)
-{
-    uint32_t count = debugger->watchpoints.count;
-    for (uint32_t i = count; i--;) {
-        const DebugWatchpoint *each = debugger->watchpoints.items[i];
-        if (each->options.client == client && (!id || each->id == id) &&
-            (!place || matches(debugger->vm, place, &each->place)))
-            debug_remove_watchpoint(debugger, i);
-    }
-    return debugger->watchpoints.count < count;
+    static const char *const kinds[] = {
+        [PLACE_PROPERTY] = "property", [PLACE_ELEMENT] = "element", [PLACE_ENTRY] = "entry",
+        [PLACE_MEMBERSHIP] = "entry",  [PLACE_SIZE] = "property",
+    };
+    const DebugPlace *place = &watchpoint->place;
+    return (WatchFacts){ watchpoint->id, watchpoint->name,
+                         place_is_variable(place) ? "variable" : kinds[place->kind],
+                         watchpoint->options.client, watchpoint->options.is_from_console };
 }
 
 void debug_trace_watchpoints(Tracer *tracer, const Debugger *debugger)
 {
     VEC_FOR_EACH (each, &debugger->watchpoints) {
         const DebugPlace *place = &(*each)->place;
-        const Value roots[] = {
-            place->holder,    place->key,         VALUE(place->scope),
-            place->coroutine, (*each)->old_value, VALUE((*each)->options.name)
-        };
+        const Value roots[] = { place->holder,    place->key,         VALUE(place->scope),
+                                place->coroutine, (*each)->old_value, VALUE((*each)->name) };
         tracer_visit_range(tracer, roots, COUNT_OF(roots));
     }
 }
@@ -100,8 +161,8 @@ static bool is_hit(Debugger *debugger, DebugWatchpoint *watchpoint, WatchEvent e
 {
     const DebugClient *client = watchpoint->options.client;
     FrameIterator it = frames_begin(debugger->vm);
-    if (!(watchpoint->options.access & event.access) || client->ignores_breakpoints ||
-        client->skips_pauses || !debug_seek_frame(&it))
+    if (watchpoint->is_disabled || !(watchpoint->options.access & event.access) ||
+        client->ignores_breakpoints || client->skips_pauses || !debug_seek_frame(&it))
         return false;
     DebugFrame top = debug_frame_at(&it);
     const Value values[] = { event.old_value ?: VALUE_UNDEFINED,

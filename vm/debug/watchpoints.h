@@ -9,39 +9,21 @@
 #include "vm/debug/evaluate.h"
 #include "vm/debug/place.h"
 
-typedef struct WatchOptions {
-    const DebugClient *client;
-    String *name; /* for people; NULL for that of its key */
-    WatchAccess access;
-    /* Or NULL. It runs in the innermost frame, and if it is an expression may also use `oldValue`
-     * and `newValue`. */
-    String *condition;
-    bool is_from_console;
-} WatchOptions;
-
-typedef struct DebugWatchpoint {
+struct DebugWatchpoint {
     WatchOptions options;
     uint32_t id;
+    String *name; /* for people */
     DebugPlace place;
     Condition condition;
-    bool passes_values, has_failed;
+    bool passes_values, has_failed, is_disabled;
     /* Of a register: the instruction under way that will write it, or NULL, and its value before.
      */
     const Instruction *writer;
     Value old_value;
     bool has_marked_frame; /* with FRAME_WATCHED */
     uint64_t bits;         /* of an element, as last seen */
-} DebugWatchpoint;
+};
 
-/* NULL after throwing, as for an access that would never be reported. */
-DebugWatchpoint *debug_set_watchpoint(Debugger *debugger, const DebugPlace *place,
-                                      WatchOptions options);
-void debug_remove_watchpoint(Debugger *debugger, uint32_t index);
-
-/* The client's that are on `place` and have the `id`; NULL and 0 match any. False if it had none.
- */
-bool debug_remove_watchpoints(Debugger *debugger, const DebugClient *client,
-                              const DebugPlace *place, uint32_t id);
 void debug_trace_watchpoints(Tracer *tracer, const Debugger *debugger);
 
 /* One access. The hole stands for no value. */

@@ -2,9 +2,11 @@
 
 #include <math.h>
 
+#include "vm/core/frames/stack_copy.h"
+
 static uint32_t current_node(Vm *vm, AllocationProfile *profile)
 {
-    StackCopy *copy = (StackCopy *)profile->copy;
+    StackCopy *copy = profile->copy;
     ProfileStack *stack = &profile->stack;
     stack_copy_make(vm, NULL, copy);
     profile_stack_read(vm, stack, copy, "(program)");
@@ -49,11 +51,17 @@ static void forget_garbage(Vm *vm, void *data)
     profile->samples.count = profile->old_sample_count = kept;
 }
 
+const AllocationProfile *allocation_profile_of(const Vm *vm)
+{
+    return vm->allocation_profile;
+}
+
 void allocation_profile_start(Vm *vm, AllocationOptions options)
 {
     enum { RUNS_PER_SAMPLE = 4 };
     AllocationProfile *profile = vm->allocation_profile = MEM_NEW(AllocationProfile);
     profile->options = options;
+    profile->copy = mem_zeroed(STACK_COPY_SIZE_MAX);
     profile->threshold = options.interval;
     call_tree_init(vm, &profile->tree);
     VEC_PUSH(&profile->totals, (AllocationTotal){ 0 });
@@ -71,6 +79,7 @@ void allocation_profile_stop(Vm *vm)
     call_tree_free(vm, &profile->tree);
     VEC_FREE(&profile->samples);
     VEC_FREE(&profile->totals);
+    free(profile->copy);
     free(profile);
     heap_limit_runs(vm, UINT32_MAX);
 }

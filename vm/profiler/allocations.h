@@ -30,10 +30,11 @@ typedef struct AllocationProfile {
     double threshold;
     uint32_t last_ordinal;
     ProfileStack stack;
-    _Alignas(StackCopy) char copy[STACK_COPY_SIZE_MAX];
+    struct StackCopy *copy;
 } AllocationProfile;
 
-/* A VM has one at a time: vm->allocation_profile. */
+/* A VM has one at a time; NULL if none. */
+const AllocationProfile *allocation_profile_of(const Vm *vm);
 void allocation_profile_start(Vm *vm, AllocationOptions options);
 void allocation_profile_stop(Vm *vm);
 

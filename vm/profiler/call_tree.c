@@ -3,6 +3,8 @@
 #include "vm/core/runtime/debug_hooks.h"
 #include "vm/core/tiers.h"
 
+_Static_assert((int)PROFILE_DEPTH_MAX == STACK_COPY_DEPTH_MAX, "a profile has what a copy has");
+
 static void trace(Tracer *tracer, void *data)
 {
     VEC_FOR_EACH (node, &((CallTree *)data)->nodes) {

@@ -1,11 +1,14 @@
 /* call_tree.h: the stacks that a profile has seen, merged where they begin alike.
  * A tree keeps its functions alive, and building it allocates no cells. */
 #pragma once
-#include "vm/core/frames/stack_copy.h"
+#include "vm/base/vec.h"
+#include "vm/inspect/scripts.h"
 #include "vm/profiler/index_map.h"
 
 /* Deeper stacks lose their outermost frames. */
-enum { PROFILE_DEPTH_MAX = STACK_COPY_DEPTH_MAX };
+enum { PROFILE_DEPTH_MAX = 255 };
+
+struct StackCopy;
 
 typedef struct ProfileFrame {
     /* One of these three. */
@@ -39,26 +42,19 @@ void call_tree_free(Vm *vm, CallTree *tree);
 uint32_t call_tree_add(CallTree *tree, const ProfileStack *stack);
 
 /* A stack with no function in it is the label alone. */
-void profile_stack_read(Vm *vm, ProfileStack *stack, StackCopy *copy, const char *label);
-
-/* The name that profiles and coverage give to all closures of a function. */
-static inline String *profile_function_name(const FunctionInfo *info)
-{
-    return info->name->length || !info->inferred_name ? info->name : info->inferred_name;
-}
+void profile_stack_read(Vm *vm, ProfileStack *stack, struct StackCopy *copy, const char *label);
 
 /* Not for a label. */
 static inline String *profile_frame_name(Vm *vm, const ProfileFrame *frame)
 {
-    return frame->info ? profile_function_name(frame->info)
-                       : function_debug_name(vm, frame->native);
+    return frame->info ? inspect_function(frame->info).name
+                       : inspect_function_name(vm, VALUE(frame->native));
 }
 
-/* NULL for a label or a builtin. */
-static inline Script *profile_frame_script(const ProfileFrame *frame)
+/* No script for a label or a builtin. */
+static inline SourcePlace profile_frame_place(const ProfileFrame *frame)
 {
-    return frame->info && !(frame->info->cell.flags & FUNCTION_BUILTIN) ? frame->info->script
-                                                                        : NULL;
+    return frame->info ? inspect_function(frame->info).place : (SourcePlace){ 0 };
 }
 
 static inline const void *profile_frame_identity(const ProfileFrame *frame)

@@ -2,11 +2,10 @@
  * other cell ever gets. It holds the cells weakly. */
 #pragma once
 #include "vm/core/vm.h"
+#include "vm/profiler/heap_profile.h"
 
 /* Ids are odd, as clients expect of script objects. Those below this one are for the roots. */
 enum { CENSUS_FIRST_ID = 5, CENSUS_ID_STEP = 2, CENSUS_ABSENT = UINT32_MAX };
-
-typedef struct Census Census;
 
 struct Census {
     VEC(Cell *) cells;
@@ -14,9 +13,6 @@ struct Census {
     uint32_t next_id;
     uint32_t hints[1024]; /* by a hash of a page: where its cells were last found to begin */
 };
-
-Census *census_new(Vm *vm);
-void census_free(Vm *vm, Census *census);
 
 /* Collects, and counts what is left. */
 void census_update(Vm *vm, Census *census);

@@ -1,5 +1,6 @@
 #include "vm/profiler/coverage.h"
 
+#include "vm/compiler/instrumentation.h"
 #include "vm/core/interpreter/interpreter.h"
 #include "vm/core/runtime/debug_hooks.h"
 #include "vm/core/runtime/feedback.h"
@@ -106,6 +107,11 @@ static void count_calls_under_way(Vm *vm, Coverage *coverage)
         if (place)
             coverage->earlier.items[place - 1].call_count--;
     }
+}
+
+const Coverage *coverage_of(const Vm *vm)
+{
+    return vm->coverage;
 }
 
 void coverage_start(Vm *vm, bool has_blocks, bool has_counts)

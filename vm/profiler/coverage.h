@@ -5,7 +5,8 @@
  * calls are read from its feedback, and it stays out of optimized code, which does not count them.
  */
 #pragma once
-#include "vm/compiler/instrumentation.h"
+#include "vm/base/vec.h"
+#include "vm/inspect/scripts.h"
 #include "vm/profiler/index_map.h"
 
 typedef struct CoverageRange {
@@ -27,6 +28,9 @@ typedef struct Coverage {
     VEC(EarlierFunction) earlier;
     IndexMap earlier_places; /* one more than an index */
 } Coverage;
+
+/* NULL unless it has been started. */
+const Coverage *coverage_of(const Vm *vm);
 
 /* Starting again changes the options, and zeroes the counts. */
 void coverage_start(Vm *vm, bool has_blocks, bool has_counts);

@@ -9,6 +9,8 @@ const byName = (pick) =>
   new Map(domains.flatMap((d) => (pick(d) ?? []).map((x) => [`${d.domain}.${x.name ?? x.id}`, x])));
 export const commands = byName((domain) => domain.commands);
 export const events = byName((domain) => domain.events);
+// vitro's own addition, for a stack that is past its limit.
+events.get('Debugger.paused').parameters.push({ name: 'omittedCount', type: 'integer', optional: true });
 const types = byName((domain) => domain.types);
 
 // Values that V8 sends, and clients depend on, although the schema's enumerations omit them.

@@ -2,6 +2,7 @@
  * A script is compiled for one realm, so constants may be that realm's intrinsics. */
 #pragma once
 #include "vm/core/bytecode/opcodes.h"
+#include "vm/core/bytecode/positions.h"
 #include "vm/core/objects/value_array.h"
 
 typedef enum ScriptKind { SCRIPT_CLASSIC, SCRIPT_MODULE, SCRIPT_EVAL, SCRIPT_BUILTIN } ScriptKind;
@@ -37,11 +38,6 @@ struct Script {
     bool is_from_host; /* a SCRIPT_BUILTIN that is not the engine's own */
 };
 
-/* Zero-based; columns count UTF-16 units. */
-typedef struct LineColumn {
-    uint32_t line, column;
-} LineColumn;
-
 /* Where generated code came from. Its text lasts until the next is found. */
 typedef struct OriginalPlace {
     const char *url;
@@ -72,16 +68,6 @@ typedef struct Handler {
     uint32_t start, end, target;
     uint32_t kind; /* HandlerKind */
 } Handler;
-
-/* A call is at a Call or CallForward, a construct at a Construct, a return at a Return, and a
- * debugger statement at a Debugger. A statement is at any instruction. */
-typedef enum BreakKind {
-    BREAK_STATEMENT,
-    BREAK_CALL,
-    BREAK_CONSTRUCT,
-    BREAK_RETURN,
-    BREAK_DEBUGGER,
-} BreakKind;
 
 /* Sorted by offset, and no two share one: a Nop parts them. Each loop has one in every pass. */
 typedef struct BreakLocation {

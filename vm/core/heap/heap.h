@@ -6,7 +6,7 @@
  * need no handles. Memory from malloc is not scanned: keep values in a ValueList or a Root. */
 #pragma once
 #include "vm/base/vec.h"
-#include "vm/core/objects/value.h"
+#include "vm/core/heap/root.h"
 
 /* Fields of a cell that refer to other cells. They read as usual and are written with HEAP_SET. */
 typedef const Value HeapValue;
@@ -176,15 +176,6 @@ bool heap_collection_is_full(const Vm *vm);
 
 /* From clear_weak: keeps an old cell that has no strong references of its own. */
 void heap_keep_leaf(Vm *vm, void *cell);
-
-/* Keeps one value alive from C memory. `value` may be assigned freely while the root is held. */
-typedef struct Root {
-    Value value;
-    struct Root *previous, *next;
-} Root;
-
-void root_hold(Vm *vm, Root *root, Value value);
-void root_release(Root *root); /* harmless on a zeroed or released root */
 
 /* C structures that take part in every collection. Either function may be NULL. */
 typedef struct RootSet {

@@ -19,6 +19,12 @@ typedef struct Collection {
     uint32_t first;
 } Collection;
 
+static inline bool value_is_collection(Value value)
+{
+    return value_is_kind(value, KIND_MAP) || value_is_kind(value, KIND_SET) ||
+           value_is_kind(value, KIND_WEAK_MAP) || value_is_kind(value, KIND_WEAK_SET);
+}
+
 static inline bool collection_has_values(const Collection *collection)
 {
     CellKind kind = collection->object.cell.kind;

@@ -45,7 +45,7 @@ Value throw_is_not(Vm *vm, Value value, const char *what);
 /* Makes a string of UTF-8, and frees the buffer. */
 String *string_from_buffer(Vm *vm, Buffer *buffer);
 
-/* What %V writes. */
+/* These two are defined in vm/inspect, with all other descriptions. The first is what %V writes. */
 void describe_value(Vm *vm, Value value, Buffer *out);
 
 /* The name of the object's constructor, else its tag, else "Object". Runs no script. */

@@ -1,7 +1,7 @@
 /* layout.c: arranges an object's parts. The thresholds give the layout that Node's users know. */
 #include <inttypes.h>
 
-#include "vm/display/printer.h"
+#include "vm/inspect/display/printer.h"
 
 enum { COLUMNS_MAX = 12, GRID_ENTRIES_MIN = 7, SEPARATOR_WIDTH = 2, LINE_MARGIN = 10 };
 

@@ -4,7 +4,7 @@
 
 #include "vm/core/objects/collection.h"
 #include "vm/core/runtime/builtin.h"
-#include "vm/display/printer.h"
+#include "vm/inspect/display/printer.h"
 
 Key custom_method_key(Vm *vm)
 {

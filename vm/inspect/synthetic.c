@@ -1,52 +1,54 @@
-#include "protocol/synthetic.h"
+#include "vm/inspect/synthetic.h"
 
-#include "protocol/members.h"
-#include "protocol/remote_object.h"
-#include "protocol/runtime.h"
 #include "vm/core/bytecode/scope_info.h"
+#include "vm/core/runtime/realm.h"
+#include "vm/inspect/members.h"
 
 enum { MARK_SLOT };
 
-Value synthetic_new(Inspector *inspector, SyntheticKind kind, Value subject, Value detail)
+Value synthetic_new(Vm *vm, InspectKind kind, Value subject, Value detail)
 {
-    Vm *vm = inspector->vm;
+    if (!vm->synthetic_key.value)
+        root_hold(vm, &vm->synthetic_key, VALUE(symbol_new(vm, VALUE_UNDEFINED, SYMBOL_PRIVATE)));
     Synthetic *mark = (Synthetic *)value_array_new(vm, 3);
     HEAP_SET(vm, mark, subject, subject);
     HEAP_SET(vm, mark, detail, detail);
     HEAP_SET(vm, mark, tag, value_from_smi(kind));
-    bool is_list = kind == SYNTHETIC_ENTRIES || kind == SYNTHETIC_SCOPES;
+    bool is_list = kind == INSPECT_ENTRIES || kind == INSPECT_SCOPES;
     Object *object = is_list ? &OBJECT_NEW(vm, Array, KIND_ARRAY, NULL)->object
                              : object_new_with_prototype(vm, NULL);
-    object_add(vm, object, runtime_of(inspector)->synthetic_key.value, VALUE(mark), 0);
+    object_add(vm, object, vm->synthetic_key.value, VALUE(mark), 0);
     return VALUE(object);
 }
 
-const Synthetic *synthetic_of(Inspector *inspector, Value value)
+const Synthetic *synthetic_of(const Vm *vm, Value value)
 {
     if (!value_is_object(value))
         return NULL;
-    const Shape *shape = object_shape(inspector->vm, AS(Object, value));
-    if (shape->prototype || !shape->count ||
-        shape_property(shape, MARK_SLOT)->key != runtime_of(inspector)->synthetic_key.value)
+    const Shape *shape = object_shape(vm, AS(Object, value));
+    if (shape->prototype || !shape->count || !vm->synthetic_key.value ||
+        shape_property(shape, MARK_SLOT)->key != vm->synthetic_key.value)
         return NULL;
-    return AS(Synthetic, object_slot(inspector->vm, AS(Object, value), MARK_SLOT));
+    return AS(Synthetic, object_slot(vm, AS(Object, value), MARK_SLOT));
 }
 
-Value synthetic_entries(Inspector *inspector, Object *source)
+Value synthetic_entries(Vm *vm, Value source)
 {
-    return synthetic_new(inspector, SYNTHETIC_ENTRIES, VALUE(source),
-                         value_from_int64(inspector->vm, members_entry_count(source)));
+    return synthetic_new(vm, INSPECT_ENTRIES, source,
+                         value_from_int64(vm, inspect_entry_count(source)));
 }
 
-static bool fill_entries(Inspector *inspector, Array *list, Object *source)
+typedef struct EntryList {
+    Vm *vm;
+    Array *array;
+    uint32_t limit;
+} EntryList;
+
+static bool add_entry(void *data, Value key, Value value)
 {
-    Value key, value;
-    for (EntryWalk walk = members_walk_entries(source);
-         list->length < LISTED_MEMBERS_MAX && members_next_entry(&walk, &key, &value);)
-        NEED_OR(array_append(inspector->vm, list,
-                             synthetic_new(inspector, SYNTHETIC_ENTRY, value, key)),
-                false);
-    return true;
+    const EntryList *list = data;
+    return list->array->length < list->limit &&
+           array_append(list->vm, list->array, synthetic_new(list->vm, INSPECT_ENTRY, value, key));
 }
 
 static bool is_shown(const VariableInfo *variable)
@@ -74,23 +76,21 @@ static bool list_scopes(Vm *vm, Function *closure, ValueList *scopes)
     return value_list_push(vm, scopes, VALUE(realm->global));
 }
 
-Value synthetic_scopes(Inspector *inspector, Function *closure)
+Value synthetic_scopes(Vm *vm, Function *closure)
 {
     ValueList scopes = { 0 };
-    if (!list_scopes(inspector->vm, closure, &scopes))
-        remote_recover(inspector->vm);
-    return synthetic_new(inspector, SYNTHETIC_SCOPES, VALUE(closure),
-                         value_from_smi((int32_t)scopes.count));
+    if (!list_scopes(vm, closure, &scopes))
+        inspect_recover(vm);
+    return synthetic_new(vm, INSPECT_SCOPES, VALUE(closure), value_from_smi((int32_t)scopes.count));
 }
 
-static bool fill_scopes(Inspector *inspector, Array *list, Function *closure)
+static bool fill_scopes(Vm *vm, Array *list, Function *closure)
 {
     ValueList scopes = { 0 };
-    NEED_OR(list_scopes(inspector->vm, closure, &scopes), false);
+    NEED_OR(list_scopes(vm, closure, &scopes), false);
     for (uint32_t i = 0; i < scopes.count; i++) {
-        Value scope =
-            synthetic_new(inspector, SYNTHETIC_SCOPE, value_list_get(&scopes, i), VALUE_HOLE);
-        NEED_OR(array_append(inspector->vm, list, scope), false);
+        Value scope = synthetic_new(vm, INSPECT_SCOPE, value_list_get(&scopes, i), VALUE_HOLE);
+        NEED_OR(array_append(vm, list, scope), false);
     }
     return true;
 }
@@ -126,19 +126,19 @@ static bool fill_lexicals(Vm *vm, Object *object, const Object *lexicals)
     return true;
 }
 
-static bool fill(Inspector *inspector, Object *object, const Synthetic *mark)
+static bool fill(Vm *vm, Object *object, const Synthetic *mark, uint32_t entry_limit)
 {
-    Vm *vm = inspector->vm;
     Value subject = mark->subject;
     switch (synthetic_kind(mark)) {
-    case SYNTHETIC_ENTRIES:
-        return fill_entries(inspector, (Array *)object, AS(Object, subject));
-    case SYNTHETIC_ENTRY:
+    case INSPECT_ENTRIES:
+        return inspect_visit_entries(subject, add_entry,
+                                     &(EntryList){ vm, (Array *)object, entry_limit });
+    case INSPECT_ENTRY:
         return add_variable(vm, object, key_from_text(vm, "key"), mark->detail) &&
                add_variable(vm, object, KEY(vm, value), subject);
-    case SYNTHETIC_SCOPES:
-        return fill_scopes(inspector, (Array *)object, AS(Function, subject));
-    case SYNTHETIC_SCOPE:
+    case INSPECT_SCOPES:
+        return fill_scopes(vm, (Array *)object, AS(Function, subject));
+    case INSPECT_SCOPE:
         return value_is_kind(subject, KIND_CONTEXT)
                    ? fill_context(vm, object, AS(Context, subject))
                    : fill_lexicals(vm, object, AS(Realm, subject)->lexicals);
@@ -147,25 +147,17 @@ static bool fill(Inspector *inspector, Object *object, const Synthetic *mark)
     }
 }
 
-Value synthetic_open(Inspector *inspector, Value value)
+Value inspect_open(Vm *vm, Value value, uint32_t entry_limit)
 {
-    Vm *vm = inspector->vm;
-    const Synthetic *mark = synthetic_of(inspector, value);
+    const Synthetic *mark = synthetic_of(vm, value);
     if (!mark)
         return value;
-    if (synthetic_kind(mark) == SYNTHETIC_SCOPE && value_is_object(mark->subject))
+    if (synthetic_kind(mark) == INSPECT_SCOPE && value_is_object(mark->subject))
         return mark->subject;
     Object *object = AS(Object, value);
     bool is_empty = object->cell.kind == KIND_ARRAY ? !AS(Array, value)->length
                                                     : object_shape(vm, object)->count == 1;
-    if (is_empty && !fill(inspector, object, mark))
-        remote_recover(vm);
+    if (is_empty && !fill(vm, object, mark, entry_limit))
+        inspect_recover(vm);
     return value;
-}
-
-bool synthetic_is_truncated(Inspector *inspector, Value value)
-{
-    const Synthetic *mark = synthetic_of(inspector, value);
-    return mark && synthetic_kind(mark) == SYNTHETIC_ENTRIES &&
-           value_number(mark->detail) > LISTED_MEMBERS_MAX;
 }

@@ -1,7 +1,6 @@
-#include "protocol/profiler/timeline.h"
-
-#include "protocol/json.h"
+/* The allocation timeline: see heap_profile.h. */
 #include "vm/platform/clock.h"
+#include "vm/profiler/census.h"
 
 /* A span costs a full collection, so a large heap gets longer ones. */
 enum { SPAN_MS_MIN = 50, RUNNING_TIME_PER_COUNTING_TIME = 4 };
@@ -19,7 +18,7 @@ static uint32_t span_of(const Timeline *timeline, uint32_t id)
     return low;
 }
 
-void timeline_advance(Vm *vm, Timeline *timeline, Census *census, Buffer *changes)
+void timeline_advance(Vm *vm, Timeline *timeline, Census *census, SpanVisitor *visit, void *data)
 {
     double start = monotonic_ms();
     census_update(vm, census);
@@ -35,9 +34,9 @@ void timeline_advance(Vm *vm, Timeline *timeline, Census *census, Buffer *change
         TimelineSpan *span = &timeline->spans.items[i];
         if (span->count == alive[i].count)
             continue;
-        json_int(changes, NULL, i);
-        json_int(changes, NULL, span->count = alive[i].count);
-        json_int(changes, NULL, (int64_t)(span->size = alive[i].size));
+        span->count = alive[i].count;
+        span->size = alive[i].size;
+        visit(data, i, span);
     }
     free(alive);
     double end = monotonic_ms();

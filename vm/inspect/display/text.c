@@ -2,7 +2,7 @@
 #include "vm/base/number_format.h"
 #include "vm/base/utf8.h"
 #include "vm/core/objects/bigint.h"
-#include "vm/display/printer.h"
+#include "vm/inspect/display/printer.h"
 
 enum { STRING_UNITS_SHOWN = 10000 };
 

@@ -2,7 +2,7 @@
 #include "vm/base/url.h"
 #include "vm/base/utf8.h"
 #include "vm/core/runtime/stack_trace.h"
-#include "vm/display/printer.h"
+#include "vm/inspect/display/printer.h"
 
 /* A longer line, as in minified code, is cut to so many units on each side of the place. */
 enum { CONTEXT_UNITS = 100 };

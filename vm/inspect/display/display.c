@@ -1,7 +1,5 @@
 /* display.c: walks a value: depth, cycles, elements and properties. */
-#include "vm/core/objects/proxy.h"
-#include "vm/core/objects/typed_array.h"
-#include "vm/display/printer.h"
+#include "vm/inspect/display/printer.h"
 
 enum {
     OUTPUT_BUDGET = 64 << 20,
@@ -10,30 +8,13 @@ enum {
     LEVELS_ON_A_LINE = 2,
 };
 
-static void ignore_exception(Vm *vm)
+static void print_member_value(Printer *printer, const Member *member, Buffer *out)
 {
-    Value ignored;
-    if (vm->unwinding)
-        vm_catch(vm, &ignored);
-}
-
-/* A hole for a value stands for a module's export that is not initialized. */
-static bool own_property(Vm *vm, Object *object, Key key, Descriptor *out)
-{
-    int found = object_get_own(vm, object, key, out);
-    if (found < 0)
-        *out = data_descriptor(VALUE_HOLE, PROPERTY_DEFAULT);
-    ignore_exception(vm);
-    return found != 0;
-}
-
-static void print_property_value(Printer *printer, const Descriptor *property, Buffer *out)
-{
-    if (!descriptor_is_accessor(property)) {
-        print_value(printer, property->value, out);
+    if (!member->is_accessor) {
+        print_value(printer, member->value, out);
         return;
     }
-    bool gets = property->getter != VALUE_UNDEFINED, sets = property->setter != VALUE_UNDEFINED;
+    bool gets = member->getter != VALUE_UNDEFINED, sets = member->setter != VALUE_UNDEFINED;
     print_colored(printer, COLOR_SPECIAL, out, "[%s%s%s]", gets ? "Getter" : "",
                   gets && sets ? "/" : "", sets ? "Setter" : "");
 }
@@ -47,82 +28,87 @@ static void add_holes(Printer *printer, Parts *parts, uint32_t count)
     parts->items_are_numbers = false;
 }
 
-/* Indices lead the keys. Returns how many there are. */
-static uint32_t collect_elements(Printer *printer, Object *list, const ValueList *keys,
-                                 Parts *parts)
+typedef struct Collector {
+    Printer *printer;
+    Parts *parts;
+    bool is_error;
+    uint32_t next_index; /* of a list: the one after the last that was shown */
+} Collector;
+
+static bool add_element(void *data, const Member *element)
 {
-    uint32_t next = 0, count = 0;
+    Collector *collector = data;
+    Parts *parts = collector->parts;
+    uint32_t index = 0;
+    if (parts->entries.count >= ITEMS_SHOWN)
+        return false;
+    key_to_array_index(element->key, &index);
+    add_holes(collector->printer, parts, index - collector->next_index);
+    print_member_value(collector->printer, element, parts_add(parts));
+    parts->items_are_numbers &= value_is_number(element->value) || value_is_bigint(element->value);
+    collector->next_index = index + 1;
+    return true;
+}
+
+static void collect_elements(Printer *printer, Value list, Parts *parts)
+{
+    Collector collector = { .printer = printer, .parts = parts };
     parts->items_are_numbers = true;
-    for (uint32_t index;
-         count < keys->count && key_to_array_index(value_list_get(keys, count), &index); count++) {
-        Descriptor element;
-        if (parts->entries.count >= ITEMS_SHOWN ||
-            !own_property(printer->vm, list, value_list_get(keys, count), &element))
-            continue;
-        add_holes(printer, parts, index - next);
-        print_property_value(printer, &element, parts_add(parts));
-        parts->items_are_numbers &=
-            value_is_number(element.value) || value_is_bigint(element.value);
-        next = index + 1;
-    }
-    uint32_t rest = list->cell.kind == KIND_ARRAY ? MAX(((Array *)list)->length, next) - next
-                                                  : count - MIN(count, next);
+    inspect_visit_indices(&(MemberWalk){ printer->vm, add_element, .data = &collector }, list);
+    uint32_t rest = (uint32_t)MAX(inspect_size(printer->vm, list) - collector.next_index, 0);
     bool is_cut = parts->entries.count >= ITEMS_SHOWN;
     add_holes(printer, parts, is_cut ? 0 : rest);
     parts->item_count = parts->entries.count;
     parts_add_remainder(parts, is_cut ? rest : 0);
-    return count;
 }
 
-static bool is_shown(const Printer *printer, const Object *object, Key key, bool is_enumerable)
+/* An error has its name, message and stack in its head. */
+static bool is_shown(const Collector *collector, const Member *member)
 {
-    Vm *vm = printer->vm;
-    if (object->cell.kind != KIND_ERROR)
-        return is_enumerable || printer->style.show_hidden;
-    /* These three are in the head. */
-    return (is_enumerable || printer->style.show_hidden) && key != KEY(vm, name) &&
-           key != KEY(vm, message) && key != KEY(vm, stack);
+    Vm *vm = collector->printer->vm;
+    Key key = member->key;
+    if (collector->is_error &&
+        (key == KEY(vm, name) || key == KEY(vm, message) || key == KEY(vm, stack)))
+        return false;
+    return member->is_enumerable || collector->printer->style.show_hidden;
 }
 
-static void add_property(Printer *printer, Key key, const Descriptor *property, Parts *parts)
+static bool add_property(void *data, const Member *member)
 {
-    Buffer *entry = parts_add(parts);
-    print_key(printer, key, property->attributes & PROPERTY_ENUMERABLE, entry);
-    print_property_value(printer, property, entry);
+    const Collector *collector = data;
+    Buffer *entry = parts_add(collector->parts);
+    print_key(collector->printer, member->key, member->is_enumerable, entry);
+    print_member_value(collector->printer, member, entry);
+    return true;
+}
+
+static bool add_if_shown(void *collector, const Member *member)
+{
+    return !is_shown(collector, member) || add_property(collector, member);
 }
 
 /* The errors behind an error matter, though they are not enumerable. */
-static void collect_causes(Printer *printer, Object *error, Parts *parts)
+static bool add_if_cause(void *data, const Member *member)
 {
-    Vm *vm = printer->vm;
-    const Key keys[] = { KEY(vm, cause), KEY(vm, errors), KEY(vm, error), KEY(vm, suppressed) };
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        Descriptor property;
-        if (own_property(vm, error, keys[i], &property) &&
-            !(property.attributes & PROPERTY_ENUMERABLE))
-            add_property(printer, keys[i], &property, parts);
-    }
+    Vm *vm = ((Collector *)data)->printer->vm;
+    Key key = member->key;
+    bool is_cause = key == KEY(vm, cause) || key == KEY(vm, errors) || key == KEY(vm, error) ||
+                    key == KEY(vm, suppressed);
+    return !is_cause || member->is_enumerable || add_property(data, member);
 }
 
 static void collect_properties(Printer *printer, Object *object, Parts *parts)
 {
-    Vm *vm = printer->vm;
-    CellKind kind = object->cell.kind;
-    bool hides_indices = kind_is_typed_array(kind) || kind == KIND_STRING_WRAPPER;
-    ValueList keys = { 0 };
-    (hides_indices ? ordinary_own_keys : object_own_keys)(vm, object, &keys);
-    ignore_exception(vm);
-    bool has_elements = parts->brackets[0] == '[' && !hides_indices;
-    for (uint32_t i = has_elements ? collect_elements(printer, object, &keys, parts) : 0;
-         i < keys.count; i++) {
-        Key key = value_list_get(&keys, i);
-        Descriptor property;
-        if (own_property(vm, object, key, &property) &&
-            is_shown(printer, object, key, property.attributes & PROPERTY_ENUMERABLE))
-            add_property(printer, key, &property, parts);
-    }
-    if (kind == KIND_ERROR && !printer->style.show_hidden)
-        collect_causes(printer, object, parts);
+    Collector collector = { printer, parts, .is_error = object->cell.kind == KIND_ERROR };
+    MemberWalk walk = { printer->vm, add_if_shown, &collector, .keeps_order = true };
+    if (parts->brackets[0] == '[')
+        collect_elements(printer, VALUE(object), parts);
+    else if (object->cell.kind != KIND_STRING_WRAPPER)
+        inspect_visit_indices(&walk, VALUE(object));
+    inspect_visit_names(&walk, VALUE(object));
+    walk.visit = add_if_cause;
+    if (collector.is_error && !printer->style.show_hidden)
+        inspect_visit_names(&walk, VALUE(object));
 }
 
 /* From 1; 0 for an object that has not been met inside itself. */
@@ -144,7 +130,7 @@ static bool print_if_circular(Printer *printer, const Object *object, Buffer *ou
         return false;
     if (!cycle_label(printer, object) &&
         !value_list_push(printer->vm, &printer->cycles, VALUE(object)))
-        ignore_exception(printer->vm);
+        inspect_recover(printer->vm);
     print_colored(printer, COLOR_SPECIAL, out, "[Circular *%u]", cycle_label(printer, object));
     return true;
 }
@@ -204,16 +190,14 @@ static void print_object(Printer *printer, Object *object, Buffer *out)
 
 void print_value(Printer *printer, Value value, Buffer *out)
 {
-    Value given = value;
-    while (value_is_kind(value, KIND_PROXY) && AS(Proxy, value)->target)
-        value = VALUE(AS(Proxy, value)->target);
+    Value target = inspect_proxy_target(value);
     if (!value_is_object(value))
         print_primitive(printer, value, out);
-    else if (value_is_kind(value, KIND_PROXY))
+    else if (!target)
         print_colored(printer, COLOR_SPECIAL, out, "<Revoked Proxy>");
-    else if (!print_custom(printer, AS(Object, value), given, out) &&
-             !print_if_circular(printer, AS(Object, value), out))
-        print_object(printer, AS(Object, value), out);
+    else if (!print_custom(printer, AS(Object, target), value, out) &&
+             !print_if_circular(printer, AS(Object, target), out))
+        print_object(printer, AS(Object, target), out);
 }
 
 bool display_value(Vm *vm, Value value, const VitroStyle *style, Buffer *out)

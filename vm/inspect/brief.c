@@ -1,11 +1,12 @@
-/* describe.c: short descriptions of values for error messages. Nothing here runs a script. */
+/* brief.c: short descriptions of values for error messages. Nothing here runs a script. */
 #include "vm/base/number_format.h"
 #include "vm/base/utf8.h"
 #include "vm/core/objects/bigint.h"
 #include "vm/core/objects/function.h"
 #include "vm/core/runtime/errors.h"
+#include "vm/inspect/description.h"
 
-enum { DESCRIBED_TEXT_MAX = 1000, DESCRIBED_SOURCE_MAX = 120, DESCRIBED_BIGINT_WORDS_MAX = 64 };
+enum { DESCRIBED_TEXT_MAX = 1000, DESCRIBED_SOURCE_MAX = 120, DESCRIBED_DIGITS_MAX = 600 };
 
 static void describe_text(Chars text, uint32_t limit, Buffer *out)
 {
@@ -48,20 +49,10 @@ static void describe_object(Vm *vm, Object *object, Buffer *out)
     }
 }
 
-/* A private name is shown as it is written. */
-static void describe_symbol(Vm *vm, const Symbol *symbol, Buffer *out)
-{
-    bool is_private = key_is_private(VALUE(symbol));
-    buffer_append_text(out, is_private ? "" : "Symbol(");
-    if (symbol->description != VALUE_UNDEFINED)
-        describe_value(vm, symbol->description, out);
-    buffer_append_text(out, is_private ? "" : ")");
-}
-
 static void describe_bigint(Vm *vm, const BigInt *number, Buffer *out)
 {
-    if (number->length > DESCRIBED_BIGINT_WORDS_MAX)
-        buffer_append_text(out, "<a very large BigInt>");
+    if (inspect_is_past_digit_limit(VALUE(number), DESCRIBED_DIGITS_MAX))
+        buffer_append_text(out, LONG_BIGINT_TEXT);
     else
         describe_value(vm, VALUE(bigint_to_string(vm, number, 10)), out);
 }
@@ -73,7 +64,7 @@ void describe_value(Vm *vm, Value value, Buffer *out)
     else if (value_is_string(value))
         describe_text(string_chars(vm, AS(String, value)), DESCRIBED_TEXT_MAX, out);
     else if (value_is_symbol(value))
-        describe_symbol(vm, AS(Symbol, value), out);
+        describe_value(vm, VALUE(inspect_key_name(vm, value)), out);
     else if (value_is_bigint(value))
         describe_bigint(vm, AS(BigInt, value), out);
     else if (value_is_object(value))

@@ -5,9 +5,9 @@
 #include "vm/core/objects/collection.h"
 #include "vm/core/objects/date.h"
 #include "vm/core/objects/function.h"
-#include "vm/core/objects/regexp.h"
 #include "vm/date/date_format.h"
-#include "vm/display/printer.h"
+#include "vm/inspect/description.h"
+#include "vm/inspect/display/printer.h"
 
 static void append_string(Vm *vm, Value string, const char *kept_controls, Buffer *out)
 {
@@ -111,11 +111,8 @@ static const char *append_class_before_name(Vm *vm, Object *error, String *name,
 /* A subclass that sets its name in its constructor, or never, has a stack that starts "Error". */
 static void append_error_stack(Vm *vm, ErrorObject *error, Buffer *out)
 {
-    Value stack = object_peek(vm, &error->object, KEY(vm, stack));
-    if (!value_is_string(stack))
-        stack = error_stack(vm, error, false);
     Buffer text = { 0 };
-    append_string(vm, stack, "\n\t\r", &text);
+    append_string(vm, description_error_stack(vm, &error->object), "\n\t\r", &text);
     Value name = object_peek(vm, &error->object, KEY(vm, name));
     if (!value_is_string(name) || string_equals_text(vm, AS(String, name), "Error"))
         name = VALUE(object_class_name(vm, &error->object));
@@ -160,17 +157,6 @@ static void append_wrapper(Printer *printer, Value primitive, Buffer *out)
     buffer_append_byte(out, ']');
 }
 
-static void append_regexp(Printer *printer, RegExpPattern *pattern, Buffer *out)
-{
-    Vm *vm = printer->vm;
-    color_begin(printer, COLOR_REGEXP, out);
-    buffer_append_byte(out, '/');
-    append_string(vm, VALUE(regexp_escaped_source(vm, pattern)), "", out);
-    buffer_append_byte(out, '/');
-    append_string(vm, VALUE(regexp_flags_text(vm, pattern->flags)), "", out);
-    color_end(printer, COLOR_REGEXP, out);
-}
-
 /* Objects that read well without brackets. */
 static bool append_whole(Printer *printer, Object *object, Buffer *out)
 {
@@ -191,7 +177,10 @@ static bool append_whole(Printer *printer, Object *object, Buffer *out)
         append_wrapper(printer, ((PrimitiveWrapper *)object)->primitive, out);
         return true;
     case KIND_REGEXP:
-        append_regexp(printer, ((RegExp *)object)->pattern, out);
+        color_begin(printer, COLOR_REGEXP, out);
+        append_string(printer->vm, VALUE(inspect_describe(printer->vm, VALUE(object), 0).text), "",
+                      out);
+        color_end(printer, COLOR_REGEXP, out);
         return true;
     case KIND_DATE:
         date_format(NULL, ((Date *)object)->time, DATE_FORMAT_ISO, date);
@@ -214,13 +203,11 @@ void collect_head(Printer *printer, Object *object, Parts *parts)
     if (parts->head_suffices)
         return;
     if (kind == KIND_ARRAY)
-        append_class(vm, object, "Array", ((Array *)object)->length, head);
-    else if (kind_is_typed_array(kind))
-        append_class(vm, object, NULL, view_current_length((TypedArray *)object), head);
+        append_class(vm, object, "Array", inspect_size(vm, VALUE(object)), head);
+    else if (kind_is_typed_array(kind) || kind == KIND_MAP || kind == KIND_SET)
+        append_class(vm, object, NULL, inspect_size(vm, VALUE(object)), head);
     else if (is_list)
         buffer_append_text(head, "[Arguments]");
-    else if (kind == KIND_MAP || kind == KIND_SET)
-        append_class(vm, object, NULL, ((Collection *)object)->size, head);
     else if (kind == KIND_MAP_ITERATOR || kind == KIND_SET_ITERATOR)
         buffer_printf(head, "[%s %s]", kind == KIND_MAP_ITERATOR ? "Map" : "Set",
                       ((CollectionIterator *)object)->view == VIEW_OF_ENTRIES ? "Entries"

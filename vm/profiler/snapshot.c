@@ -1,10 +1,11 @@
 /* Streams a heap snapshot. No graph is built: beside the census it keeps two numbers for each cell,
  * and it walks the edges twice, to count them and to write them. */
-#include "protocol/profiler/profiler.h"
-#include "protocol/stack_trace.h"
+#include "vm/base/number_format.h"
 #include "vm/core/runtime/errors.h"
 #include "vm/core/runtime/realm.h"
 #include "vm/debug/retention.h"
+#include "vm/profiler/allocations.h"
+#include "vm/profiler/census.h"
 #include "vm/profiler/heap_edges.h"
 
 enum { CHUNK_BYTES = 256 << 10, PROGRESS_STEP = 1 << 16, NAME_LENGTH_MAX = 1024 };
@@ -83,7 +84,8 @@ static void write_row(Snapshot *s, const uint64_t *numbers, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         begin_item(s);
-        json_append_digits(&s->text, numbers[i]);
+        char *digits = buffer_reserve(&s->text, NUMBER_TEXT_SIZE);
+        s->text.size += number_format_integer((int64_t)numbers[i], digits);
     }
     flush_if_full(s);
 }
@@ -315,11 +317,11 @@ static void write_function(Snapshot *s, const ProfileFrame *frame)
     uint32_t id = (uint32_t)(frame - s->functions.items);
     uint32_t name =
         frame->label ? label(s, frame->label) : string_name(s, profile_frame_name(vm, frame));
-    Script *script = profile_frame_script(frame);
+    Script *script = profile_frame_place(frame).script;
     if (!script)
         return WRITE_ROW(s, id, name, 0, 0, 0, 0);
     LineColumn where = script_locate(vm, script, frame->info->position);
-    WRITE_ROW(s, id, name, string_name(s, cdp_script_url(script)), script->id, where.line + 1,
+    WRITE_ROW(s, id, name, string_name(s, inspect_script_url(script)), script->id, where.line + 1,
               where.column + 1);
 }
 

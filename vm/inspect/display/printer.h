@@ -1,9 +1,11 @@
-/* printer.h: what the files of vm/display share. An object is printed in two steps: its parts are
- * collected as finished texts, then laid out on one line, in columns, or one to a line. */
+/* printer.h: what the files of vm/inspect/display share. An object is printed in two steps: its
+ * parts are collected as finished texts, then laid out on one line, in columns, or one to a line.
+ */
 #pragma once
 #include "vm/base/columns.h"
 #include "vm/core/runtime/errors.h"
-#include "vm/display/display.h"
+#include "vm/inspect/display/display.h"
+#include "vm/inspect/members.h"
 
 typedef struct Ancestor {
     const Object *object;
