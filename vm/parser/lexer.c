@@ -70,7 +70,7 @@ static ALWAYS_INLINE uint32_t find_slash(Chars source, uint32_t position)
 
 /* Returns the position after the comment, or 0 if it is unterminated. Documentation is most of many
  * files, and has far fewer slashes than stars. */
-static ALWAYS_INLINE uint32_t skip_block_comment(Token *token, Chars source, uint32_t start)
+static NOINLINE uint32_t skip_block_comment(Token *token, Chars source, uint32_t start)
 {
     uint32_t slash = start;
     do {

@@ -172,7 +172,7 @@ static Node *parse_import(Parser *p, bool allows_call)
 
 static Node *parse_member_expression(Parser *p, bool allows_call);
 
-static Node *parse_new(Parser *p)
+static NOINLINE Node *parse_new(Parser *p)
 {
     Node *node = node_from_token(p, NODE_NEW);
     if (consume(p, TOKEN_DOT)) {
@@ -210,7 +210,8 @@ static Node *parse_member_expression(Parser *p, bool allows_call)
     }
 }
 
-static Node *parse_links(Parser *p, Node *node, uint32_t start)
+/* Out of line, so that the many operands with no call need not save its registers. */
+static NOINLINE Node *parse_links(Parser *p, Node *node, uint32_t start)
 {
     bool in_chain = false;
     for (;;) {

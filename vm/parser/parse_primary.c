@@ -17,7 +17,7 @@ Node *parse_literal(Parser *p)
     return node;
 }
 
-static Node *parse_regexp(Parser *p)
+static NOINLINE Node *parse_regexp(Parser *p)
 {
     uint32_t start = here(p), flags_start = lexer_rescan_regexp(&p->lexer), flags;
     if (!flags_start)
@@ -75,7 +75,7 @@ Node *parse_spread_or_element(Parser *p)
     return finish(p, spread);
 }
 
-static Node *parse_array_literal(Parser *p)
+static NOINLINE Node *parse_array_literal(Parser *p)
 {
     Node *node = node_from_token(p, NODE_ARRAY);
     NodeList list = { 0 };
@@ -197,7 +197,7 @@ static Node *parse_property(Parser *p)
     return finish(p, property);
 }
 
-static Node *parse_object_literal(Parser *p)
+static NOINLINE Node *parse_object_literal(Parser *p)
 {
     Node *node = node_from_token(p, NODE_OBJECT);
     NodeList list = { 0 };
@@ -219,7 +219,7 @@ static Node *parse_object_literal(Parser *p)
 }
 
 /* Accepts arrow parameters too, if `=>` follows; the caller then reads them again. */
-static Node *parse_parenthesized(Parser *p)
+static NOINLINE Node *parse_parenthesized(Parser *p)
 {
     CoverError outer = p->cover_error;
     p->cover_error.message = NULL;
@@ -245,6 +245,7 @@ static Node *parse_parenthesized(Parser *p)
     return node;
 }
 
+/* Most are plain names, so the bulky cases are kept out of line. */
 Node *parse_primary(Parser *p)
 {
     uint32_t start = here(p);
