@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(test262 ${sources})
 target_link_libraries(test262 PRIVATE vitro_host)
-target_compile_definitions(test262 PRIVATE
+target_compile_definitions(test262 PRIVATE ICU_MAJOR=${ICU_MAJOR}
   KNOWN_FAILURES_PATH="${CMAKE_CURRENT_SOURCE_DIR}/known-failures.txt")
 
 function(add_test262 name)

@@ -115,6 +115,17 @@ static char *find_known(Run *run, const char *prefix, const char *path)
     return strstr(buffer_text(&run->known), line);
 }
 
+/* A line such as "ICU<=77 path" excuses a failure up to that version of ICU. */
+static char *find_known_for_icu(Run *run, const char *path)
+{
+    char *known = NULL, prefix[24];
+    for (int version = ICU_MAJOR; !known && version < ICU_MAJOR + 20; version++) {
+        snprintf(prefix, sizeof prefix, "ICU<=%d ", version);
+        known = find_known(run, prefix, path);
+    }
+    return known;
+}
+
 static void print_skipped(const Outcome *outcomes, uint32_t count)
 {
     struct Tally {
@@ -143,7 +154,7 @@ static bool compare_with_known(Run *run, const char *path, Outcome *outcome)
 {
     char *known = find_known(run, "", path);
     if (outcome->verdict == VERDICT_FAILED) {
-        known = known ? known : find_known(run, "ICU ", path);
+        known = known ? known : find_known_for_icu(run, path);
         if (!known || run->shows_known)
             printf("%s %s: %.*s\n", known ? "KNOWN" : "FAIL", path,
                    (int)strcspn(outcome->message, "\n"), outcome->message);

@@ -26,8 +26,8 @@ static void rank_units(PrimaryRanks *ranks, UCollator *primary_only)
 {
     uintptr_t units[RANKED_UNITS], scratch[RANKED_UNITS / 2];
     size_t count = 0;
-    for (UChar unit = 0; unit < RANKED_UNITS; unit++) {
-        if (icu.ucol_strcoll(primary_only, &unit, 1, u"", 0) != UCOL_EQUAL)
+    for (uintptr_t unit = 0; unit < RANKED_UNITS; unit++) {
+        if (icu.ucol_strcoll(primary_only, &(UChar){ (UChar)unit }, 1, u"", 0) != UCOL_EQUAL)
             units[count++] = unit;
     }
     merge_sort(units, count, scratch, sorts_before, primary_only);
