@@ -25,7 +25,7 @@ async function play(t, transcript, flags) {
   const args = ['-c', 'exec "$@" 2>&1', 'sh', vitroDbg, 'run', program, ...flags];
   const { status, stdout } = await new Process(t, 'sh', args).finish(input.join(''));
   // Engines differ on where the first statement is, so the opening stop is left out.
-  const outputs = mask(stdout).replace(/^<stdin>:\d+: /gm, '! ').split(`${MARK}\n`).slice(1);
+  const outputs = (/info (registers|frames)|disassemble/.test(transcript) ? mask(stdout) : stdout).replace(/^<stdin>:\d+: /gm, '! ').split(`${MARK}\n`).slice(1);
   return `${header}${commands.map((text, i) => text + (outputs[i] ?? '')).join('')}status ${status}\n`;
 }
 

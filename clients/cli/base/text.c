@@ -139,6 +139,13 @@ const char *path_base_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
+bool path_is_typescript(const char *path)
+{
+    AUTO_TEXT *bare = text_format("%.*s", (int)strcspn(path, "?"), path);
+    const char *dot = strrchr(bare, '.');
+    return dot && slice_is_among(slice_of(dot), ".ts .tsx .mts .cts");
+}
+
 char *path_resolve(const char *base, const char *reference)
 {
     AUTO_BUFFER(escaped);

@@ -93,3 +93,4 @@ int text_distance(const char *a, const char *b);
 /* The path `reference` read from the folder that holds `base`, with "." and ".." folded away. */
 char *path_resolve(const char *base, const char *reference);
 const char *path_base_name(const char *path);
+bool path_is_typescript(const char *path);

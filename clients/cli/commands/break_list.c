@@ -136,6 +136,11 @@ static void say_state(Session *session, Record *record, const Breakpoint *breakp
     AUTO_BUFFER(commands);
     if (!breakpoint->is_enabled)
         say(record, ", disabled");
+    if (breakpoint->watch.has_ended)
+        say(record, ", ended");
+    if (breakpoint->kind == BREAKPOINT_WATCH && breakpoint->watch.is_waiting)
+        say(record, ", waiting for %s:%d", path_label(session->debugger, breakpoint->spec.file),
+            breakpoint->spec.position.line + 1);
     if (breakpoint->hits)
         say(record, ", hit %d time%s", breakpoint->hits, breakpoint->hits == 1 ? "" : "s");
     if (breakpoint->ignore_count)
@@ -172,7 +177,7 @@ static void append_location(const Debugger *debugger, Buffer *out, const Breakpo
     const Spec *spec = &breakpoint->spec;
     if (spec->function)
         return buffer_append_text(out, breakpoint->what);
-    const char *file = file_label(debugger, &(SourceFile){ .path = spec->file });
+    const char *file = path_label(debugger, spec->file);
     const char *quote = strpbrk(file, " \t") ? "\"" : "";
     buffer_printf(out, "%s%s:%d", quote, file, spec->position.line + 1);
     if (spec->position.column)

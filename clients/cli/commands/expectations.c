@@ -24,18 +24,15 @@ static void describe_state(Session *session, Buffer *found, bool with_column)
     }
 }
 
-static const char *last_name(const char *path)
-{
-    return strrchr(path, '.') ? strrchr(path, '.') + 1 : path;
-}
-
 static bool is_stopped_at(Debugger *debugger, const Spec *spec)
 {
     if (!target_is_paused(debugger))
         return false;
     Location location = frame_location(debugger, target_top_frame(debugger));
     AUTO_TEXT *name = call_frame_title(debugger, target_top_frame(debugger)->json);
-    if (spec->function && !text_equals(last_name(name), last_name(spec->function)))
+    /* A bare file's name reads as a function's path. */
+    if (spec->function && !text_equals(function_last_name(name), function_last_name(spec->function)) &&
+        !source_file_is_named(place_of(debugger, location).file, spec->function))
         return false;
     return spec_matches_place(spec, place_of(debugger, location)) ||
            spec_matches_place(

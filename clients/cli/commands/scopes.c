@@ -1,6 +1,7 @@
 /* The commands that list a frame's variables. */
 #include "clients/cli/commands/filter.h"
 #include "clients/cli/commands/handlers.h"
+#include "clients/cli/core/values/evaluation.h"
 #include "clients/cli/core/values/variables.h"
 #include "clients/cli/output/show.h"
 
@@ -65,7 +66,8 @@ static bool show_all_scopes(Call *call, const VariableScopes *scopes, const Filt
     Record *result = call->result;
     say_styled(result, STYLE_NAME, "this");
     say(result, " = ");
-    show_value(call->debugger, result, "this", json_get(call->frame->json, "this"), DETAIL_BRIEF);
+    AUTO_JSON *receiver = evaluate(call->debugger, call->frame, "this", EVALUATE_PURELY);
+    show_value(call->debugger, result, "this", receiver ?: json_get(call->frame->json, "this"), DETAIL_BRIEF);
     say(result, "\n");
     json_begin_array(&result->json, "scopes");
     VEC_FOR_EACH (scope, scopes) {

@@ -67,14 +67,15 @@ const Command commands[] = {
       ANY_TIME, COMPLETE_LOCATION,
       "Print values at a location, without stopping\n"
       "Strings print as they are and other values as JSON. Quote a FILE that has spaces." },
-    { breaks, "watch", "", "OBJECT.PROPERTY [if CONDITION]", command_watch, NEEDS_TARGET,
-      COMPLETE_EXPRESSION,
-      "Stop when a property is written (needs vitro)\n"
-      "OBJECT is evaluated once, now. OBJECT[KEY] and a global's name work too." },
-    { breaks, "rwatch", "", "OBJECT.PROPERTY [if CONDITION]", command_rwatch, NEEDS_TARGET,
-      COMPLETE_EXPRESSION, "Stop when a property is read (needs vitro)" },
-    { breaks, "awatch", "a", "OBJECT.PROPERTY [if CONDITION]", command_awatch, NEEDS_TARGET,
-      COMPLETE_EXPRESSION, "Stop when a property is read or written (needs vitro)" },
+    { breaks, "watch", "", "PLACE [if CONDITION]", command_watch, NEEDS_TARGET, COMPLETE_EXPRESSION,
+      "Stop when a place is written (needs vitro)\n"
+      "PLACE is a variable, OBJECT.NAME, OBJECT.#NAME, OBJECT[KEY], MAP.get(KEY), SET.has(ITEM) "
+      "or\n"
+      "a collection's size. It is found once, now. CONDITION also sees oldValue and newValue." },
+    { breaks, "rwatch", "", "PLACE [if CONDITION]", command_rwatch, NEEDS_TARGET,
+      COMPLETE_EXPRESSION, "Stop when a place is read (needs vitro)" },
+    { breaks, "awatch", "a", "PLACE [if CONDITION]", command_awatch, NEEDS_TARGET,
+      COMPLETE_EXPRESSION, "Stop when a place is read or written (needs vitro)" },
     { breaks, "catch", "ca", "[throw|uncaught] [TYPE] [if CONDITION]", command_catch, ANY_TIME,
       COMPLETE_EXPRESSION,
       "Stop at every exception, or only at uncaught ones\n"

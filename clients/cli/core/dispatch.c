@@ -3,6 +3,7 @@
 #include "clients/cli/core/breakpoints/anchors.h"
 #include "clients/cli/core/breakpoints/holding.h"
 #include "clients/cli/core/breakpoints/logpoints.h"
+#include "clients/cli/core/breakpoints/watchpoints.h"
 #include "clients/cli/core/values/summaries.h"
 
 static void on_context_created(Debugger *debugger, const cJSON *params)
@@ -101,6 +102,7 @@ static const struct {
     { "Runtime.consoleAPICalled", on_console },
     { "Runtime.exceptionThrown", on_exception },
     { "Runtime.exceptionRevoked", on_exception_revoked },
+    { "Machine.watchpointEnded", watchpoints_on_ended },
     { "Runtime.bindingCalled", logpoints_on_binding },
 };
 

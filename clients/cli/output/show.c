@@ -84,7 +84,7 @@ void show_value_in_radix(Debugger *debugger, Record *record, const char *key, co
     const char *kind = json_get_text(value, "subtype") ?: member_text(value, "type");
     bool is_copied = detail == DETAIL_FULL &&
                      slice_is_among(slice_of(kind), "object array map set date regexp error");
-    AUTO_JSON *copy = is_copied ? copy_of(debugger, value) : NULL;
+    AUTO_JSON *copy = is_copied ? copy_of(debugger, value, true) : NULL;
     const cJSON *plain = copy ?: json_get(value, "value");
     json_begin_object(&record->json, key);
     json_text(&record->json, "type", member_text(value, "type"));

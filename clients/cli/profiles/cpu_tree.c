@@ -70,6 +70,8 @@ CpuTree cpu_tree_read(const cJSON *profile)
 
 void cpu_tree_free(CpuTree *tree)
 {
+    VEC_FOR_EACH (node, &tree->nodes)
+        free(node->title);
     VEC_FREE(&tree->nodes);
     VEC_FREE(&tree->ordered);
 }

@@ -5,6 +5,7 @@
 typedef struct CpuNode {
     int id;
     const cJSON *json;
+    char *title;            /* owned; NULL to keep the name that the profile gives */
     struct CpuNode *parent; /* NULL for a root */
     int depth, samples;
     double self, total; /* in microseconds */
@@ -22,7 +23,8 @@ void cpu_tree_free(CpuTree *tree);
 
 static inline const char *cpu_node_name(const CpuNode *node)
 {
-    const char *name = member_text(json_get(node->json, "callFrame"), "functionName");
+    const char *name =
+        node->title ?: member_text(json_get(node->json, "callFrame"), "functionName");
     return *name ? name : "(anonymous)";
 }
 

@@ -12,7 +12,8 @@ void outline_free(Outline *outline)
     free(outline);
 }
 
-const OutlineScope *outline_scope_at(const Outline *outline, const char *at)
+/* The last that starts there or before, or else the file. */
+static const OutlineScope *last_started(const Outline *outline, const char *at)
 {
     uint32_t low = 0, high = outline->scopes.count;
     while (high - low > 1) {
@@ -22,7 +23,20 @@ const OutlineScope *outline_scope_at(const Outline *outline, const char *at)
         else
             high = middle;
     }
-    const OutlineScope *scope = &outline->scopes.items[low];
+    return &outline->scopes.items[low];
+}
+
+const OutlineScope *outline_scope_from(const Outline *outline, const char *at)
+{
+    const OutlineScope *scope = last_started(outline, at);
+    if (scope->start == at && scope->kind != OUTLINE_FILE)
+        return scope;
+    return scope == &VEC_LAST(&outline->scopes) ? outline->scopes.items : scope + 1;
+}
+
+const OutlineScope *outline_scope_at(const Outline *outline, const char *at)
+{
+    const OutlineScope *scope = last_started(outline, at);
     while (scope->kind != OUTLINE_FILE && at >= scope->end)
         scope = outline_scope(outline, scope->parent);
     return scope;
@@ -38,6 +52,13 @@ const OutlineScope *outline_scope_running(const Outline *outline, const char *at
 const OutlineScope *outline_function_around(const Outline *outline, const OutlineScope *scope)
 {
     while (scope->kind != OUTLINE_FUNCTION && scope->kind != OUTLINE_FILE)
+        scope = outline_scope(outline, scope->parent);
+    return scope;
+}
+
+const OutlineScope *outline_owner_of_this(const Outline *outline, const OutlineScope *scope)
+{
+    while (scope->kind == OUTLINE_BLOCK || scope->is_arrow)
         scope = outline_scope(outline, scope->parent);
     return scope;
 }

@@ -21,6 +21,7 @@ typedef struct OutlineScope {
     const char *body;
     Slice name, owner; /* of a function or a class; the owner is a class or an object */
     char accessor;     /* 'g' or 's' for a getter or a setter */
+    bool is_arrow;
 } OutlineScope;
 
 typedef enum BindingKind {
@@ -38,7 +39,7 @@ typedef struct Binding {
     Slice literal; /* the value of a constant that is just a number, a string or a boolean */
 } Binding;
 
-/* A name that is no property's: a variable's declaration or use. A #private name counts. */
+/* A name that is no property's: a variable's declaration or use. #names and `this` count. */
 typedef struct Reference {
     Slice name;
     int scope;
@@ -76,6 +77,10 @@ const OutlineScope *outline_scope_at(const Outline *outline, const char *at);
 /* Likewise for where code is paused: at a function's very start, it is still being made. */
 const OutlineScope *outline_scope_running(const Outline *outline, const char *at);
 
+/* The first scope that starts there or later, as a function's does after its first word. The file
+ * if there is none. */
+const OutlineScope *outline_scope_from(const Outline *outline, const char *at);
+
 static inline const OutlineScope *outline_scope(const Outline *outline, int index)
 {
     return index < 0 ? NULL : &outline->scopes.items[index];
@@ -89,8 +94,17 @@ static inline const Binding *outline_binding(const Outline *outline, int index)
 /* The function that is or holds `scope`, or else the file. */
 const OutlineScope *outline_function_around(const Outline *outline, const OutlineScope *scope);
 
+/* The function, class or file that gives `this` its value in a scope. */
+const OutlineScope *outline_owner_of_this(const Outline *outline, const OutlineScope *scope);
+
 /* What `name` means in a scope, or NULL if the text does not declare it. */
 const Binding *outline_lookup(const Outline *outline, const OutlineScope *scope, Slice name);
+
+/* The NAME of OWNER.NAME. */
+static inline const char *function_last_name(const char *path)
+{
+    return strrchr(path, '.') ? strrchr(path, '.') + 1 : path;
+}
 
 /* Whether it is a function that `path` names: NAME, OWNER.NAME or OWNER.prototype.NAME. */
 bool outline_function_is_named(const OutlineScope *scope, const char *path);

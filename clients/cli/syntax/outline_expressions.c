@@ -132,6 +132,7 @@ static int read_callable(OutlineReader *reader, Naming naming)
         read_parameter(reader);
     skip_annotation(reader);
     bool is_arrow = cursor_take(cursor, "=>"), has_body = is_arrow || cursor_mark(cursor) == '{';
+    outline->scopes.items[scope].is_arrow = is_arrow;
     outline->scopes.items[scope].body = cursor_slice(cursor, 0).start;
     if (cursor_mark(cursor) == '{')
         outline_read_group(reader, outline_read_statement);
@@ -285,9 +286,19 @@ void outline_read_class(OutlineReader *reader, bool is_declaration)
 /* In JSX, `a={b}` holds an expression, where elsewhere braces hold members. */
 static bool is_at_object(const TokenCursor *cursor)
 {
-    bool is_operation = token_is_word(cursor_peek(cursor, 1)) &&
-                        slice_is_among(cursor_slice(cursor, 2), "&& || ? ?. ?? . => + - === !==");
-    return cursor_mark(cursor) == '{' && !is_operation && cursor_peek(cursor, 1)->mark != '(';
+    if (cursor_mark(cursor) != '{')
+        return false;
+    TokenCursor ahead = *cursor;
+    cursor_next(&ahead);
+    if (cursor_is_among(&ahead, "} ... *") || is_at_modifier(&ahead))
+        return true;
+    cursor_skip(&ahead);
+    if (cursor_is_among(&ahead, ": , } ="))
+        return true;
+    cursor_skip_type_arguments(&ahead);
+    bool has_parameters = cursor_mark(&ahead) == '(';
+    cursor_skip(&ahead);
+    return has_parameters && cursor_is_among(&ahead, "{ :");
 }
 
 /* At the = of `name =`, `owner.name =` or `owner.prototype.name =`. */
@@ -366,11 +377,14 @@ static void read_operand(OutlineReader *reader, bool awaits_colon)
 static bool starts_new_statement(const TokenCursor *cursor)
 {
     const ListedToken *token = cursor_peek(cursor, 0), *previous = cursor_peek(cursor, -1);
-    if (!token->follows_newline)
+    if (!token->follows_newline || token->follows_dot)
         return false;
+    if (cursor_is_among(cursor, "const let var if else for while do switch case try return throw "
+                                "break continue export"))
+        return true;
     bool follows_operand =
         previous->kind == TOKEN_PUNCTUATOR
-            ? slice_is_among(cursor_slice(cursor, -1), ") ] } ++ --")
+            ? slice_is_among(cursor_slice(cursor, -1), ") ] } ++ -- !")
             : previous->follows_dot ||
                   !slice_is_among(cursor_slice(cursor, -1), "in instanceof new typeof await");
     bool continues = token->kind == TOKEN_PUNCTUATOR ? !cursor_is_among(cursor, "{ ++ -- ! ~ @")

@@ -69,7 +69,7 @@ Binding *outline_declare(OutlineReader *reader, int index, Slice name, BindingKi
 static bool is_variable_name(Slice word)
 {
     return (*word.start < '0' || *word.start > '9') &&
-           !slice_is_among(word, "this super null true false new typeof void delete in instanceof "
+           !slice_is_among(word, "super null true false new typeof void delete in instanceof "
                                  "return throw await yield import debugger");
 }
 

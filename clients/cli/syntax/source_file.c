@@ -35,14 +35,19 @@ static int count_units(const char *cursor, const char *end)
 
 static void add_line(SourceFile *file, const char *start, const char *end)
 {
-    Milestone milestone = { start, { file->lines.count, 0 } };
+    const Milestone *last = file->lines.count ? &VEC_LAST(&file->milestones) : NULL;
+    Milestone milestone = { start,
+                            { file->lines.count, 0 },
+                            last ? last->offset + count_units(last->at, start) : 0 };
     VEC_PUSH(&file->lines, (SourceLine){ start, end });
     VEC_PUSH(&file->milestones, milestone);
     while (end - milestone.at > MILESTONE_BYTES) {
         const char *next = milestone.at + MILESTONE_BYTES;
         while ((*next & 0xC0) == 0x80)
             next++;
-        milestone.position.column += count_units(milestone.at, next);
+        int units = count_units(milestone.at, next);
+        milestone.position.column += units;
+        milestone.offset += units;
         milestone.at = next;
         VEC_PUSH(&file->milestones, milestone);
     }
@@ -66,14 +71,31 @@ void source_file_free(SourceFile *file)
     outline_free(file->outline);
 }
 
-/* The last that is not after `at`, or if that is NULL, after `position`. There must be one. */
-static const Milestone *milestone_before(const SourceFile *file, const char *at, Position position)
+typedef bool MilestoneTest(const Milestone *milestone, const Milestone *wanted);
+
+static bool is_before_place(const Milestone *milestone, const Milestone *wanted)
+{
+    return milestone->at <= wanted->at;
+}
+
+static bool is_before_position(const Milestone *milestone, const Milestone *wanted)
+{
+    return position_compare(milestone->position, wanted->position) <= 0;
+}
+
+static bool is_before_offset(const Milestone *milestone, const Milestone *wanted)
+{
+    return milestone->offset <= wanted->offset;
+}
+
+/* The last that passes the test. The file must have a line. */
+static const Milestone *find_milestone(const SourceFile *file, MilestoneTest *test,
+                                       Milestone wanted)
 {
     uint32_t low = 0, high = file->milestones.count;
     while (high - low > 1) {
         uint32_t middle = low + (high - low) / 2;
-        const Milestone *milestone = &file->milestones.items[middle];
-        if (at ? milestone->at <= at : position_compare(milestone->position, position) <= 0)
+        if (test(&file->milestones.items[middle], &wanted))
             low = middle;
         else
             high = middle;
@@ -81,11 +103,19 @@ static const Milestone *milestone_before(const SourceFile *file, const char *at,
     return &file->milestones.items[low];
 }
 
+const char *source_file_at_offset(const SourceFile *file, int offset)
+{
+    if (!file->lines.count)
+        return file->text;
+    const Milestone *from = find_milestone(file, is_before_offset, (Milestone){ .offset = offset });
+    return text_seek_column(from->at, VEC_LAST(&file->lines).end, offset - from->offset);
+}
+
 Position source_file_position(const SourceFile *file, const char *at)
 {
     if (!file->lines.count)
         return (Position){ 0 };
-    const Milestone *from = milestone_before(file, at, (Position){ 0 });
+    const Milestone *from = find_milestone(file, is_before_place, (Milestone){ .at = at });
     return (Position){ from->position.line, from->position.column + count_units(from->at, at) };
 }
 
@@ -94,7 +124,8 @@ const char *source_file_seek(const SourceFile *file, Position position)
     const SourceLine *line = source_file_line(file, position.line);
     if (!line)
         return file->lines.count ? VEC_LAST(&file->lines).end : file->text;
-    const Milestone *from = milestone_before(file, NULL, position);
+    const Milestone *from =
+        find_milestone(file, is_before_position, (Milestone){ .position = position });
     return text_seek_column(from->at, line->end, position.column - from->position.column);
 }
 

@@ -11,6 +11,7 @@ typedef struct SourceLine {
 typedef struct Milestone {
     const char *at;
     Position position;
+    int offset; /* from the start of the file, in UTF-16 units */
 } Milestone;
 
 typedef struct SourceFile {
@@ -28,6 +29,9 @@ void source_file_free(SourceFile *file);
 /* Between places in the text and positions. One past a line's or the file's end is that end. */
 Position source_file_position(const SourceFile *file, const char *at);
 const char *source_file_seek(const SourceFile *file, Position position);
+
+/* The place that is `offset` UTF-16 units into the text. */
+const char *source_file_at_offset(const SourceFile *file, int offset);
 
 /* NULL if the file has no such line. */
 const SourceLine *source_file_line(const SourceFile *file, int line);

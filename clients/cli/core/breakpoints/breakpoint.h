@@ -21,10 +21,11 @@ typedef struct UrlAnchor {
 typedef struct Watch {
     const char *access; /* "write", "read" or "any" */
     int frame_number;   /* of the frame whose names it uses; -1 for global names */
-    char *object_id, *property;
+
     char *remote_id;
     bool is_tested_there;
     bool is_waiting; /* for a new run to come to where it was set, which is its `spec` */
+    bool has_ended;  /* with the call that its variable belonged to */
 } Watch;
 
 typedef struct Catch {

@@ -2,6 +2,7 @@
 
 #include "clients/cli/core/breakpoints/anchors.h"
 #include "clients/cli/core/breakpoints/finding.h"
+#include "clients/cli/core/breakpoints/foresight.h"
 #include "clients/cli/core/breakpoints/holding.h"
 #include "clients/cli/core/breakpoints/logpoints.h"
 #include "clients/cli/core/breakpoints/sites.h"
@@ -63,6 +64,19 @@ static Spec home_of(Debugger *debugger, Location entry)
     return home;
 }
 
+/* For a function that is in no loaded script, but may be in one to come. */
+static bool wait_for_function(Debugger *debugger, Breakpoint *breakpoint)
+{
+    const Spec *spec = &breakpoint->spec;
+    bool may_come = spec->file ? !spec_find_file(debugger, spec).file
+                               : function_is_foreseen(debugger, spec->function);
+    if (!may_come || !failure_dismiss(debugger))
+        return false;
+    VEC_PUSH(&breakpoint->homes, (Spec){ .file = spec->file ? mem_copy_text(spec->file) : NULL,
+                                         .function = mem_copy_text(spec->function) });
+    return true;
+}
+
 bool breakpoint_locate(Debugger *debugger, Breakpoint *breakpoint, Bearings bearings)
 {
     if (!spec_parse(debugger, breakpoint->what, bearings, &breakpoint->spec))
@@ -77,7 +91,7 @@ bool breakpoint_locate(Debugger *debugger, Breakpoint *breakpoint, Bearings bear
     }
     VEC_FREE(&found);
     breakpoint->scripts_seen = debugger->target.scripts.count;
-    return ok;
+    return ok || wait_for_function(debugger, breakpoint);
 }
 
 void breakpoint_aim_watch(Debugger *debugger, Breakpoint *breakpoint, const Frame *frame,
@@ -204,7 +218,8 @@ bool breakpoint_enable(Debugger *debugger, Breakpoint *breakpoint, bool is_enabl
 static bool check_reachable(Debugger *debugger, const Breakpoint *breakpoint)
 {
     if (!breakpoint_is_armed_in_code(breakpoint) || breakpoint->locations.count ||
-        debugger->target.state == TARGET_GONE || !spec_find_file(debugger, &breakpoint->spec).file)
+        breakpoint->spec.function || debugger->target.state == TARGET_GONE ||
+        !spec_find_file(debugger, &breakpoint->spec).file)
         return true;
     return fail(debugger, "There is no code at or after %s", breakpoint->what);
 }
@@ -294,14 +309,22 @@ void breakpoints_forget_target(Debugger *debugger)
     }
 }
 
+static bool restore(Debugger *debugger, Breakpoint *breakpoint)
+{
+    const Spec *spec = &breakpoint->spec;
+    if (breakpoint->kind != BREAKPOINT_WATCH)
+        return synchronize(debugger, breakpoint);
+    if (!breakpoint->watch.is_waiting)
+        return breakpoint_resume_watch(debugger, breakpoint);
+    listeners_notice(debugger, "Watchpoint %d waits until the program first comes to %s:%d.",
+                     breakpoint->number, path_label(debugger, spec->file), spec->position.line + 1);
+    return synchronize(debugger, breakpoint);
+}
+
 bool breakpoints_restore(Debugger *debugger)
 {
-    VEC_FOR_EACH (item, &debugger->breakpoints) {
-        Breakpoint *breakpoint = *item;
-        bool is_global_watch = breakpoint->kind == BREAKPOINT_WATCH && !breakpoint->spec.file;
-        if (breakpoint->is_enabled &&
-            !(is_global_watch ? breakpoint_resume_watch(debugger, breakpoint)
-                              : synchronize(debugger, breakpoint)))
+    VEC_FOR_EACH (breakpoint, &debugger->breakpoints) {
+        if ((*breakpoint)->is_enabled && !restore(debugger, *breakpoint))
             return false;
     }
     return true;

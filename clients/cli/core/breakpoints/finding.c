@@ -34,6 +34,7 @@ typedef struct Search {
     Debugger *debugger;
     Place from;
     const OutlineScope *function; /* the one whose own code is wanted, or NULL for any */
+    int line;                     /* being searched */
     Position best;
     Locations copies;
 } Search;
@@ -51,7 +52,8 @@ static void consider(Search *search, Location location)
     const SourceMap *map = &location.script->map;
     Place place = place_of(search->debugger, location);
     int order = search->copies.count ? position_compare(place.position, search->best) : -1;
-    if (place.file != search->from.file || order > 0 ||
+    if (place.file != search->from.file || place.position.line != search->line ||
+        position_compare(place.position, search->from.position) < 0 || order > 0 ||
         (search->function && !is_in_function(search, place.position)))
         return;
     if (order < 0)
@@ -65,10 +67,12 @@ static void consider(Search *search, Location location)
     VEC_PUSH(&search->copies, location);
 }
 
-/* The mappings from `first` to `last` are neighbours in the generated code. */
+/* The mappings from `first` to `last` are neighbours in the generated code. The one before may be
+ * a keyword that a minifier has put in front of them: see place_of. */
 static void search_run(Search *search, const Mapping *first, const Mapping *last)
 {
     Script *script = search->from.script;
+    first -= first > script->map.mappings.items;
     bool ends_line =
         last == &VEC_LAST(&script->map.mappings) || last[1].generated.line > last->generated.line;
     Position end = ends_line ? (Position){ last->generated.line + 1, 0 } : last[1].generated;
@@ -104,8 +108,8 @@ static void find_mapped(Debugger *debugger, Place from, const OutlineScope *func
     MappingList line = { 0 };
     for (uint32_t i = mapping_list_seek(all, from.position);
          i < all->count && all->items[i]->original.line <= last_line && !search.copies.count;) {
-        int number = all->items[i]->original.line;
-        for (line.count = 0; i < all->count && all->items[i]->original.line == number; i++)
+        search.line = all->items[i]->original.line;
+        for (line.count = 0; i < all->count && all->items[i]->original.line == search.line; i++)
             VEC_PUSH(&line, all->items[i]);
         search_line(&search, &line);
     }
@@ -115,7 +119,8 @@ static void find_mapped(Debugger *debugger, Place from, const OutlineScope *func
     VEC_FREE(&line);
 }
 
-bool file_mentions(Debugger *debugger, Script *script, SourceFile *file, const char *word)
+/* Without indexing the lines of an original that is not needed. */
+static bool file_mentions(Debugger *debugger, Script *script, SourceFile *file, const char *word)
 {
     Place place = { .script = script, .file = file };
     const char *content =
@@ -127,7 +132,7 @@ static void find_functions_in(Debugger *debugger, const char *path, Script *scri
                               SourceFile *file, Locations *found)
 {
     if (!file_mentions(debugger, script, file,
-                       strrchr(path, '.') ? strrchr(path, '.') + 1 : path) &&
+                       function_last_name(path)) &&
         !text_ends_with(path, "default"))
         return;
     VEC_FOR_EACH (scope, &script_outline(debugger, script, file)->scopes) {
@@ -160,6 +165,9 @@ static void find_in_file(Debugger *debugger, const Spec *spec, Script *script, S
 void code_find_in_script(Debugger *debugger, const Spec *spec, Script *script, Locations *found)
 {
     bool has_original = false;
+    if (!spec->file &&
+        (script->is_internal || !(*script->url || script_is_mapped(debugger, script))))
+        return;
     if (script_is_mapped(debugger, script) && (spec->file || !debugger->uses_generated_names)) {
         VEC_FOR_EACH (original, &script->originals) {
             if (spec->file && !source_file_is_named(original, spec->file))
@@ -182,11 +190,8 @@ bool code_find_functions(Debugger *debugger, const Spec *spec, const Frame *fram
         add_first(debugger, code_rest_of_function(debugger, start), found))
         return true;
     /* By index: a request may add scripts. */
-    for (uint32_t i = 0; i < debugger->target.scripts.count; i++) {
-        Script *script = debugger->target.scripts.items[i];
-        if (!script->is_internal && (*script->url || script_is_mapped(debugger, script)))
-            code_find_in_script(debugger, spec, script, found);
-    }
+    for (uint32_t i = 0; i < debugger->target.scripts.count; i++)
+        code_find_in_script(debugger, spec, debugger->target.scripts.items[i], found);
     return found->count ||
            fail(debugger, "No function '%s' is in scope or in a loaded script", spec->function);
 }

@@ -14,5 +14,3 @@ bool code_find_functions(Debugger *debugger, const Spec *spec, const Frame *fram
 /* The reply to Debugger.getPossibleBreakpoints for the rest of the function around `start`. */
 cJSON *code_rest_of_function(Debugger *debugger, Location start);
 
-/* Whether the text of a script or an original holds `word`, found without indexing an original. */
-bool file_mentions(Debugger *debugger, Script *script, SourceFile *file, const char *word);

@@ -39,6 +39,8 @@ static void update_instrumentation(Debugger *debugger, Hold *hold)
 
 static void append_compiled_name(Buffer *pattern, const char *path)
 {
+    if (!path)
+        return;
     const char *name = path_base_name(path);
     buffer_append_text(pattern, "|.*/");
     pattern_append_path(pattern, (Slice){ name, strcspn(name, ".") });
@@ -59,8 +61,7 @@ static char *choose_entry_pattern(const Debugger *debugger)
         if (!looks_in_new_scripts(breakpoint) || is_anchored)
             continue;
         is_wanted = true;
-        if (breakpoint->spec.file)
-            append_compiled_name(&pattern, breakpoint->spec.file);
+        append_compiled_name(&pattern, breakpoint->spec.file);
         VEC_FOR_EACH (home, &breakpoint->homes)
             append_compiled_name(&pattern, home->file);
     }

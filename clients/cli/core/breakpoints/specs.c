@@ -15,7 +15,7 @@ static bool is_function_path(const char *text)
     while (is_word_byte(*end) || *end == '.')
         end++;
     return !*end && *text != '.' &&
-           is_identifier(strrchr(text, '.') ? strrchr(text, '.') + 1 : text);
+           is_identifier(function_last_name(text));
 }
 
 /* A name that starts at a folder means that one file; any other matches the end of a path. */

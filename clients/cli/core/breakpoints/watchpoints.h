@@ -8,3 +8,5 @@ bool watch_update(Debugger *debugger, Breakpoint *breakpoint);
 
 /* Removes it from the target. It then waits for the next run. */
 void watch_forget(Debugger *debugger, Breakpoint *breakpoint);
+
+void watchpoints_on_ended(Debugger *debugger, const cJSON *params);

@@ -25,8 +25,9 @@ typedef struct Leaving {
 typedef struct Step {
     bool enters_calls;
     Place from;
-    int depth, deepest; /* of the frame that it started in, and that it may end in */
-    bool is_returning;  /* from deeper than that */
+    int depth, deepest;   /* of the frame that it started in, and that it may end in */
+    bool is_returning;    /* from deeper than that */
+    bool has_passed_call; /* one that it entered, but that had nowhere to stop */
 } Step;
 
 struct Motion {

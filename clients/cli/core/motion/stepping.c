@@ -27,8 +27,10 @@ static Progress step_again(Debugger *debugger, Motion *motion)
 
 static Step step_from(Debugger *debugger, const Frame *frame, bool enters_calls)
 {
-    return (Step){ enters_calls, frame_place(debugger, frame), frame->depth,
-                   enters_calls ? INT_MAX : frame->depth, false };
+    return (Step){ .enters_calls = enters_calls,
+                   .from = frame_place(debugger, frame),
+                   .depth = frame->depth,
+                   .deepest = enters_calls ? INT_MAX : frame->depth };
 }
 
 /* On to the user's code, wherever that next runs: a callback, or the library's caller. */
@@ -36,16 +38,19 @@ static Progress pass_library(Debugger *debugger, Motion *motion, Script *script)
 {
     AUTO_BUFFER(params);
     skipping_begin(debugger, script, &params);
-    motion->step = (Step){ .enters_calls = true, .deepest = INT_MAX };
+    if (!motion->step.has_passed_call)
+        motion->step = (Step){ .enters_calls = true, .deepest = INT_MAX };
     return motion_resume(debugger, "Debugger.stepInto", buffer_text(&params));
 }
 
 /* The rest of a statement whose call has returned, or more of one original expression. */
 static bool is_same_statement(Debugger *debugger, const Step *step, Place to)
 {
-    return target_stack_depth(debugger) == step->depth && place_shares_line(step->from, to) &&
-           (step->is_returning ||
-            (place_is_original(to) && step->from.position.column == to.position.column));
+    if (target_stack_depth(debugger) != step->depth || !place_shares_line(step->from, to))
+        return false;
+    return step->is_returning ||
+           (step->from.position.column == to.position.column ? place_is_original(to)
+                                                             : step->has_passed_call);
 }
 
 static Progress finish_step(Debugger *debugger, Motion *motion, StopReason reason)
@@ -58,10 +63,12 @@ static Progress finish_step(Debugger *debugger, Motion *motion, StopReason reaso
     if (reason == STOP_PASSING && target_stack_depth(debugger) > step->deepest)
         return step_again(debugger, motion);
     Place to = current_place(debugger);
+    step->has_passed_call |= target_stack_depth(debugger) > step->depth && step->enters_calls;
     if (motion->skips_libraries && place_is_skipped(debugger, to) && !is_added_by_compiler(to))
         return pass_library(debugger, motion, to.script);
     if (!is_added_by_compiler(to) && !is_same_statement(debugger, step, to))
         return PROGRESS_ARRIVED;
+    step->has_passed_call &= target_stack_depth(debugger) > step->depth;
     if (!step->enters_calls) /* an await resumes on another stack */
         step->depth = step->deepest = target_stack_depth(debugger);
     return step_again(debugger, motion);

@@ -2,6 +2,7 @@
 
 #include "clients/cli/core/sources/imports.h"
 #include "clients/cli/core/sources/pairs.h"
+#include "clients/cli/syntax/tokens.h"
 
 static const Meaning nothing = { .kind = MEANS_NOTHING };
 
@@ -10,6 +11,7 @@ typedef struct Sought {
     Slice name;
     const Binding *binding; /* NULL if the original does not declare it */
     Slice exported_name;    /* of an import */
+    Slice property;         /* if what is sought is this property of it, turned into a variable */
 } Sought;
 
 static bool is_import(const Sought *sought)
@@ -62,38 +64,6 @@ static bool is_proof(const Sought *sought, Slice occurrence, const Pair *pair)
     return both_declare || (is_import(sought) && pair->shares_chain);
 }
 
-static Meaning from_occurrence(const Viewpoint *view, const Sought *sought, Slice occurrence)
-{
-    const MappingList *list = source_map_mappings_of(&view->script->map, view->source);
-    Position position = source_file_position(view->original.file, occurrence.start);
-    Meaning meaning = nothing;
-    for (uint32_t i = mapping_list_seek(list, position);
-         !meaning.kind && i < list->count && !position_compare(list->items[i]->original, position);
-         i++) {
-        Pair pair;
-        if (pair_read(view, occurrence, list->items[i], &pair) &&
-            is_proof(sought, occurrence, &pair))
-            meaning = reach(view, pair.root, pair.binding, pair.member);
-    }
-    return meaning;
-}
-
-/* Inlining makes copies of a variable, so this goes on until it finds one in reach. */
-static Meaning from_occurrences(const Viewpoint *view, const Sought *sought)
-{
-    const Outline *outline = view->original.outline;
-    Meaning meaning =
-        sought->binding ? from_occurrence(view, sought, sought->binding->name) : nothing;
-    for (uint32_t i = 0; !meaning.kind && i < outline->references.count; i++) {
-        const Reference *use = &outline->references.items[i];
-        if (slice_equals(use->name, sought->name) &&
-            outline_lookup(outline, outline_scope(outline, use->scope), use->name) ==
-                sought->binding)
-            meaning = from_occurrence(view, sought, use->name);
-    }
-    return meaning;
-}
-
 static const Mapping *declaration_mapping(const Viewpoint *view, const Binding *generated,
                                           bool *is_exact)
 {
@@ -101,6 +71,57 @@ static const Mapping *declaration_mapping(const Viewpoint *view, const Binding *
     const Mapping *mapping = source_map_find_original(&view->script->map, position);
     *is_exact = mapping && !position_compare(mapping->generated, position);
     return mapping;
+}
+
+/* A minifier may replace a local object by a variable for each property, and map the declarations
+ * of all of them to the object's. */
+static bool is_part_of(const Viewpoint *view, const Sought *sought, const Pair *pair)
+{
+    bool is_exact;
+    const Mapping *mapping =
+        pair->binding ? declaration_mapping(view, pair->binding, &is_exact) : NULL;
+    return pair->dropped.length && mapping && mapping->source == view->source && sought->binding &&
+           source_file_seek(view->original.file, mapping->original) == sought->binding->name.start;
+}
+
+typedef struct Findings {
+    Meaning meaning; /* the first that is in reach: inlining makes copies of a variable */
+    bool is_split;
+} Findings;
+
+static void examine_occurrence(const Viewpoint *view, const Sought *sought, Slice occurrence,
+                               Findings *findings)
+{
+    const MappingList *list = source_map_mappings_of(&view->script->map, view->source);
+    Position position = source_file_position(view->original.file, occurrence.start);
+    for (uint32_t i = mapping_list_seek(list, position);
+         i < list->count && !position_compare(list->items[i]->original, position); i++) {
+        Pair pair;
+        if (!pair_read(view, occurrence, list->items[i], &pair))
+            continue;
+        bool is_part = is_part_of(view, sought, &pair);
+        bool is_wanted = sought->property.length
+                             ? is_part && slice_equals(pair.dropped, sought->property)
+                             : !pair.dropped.length && is_proof(sought, occurrence, &pair);
+        findings->is_split |= is_part;
+        if (is_wanted && !findings->meaning.kind)
+            findings->meaning = reach(view, pair.root, pair.binding, pair.member);
+    }
+}
+
+static Meaning from_occurrences(const Viewpoint *view, const Sought *sought)
+{
+    const Outline *outline = view->original.outline;
+    Findings findings = { 0 };
+    if (sought->binding) /* not every declaration is among the references */
+        examine_occurrence(view, sought, sought->binding->name, &findings);
+    VEC_FOR_EACH (use, &outline->references) {
+        if (slice_equals(use->name, sought->name) &&
+            outline_lookup(outline, outline_scope(outline, use->scope), use->name) ==
+                sought->binding)
+            examine_occurrence(view, sought, use->name, &findings);
+    }
+    return findings.is_split && !sought->property.length ? nothing : findings.meaning;
 }
 
 Slice name_of_generated(const Viewpoint *view, const Binding *generated)
@@ -111,6 +132,18 @@ Slice name_of_generated(const Viewpoint *view, const Binding *generated)
         return (Slice){ 0 };
     return is_exact && mapping->name >= 0 ? slice_of(view->script->map.names.items[mapping->name])
                                           : generated->name;
+}
+
+Slice private_original_name(Debugger *debugger, Script *script, const Binding *generated)
+{
+    Position position = source_file_position(&script->file, generated->name.start);
+    position.column++; /* some tools map it from after its # */
+    Place place = place_of(debugger, (Location){ script, position });
+    if (!place_is_original(place))
+        return generated->name;
+    Tokens word = tokens_first(
+        source_file_seek(script_load_text(debugger, script, place.file), place.position));
+    return *word.start == '#' ? tokens_slice(&word) : generated->name;
 }
 
 /* For maps that only mark lines or statements: a variable that kept its name and its line. */
@@ -155,7 +188,8 @@ static Meaning resolve_import(const Viewpoint *view, const Binding *binding)
     const Binding *exported = import_follow(&exporter, link->module, link->outer);
     Meaning meaning = exported ? resolve_declared(&exporter, exported) : nothing;
     if (!meaning.binding) /* an `exports` that nothing declares is another one here */
-        meaning = from_occurrences(view, &(Sought){ binding->name, binding, link->outer });
+        meaning = from_occurrences(
+            view, &(Sought){ binding->name, binding, .exported_name = link->outer });
     return or_constant(meaning.kind ? meaning : from_same_line(view, binding), exported);
 }
 
@@ -198,8 +232,57 @@ static Meaning resolve_by_names(const Viewpoint *view, Slice name)
     return resolve_undeclared(view, name);
 }
 
+/* A compiler that turns an arrow function into a plain one keeps `this` in a variable. */
+static Meaning resolve_this(const Viewpoint *view, Slice name)
+{
+    const Outline *outline = view->original.outline;
+    const OutlineScope *owner = outline ? outline_owner_of_this(outline, view->original.scope) : NULL;
+    const MappingList *list = source_map_mappings_of(&view->script->map, view->source);
+    for (uint32_t i = 0; owner && i < outline->references.count; i++) {
+        const Reference *use = &outline->references.items[i];
+        if (!slice_equals(use->name, name) ||
+            outline_owner_of_this(outline, outline_scope(outline, use->scope)) != owner)
+            continue;
+        Position position = source_file_position(view->original.file, use->name.start);
+        uint32_t index = mapping_list_seek(list, position);
+        Pair pair;
+        if (index < list->count && !position_compare(list->items[index]->original, position) &&
+            pair_read(view, use->name, list->items[index], &pair) && pair.binding && pair.shares_chain) {
+            Meaning meaning = reach(view, pair.root, pair.binding, pair.member);
+            if (meaning.kind)
+                return meaning;
+        }
+    }
+    return (Meaning){ .kind = MEANS_CODE, .root = name };
+}
+
+/* vitro finds a private name outside its class by its spelling, so that must be one class's alone.
+ */
+static Meaning resolve_stray_private(const Viewpoint *view, Slice name)
+{
+    const Outline *outline = view->generated.outline;
+    const Binding *found = NULL;
+    VEC_FOR_EACH (binding, &outline->bindings) {
+        if (binding->kind == BINDING_PRIVATE &&
+            slice_equals(private_original_name(view->debugger, view->script, binding), name)) {
+            if (found && !slice_equals(found->name, binding->name))
+                return nothing;
+            found = binding;
+        }
+    }
+    VEC_FOR_EACH (binding, &outline->bindings) {
+        if (found && slice_equals(binding->name, found->name) &&
+            !slice_equals(private_original_name(view->debugger, view->script, binding), name))
+            return nothing;
+    }
+    return found ? (Meaning){ .kind = MEANS_CODE, .root = found->name }
+                 : resolve_undeclared(view, name);
+}
+
 Meaning original_meaning(const Viewpoint *view, Slice name)
 {
+    if (slice_is(name, "this"))
+        return resolve_this(view, name);
     if (!view->generated.outline->is_sound)
         return nothing;
     if (!view->original.outline)
@@ -209,17 +292,23 @@ Meaning original_meaning(const Viewpoint *view, Slice name)
         return resolve_import(view, binding);
     if (binding)
         return or_constant(resolve_declared(view, binding), binding);
+    if (*name.start == '#')
+        return resolve_stray_private(view, name);
     /* A bundler may have renamed what its wrapper provides, such as `require`. */
     Meaning meaning = from_occurrences(view, &(Sought){ .name = name });
     return meaning.kind ? meaning : resolve_undeclared(view, name);
 }
 
-Meaning original_member_meaning(const Viewpoint *view, Slice space, Slice member)
+Meaning original_member_meaning(const Viewpoint *view, Slice object, Slice member)
 {
-    const Binding *binding = view->original.outline ? look_up(&view->original, space) : NULL;
-    const ModuleLink *link = binding ? import_link(view->original.outline, binding) : NULL;
+    const Binding *binding = view->original.outline ? look_up(&view->original, object) : NULL;
+    if (!binding)
+        return nothing;
+    const ModuleLink *link = import_link(view->original.outline, binding);
+    if (!link)
+        return from_occurrences(view, &(Sought){ object, binding, .property = member });
     Viewpoint exporter = *view;
     const Binding *exported =
-        link && slice_is(link->outer, "*") ? import_follow(&exporter, link->module, member) : NULL;
+        slice_is(link->outer, "*") ? import_follow(&exporter, link->module, member) : NULL;
     return exported ? or_constant(resolve_declared(&exporter, exported), exported) : nothing;
 }

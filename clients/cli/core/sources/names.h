@@ -24,8 +24,12 @@ typedef struct Meaning {
 
 Meaning original_meaning(const Viewpoint *view, Slice name);
 
-/* Of `space.member`, if `space` is an `import * as space` that the build dissolved. */
-Meaning original_member_meaning(const Viewpoint *view, Slice space, Slice member);
+/* Of `object.member`, where the build has dissolved the object: an `import * as object`, or one
+ * whose properties became variables. */
+Meaning original_member_meaning(const Viewpoint *view, Slice object, Slice member);
 
 /* The name that the map gives a generated variable; empty if it is not from the view's source. */
 Slice name_of_generated(const Viewpoint *view, const Binding *generated);
+
+/* That of a #name that the script declares; its own if the map does not lead to another. */
+Slice private_original_name(Debugger *debugger, Script *script, const Binding *generated);

@@ -69,17 +69,28 @@ static int unwrap(Tokens *generated)
     return 1;
 }
 
+/* Moves to the last token of the link that follows, and gives all of its text. */
+static Slice skip_link(Tokens *tokens)
+{
+    tokens_next(tokens);
+    const char *start = tokens->start;
+    return take_link(tokens).length ? (Slice){ start, tokens->end - start } : (Slice){ 0 };
+}
+
 static bool read_chain(Tokens original, Tokens generated, int wraps, Pair *pair)
 {
+    Tokens past_original = original, past_generated = generated;
+    Slice dropped = skip_link(&past_original), added = skip_link(&past_generated);
     int length;
-    if (!chains_agree(original, generated, wraps, &length)) {
-        tokens_next(&generated);
-        const char *start = generated.start;
-        if (!take_link(&generated).length || !chains_agree(original, generated, wraps, &length))
-            return false;
-        pair->member = (Slice){ start, generated.end - start };
-    }
-    pair->shares_chain = length > 0;
+    if (chains_agree(original, generated, wraps, &length))
+        pair->shares_chain = length > 0;
+    else if (added.length && chains_agree(original, past_generated, wraps, &length))
+        pair->member = added;
+    else if (dropped.length && *dropped.start == '.' && *past_original.start != '#' &&
+             chains_agree(past_original, generated, wraps, &length))
+        pair->dropped = tokens_slice(&past_original);
+    else
+        return false;
     return true;
 }
 

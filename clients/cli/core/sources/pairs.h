@@ -8,8 +8,10 @@ typedef struct Pair {
     const Binding *binding; /* NULL if the generated text does not declare the root */
     Slice mapped_name;      /* what the map says that the root was called; may be empty */
     bool shares_chain;      /* the same properties or calls follow on both sides, at least one */
+    Slice dropped; /* a property that follows the original name, but not the generated one */
 } Pair;
 
-/* False unless the generated code is a variable, or one step from a variable, and goes on as the
- * original does. `occurrence` is in the view's original, and the mapping starts exactly there. */
+/* False unless the generated code is a variable and goes on as the original does, give or take
+ * its first property. `occurrence` is in the view's original, and the mapping starts exactly there.
+ */
 bool pair_read(const Viewpoint *view, Slice occurrence, const Mapping *mapping, Pair *pair);

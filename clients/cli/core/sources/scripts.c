@@ -3,6 +3,7 @@
 #include <search.h>
 
 #include "clients/cli/core/target/requests.h"
+#include "clients/cli/syntax/tokens.h"
 #include "server/source_map/address.h"
 
 static int compare_ids(const void *a, const void *b)
@@ -100,18 +101,11 @@ SourceFile *script_load_text(Debugger *debugger, Script *script, SourceFile *fil
     return file;
 }
 
-static bool is_typescript(const char *path)
-{
-    AUTO_TEXT *bare = text_format("%.*s", (int)strcspn(path, "?"), path);
-    const char *dot = strrchr(bare, '.');
-    return dot && slice_is_among(slice_of(dot), ".ts .tsx .mts .cts");
-}
-
 const Outline *script_outline(Debugger *debugger, Script *script, SourceFile *file)
 {
     if (!file->outline) {
         OutlineFlags flags = file == &script->file ? OUTLINE_PLAIN : OUTLINE_REFERENCES;
-        flags |= is_typescript(file->path) ? OUTLINE_TYPED : OUTLINE_PLAIN;
+        flags |= path_is_typescript(file->path) ? OUTLINE_TYPED : OUTLINE_PLAIN;
         file->outline = outline_read(script_load_text(debugger, script, file)->text, flags);
     }
     return file->outline;
@@ -149,6 +143,35 @@ bool locations_have(const Locations *locations, Location location)
     return false;
 }
 
+static bool starts_sequence(const char *statement)
+{
+    Tokens tokens = tokens_first(statement);
+    if (!slice_is_among(tokens_slice(&tokens), "return throw if switch"))
+        return false;
+    bool is_bracketed = *statement == 'i' || *statement == 's';
+    tokens_next(&tokens);
+    if (is_bracketed)
+        tokens_next(&tokens);
+    while (tokens.kind != TOKEN_END && !slice_is_among(tokens_slice(&tokens), ", ; ) }"))
+        tokens_skip_group(&tokens);
+    return tokens_at(&tokens, ",");
+}
+
+/* A minifier turns `a(); return b` into `return a(), b`. What is about to run at that `return` is
+ * the earlier statement. */
+static const Mapping *first_to_run(Debugger *debugger, Location location, const Mapping *mapping)
+{
+    Script *script = location.script;
+    const Mapping *next = mapping + 1;
+    if (mapping == &VEC_LAST(&script->map.mappings) || next->source != mapping->source ||
+        next->original.line >= mapping->original.line ||
+        next->generated.line != location.position.line ||
+        next->generated.column - location.position.column > (int)strlen("switch("))
+        return mapping;
+    const SourceFile *file = script_load_text(debugger, script, &script->file);
+    return starts_sequence(source_file_seek(file, location.position)) ? next : mapping;
+}
+
 Place place_of(Debugger *debugger, Location location)
 {
     const Mapping *mapping =
@@ -157,6 +180,7 @@ Place place_of(Debugger *debugger, Location location)
             : NULL;
     if (!mapping)
         return (Place){ location.script, &location.script->file, location.position };
+    mapping = first_to_run(debugger, location, mapping);
     return (Place){ location.script, &location.script->originals.items[mapping->source],
                     mapping->original };
 }
@@ -171,8 +195,8 @@ Place frame_place(Debugger *debugger, const Frame *frame)
     return place_of(debugger, frame_location(debugger, frame));
 }
 
-const char *file_label(const Debugger *debugger, const SourceFile *file)
+const char *path_label(const Debugger *debugger, const char *path)
 {
-    bool is_inside = debugger->folder[1] && text_starts_with(file->path, debugger->folder);
-    return is_inside ? file->path + strlen(debugger->folder) : file->path;
+    bool is_inside = debugger->folder[1] && text_starts_with(path, debugger->folder);
+    return is_inside ? path + strlen(debugger->folder) : path;
 }

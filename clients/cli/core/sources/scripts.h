@@ -76,4 +76,9 @@ static inline bool place_shares_line(Place a, Place b)
 }
 
 /* A path relative to the working directory, if it is inside it. */
-const char *file_label(const Debugger *debugger, const SourceFile *file);
+const char *path_label(const Debugger *debugger, const char *path);
+
+static inline const char *file_label(const Debugger *debugger, const SourceFile *file)
+{
+    return path_label(debugger, file->path);
+}

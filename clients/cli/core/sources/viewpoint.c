@@ -67,16 +67,20 @@ Location call_frame_inside(Debugger *debugger, const cJSON *call_frame)
     return location;
 }
 
-char *location_title(Debugger *debugger, Location location, const char *fallback)
+char *place_title(Debugger *debugger, Place place, const char *fallback)
 {
-    Place place;
-    Side side = { 0 };
-    if (find_original(debugger, location, &place))
-        side = original_side(debugger, place.script, place.file);
+    Side side = place_is_original(place) && !debugger->uses_generated_names
+                    ? original_side(debugger, place.script, place.file)
+                    : (Side){ 0 };
     if (!side.outline)
         return mem_copy_text(fallback);
     side_move_to(&side, place.position);
     return outline_function_title(outline_function_around(side.outline, side.scope));
+}
+
+char *location_title(Debugger *debugger, Location location, const char *fallback)
+{
+    return place_title(debugger, place_of(debugger, location), fallback);
 }
 
 char *call_frame_title(Debugger *debugger, const cJSON *call_frame)
@@ -88,16 +92,11 @@ char *call_frame_title(Debugger *debugger, const cJSON *call_frame)
 /* A definition's first mapping is in its head, before its scope starts, or else just inside. */
 static const OutlineScope *definition_at(const Outline *outline, const char *at)
 {
-    const OutlineScope *around = outline_scope_at(outline, at);
-    for (const OutlineScope *next = around + 1;
-         next < outline->scopes.items + outline->scopes.count; next++) {
-        if (next->start <= at)
-            continue;
-        size_t head = next->start - at;
-        if (next->kind != OUTLINE_BLOCK && strcspn(at, "(){};,=\n") >= head)
-            return next;
-        break;
-    }
+    const OutlineScope *around = outline_scope_at(outline, at),
+                       *next = outline_scope_from(outline, at);
+    if (next->kind != OUTLINE_BLOCK && next->start >= at &&
+        at + strcspn(at, "(){};,=\n") >= next->start)
+        return next;
     return around->kind == OUTLINE_CLASS ? around : outline_function_around(outline, around);
 }
 

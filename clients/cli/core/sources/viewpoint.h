@@ -29,6 +29,7 @@ Location call_frame_inside(Debugger *debugger, const cJSON *call_frame);
 
 /* The original name of the function around a location, or else `fallback`. The caller frees these.
  */
+char *place_title(Debugger *debugger, Place place, const char *fallback);
 char *location_title(Debugger *debugger, Location location, const char *fallback);
 char *call_frame_title(Debugger *debugger, const cJSON *call_frame);
 

@@ -1,8 +1,10 @@
 #include "clients/cli/core/values/classes.h"
 
-#include "clients/cli/core/sources/viewpoint.h"
+#include "clients/cli/core/sources/names.h"
 #include "clients/cli/core/values/objects.h"
 #include "clients/cli/core/values/summaries.h"
+
+enum { LONGEST_CHAIN = 32 };
 
 static bool read_start(Debugger *debugger, const cJSON *properties, Location *start)
 {
@@ -38,18 +40,19 @@ static cJSON *class_at(Debugger *debugger, const cJSON *object, int rank)
 {
     AUTO_TEXT *finder = text_format(
         "link => { for (let i = 0; link && i <= %d; i++) link = Object.getPrototypeOf(link);"
-        " return link ? link.constructor ?? null : undefined; }",
+        " return link && link !== Object.prototype ? link.constructor ?? null : undefined; }",
         rank);
     cJSON *class = run_function(debugger, finder, NULL, object, EVALUATE_PURELY);
     failure_dismiss(debugger);
     return class;
 }
 
+/* An instance of a class that has lost its name is described as an Object. */
 static char *retitle_instance(Debugger *debugger, const cJSON *object)
 {
     const char *name = member_text(object, "className");
     const char *description = member_text(object, "description");
-    if (!*name || slice_is_among(slice_of(name), "Object Array Map Set Error Promise") ||
+    if (slice_is_among(slice_of(name), "Array Map Set Error Promise") ||
         !text_starts_with(description, name) || value_is(object, "proxy"))
         return NULL;
     AUTO_JSON *class = class_at(debugger, object, 0);
@@ -79,6 +82,34 @@ cJSON *value_retitled(Debugger *debugger, const cJSON *value)
     return copy;
 }
 
+/* A class with no constructor starts at its keyword, just before its scope. */
+static const Binding *find_private(Debugger *debugger, Location start, const char *name)
+{
+    const Outline *outline = script_outline(debugger, start.script, &start.script->file);
+    const char *at = source_file_seek(&start.script->file, start.position);
+    const OutlineScope *scope = text_starts_with(at, "class") ? outline_scope_from(outline, at)
+                                                              : outline_scope_at(outline, at);
+    return outline_lookup(outline, scope, slice_of(name));
+}
+
+char *value_private_name(Debugger *debugger, const cJSON *object, const char *name)
+{
+    bool may_differ = debugger->target.has_maps && !debugger->uses_generated_names;
+    for (int rank = 0; may_differ && rank < LONGEST_CHAIN; rank++) {
+        AUTO_JSON *class = class_at(debugger, object, rank);
+        Location start;
+        if (!function_location(debugger, class, &start) ||
+            !script_is_mapped(debugger, start.script))
+            break;
+        const Binding *binding = find_private(debugger, start, name);
+        Slice original =
+            binding ? private_original_name(debugger, start.script, binding) : (Slice){ 0 };
+        if (binding)
+            return text_format("%.*s", SLICE_ARGUMENTS(original));
+    }
+    return mem_copy_text(name);
+}
+
 static bool has_name(Debugger *debugger, const cJSON *object, const char *name)
 {
     AUTO_JSON *own = run_function(debugger, "named => named.name", NULL, object, EVALUATE_PURELY);
@@ -88,7 +119,7 @@ static bool has_name(Debugger *debugger, const cJSON *object, const char *name)
 
 bool value_has_class(Debugger *debugger, const cJSON *value, const char *name)
 {
-    enum { LONGEST_CHAIN = 32 };
+
     if (!json_get(value, "objectId"))
         return text_equals(json_get_text(value, "type"), name);
     for (int rank = 0; rank < LONGEST_CHAIN; rank++) {

@@ -17,7 +17,7 @@ static Convenience *find(Debugger *debugger, Slice name)
 
 bool convenience_set(Debugger *debugger, const char *name, const cJSON *value)
 {
-    AUTO_JSON *copy = NEED_OR(copy_of(debugger, value), false);
+    AUTO_JSON *copy = NEED_OR(copy_of(debugger, value, false), false);
     Buffer literal = { 0 };
     copy_append_literal(&literal, copy);
     if (!find(debugger, slice_of(name)))

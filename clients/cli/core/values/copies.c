@@ -5,21 +5,20 @@
 
 EMBED_TEXT(copy_source, "clients/cli/core/values/copy.js");
 
-const char *copy_function(void)
+static cJSON *run_copier(Debugger *debugger, const cJSON *value, bool is_pure, bool reads_patterns)
 {
-    return copy_source;
+    AUTO_TEXT *copier = text_format("value => (%s\n)(value, %d)", copy_source, reads_patterns);
+    EvaluationFlags flags = EVALUATE_BY_VALUE | (is_pure ? EVALUATE_PURELY : EVALUATE_PLAINLY);
+    AUTO_JSON *result = NEED_OR(run_function(debugger, copier, NULL, value, flags), NULL);
+    return cJSON_DetachItemFromObjectCaseSensitive(result, "value") ?: cJSON_CreateNull();
 }
 
-cJSON *copy_of(Debugger *debugger, const cJSON *value)
+cJSON *copy_of(Debugger *debugger, const cJSON *value, bool is_pure)
 {
     const cJSON *primitive = json_get(value, "value");
-    if (primitive)
-        return cJSON_Duplicate(primitive, true);
-    AUTO_TEXT *copier = text_format("value => (%s\n).call(value)", copy_source);
-    AUTO_JSON *result =
-        run_function(debugger, copier, NULL, value, EVALUATE_PURELY | EVALUATE_BY_VALUE);
-    return result ? cJSON_DetachItemFromObjectCaseSensitive(result, "value") ?: cJSON_CreateNull()
-                  : NULL;
+    cJSON *copy = primitive ? cJSON_Duplicate(primitive, true) : run_copier(debugger, value, is_pure, true);
+    /* V8 takes reading a RegExp's source for a side effect. */
+    return copy || !is_pure || !debugger->target.is_node ? copy : run_copier(debugger, value, true, false);
 }
 
 static void append_json(Buffer *out, const cJSON *item)

@@ -3,11 +3,9 @@
 #pragma once
 #include "clients/cli/core/target/state.h"
 
-/* A JavaScript function that returns the copy of its receiver. */
-const char *copy_function(void);
-
-/* Of a Runtime.RemoteObject. The caller frees it. Fails if that would have a side effect. */
-cJSON *copy_of(Debugger *debugger, const cJSON *value);
+/* Of a Runtime.RemoteObject. The caller frees it. Getters run, and if it `is_pure`, one that would
+ * have a side effect makes it fail. */
+cJSON *copy_of(Debugger *debugger, const cJSON *value, bool is_pure);
 
 /* JavaScript that makes an equal value. */
 void copy_append_literal(Buffer *out, const cJSON *copy);

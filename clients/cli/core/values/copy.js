@@ -1,7 +1,7 @@
-// Runs in the target, where it may have no side effect. Returns its receiver in a form that JSON can
+// Runs in the target, where it has no side effect of its own. Returns a value in a form that JSON can
 // hold: what JSON lacks becomes { $js: KIND, value }. Throws for a value that contains itself.
-function () {
-  "use strict";
+(root, readsPatterns) => {
+  
   const tagged = ($js, value) => ({ $js, value });
 
   function copyProperties(object, holder) {
@@ -30,13 +30,15 @@ function () {
     if (object instanceof Set) return tagged("Set", copyItems(object, holder));
     if (object instanceof Error) return copyError(object, holder);
     if (object instanceof Date) return tagged("Date", isNaN(object.getTime()) ? null : object.toISOString());
-    if (object instanceof RegExp) return tagged("RegExp", [object.source, object.flags]);
+    if (object instanceof RegExp && readsPatterns) return tagged("RegExp", [object.source, object.flags]);
     if (ArrayBuffer.isView(object) && "length" in object) {
       const items = [];
       for (let i = 0; i < object.length; i++) items.push(copy(object[i]));
-      return tagged(object[Symbol.toStringTag], items);
+      let kind = object;
+      while (Object.getPrototypeOf(kind) !== Object.getPrototypeOf(Int8Array.prototype)) kind = Object.getPrototypeOf(kind);
+      return tagged(kind.constructor.name, items);
     }
-    for (const Opaque of [Promise, WeakMap, WeakSet, WeakRef, ArrayBuffer, DataView])
+    for (const Opaque of [RegExp, Promise, WeakMap, WeakSet, WeakRef, ArrayBuffer, DataView])
       if (object instanceof Opaque) return tagged("text", Opaque.name);
     const properties = copyProperties(object, holder);
     return "$js" in properties ? tagged("Object", properties) : properties;
@@ -55,5 +57,5 @@ function () {
     return copyObject(value, { value, holder });
   }
 
-  return copy(this);
+  return copy(root);
 }

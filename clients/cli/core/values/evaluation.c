@@ -53,22 +53,33 @@ static bool looks_like_object(const char *expression)
     return tokens.kind == TOKEN_END;
 }
 
-static cJSON *evaluate_in(Debugger *debugger, const Viewpoint *view, const Frame *frame,
-                          const char *expression, EvaluationFlags flags)
+/* Rewrites the expression and makes its loans. `end_loans` must follow, even after a failure. */
+static bool prepare(Debugger *debugger, const Viewpoint *view, const Frame *frame,
+                    const char *expression, EvaluationFlags flags, Rewritten *out)
 {
     AUTO_TEXT *expanded = conveniences_expand(debugger, expression);
     AUTO_TEXT *whole = text_format(looks_like_object(expanded) ? "(%s\n)" : "%s", expanded);
-    AUTO_REWRITTEN(rewritten);
     Location where = frame ? frame_location(debugger, frame) : (Location){ 0 };
-    NEED_OR(rewrite_expression(debugger, where, view, whole, flags, &rewritten), NULL);
-    uint32_t lent = 0;
-    while (lent < rewritten.loans.count &&
-           lend_loan(debugger, view, frame, lent, rewritten.loans.items[lent]))
-        lent++;
-    cJSON *value =
-        lent == rewritten.loans.count ? run_code(debugger, frame, rewritten.code, flags) : NULL;
-    while (lent)
-        take_back(debugger, --lent);
+    bool ok = rewrite_expression(debugger, where, view, whole, flags, out);
+    for (uint32_t i = 0; ok && i < out->loans.count; i++)
+        ok = lend_loan(debugger, view, frame, i, out->loans.items[i]);
+    return ok;
+}
+
+static void end_loans(Debugger *debugger, const Rewritten *rewritten)
+{
+    for (uint32_t i = 0; i < rewritten->loans.count; i++)
+        take_back(debugger, i);
+}
+
+static cJSON *evaluate_in(Debugger *debugger, const Viewpoint *view, const Frame *frame,
+                          const char *expression, EvaluationFlags flags)
+{
+    AUTO_REWRITTEN(rewritten);
+    cJSON *value = prepare(debugger, view, frame, expression, flags, &rewritten)
+                       ? run_code(debugger, frame, rewritten.code, flags)
+                       : NULL;
+    end_loans(debugger, &rewritten);
     return value;
 }
 
@@ -105,6 +116,41 @@ char *expression_for_target(Debugger *debugger, Location where, const char *expr
         return rewritten.loans.count ? NULL : mem_copy_text(rewritten.code);
     failure_dismiss(debugger);
     return NULL;
+}
+
+/* A loan of a variable's value is not its place, so the request starts in the scope that has it. */
+static bool write_hidden_place(const Viewpoint *view, const Frame *frame, Meaning meaning,
+                               Buffer *params)
+{
+    Slot slot;
+    NEED_OR(scope_chain_find_hidden(view, frame, meaning.binding, &slot), false);
+    cJSON_Delete(slot.value);
+    json_int(params, "scopeNumber", slot.scope_number);
+    json_format(params, "expression", "%.*s%.*s", SLICE_ARGUMENTS(meaning.root),
+                SLICE_ARGUMENTS(meaning.member));
+    return true;
+}
+
+cJSON *request_about_place(Debugger *debugger, const Frame *frame, const char *place,
+                           const char *method, Buffer *params)
+{
+    AUTO_REWRITTEN(rewritten);
+    Viewpoint space;
+    const Viewpoint *view = frame_viewpoint(debugger, frame, &space);
+    Meaning meaning =
+        view && is_identifier(place) ? original_meaning(view, slice_of(place)) : (Meaning){ 0 };
+    bool ok;
+    if (meaning.kind == MEANS_CONSTANT)
+        ok = fail(debugger, "%s is a constant, so it never changes", place);
+    else if (meaning.kind == MEANS_HIDDEN)
+        ok = write_hidden_place(view, frame, meaning, params);
+    else if ((ok = prepare(debugger, view, frame, place, EVALUATE_PLAINLY, &rewritten)))
+        json_text(params, "expression", rewritten.code);
+    if (frame)
+        json_text(params, "callFrameId", member_text(frame->json, "callFrameId"));
+    cJSON *reply = ok ? request(debugger, method, buffer_text(params)) : NULL;
+    end_loans(debugger, &rewritten);
+    return reply;
 }
 
 bool expression_check(Debugger *debugger, const char *expression)

@@ -21,6 +21,11 @@ const Viewpoint *frame_viewpoint(Debugger *debugger, const Frame *frame, Viewpoi
  * expression needs the debugger's help there, or fails there. */
 char *expression_for_target(Debugger *debugger, Location where, const char *expression);
 
+/* Makes a request whose `expression` names a place in the frame, as a watchpoint's does. Adds that
+ * and the frame to `params`. */
+cJSON *request_about_place(Debugger *debugger, const Frame *frame, const char *place,
+                           const char *method, Buffer *params);
+
 /* Fails on a syntax error, for code that the target will run later. */
 bool expression_check(Debugger *debugger, const char *expression);
 

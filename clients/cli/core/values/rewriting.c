@@ -121,7 +121,10 @@ static bool rewrite_reference(Rewriter *rewriter, const Reference *use)
     const Outline *outline = rewriter->outline;
     Slice name = use->name;
     const cJSON *value;
-    bool is_own = outline_lookup(outline, outline_scope(outline, use->scope), name);
+    const OutlineScope *scope = outline_scope(outline, use->scope);
+    if (slice_is(name, "this") && outline_owner_of_this(outline, scope)->kind != OUTLINE_FILE)
+        return true;
+    bool is_own = outline_lookup(outline, scope, name);
     bool is_lent = !is_own && find_own_value(rewriter, name, &value);
     if (is_own ? !rewriter->renames_own : !is_lent && !rewriter->view)
         return true;

@@ -32,13 +32,10 @@ static const OutlineScope *function_of(const Viewpoint *view, const cJSON *scope
         scope_is(scope, "script"))
         return outline->scopes.items;
     const char *at = source_file_seek(view->generated.file, start);
-    const OutlineScope *found = outline_scope_at(outline, at);
     /* A function's own may start at a word before its parameters. */
-    if (scope_is(scope, "local") || scope_is(scope, "closure")) {
-        while (found->start < at && found < &VEC_LAST(&outline->scopes))
-            found++;
-    }
-    return outline_function_around(outline, found);
+    bool is_own = scope_is(scope, "local") || scope_is(scope, "closure");
+    return outline_function_around(outline, is_own ? outline_scope_from(outline, at)
+                                                   : outline_scope_at(outline, at));
 }
 
 /* How many variables of the binding's name its function has around the view, and which it is. */

@@ -1,6 +1,7 @@
 #include "clients/cli/core/values/stacks.h"
 
 #include "clients/cli/core/sources/viewpoint.h"
+#include "server/source_map/address.h"
 
 static const char frame_mark[] = "\n    at ";
 
@@ -9,14 +10,23 @@ size_t stack_text_head(const char *stack)
     return (strstr(stack, frame_mark) ?: strchr(stack, 0)) - stack;
 }
 
-static Script *script_named(Debugger *debugger, const char *name)
+/* The host may have put the stack through the source maps already. */
+static bool find_place(Debugger *debugger, const char *url, Position position, Place *place)
 {
+    AUTO_TEXT *path = address_of_url(url);
     for (uint32_t i = debugger->target.scripts.count; i--;) {
         Script *script = debugger->target.scripts.items[i];
-        if (text_equals(script->url, name) || text_equals(script->file.path, name))
-            return script;
+        if (text_equals(script->file.path, path)) {
+            *place = place_of(debugger, (Location){ script, position });
+            return true;
+        }
+        VEC_FOR_EACH (original, &script->originals) {
+            *place = (Place){ script, original, position };
+            if (text_equals(original->path, path))
+                return true;
+        }
     }
-    return NULL;
+    return false;
 }
 
 /* `frame` is "NAME (URL:LINE:COLUMN)" or "URL:LINE:COLUMN", and is cut up here. */
@@ -31,10 +41,10 @@ static bool append_frame(Debugger *debugger, Buffer *out, char *frame)
         return true;
     if (!text_cut_number(url, &position.column) || !text_cut_number(url, &position.line))
         return false;
-    Location location = { NEED_OR(script_named(debugger, url), false),
-                          { position.line - 1, position.column - 1 } };
-    Place place = place_of(debugger, location);
-    AUTO_TEXT *title = location_title(debugger, location, open ? frame : "");
+    Place place;
+    NEED_OR(find_place(debugger, url, (Position){ position.line - 1, position.column - 1 }, &place),
+            false);
+    AUTO_TEXT *title = place_title(debugger, place, open && !text_ends_with(frame, "<anonymous>") ? frame : "");
     buffer_printf(out, "%s%s%s%s:%d:%d%s", frame_mark, title, *title ? " (" : "",
                   file_label(debugger, place.file), place.position.line + 1,
                   place.position.column + 1, *title ? ")" : "");

@@ -103,6 +103,9 @@ static void collect_properties(Debugger *debugger, const cJSON *object, Layout l
             if (value_is_list(object) && property_is_index(name)) {
                 push_omitted(items, atoi(name) - next_index, "empty");
                 next_index = atoi(name) + 1LL;
+            } else if (i && *name == '#') {
+                AUTO_TEXT *original = value_private_name(debugger, object, name);
+                buffer_printf(&item, "%s: ", original);
             } else if (i || json_get(property, "symbol")) {
                 buffer_printf(&item, i ? "%s: " : "[%s]: ", name);
             } else {
