@@ -204,3 +204,35 @@ for (const [status, body, reason] of [
     const port = await serve(t, http.createServer((_, response) => response.writeHead(status).end(body)));
     assertRefused(await attach(t, `${port}`), reason);
   });
+
+const hasIpv6 = await new Promise((resolve) => {
+  const server = net.createServer().on('error', () => resolve(false));
+  server.listen({ host: '::1', port: 0 }, () => server.close(() => resolve(true)));
+});
+
+test('localhost is tried at each of its addresses', { skip: !hasIpv6 }, async (t) => {
+  for (const host of ['127.0.0.1', '[::1]']) {
+    const { url } = await launch(t, TICKER, { inspect: `--inspect=${host}:0` });
+    await assertAttaches(t, `localhost:${new URL(url).port}`);
+    await assertAttaches(t, url.replace(host, 'localhost'));
+  }
+});
+
+test('a certificate for an IPv6 address is checked against it', { skip: !hasIpv6 }, async (t) => {
+  const listen = ({ path, keyPath }) =>
+    launch(t, TICKER, { inspect: '--inspect=[::1]:0', flags: [`--inspect-cert=${path}`, `--inspect-key=${keyPath}`] });
+  const [right, other] = [certificate(t, 'IP:::1'), certificate(t, 'IP:::2')];
+  const { url } = await listen(right);
+  await assertAttaches(t, url, ['--ca-file', right.path]);
+  assertRefused(await attach(t, url, ['--ca-file', other.path]), /cert/);
+  assertRefused(await attach(t, (await listen(other)).url, ['--ca-file', other.path]), /cert/);
+});
+
+test('attach after detach brings the breakpoints along', async (t) => {
+  const [first, second] = [await launch(t, TICKER), await launch(t, `globalThis.isSecond = true; ${TICKER}`)];
+  const stop = ['continue', 'expect stop at tick'];
+  const commands = ex('break tick', ...stop, 'detach', 'attach', ...stop, 'detach', `attach ${second.url}`, 'break tick', ...stop, 'expect isSecond');
+  await Promise.all([first.output(/tick/), second.output(/tick/)]);
+  const { status, stderr } = await attach(t, first.url, commands);
+  assert.deepEqual([status, stderr], [0, '']);
+});

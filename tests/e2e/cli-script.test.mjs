@@ -46,6 +46,25 @@ for (const [engine, { flags }] of Object.entries(engines))
       assert.equal(result.status, 0);
     });
 
+    test('a copy keeps what JSON lacks, at any depth', async (t) => {
+      const value = `{ list: [NaN, -0, undefined, 2n], map: new Map([[{ k: 1 }, new Set([new Date(5)])]]), own: { $js: "Map" },
+        error: Object.assign(new RangeError("no", { cause: new Date(3) }), { code: 7 }), bytes: new Uint8Array([1]) }`;
+      const result = await play(t, `
+        const describe = ({ list, map, own, error, bytes }) => [
+          list.map((item) => typeof item + (Object.is(item, -0) ? "-0" : item)),
+          [...map].map(([key, set]) => [key, [...set][0].getTime()]),
+          own,
+          [error instanceof RangeError, error.message, +error.cause, error.code],
+          bytes instanceof Uint8Array && bytes[0],
+        ];
+        await dbg.command(${JSON.stringify(`set $kept = ${value}`)});
+        const copy = await dbg.evaluate(${JSON.stringify(value)});
+        const { value: { value: json } } = await dbg.command("print [new Map([[1, NaN]])]");
+        console.log("answer", JSON.stringify([describe(copy), describe(await dbg.evaluate("$kept")), json, String(await dbg.evaluate("[/x/g, 1]"))]));`);
+      const expected = [['numberNaN', 'number-0', 'undefinedundefined', 'bigint2'], [[{ k: 1 }, 5]], { $js: 'Map' }, [true, 'no', 3, 7], 1];
+      assert.deepEqual(answerOf(result), [expected, expected, [{ $js: 'Map', value: [[1, { $js: 'number', value: 'NaN' }]] }], engine === 'node' ? 'RegExp,1' : '/x/g,1']);
+    });
+
     test('listeners hear a running program while the script sleeps', async (t) => {
       const script = `
         let heard;

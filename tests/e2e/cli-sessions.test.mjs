@@ -246,6 +246,16 @@ area at area.ts:9
       assert.deepEqual(stdout.match(/(?<=Breakpoint \d at ).*/g), ['a.js:4', 'a.js:6, a.js:10', 'a.js:7', 'a.js:10']);
     });
 
+    test('saved breakpoints come back the same', async (t) => {
+      const cwd = makeFolder(t, { 'my a.js': '0;\nfunction f(a) {\n  return a;\n}\nf(1);' });
+      const listing = async (...commands) =>
+        (await run(t, 'my a.js', ['--batch', ...ex(...commands, 'echo ~', 'info breakpoints')], { cwd })).stdout.split('~')[1];
+      const made = ['break 3 if a > 1', 'commands', 'if a', 'print a', 'end', 'end', 'tbreak f', 'ignore 2 3', 'logpoint 5 "x", 1', 'disable 3', 'catch uncaught TypeError'];
+      const before = await listing(...made, 'save breakpoints saved.dbg');
+      assert.match(before, /Catchpoint 4 on uncaught TypeErrors/);
+      assert.equal(await listing('source saved.dbg'), before);
+    });
+
     const example = (t, file, session) => run(t, file, ['--batch', '-x', session], { cwd: examples });
 
     test('example: trace-arguments', async (t) => {
