@@ -31,7 +31,8 @@ static bool is_stopped_at(Debugger *debugger, const Spec *spec)
     Location location = frame_location(debugger, target_top_frame(debugger));
     AUTO_TEXT *name = call_frame_title(debugger, target_top_frame(debugger)->json);
     /* A bare file's name reads as a function's path. */
-    if (spec->function && !text_equals(function_last_name(name), function_last_name(spec->function)) &&
+    if (spec->function &&
+        !text_equals(function_last_name(name), function_last_name(spec->function)) &&
         !source_file_is_named(place_of(debugger, location).file, spec->function))
         return false;
     return spec_matches_place(spec, place_of(debugger, location)) ||

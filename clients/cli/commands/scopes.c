@@ -67,7 +67,8 @@ static bool show_all_scopes(Call *call, const VariableScopes *scopes, const Filt
     say_styled(result, STYLE_NAME, "this");
     say(result, " = ");
     AUTO_JSON *receiver = evaluate(call->debugger, call->frame, "this", EVALUATE_PURELY);
-    show_value(call->debugger, result, "this", receiver ?: json_get(call->frame->json, "this"), DETAIL_BRIEF);
+    show_value(call->debugger, result, "this", receiver ?: json_get(call->frame->json, "this"),
+               DETAIL_BRIEF);
     say(result, "\n");
     json_begin_array(&result->json, "scopes");
     VEC_FOR_EACH (scope, scopes) {

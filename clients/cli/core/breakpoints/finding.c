@@ -131,8 +131,7 @@ static bool file_mentions(Debugger *debugger, Script *script, SourceFile *file, 
 static void find_functions_in(Debugger *debugger, const char *path, Script *script,
                               SourceFile *file, Locations *found)
 {
-    if (!file_mentions(debugger, script, file,
-                       function_last_name(path)) &&
+    if (!file_mentions(debugger, script, file, function_last_name(path)) &&
         !text_ends_with(path, "default"))
         return;
     VEC_FOR_EACH (scope, &script_outline(debugger, script, file)->scopes) {

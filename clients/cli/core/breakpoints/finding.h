@@ -13,4 +13,3 @@ bool code_find_functions(Debugger *debugger, const Spec *spec, const Frame *fram
 
 /* The reply to Debugger.getPossibleBreakpoints for the rest of the function around `start`. */
 cJSON *code_rest_of_function(Debugger *debugger, Location start);
-

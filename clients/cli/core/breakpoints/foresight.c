@@ -57,7 +57,8 @@ bool function_is_foreseen(Debugger *debugger, const char *path)
     for (uint32_t i = 0, loaded = files.count; i < files.count; i++) {
         AUTO_BUFFER(text);
         address_read(files.items[i], &text);
-        if (may_evaluate(buffer_text(&text), path) || (i >= loaded && defines(files.items[i], buffer_text(&text), path)))
+        if (may_evaluate(buffer_text(&text), path) ||
+            (i >= loaded && defines(files.items[i], buffer_text(&text), path)))
             return true;
         add_files_named_in(files.items[i], buffer_text(&text), &files);
     }

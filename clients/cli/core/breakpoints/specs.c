@@ -14,8 +14,7 @@ static bool is_function_path(const char *text)
     const char *end = text;
     while (is_word_byte(*end) || *end == '.')
         end++;
-    return !*end && *text != '.' &&
-           is_identifier(function_last_name(text));
+    return !*end && *text != '.' && is_identifier(function_last_name(text));
 }
 
 /* A name that starts at a folder means that one file; any other matches the end of a path. */

@@ -236,7 +236,8 @@ static Meaning resolve_by_names(const Viewpoint *view, Slice name)
 static Meaning resolve_this(const Viewpoint *view, Slice name)
 {
     const Outline *outline = view->original.outline;
-    const OutlineScope *owner = outline ? outline_owner_of_this(outline, view->original.scope) : NULL;
+    const OutlineScope *owner =
+        outline ? outline_owner_of_this(outline, view->original.scope) : NULL;
     const MappingList *list = source_map_mappings_of(&view->script->map, view->source);
     for (uint32_t i = 0; owner && i < outline->references.count; i++) {
         const Reference *use = &outline->references.items[i];
@@ -247,7 +248,8 @@ static Meaning resolve_this(const Viewpoint *view, Slice name)
         uint32_t index = mapping_list_seek(list, position);
         Pair pair;
         if (index < list->count && !position_compare(list->items[index]->original, position) &&
-            pair_read(view, use->name, list->items[index], &pair) && pair.binding && pair.shares_chain) {
+            pair_read(view, use->name, list->items[index], &pair) && pair.binding &&
+            pair.shares_chain) {
             Meaning meaning = reach(view, pair.root, pair.binding, pair.member);
             if (meaning.kind)
                 return meaning;

@@ -16,9 +16,11 @@ static cJSON *run_copier(Debugger *debugger, const cJSON *value, bool is_pure, b
 cJSON *copy_of(Debugger *debugger, const cJSON *value, bool is_pure)
 {
     const cJSON *primitive = json_get(value, "value");
-    cJSON *copy = primitive ? cJSON_Duplicate(primitive, true) : run_copier(debugger, value, is_pure, true);
+    cJSON *copy =
+        primitive ? cJSON_Duplicate(primitive, true) : run_copier(debugger, value, is_pure, true);
     /* V8 takes reading a RegExp's source for a side effect. */
-    return copy || !is_pure || !debugger->target.is_node ? copy : run_copier(debugger, value, true, false);
+    return copy || !is_pure || !debugger->target.is_node ? copy
+                                                         : run_copier(debugger, value, true, false);
 }
 
 static void append_json(Buffer *out, const cJSON *item)

@@ -44,7 +44,8 @@ static bool append_frame(Debugger *debugger, Buffer *out, char *frame)
     Place place;
     NEED_OR(find_place(debugger, url, (Position){ position.line - 1, position.column - 1 }, &place),
             false);
-    AUTO_TEXT *title = place_title(debugger, place, open && !text_ends_with(frame, "<anonymous>") ? frame : "");
+    AUTO_TEXT *title =
+        place_title(debugger, place, open && !text_ends_with(frame, "<anonymous>") ? frame : "");
     buffer_printf(out, "%s%s%s%s:%d:%d%s", frame_mark, title, *title ? " (" : "",
                   file_label(debugger, place.file), place.position.line + 1,
                   place.position.column + 1, *title ? ")" : "");
