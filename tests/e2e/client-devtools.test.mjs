@@ -57,7 +57,7 @@ describe('DevTools', { skip }, () => {
     await ui.find('.paused-status').click();
     await ui.see('.watch-expression', /item.count:\s*12/);
 
-    await ui.keyboard.press('Escape');
+    await ui.openConsole();
     await ui.insist(async () => {
       await ui.find('#console-prompt .cm-content').click();
       await ui.keyboard.press('Control+A');
@@ -115,10 +115,14 @@ describe('DevTools', { skip }, () => {
     await ui.see('.cm-variableValues', 'cost = 34');
     await ui.see('.call-frame-item', `main.ts:${orders['main.ts'].line('basket.add')}`);
 
-    await ui.keyboard.press('Escape');
-    await ui.find('#console-prompt .cm-content').click();
+    await ui.openConsole();
     await ui.enter('[item].map((each: Item): string => Size[each.size!])[0] as string');
     await ui.see('.console-user-command-result', /^'Large'$/);
+
+    await ui.enter('watch("this.total"), "watching"');
+    await ui.see('.console-user-command-result', /^'watching'$/);
+    await ui.keyboard.press('F8');
+    await ui.see('.console-message-text', /Watchpoint: this.total changes from \d+ to \d+/);
   });
 
   session('TypeScript', (t) => launchArea(t, { sourceMap: true, inlineSources: true }), async (ui) => {

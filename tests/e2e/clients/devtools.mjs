@@ -94,6 +94,13 @@ export class DevTools {
     await this.see('.breakpoint-item', new RegExp(`${line}\\s*$`));
   }
 
+  /** Escape toggles the drawer, which an earlier session in this browser may have left open. */
+  async openConsole() {
+    const prompt = this.find('#console-prompt .cm-content');
+    if (!(await prompt.isVisible())) await this.keyboard.press('Escape');
+    await prompt.click();
+  }
+
   async enter(text) {
     await this.keyboard.insertText(text);
     await this.keyboard.press('Enter');
