@@ -166,7 +166,7 @@ static void the_smallest_stack_overflows_cleanly(void **state)
         Fiber fiber;
         declare(&fiber, vm, SMALLEST_STACK, sources[i]);
         resume(&fiber);
-        finish(&fiber, "");
+        finish(&fiber, "Maximum call stack size exceeded");
         assert_gives(vm, "6 * 7", "42");
     }
     assert_throws(vm, vitro_add_fiber(vm, vm, SMALLEST_STACK - 1), "at least 64 KB");

@@ -96,7 +96,8 @@ static ALWAYS_INLINE void call_out_end(const CallOut *call)
 
 /* The rest of the block calls the embedder, who may use this API: it is outside the script, and
  * within any open scope it has one of its own. */
-#define CALL_OUT(vm) __attribute__((cleanup(call_out_end))) CallOut call_out_ = call_out_begin(vm)
+#define CALL_OUT(vm) \
+    __attribute__((cleanup(call_out_end), unused)) CallOut call_out_ = call_out_begin(vm)
 
 /* What an embedder's callback gave, unless it left an exception pending. */
 static inline Value result_from_api(Vm *vm, VitroValue result)

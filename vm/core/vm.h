@@ -215,7 +215,7 @@ static inline void vm_cross_back(const Crossing *crossing)
 
 /* The rest of the block may call the host's code, or wait. */
 #define LEAVE_SCRIPT(vm) \
-    __attribute__((cleanup(vm_cross_back))) Crossing crossing_ = { vm, vm_cross(vm, false) }
+    __attribute__((cleanup(vm_cross_back), unused)) Crossing crossing_ = { vm, vm_cross(vm, false) }
 
 static ALWAYS_INLINE bool vm_is_on_its_stack(const Vm *vm)
 {
