@@ -117,7 +117,7 @@ test('large cookies pass, and headers over the limit do not', async (t) => {
 test("another user's discovery is refused", { skip: process.getuid() !== 0 }, async (t) => {
   const target = await launch(t, IDLE);
   const script = fetchScript(`http://127.0.0.1:${target.port}/json/list`);
-  const output = execFileSync(process.execPath, ['-e', `process.setuid(65534); ${script}`]);
+  const output = execFileSync(process.execPath, ['-e', script], { uid: 4321, cwd: '/' });
   assert.match(String(output), /^403 /);
   assert.ok(!output.includes(idOf(target)));
   await assertHealthy(target);
@@ -130,7 +130,7 @@ test('the overflow uid is not trusted', { skip: !isolates('--user') }, async (t)
   const command = ['unshare', '--user', vitro];
   const target = await launch(t, IDLE, { command });
   const script = fetchScript(`http://127.0.0.1:${target.port}/json/list`);
-  assert.match(String(execFileSync(process.execPath, ['-e', `process.setuid(4321); ${script}`])), /^403 /);
+  assert.match(String(execFileSync(process.execPath, ['-e', script], { uid: 4321, cwd: '/' })), /^403 /);
   await assertHealthy(target);
 
   const path = join(makeFolder(t), 'socket');
@@ -147,7 +147,7 @@ test('with no /proc, programs run and discovery knows its user', { skip: isSanit
   await target.output(/RangeError/);
   assert.ok((await request(target, '/json/list')).body.includes(idOf(target)));
   const script = fetchScript(`http://127.0.0.1:${target.port}/json/list`);
-  assert.match(String(execFileSync(process.execPath, ['-e', `process.setuid(4321); ${script}`])), /^403 /);
+  assert.match(String(execFileSync(process.execPath, ['-e', script], { uid: 4321, cwd: '/' })), /^403 /);
 });
 
 test('no plug-in is loaded from the working folder', async (t) => {
