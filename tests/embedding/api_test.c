@@ -325,6 +325,16 @@ static size_t mapped_pages(void)
     return pages;
 }
 
+/* Other C libraries do not say; there a leak shows only in the pages. */
+static size_t allocated_bytes(void)
+{
+#if defined(__GLIBC__) && __GLIBC_MINOR__ >= 33
+    return mallinfo2().uordblks;
+#else
+    return 0;
+#endif
+}
+
 /* A leak of one mapping or one block a VM would show. LeakSanitizer judges the builds that have it.
  */
 static void ten_thousand_vms_leak_nothing(void **state)
@@ -333,7 +343,7 @@ static void ten_thousand_vms_leak_nothing(void **state)
     size_t bytes = 0, pages = 0;
     for (int i = 0; i < WARM_UP + COUNT; i++) {
         if (i == WARM_UP) {
-            bytes = mallinfo2().uordblks;
+            bytes = allocated_bytes();
             pages = mapped_pages();
         }
         VitroVm *vm = vitro_new(&(VitroOptions){ .jit_eager = i % 50 == 0 });
@@ -342,7 +352,7 @@ static void ten_thousand_vms_leak_nothing(void **state)
                          "'true,true'");
         vitro_free(vm);
     }
-    assert_true(mallinfo2().uordblks < bytes + 16 * COUNT);
+    assert_true(allocated_bytes() < bytes + 16 * COUNT);
 #ifndef __SANITIZE_ADDRESS__
     assert_true(mapped_pages() < pages + COUNT / 20);
 #else
