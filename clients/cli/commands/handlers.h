@@ -37,7 +37,10 @@ Handler command_info_locals, command_info_scopes;
 Handler command_info_frames, command_info_registers, command_info_feedback, command_disassemble;
 
 /* profiles.c */
-Handler command_profile, command_coverage, command_heap;
+Handler command_profile, command_coverage;
+
+/* heap.c */
+Handler command_heap;
 
 /* control.c */
 Handler command_expect, command_if, command_while, command_source, command_echo, command_help;

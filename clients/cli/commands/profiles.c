@@ -1,10 +1,10 @@
-/* The commands that measure: profile, coverage and heap. */
+/* The commands that measure: profile and coverage. */
 #include <errno.h>
 
 #include "clients/cli/commands/handlers.h"
 #include "clients/cli/core/sources/viewpoint.h"
+#include "clients/cli/output/ranking.h"
 #include "clients/cli/profiles/cpu_tree.h"
-#include "clients/cli/profiles/snapshot.h"
 #include "server/host/whole_file.h"
 
 typedef bool Finisher(Call *call, const cJSON *reply, const char *path);
@@ -123,17 +123,4 @@ static bool finish_coverage(Call *call, const cJSON *reply, const char *path)
 bool command_coverage(Call *call)
 {
     return start_or_stop(call, RECORDING_COVERAGE, finish_coverage);
-}
-
-bool command_heap(Call *call)
-{
-    Session *session = call->session;
-    AUTO_TEXT *path = text_unquoted(call->arguments);
-    AUTO_BUFFER(text);
-    Ranking ranking = { 0 };
-    NEED_OR(snapshot_take(call->debugger, &session->output, &text), false);
-    if (!snapshot_rank(buffer_text(&text), &ranking))
-        return fail(session->debugger, "The target's heap snapshot cannot be read");
-    ranking_finish(&ranking, call->result, (RankingColumns){ "bytes", "count", "class" });
-    return command_save_file(call, path, &text);
 }

@@ -158,8 +158,10 @@ const Command commands[] = {
     { profiles, "coverage", "", "start | stop [FILE]", command_coverage, ANY_TIME, COMPLETE_NOTHING,
       "Count what runs, then show the most code that did not\n"
       "Functions that ran before the start count as a whole. FILE gets V8's coverage JSON." },
-    { profiles, "heap", "", "[FILE]", command_heap, NEEDS_TARGET, COMPLETE_PATH,
-      "Show what fills the heap\n"
+    { profiles, "heap", "", "[FILE] | diff [FILE] | instances CLASS | path CLASS | path @ID",
+      command_heap, NEEDS_TARGET, COMPLETE_PATH,
+      "Show what fills the heap, what has grown, or what keeps an object alive\n"
+      "`heap` and `heap diff` take a snapshot; the others look into the latest one.\n"
       "FILE gets the snapshot, which DevTools opens if it ends in .heapsnapshot." },
 
     { control, "expect", "", "CONDITION", command_expect, ANY_TIME, COMPLETE_EXPRESSION,

@@ -47,6 +47,10 @@ static void rescue(Debugger *debugger, Recording *recording, const char *method)
 static void on_event(void *data, const Event *event)
 {
     Recordings *recordings = data;
+    if (event->kind == EVENT_RELEASE) {
+        snapshot_free(recordings->heap);
+        recordings->heap = NULL;
+    }
     for (RecordingKind kind = 0; kind < RECORDING_COUNT; kind++) {
         Recording *recording = &recordings->kinds[kind];
         if (event->kind == EVENT_ENDING && recording->is_on) {

@@ -1,7 +1,7 @@
 /* recordings.h: the CPU profile and the coverage that a target is recording. When the program ends
  * first, they are fetched before the connection closes, and wait for their `stop`. */
 #pragma once
-#include "clients/cli/core/target/state.h"
+#include "clients/cli/profiles/snapshot.h"
 
 typedef enum RecordingKind { RECORDING_CPU, RECORDING_COVERAGE, RECORDING_COUNT } RecordingKind;
 
@@ -13,6 +13,7 @@ typedef struct Recording {
 typedef struct Recordings {
     Debugger *debugger;
     Recording kinds[RECORDING_COUNT];
+    Snapshot *heap; /* the latest, or NULL */
 } Recordings;
 
 /* They listen to the debugger from now on, and are freed with each run of the program. */

@@ -24,7 +24,7 @@ static void on_event(void *data, const Event *event)
     }
 }
 
-bool snapshot_take(Debugger *debugger, Output *output, Buffer *text)
+static bool receive(Debugger *debugger, Output *output, Buffer *text)
 {
     Listener listener = { on_event, &(Arrival){ output, text } };
     listener_add(debugger, listener);
@@ -33,78 +33,74 @@ bool snapshot_take(Debugger *debugger, Output *output, Buffer *text)
     return ok;
 }
 
-/* The first array with this key. Only small ones go through the JSON parser: nodes do not. */
-static cJSON *parse_array(const char *text, const char *key)
+/* Walks the tree of dominators, knowing how many instances of each class lie above. */
+static void total_retained(Snapshot *snapshot)
 {
-    const char *found = strstr(text, key);
-    return found ? cJSON_ParseWithOpts(found + strlen(key), NULL, false) : NULL;
-}
-
-static int index_of(const cJSON *names, const char *name)
-{
-    int index = 0;
-    const cJSON *item;
-    cJSON_ArrayForEach (item, names) {
-        if (text_equals(cJSON_GetStringValue(item), name))
-            return index;
-        index++;
+    uint32_t count = snapshot->graph.node_count;
+    const uint32_t *dominators = snapshot->retainers.dominators,
+                   *classes = snapshot->classes.of_node;
+    uint32_t *next_child = mem_zeroed(count * sizeof(uint32_t));
+    uint32_t *siblings = mem_zeroed(count * sizeof(uint32_t));
+    uint32_t *above = mem_zeroed(snapshot->classes.names.count * sizeof(uint32_t));
+    for (uint32_t node = 1; node < count; node++) {
+        if (dominators[node] != NO_NODE) {
+            siblings[node] = next_child[dominators[node]];
+            next_child[dominators[node]] = node;
+        }
     }
-    return -1;
-}
-
-enum { FIELDS_MAX = 16 };
-
-static bool read_row(const char **cursor, unsigned long *row, int field_count)
-{
-    for (int i = 0; i < field_count; i++) {
-        char *end;
-        const char *start = *cursor + strspn(*cursor, ", \n");
-        row[i] = strtoul(start, &end, 10);
-        if (end == start)
-            return false;
-        *cursor = end;
-    }
-    return true;
-}
-
-static void rank_totals(Ranking *ranking, const cJSON *names, const RankingEntry *totals,
-                        bool are_types)
-{
-    const cJSON *name;
-    cJSON_ArrayForEach (name, names) {
-        if (totals->count && cJSON_IsString(name))
-            ranking_add(ranking, text_format(are_types ? "(%s)" : "%s", name->valuestring),
-                        totals->amount, totals->count);
-        totals++;
-    }
-}
-
-/* Objects are grouped by their class, and all else by its type. */
-bool snapshot_rank(const char *text, Ranking *ranking)
-{
-    static const char nodes_key[] = "\"nodes\":[";
-    AUTO_JSON *fields = parse_array(text, "\"node_fields\":");
-    AUTO_JSON *types = parse_array(text, "\"node_types\":[");
-    AUTO_JSON *strings = parse_array(text, "\"strings\":");
-    const char *cursor = strstr(text, nodes_key);
-    int field_count = cJSON_GetArraySize(fields), type = index_of(fields, "type");
-    int name = index_of(fields, "name"), size = index_of(fields, "self_size");
-    if (!cursor || !types || !strings || field_count > FIELDS_MAX || type < 0 || name < 0 ||
-        size < 0)
-        return false;
-    unsigned long row[FIELDS_MAX], object = (unsigned long)index_of(types, "object");
-    size_t type_count = (size_t)cJSON_GetArraySize(types),
-           name_count = (size_t)cJSON_GetArraySize(strings);
-    RankingEntry *totals = mem_zeroed((type_count + name_count + 1) * sizeof *totals);
-    for (cursor += strlen(nodes_key); read_row(&cursor, row, field_count);) {
-        if (row[type] >= type_count || row[name] >= name_count)
+    for (uint32_t node = 0; node || next_child[0];) {
+        uint32_t child = next_child[node];
+        if (!child) {
+            above[classes[node]]--;
+            node = dominators[node];
             continue;
-        RankingEntry *total = &totals[row[type] == object ? type_count + row[name] : row[type]];
-        total->amount += (double)row[size];
-        total->count++;
+        }
+        next_child[node] = siblings[child];
+        if (!above[classes[child]]++)
+            snapshot->totals[classes[child]].retained += snapshot->retainers.sizes[child];
+        node = child;
     }
-    rank_totals(ranking, types, totals, true);
-    rank_totals(ranking, strings, totals + type_count, false);
-    free(totals);
-    return true;
+    free(next_child);
+    free(siblings);
+    free(above);
+}
+
+static void find_totals(Snapshot *snapshot)
+{
+    snapshot->totals = mem_zeroed(snapshot->classes.names.count * sizeof(ClassTotal));
+    for (uint32_t node = 0; node < snapshot->graph.node_count; node++) {
+        ClassTotal *total = &snapshot->totals[snapshot->classes.of_node[node]];
+        total->count++;
+        total->bytes += snapshot->graph.nodes[node].size;
+    }
+    total_retained(snapshot);
+}
+
+Snapshot *snapshot_take(Debugger *debugger, Output *output, Buffer *text)
+{
+    NEED_OR(receive(debugger, output, text), NULL);
+    Snapshot *snapshot = mem_zeroed(sizeof *snapshot);
+    progress_draw(output, 0, "reading the snapshot");
+    if (!heap_graph_read(&snapshot->graph, buffer_text(text), text->size)) {
+        snapshot_free(snapshot);
+        fail(debugger, "The target's heap snapshot cannot be read");
+        return NULL;
+    }
+    progress_draw(output, 0.4, "finding what retains what");
+    snapshot->retainers = retainers_find(&snapshot->graph);
+    progress_draw(output, 0.8, "naming classes");
+    snapshot->classes = heap_classes_find(debugger, &snapshot->graph);
+    find_totals(snapshot);
+    return snapshot;
+}
+
+void snapshot_free(Snapshot *snapshot)
+{
+    if (!snapshot)
+        return;
+    heap_graph_free(&snapshot->graph);
+    retainers_free(&snapshot->retainers);
+    heap_classes_free(&snapshot->classes);
+    free(snapshot->totals);
+    free(snapshot);
 }

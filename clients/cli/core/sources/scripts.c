@@ -12,7 +12,7 @@ static int compare_ids(const void *a, const void *b)
 }
 
 /* Makes the script if it is unknown, so that no caller has to check. */
-static Script *script_with_id(Debugger *debugger, const char *id, const char *url)
+Script *script_with_id(Debugger *debugger, const char *id, const char *url)
 {
     Script **found = tfind(&id, &debugger->target.scripts_by_id, compare_ids);
     if (found)

@@ -44,6 +44,9 @@ bool script_is_mapped(Debugger *debugger, Script *script);
 SourceFile *script_load_text(Debugger *debugger, Script *script, SourceFile *file);
 const Outline *script_outline(Debugger *debugger, Script *script, SourceFile *file);
 
+/* One that the target has not announced is added, with `url`. */
+Script *script_with_id(Debugger *debugger, const char *id, const char *url);
+
 /* From a Debugger.Location or a Runtime.CallFrame. The script is never NULL. */
 Location location_read(Debugger *debugger, const cJSON *json);
 void location_write(Buffer *out, const char *key, Location location);
