@@ -1,4 +1,4 @@
-/* Generated code: what lies at an address, and a frame's instructions as they are now. */
+/* Generated code: what lies at an address, and a function's instructions as they are now. */
 #include <ctype.h>
 
 #include "protocol/machine/machine.h"
@@ -57,15 +57,35 @@ static void write_instruction(void *data, const InstructionView *instruction)
     json_end_object(out);
 }
 
-bool machine_disassemble_frame(CdpRequest *request)
+bool machine_read_subject(CdpRequest *request, CodeSubject *subject)
 {
-    const DebugFrame *frame = NEED_OR(debugger_read_frame(request), false);
-    CodeExtent code = debug_frame_code(frame);
+    const char *object_id = json_get_text(request->params, "objectId");
+    *subject = (CodeSubject){ .vm = request->vm };
+    if (!object_id == !json_get_text(request->params, "callFrameId"))
+        return cdp_fail_with(request, CDP_INVALID_PARAMS, "Give a callFrameId or an objectId");
+    if (!object_id) {
+        subject->frame = NEED_OR(debugger_read_frame(request), false);
+        subject->info = debug_frame_function(subject->frame);
+        return true;
+    }
+    Value function;
+    NEED_OR(remote_find(request, object_id, &function), false);
+    subject->info = inspect_function_behind(function);
+    if (!subject->info)
+        return cdp_fail(request, "The object is not a function with source text");
+    return debug_function_has_run(subject->info) || cdp_fail(request, "The function has not run");
+}
+
+bool machine_disassemble_code(CdpRequest *request)
+{
+    CodeSubject subject;
+    NEED_OR(machine_read_subject(request, &subject), false);
+    CodeExtent code = debug_code_of(&subject);
     if (code.is_native && !VITRO_DISASSEMBLER)
         return cdp_fail(request, "This build of vitro has no disassembler");
     write_extent(request->result, &code);
     json_begin_array(request->result, "instructions");
-    debug_disassemble(frame, VITRO_DISASSEMBLER ? machine_decode : NULL, write_instruction,
+    debug_disassemble(&subject, VITRO_DISASSEMBLER ? machine_decode : NULL, write_instruction,
                       request);
     json_end_array(request->result);
     return true;

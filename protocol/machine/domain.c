@@ -1,15 +1,17 @@
 #include "protocol/machine/machine.h"
 #include "protocol/remote_object.h"
 
-#define FRAME_PARAMS CDP_PARAMS(CDP_REQUIRED("callFrameId", CDP_STRING))
+#define SUBJECT_PARAMS \
+    CDP_PARAMS(CDP_OPTIONAL("callFrameId", CDP_STRING), CDP_OPTIONAL("objectId", CDP_STRING))
 
 /* clang-format off */
 static const CdpMethod methods[] = {
-    { "disassemble", machine_disassemble_frame, CDP_WHEN_PAUSED, FRAME_PARAMS },
+    { "disassemble", machine_disassemble_code, CDP_WHEN_PAUSED, SUBJECT_PARAMS },
     { "findCode", machine_find_code_at, CDP_ALWAYS, CDP_PARAMS(CDP_REQUIRED("address", CDP_STRING)) },
-    { "getFeedbackVector", machine_get_feedback_vector, CDP_WHEN_PAUSED, FRAME_PARAMS },
+    { "getFeedbackVector", machine_get_feedback_vector, CDP_WHEN_PAUSED, SUBJECT_PARAMS },
     { "getFrames", machine_get_frames, CDP_ALWAYS, NULL },
     { "getRegisters", machine_get_registers, CDP_WHEN_PAUSED, NULL },
+    { "getSlowSites", machine_get_slow_sites, CDP_ALWAYS, NULL },
     { "removeWatchpoint", debugger_remove_watchpoint, CDP_ALWAYS,
       CDP_PARAMS(CDP_REQUIRED("watchpointId", CDP_STRING)) },
     { "returnFromFrame", debugger_return_from_frame, CDP_WHEN_PAUSED,

@@ -7,5 +7,8 @@
 
 void machine_write_address(Buffer *out, const char *key, const void *address);
 
-CdpHandler machine_get_frames, machine_get_registers;
-CdpHandler machine_get_feedback_vector, machine_find_code_at, machine_disassemble_frame;
+/* From the request's `callFrameId`, or the `objectId` of a function. */
+bool machine_read_subject(CdpRequest *request, CodeSubject *subject);
+
+CdpHandler machine_get_slow_sites, machine_get_frames, machine_get_registers;
+CdpHandler machine_get_feedback_vector, machine_find_code_at, machine_disassemble_code;

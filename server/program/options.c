@@ -37,6 +37,7 @@
     X(CPU_PROF_INTERVAL, "cpu-prof-interval", 0, required, "=US", "Sample this often (1000 microseconds)") \
     X(HEAP_SNAPSHOT, "heap-snapshot", 0, optional, "[=FILE]", "Write the heap (vitro.heapsnapshot)") \
     X(COVERAGE, "coverage", 0, optional, "[=FILE]", "Write V8's coverage JSON (vitro-coverage.json)") \
+    X(TRACE_DEOPT, "trace-deopt", 0, no, "", "At the end, list deoptimizations and megamorphic sites") \
     X(JIT_EAGER, "jit-eager", 0, no, "", "Compile and optimize functions at once") \
     X(EXPOSE_TIERS, "expose-tiers", 0, no, "", "Define tierOf(function)") \
     X(GC_STRESS, "gc-stress", 0, optional, "[=N]", "Collect and verify at every Nth allocation") \
@@ -170,6 +171,7 @@ static void apply_option(Options *options, OptionId id, const char *text)
     case OPTION_CPU_PROF_INTERVAL: options->reports.interval_us = parse_count(name, text); break;
     case OPTION_HEAP_SNAPSHOT: options->reports.paths[REPORT_HEAP] = text ?: "vitro.heapsnapshot"; break;
     case OPTION_COVERAGE: options->reports.paths[REPORT_COVERAGE] = text ?: "vitro-coverage.json"; break;
+    case OPTION_TRACE_DEOPT: options->reports.lists_slow_sites = true; break;
     case OPTION_EXPOSE_TIERS: options->expose_tiers = true; break;
     case OPTION_JIT_EAGER: options->vm.jit_eager = true; break;
     case OPTION_GC_STRESS: options->vm.gc_stress = parse_count(name, text); break;

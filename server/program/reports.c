@@ -5,6 +5,7 @@
 
 #include "protocol/profiler/profiler.h"
 #include "server/host/whole_file.h"
+#include "server/program/slow_report.h"
 #include "vm/api/convert.h"
 #include "vm/profiler/coverage.h"
 
@@ -27,7 +28,7 @@ bool reports_are_wanted(const ReportOptions *options)
         if (options->paths[kind])
             return true;
     }
-    return false;
+    return options->lists_slow_sites;
 }
 
 Reports *reports_start(VitroVm *api_vm, const ReportOptions *options)
@@ -48,6 +49,8 @@ Reports *reports_start(VitroVm *api_vm, const ReportOptions *options)
     }
     if (options->paths[REPORT_COVERAGE])
         coverage_start(reports.vm, true, true);
+    if (options->lists_slow_sites)
+        debug_keep_slow_sites(reports.vm, true);
     return memcpy(MEM_NEW(Reports), &reports, sizeof reports);
 }
 
@@ -84,6 +87,10 @@ static bool write_report(Reports *reports, ReportKind kind, const char *path)
 bool reports_finish(Reports *reports)
 {
     bool succeeded = true;
+    if (reports->options->lists_slow_sites) {
+        slow_report_print(reports->vm, stderr);
+        debug_keep_slow_sites(reports->vm, false);
+    }
     for (ReportKind kind = 0; kind < REPORT_COUNT; kind++) {
         if (reports->options->paths[kind])
             succeeded &= write_report(reports, kind, reports->options->paths[kind]);

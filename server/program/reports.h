@@ -8,6 +8,7 @@ typedef enum ReportKind { REPORT_CPU, REPORT_COVERAGE, REPORT_HEAP, REPORT_COUNT
 typedef struct ReportOptions {
     const char *paths[REPORT_COUNT]; /* NULL where none is wanted */
     uint32_t interval_us;            /* 0 for the default */
+    bool lists_slow_sites;
 } ReportOptions;
 
 typedef struct Reports Reports;

@@ -127,17 +127,25 @@ bool debug_find_code(Vm *vm, const void *address, CodeExtent *out)
     return true;
 }
 
-static bool find_native_code(const FrameIterator *it, CodeView *out)
+bool debug_function_has_run(const FunctionInfo *info)
 {
-    return it->pc ? machine_find_code(it->vm, (const uint8_t *)it->pc - 1, out)
-                  : machine_baseline_code(it->vm, it->info, out);
+    return info->feedback;
 }
 
-CodeExtent debug_frame_code(const DebugFrame *frame)
+static bool find_native_code(const CodeSubject *subject, CodeView *out)
 {
-    const Bytecode *bytecode = frame->it.info->bytecode;
+    const DebugFrame *frame = subject->frame;
+    if (frame && frame->it.pc)
+        return machine_find_code(subject->vm, (const uint8_t *)frame->it.pc - 1, out);
+    return (!frame && machine_optimized_code(subject->vm, subject->info, out)) ||
+           machine_baseline_code(subject->vm, subject->info, out);
+}
+
+CodeExtent debug_code_of(const CodeSubject *subject)
+{
+    const Bytecode *bytecode = subject->info->bytecode;
     CodeView view;
-    if (find_native_code(&frame->it, &view))
+    if (find_native_code(subject, &view))
         return extent_of(&view);
     return (CodeExtent){ .kind = "bytecode",
                          .start = bytecode->instructions,
@@ -181,15 +189,15 @@ static void disassemble_bytecode(Vm *vm, FunctionInfo *info, InstructionVisitor 
     buffer_free(&text);
 }
 
-void debug_disassemble(const DebugFrame *frame, MachineDecoder *decode, InstructionVisitor *visit,
-                       void *data)
+void debug_disassemble(const CodeSubject *subject, MachineDecoder *decode,
+                       InstructionVisitor *visit, void *data)
 {
     CodeView view;
-    if (find_native_code(&frame->it, &view))
-        machine_disassemble(frame->it.vm, &view, decode, pass_instruction,
+    if (find_native_code(subject, &view))
+        machine_disassemble(subject->vm, &view, decode, pass_instruction,
                             &(Listener){ visit, data });
     else
-        disassemble_bytecode(frame->it.vm, frame->it.info, visit, data);
+        disassemble_bytecode(subject->vm, subject->info, visit, data);
 }
 
 const void *debug_feedback_address(const FunctionInfo *info)

@@ -55,8 +55,16 @@ typedef struct CodeExtent {
 /* The generated code that holds any address. */
 bool debug_find_code(Vm *vm, const void *address, CodeExtent *out);
 
-/* An interpreted frame is shown the code that a breakpoint would move it to, if there is any. */
-CodeExtent debug_frame_code(const DebugFrame *frame);
+/* Whose code to show: a frame's, or with no frame the best that the function has. An interpreted
+ * frame is shown the code that a breakpoint would move it to, if there is any. */
+typedef struct CodeSubject {
+    Vm *vm;
+    FunctionInfo *info; /* one that has run */
+    const DebugFrame *frame;
+} CodeSubject;
+
+bool debug_function_has_run(const FunctionInfo *info);
+CodeExtent debug_code_of(const CodeSubject *subject);
 
 typedef struct InstructionView {
     const uint8_t *address;
@@ -67,10 +75,10 @@ typedef struct InstructionView {
     bool is_armed;
 } InstructionView;
 
-/* The instructions of debug_frame_code, as they are now. Only native code needs `decode`. */
+/* The instructions of debug_code_of, as they are now. Only native code needs `decode`. */
 typedef void InstructionVisitor(void *data, const InstructionView *instruction);
-void debug_disassemble(const DebugFrame *frame, MachineDecoder *decode, InstructionVisitor *visit,
-                       void *data);
+void debug_disassemble(const CodeSubject *subject, MachineDecoder *decode,
+                       InstructionVisitor *visit, void *data);
 
 typedef struct FeedbackView {
     uint32_t index;

@@ -50,7 +50,8 @@ void optimizer_retire(Vm *vm, Code *code, DeoptReason reason, const FunctionInfo
     jit_refill_budget(vm, feedback);
     add_to_log(vm, feedback,
                (Deoptimization){ reasons[reason], where->script ? where->script->id : 0,
-                                 function_position_at(where, offset) });
+                                 function_position_at(where, offset),
+                                 deopt_verdict(reason) == VERDICT_BLAMELESS });
 }
 
 static void invalidate(Vm *vm, Code *code, DeoptReason reason)

@@ -67,10 +67,27 @@ void jit_describe_inlined(FrameIterator *it)
     describe_depth(it, it->inline_depth - 1);
 }
 
-void optimized_source_at(const Code *code, uint32_t pc, FunctionInfo **info, uint32_t *offset)
+uint32_t optimized_origin_at(const OptimizedTables *tables, uint32_t pc)
+{
+    uint32_t low = 0, high = tables->origin_runs.count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (tables->origin_runs.items[middle].pc <= pc)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? tables->origin_runs.items[low - 1].origin : 0;
+}
+
+void optimized_source_before(const Code *code, uint32_t pc, FunctionInfo **info, uint32_t *offset)
 {
     const Safepoint *safepoint = optimized_safepoint_at(code, pc);
-    if (safepoint && safepoint->layout >= 0) {
+    uint32_t origin = optimized_origin_at(code->tables, pc - 1);
+    if (origin) {
+        *info = code->tables->origins.items[origin - 1].info;
+        *offset = code->tables->origins.items[origin - 1].offset;
+    } else if (safepoint && safepoint->layout >= 0) {
         *info = optimized_layout_at(code, safepoint->layout)->info;
         *offset = optimized_layout_at(code, safepoint->layout)->offset;
     }

@@ -58,7 +58,7 @@ typedef struct Safepoint {
     bool catches;          /* an exception returns here, as VALUE_EXCEPTION */
 } Safepoint;
 
-/* An instruction of a function that may be inlined. Recorded only while a profile is. */
+/* An instruction of a function that may be inlined. Recorded only for a profile or a debugger. */
 typedef struct Origin {
     FunctionInfo *info;
     uint32_t offset;
@@ -103,5 +103,9 @@ const FrameLayout *optimized_layout_of(const FrameIterator *it);
 /* Sets the iterator's inline depth, info and offset from its safepoint. */
 void optimized_describe_innermost(FrameIterator *it);
 
-/* Leaves both alone unless `pc` is at a safepoint. */
-void optimized_source_at(const Code *code, uint32_t pc, FunctionInfo **info, uint32_t *offset);
+/* As an OriginRun gives it; 0 if none was recorded. */
+uint32_t optimized_origin_at(const OptimizedTables *tables, uint32_t pc);
+
+/* Of the instruction that ends at `pc`. Code without origins knows this only at its safepoints, and
+ * elsewhere leaves both alone. */
+void optimized_source_before(const Code *code, uint32_t pc, FunctionInfo **info, uint32_t *offset);

@@ -35,19 +35,6 @@ const Frame *jit_interrupted_frame(const Vm *vm, const SignalContext *context, S
     return (const Frame *)signal_context_register(context, R_FRAME);
 }
 
-static uint32_t origin_at(const OptimizedTables *tables, uint32_t pc)
-{
-    uint32_t low = 0, high = tables->origin_runs.count;
-    while (low < high) {
-        uint32_t middle = (low + high) / 2;
-        if (tables->origin_runs.items[middle].pc <= pc)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low ? tables->origin_runs.items[low - 1].origin : 0;
-}
-
 static bool describe_origin(FrameIterator *it, uint32_t index)
 {
     if (!index)
@@ -69,7 +56,7 @@ bool jit_describe_any_pc(FrameIterator *it)
     it->code = code;
     uint32_t pc = (uint32_t)(inside - code->start);
     if (code_kind(code) == CODE_OPTIMIZED)
-        return describe_origin(it, origin_at(code->tables, pc));
+        return describe_origin(it, optimized_origin_at(code->tables, pc));
     it->offset = baseline_offset_at(code, pc);
     return true;
 }

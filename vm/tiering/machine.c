@@ -28,6 +28,42 @@ bool machine_baseline_code(Vm *vm, FunctionInfo *info, CodeView *out)
     return function_prepare_for_debugging(vm, info) && view_code(info->feedback->baseline, out);
 }
 
+/* Stopping in a function retires its code, which lasts until it is collected. */
+static const Code *code_retired_by_debugger(const Vm *vm, const FunctionInfo *info)
+{
+    const Deoptimization *log;
+    uint32_t count = deoptimization_log(info, &log);
+    if (!count || !log[count - 1].is_blameless)
+        return NULL;
+    VEC_FOR_EACH (code, &vm->jit->map) {
+        if (code_kind(*code) == CODE_OPTIMIZED && (*code)->info == info &&
+            (*code)->tables->generation == info->feedback->optimization_count)
+            return *code;
+    }
+    return NULL;
+}
+
+bool machine_optimized_code(const Vm *vm, const FunctionInfo *info, CodeView *out)
+{
+    const FeedbackVector *feedback = NEED_OR(info->feedback, false);
+    const Code *code = feedback->optimized;
+    for (uint32_t i = 0; !code && feedback->loop_entries && i < feedback->loop_entries->cell.size;
+         i++)
+        code = AS(Code, feedback->loop_entries->values[i]);
+    return view_code(code ?: code_retired_by_debugger(vm, info), out);
+}
+
+void machine_visit_compiled_functions(Vm *vm, void (*visit)(FunctionInfo *info, void *data),
+                                      void *data)
+{
+    if (!vm->jit)
+        return;
+    VEC_FOR_EACH (code, &vm->jit->map) {
+        if (code_kind(*code) == CODE_BASELINE && (*code)->info->feedback->baseline == *code)
+            visit((*code)->info, data);
+    }
+}
+
 /* `*location` is the first break site that has not been passed. */
 static void annotate_baseline(const Code *code, uint32_t pc, uint32_t *location,
                               MachineInstruction *out)
@@ -56,8 +92,8 @@ void machine_disassemble(Vm *vm, const CodeView *view, MachineDecoder *decode,
         if (code_kind(code) == CODE_BASELINE)
             annotate_baseline(code, pc, &location, &instruction);
         else if (code_kind(code) == CODE_OPTIMIZED)
-            optimized_source_at(code, pc + instruction.length, &instruction.info,
-                                &instruction.offset);
+            optimized_source_before(code, pc + instruction.length, &instruction.info,
+                                    &instruction.offset);
         visit(&instruction, data);
         pc += instruction.length;
     }

@@ -22,6 +22,14 @@ bool machine_find_code(Vm *vm, const void *address, CodeView *out);
 /* The baseline code of a function, made now if need be. False if it can have none. */
 bool machine_baseline_code(Vm *vm, FunctionInfo *info, CodeView *out);
 
+/* A function's optimized code: for its entry, for its latest loop, or what it had until a debugger
+ * stopped in it. False if there is none. */
+bool machine_optimized_code(const Vm *vm, const FunctionInfo *info, CodeView *out);
+
+/* Those that have baseline code. The visitor must not collect. */
+void machine_visit_compiled_functions(Vm *vm, void (*visit)(FunctionInfo *info, void *data),
+                                      void *data);
+
 typedef struct MachineInstruction {
     const uint8_t *address;
     uint32_t length;

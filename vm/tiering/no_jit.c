@@ -134,6 +134,14 @@ bool machine_baseline_code(Vm *vm, FunctionInfo *info, CodeView *out)
 {
     return false;
 }
+bool machine_optimized_code(const Vm *vm, const FunctionInfo *info, CodeView *out)
+{
+    return false;
+}
+void machine_visit_compiled_functions(Vm *vm, void (*visit)(FunctionInfo *info, void *data),
+                                      void *data)
+{
+}
 void machine_disassemble(Vm *vm, const CodeView *view, MachineDecoder *decode,
                          void (*visit)(const MachineInstruction *instruction, void *data),
                          void *data)

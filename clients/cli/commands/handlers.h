@@ -34,7 +34,8 @@ Handler command_print, command_call, command_info_values, command_set, command_d
 Handler command_info_locals, command_info_scopes;
 
 /* machine.c */
-Handler command_info_frames, command_info_registers, command_info_feedback, command_disassemble;
+Handler command_info_frames, command_info_registers, command_info_feedback, command_info_slow,
+    command_disassemble;
 
 /* profiles.c */
 Handler command_profile, command_coverage;

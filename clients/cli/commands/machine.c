@@ -1,6 +1,7 @@
 /* The commands of the Machine domain. With --json, `machine` is the target's own answer. */
 #include "clients/cli/commands/handlers.h"
 #include "clients/cli/core/target/requests.h"
+#include "clients/cli/core/values/evaluation.h"
 #include "clients/cli/output/show.h"
 
 static const char *selected_id(const Session *session)
@@ -8,15 +9,36 @@ static const char *selected_id(const Session *session)
     return member_text(session_frame(session)->json, "callFrameId");
 }
 
-static cJSON *ask(Call *call, const char *method, bool about_frame)
+static cJSON *pass_on(Call *call, cJSON *reply)
 {
-    Session *session = call->session;
-    cJSON *reply =
-        about_frame ? request_with(session->debugger, method, "callFrameId", selected_id(session))
-                    : request(session->debugger, method, "");
     if (reply)
         json_tree(&call->result->json, "machine", reply);
     return reply;
+}
+
+static cJSON *ask(Call *call, const char *method)
+{
+    return pass_on(call, request(call->debugger, method, ""));
+}
+
+/* The arguments are [FUNCTION] [LINE]; without the first, it is the selected frame's. */
+static cJSON *ask_about_code(Call *call, const char *method, int *line)
+{
+    AUTO_TEXT *expression = mem_copy_text(call->arguments);
+    char *blank = strrchr(expression, ' ');
+    if (text_to_number(blank ? blank + 1 : expression, line))
+        *(blank ?: expression) = 0;
+    if (!*expression)
+        return pass_on(
+            call, request_with(call->debugger, method, "callFrameId", selected_id(call->session)));
+    AUTO_JSON *function =
+        NEED_OR(evaluate(call->debugger, call->frame, expression, EVALUATE_PURELY), NULL);
+    if (!text_equals(json_get_text(function, "type"), "function")) {
+        fail(call->debugger, "%s is not a function", expression);
+        return NULL;
+    }
+    return pass_on(
+        call, request_with(call->debugger, method, "objectId", member_text(function, "objectId")));
 }
 
 static uint64_t read_address(const cJSON *object, const char *key)
@@ -30,13 +52,17 @@ static Place place_in(Session *session, const cJSON *item)
                     location_read(session->debugger, json_get(item, "location")));
 }
 
-static void say_place(Call *call, const cJSON *item)
+static void say_location(Call *call, const cJSON *location)
 {
-    if (!json_get(item, "location"))
-        return;
-    Place place = place_in(call->session, item);
+    Place place = place_of(call->debugger, location_read(call->debugger, location));
     say_styled(call->result, STYLE_FILE, "%s", file_label(call->debugger, place.file));
     say(call->result, ":%d:%d", place.position.line + 1, place.position.column + 1);
+}
+
+static void say_place(Call *call, const cJSON *item)
+{
+    if (json_get(item, "location"))
+        say_location(call, json_get(item, "location"));
 }
 
 static void say_safepoint(Record *result, const cJSON *safepoint)
@@ -53,7 +79,7 @@ static void say_safepoint(Record *result, const cJSON *safepoint)
 bool command_info_frames(Call *call)
 {
     Record *result = call->result;
-    AUTO_JSON *reply = ask(call, "Machine.getFrames", false);
+    AUTO_JSON *reply = ask(call, "Machine.getFrames");
     const cJSON *frame, *handler;
     say_styled(result, STYLE_FAINT, "%s stack, innermost first\n", member_text(reply, "arch"));
     cJSON_ArrayForEach (frame, json_get(reply, "frames")) {
@@ -68,7 +94,9 @@ bool command_info_frames(Call *call)
             say_styled(result, STYLE_FUNCTION, "  %s", *name ? name : "(anonymous)");
         if (json_get(frame, "argumentCount"))
             say(result, "  argc %d", json_get_int(frame, "argumentCount", 0));
-        say(result, "%s\n", json_get(frame, "inlined") ? "  inlined" : "");
+        say(result, "%s%s\n",
+            text_equals(json_get_text(frame, "type"), "JAVA_SCRIPT") ? "  baseline" : "",
+            json_get(frame, "inlined") ? "  inlined" : "");
         if (json_get(frame, "safepoint"))
             say_safepoint(result, json_get(frame, "safepoint"));
         cJSON_ArrayForEach (handler, json_get(frame, "handlers")) {
@@ -81,16 +109,38 @@ bool command_info_frames(Call *call)
     return reply != NULL;
 }
 
+/* The first call or return that is not before the pause. */
+static void say_next_site_with_registers(Call *call)
+{
+    const cJSON *frame = call->debugger->target.frames.items[0].json, *location;
+    AUTO_BUFFER(members);
+    json_tree(&members, "start", json_get(frame, "location"));
+    json_bool(&members, "restrictToFunction", true);
+    AUTO_JSON *reply =
+        request(call->debugger, "Debugger.getPossibleBreakpoints", buffer_text(&members));
+    cJSON_ArrayForEach (location, json_get(reply, "locations")) {
+        const char *type = json_get_text(location, "type");
+        if (text_equals(type, "call") || text_equals(type, "return")) {
+            say(call->result, " The next site that has some is the %s at ", type);
+            say_location(call, location);
+            say(call->result, ".");
+            return;
+        }
+    }
+}
+
 bool command_info_registers(Call *call)
 {
     Record *result = call->result;
-    AUTO_JSON *reply = ask(call, "Machine.getRegisters", false);
+    AUTO_JSON *reply = ask(call, "Machine.getRegisters");
     const cJSON *item, *registers = json_get(reply, "registers");
     if (cJSON_GetArraySize(registers))
         say_styled(result, STYLE_FAINT, "At a %s site\n", member_text(reply, "site"));
-    else
-        say(result, "No register is live here (site: %s). Try a call or a return.\n",
-            member_text(reply, "site"));
+    else if (reply) {
+        say(result, "No register is live here (site: %s).", member_text(reply, "site"));
+        say_next_site_with_registers(call);
+        say(result, "\n");
+    }
     cJSON_ArrayForEach (item, registers) {
         AUTO_BUFFER(value);
         if (json_get(item, "value"))
@@ -102,26 +152,67 @@ bool command_info_registers(Call *call)
     return reply != NULL;
 }
 
-static void say_slot(Call *call, const cJSON *slot)
+static void say_targets(Call *call, const cJSON *site, const char *before)
 {
-    const cJSON *target, *targets = json_get(slot, "targets");
-    say(call->result, "%3d  %-10s %-14s ", json_get_int(slot, "index", 0),
-        member_text(slot, "kind"), member_text(slot, "state"));
-    say_place(call, slot);
+    const cJSON *target, *targets = json_get(site, "targets");
     cJSON_ArrayForEach (target, targets) {
         const char *name = cJSON_GetStringValue(target);
-        say(call->result, "%s%s", target == targets->child ? "  " : " | ",
+        say(call->result, "%s%s", target == targets->child ? before : " | ",
             name && *name ? name : "(anonymous)");
     }
     say(call->result, "\n");
 }
 
+static void say_slot(Call *call, const cJSON *slot)
+{
+    say(call->result, "%3d  %-10s %-14s ", json_get_int(slot, "index", 0),
+        member_text(slot, "kind"), member_text(slot, "state"));
+    say_place(call, slot);
+    say_targets(call, slot, "  ");
+}
+
+static void say_slow_site(Call *call, const cJSON *site)
+{
+    const char *property = json_get_text(site, "property");
+    AUTO_TEXT *title =
+        location_title(call->debugger, location_read(call->debugger, json_get(site, "location")),
+                       member_text(site, "functionName"));
+    say(call->result, "%9.0f  ", json_get_number(site, "count", 0));
+    say_styled(call->result, STYLE_FUNCTION, "%s", *title ? title : "(anonymous)");
+    say(call->result, "%s at ", json_get_bool(site, "givenUp") ? " (no longer optimized)" : "");
+    say_place(call, site);
+    say(call->result, ": %s%s%s", member_text(site, "cause"), property ? " of ." : "",
+        property ?: "");
+    say_targets(call, site, "\n           ");
+}
+
+bool command_info_slow(Call *call)
+{
+    int limit = 10, shown = 0;
+    NEED_OR(read_optional_number(call, &limit), false);
+    AUTO_JSON *reply = NEED_OR(ask(call, "Machine.getSlowSites"), false);
+    const char *section = NULL;
+    const cJSON *site;
+    cJSON_ArrayForEach (site, json_get(reply, "sites")) {
+        if (!text_equals(section, member_text(site, "type"))) {
+            section = member_text(site, "type");
+            shown = 0;
+            say_styled(call->result, STYLE_FAINT, "%s\n",
+                       text_equals(section, "megamorphic") ? "    calls  megamorphic site"
+                                                           : "    times  deoptimization");
+        }
+        if (shown++ < limit)
+            say_slow_site(call, site);
+    }
+    if (!section)
+        say(call->result, "No deoptimizations, and no megamorphic sites.\n");
+    return true;
+}
+
 bool command_info_feedback(Call *call)
 {
     int line = 0;
-    if (!read_optional_number(call, &line))
-        return false;
-    AUTO_JSON *reply = ask(call, "Machine.getFeedbackVector", true);
+    AUTO_JSON *reply = ask_about_code(call, "Machine.getFeedbackVector", &line);
     const cJSON *item;
     int hidden = 0;
     cJSON_ArrayForEach (item, json_get(reply, "slots")) {
@@ -191,9 +282,7 @@ bool command_disassemble(Call *call)
 {
     Session *session = call->session;
     int line = 0;
-    if (!read_optional_number(call, &line))
-        return false;
-    AUTO_JSON *reply = ask(call, "Machine.disassemble", true);
+    AUTO_JSON *reply = ask_about_code(call, "Machine.disassemble", &line);
     if (!reply)
         return false;
     /* A native pc is a return address: the instruction under way is the one before it. */

@@ -146,10 +146,13 @@ const Command commands[] = {
       "Show the real stack: frame types, pointers and exception handlers" },
     { machine, "info registers", "r", "", command_info_registers, NEEDS_FRAME, COMPLETE_NOTHING,
       "Show the registers saved at this break site, with their roles" },
-    { machine, "info feedback", "", "[LINE]", command_info_feedback, NEEDS_FRAME, COMPLETE_NOTHING,
-      "Show the selected function's feedback vector, or one line's slots" },
-    { machine, "disassemble", "disas", "[LINE]", command_disassemble, NEEDS_FRAME, COMPLETE_NOTHING,
-      "Show the selected frame's code among its source, or one line's\n"
+    { machine, "info feedback", "", "[FUNCTION] [LINE]", command_info_feedback, NEEDS_FRAME,
+      COMPLETE_EXPRESSION, "Show a function's feedback vector, or one line's slots" },
+    { machine, "info slow", "", "[COUNT]", command_info_slow, NEEDS_TARGET, COMPLETE_NOTHING,
+      "Show the whole program's worst deoptimizations and megamorphic sites" },
+    { machine, "disassemble", "disas", "[FUNCTION] [LINE]", command_disassemble, NEEDS_FRAME,
+      COMPLETE_EXPRESSION,
+      "Show the selected frame's code, or a function's best, among its source\n"
       "=> marks the pc, and * an armed break site." },
 
     { profiles, "profile", "", "start | stop [FILE]", command_profile, ANY_TIME, COMPLETE_NOTHING,

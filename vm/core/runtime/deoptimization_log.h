@@ -6,6 +6,7 @@
 typedef struct Deoptimization {
     const char *reason;
     uint32_t script_id, position;
+    bool is_blameless; /* a debugger or the engine caused it, and not the program */
 } Deoptimization;
 
 /* Oldest first; returns how many. */

@@ -1,6 +1,7 @@
 #include "vm/core/runtime/feedback.h"
 
 #include "vm/core/runtime/errors.h"
+#include "vm/core/runtime/property_cache.h"
 #include "vm/core/tiers.h"
 
 static bool holds_calls(const FeedbackSlot *slot)
@@ -296,4 +297,21 @@ uint32_t feedback_describe_targets(Vm *vm, const FeedbackSlot *slot, Buffer *out
     }
     heap_allow_collection(vm);
     return count;
+}
+
+void feedback_describe_shared_shapes(Vm *vm, const FeedbackSlot *slot, Key key, Buffer *out)
+{
+    enum { SHAPES_SHOWN = 8 };
+    const PropertyCache *table =
+        feedback_kind(slot) == FEEDBACK_GET_NAMED ? vm->megamorphic_loads : vm->megamorphic_stores;
+    heap_defer_collection(vm);
+    for (uint32_t i = 0, shown = 0; table && i < MEGAMORPHIC_CACHE_SIZE && shown < SHAPES_SHOWN;
+         i++) {
+        if (table[i].key == key && shape_with_id(vm, table[i].cell.shape_id)) {
+            describe_shape(vm, table[i].cell.shape_id, out);
+            buffer_append_byte(out, 0);
+            shown++;
+        }
+    }
+    heap_allow_collection(vm);
 }

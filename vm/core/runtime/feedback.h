@@ -165,3 +165,7 @@ CacheState feedback_state(const FeedbackSlot *slot);
 /* Appends a readable name for each function, shape or type that the site has seen, each followed
  * by a NUL. Returns how many. */
 uint32_t feedback_describe_targets(Vm *vm, const FeedbackSlot *slot, Buffer *out);
+
+/* A megamorphic site keeps no shapes of its own. This describes, in the same way, a few that any
+ * such site has lately seen with that key. */
+void feedback_describe_shared_shapes(Vm *vm, const FeedbackSlot *slot, Key key, Buffer *out);

@@ -20,7 +20,7 @@ Node *node_new(Builder *b, NodeOp op, Rep rep, TypeSet type)
     node->op = op;
     node->rep = rep;
     node->type = rep == REP_INT ? T_SMI : rep == REP_DOUBLE ? T_NUMBER : type;
-    if (b->vm->origin_users)
+    if (b->vm->origin_users || b->vm->debug_hooks)
         node->origin = origin_of(b, b->unit);
     b->node_count++;
     return node;
