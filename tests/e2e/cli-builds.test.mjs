@@ -64,3 +64,26 @@ for (const name of ['run directly', 'esbuild, minified'])
       assert.deepEqual([status, stderr], [0, ''], stdout + stderr);
     }
   });
+
+test("a leak's path has the original names, in a minified build", async (t) => {
+  const cwd = makeFolder(t, {
+    'src/session.ts': 'export class Session { buffer = new Array(100).fill(0); }',
+    'src/main.ts': `import { Session } from "./session.js";
+      const listeners: (() => Session)[] = [];
+      function subscribe() {
+        const session = new Session();
+        listeners.push(function onTick() { return session; });
+      }
+      Object.assign(globalThis, { subscribe });
+      for (let i = 0; i < 100; i++) subscribe();
+      debugger;`,
+  });
+  const program = await builds['esbuild, minified'](cwd);
+  const { stdout } = await debug(t, ['run', program, '--batch', ...ex('continue', 'heap path Session')], { cwd });
+  assert.match(stdout, new RegExp([
+    '\\.subscribe +function subscribe @\\d+ at src/main.ts:3',
+    'variable listeners +Array @\\d+',
+    '\\[\\d+\\] +function onTick @\\d+ at src/main.ts:5',
+    'variable session +Session @\\d+ at src/session.ts:1',
+  ].join('\n')));
+});

@@ -97,7 +97,7 @@ test('a long list counts once, and its path is shown by its ends', async (t) => 
 test('mistakes are named', async (t) => {
   for (const [commands, message] of [
     [['heap diff'], /no snapshot to compare with/],
-    [['heap', 'run', 'heap diff'], /no snapshot to compare with/],
+    [['continue', 'heap', 'run', 'heap diff'], /no snapshot to compare with/],
     [['heap instances Missing'], /no instance of Missing/],
     [['heap path @2'], /no object @2/],
     [['heap path'], /Usage/],

@@ -17,7 +17,7 @@ for (const command of ['info frames', 'info registers', 'info feedback', 'disass
 test('info frames marks the selected frame', async (t) => {
   const { stdout } = await run(t, 'shapes.js', ...atCall, ...ex('info frames'));
   assert.match(stdout, /^(x64|ia32) stack/m);
-  assert.match(stdout, /^> JAVA_SCRIPT fp 0x[\da-f]+ {2}pc 0x[\da-f]+ {2}apply {2}argc 2$/m);
+  assert.match(stdout, /^> JAVA_SCRIPT fp 0x[\da-f]+ {2}pc 0x[\da-f]+ {2}apply {2}argc 2 {2}baseline$/m);
   assert.match(stdout, /^ {2}ENTRY /m);
 });
 
