@@ -134,7 +134,8 @@ static void announce(VitroInspector *self)
 static void on_fork_in_child(void *data)
 {
     VitroInspector *self = data;
-    self->is_inherited = self->has_work = true;
+    self->is_inherited = true;
+    self->has_work = true;
     vitro_interrupt(self->vm, on_interrupt, self);
 }
 

@@ -140,8 +140,7 @@ static void a_child_leaves_its_parents_socket(void **state)
 }
 
 typedef struct Sleeper {
-    _Atomic(VitroSession *) session;
-    atomic_bool must_stop;
+    atomic_bool is_ready, must_stop;
 } Sleeper;
 
 static void *sleep_in_inspector(void *data)
@@ -150,7 +149,7 @@ static void *sleep_in_inspector(void *data)
     VitroVm *vm = vitro_new(NULL);
     Listener listener;
     listen_to(&listener, vm);
-    sleeper->session = listener.session;
+    sleeper->is_ready = true;
     while (!sleeper->must_stop)
         vitro_inspector_poll(listener.inspector, 100);
     vitro_inspector_close(listener.inspector);
@@ -169,7 +168,7 @@ static void another_threads_vm_does_not_hold_up_a_fork(void **state)
     Sleeper sleeper = { 0 };
     pthread_t thread;
     assert_int_equal(pthread_create(&thread, NULL, sleep_in_inspector, &sleeper), 0);
-    while (!sleeper.session)
+    while (!sleeper.is_ready)
         usleep(100);
     for (int i = 0; i < 10; i++)
         assert_in_child(makes_a_vm, NULL);

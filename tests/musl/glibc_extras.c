@@ -38,7 +38,9 @@ FORWARD(long, __fdelt_chk, (long fd), fd / (8 * sizeof(long)))
 FORWARD(long, __sysconf, (int name), sysconf(name))
 FORWARD(int, __open_2, (const char *path, int flags), open(path, flags))
 FORWARD(int, __open64_2, (const char *path, int flags), open(path, flags))
+#ifndef __GLIBC__ /* whose headers the linter reads */
 FORWARD(int, fcntl64, (int fd, int command, long argument), fcntl(fd, command, argument))
+#endif
 FORWARD(int, __register_atfork, (void (*a)(void), void (*b)(void), void (*c)(void), void *library), pthread_atfork(a, b, c))
 FORWARD(const char *, gnu_get_libc_version, (void), "2.36")
 FORWARD(int, __vfprintf_chk, (FILE *file, int level, const char *format, va_list rest), vfprintf(file, format, rest))
