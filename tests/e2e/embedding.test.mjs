@@ -1,7 +1,7 @@
 // The programs in examples/embedding, debugged as their comments promise.
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
@@ -90,7 +90,9 @@ test('the libraries export only vitro_*, and the engine needs no library of the 
 
 const ZYGOTE_OUTPUT = 'child: 500500\nchild: 0\nchild: Error: The script was terminated\nparent: 500500\n';
 
-test("a zygote's children are targets of their own, and its client stays with it", async (t) => {
+// ThreadSanitizer cannot follow a forked child that starts a thread.
+const hasTsan = readFileSync(example('zygote')).includes('libtsan');
+test("a zygote's children are targets of their own, and its client stays with it", { skip: hasTsan }, async (t) => {
   const target = await start(t, 'zygote');
   const parent = await target.connect();
   await parent.send('Debugger.enable');
