@@ -8,17 +8,29 @@ typedef struct Ordering {
     Vm *vm;
     Value comparator;
     const ValueArray *texts;
+    RepeatedCall call;
 } Ordering;
+
+static inline int is_negative(Vm *vm, Value answer)
+{
+    if (LIKELY(value_is_smi(answer)))
+        return value_smi(answer) < 0;
+    double number;
+    return answer != VALUE_EXCEPTION && to_double(vm, answer, &number) ? number < 0 : -1;
+}
 
 static int before_by_comparator(void *context, Value later, Value earlier)
 {
     const Ordering *ordering = context;
     Vm *vm = ordering->vm;
-    Value answer = TRY_OR(CALL(vm, ordering->comparator, VALUE_UNDEFINED, later, earlier), -1);
-    if (LIKELY(value_is_smi(answer)))
-        return value_smi(answer) < 0;
-    double number;
-    return to_double(vm, answer, &number) ? number < 0 : -1;
+    return is_negative(vm, CALL(vm, ordering->comparator, VALUE_UNDEFINED, later, earlier));
+}
+
+static int before_by_repeated_call(void *context, Value later, Value earlier)
+{
+    const Ordering *ordering = context;
+    Vm *vm = ordering->vm;
+    return is_negative(vm, repeated_call_run(vm, &ordering->call, later, earlier));
 }
 
 static int before_ascending(void *context, Value later, Value earlier)
@@ -94,7 +106,12 @@ static SortsBefore *choose_ordering(const Vm *vm, const ValueList *list, Value c
 {
     if (comparator != VALUE_UNDEFINED) {
         SortsBefore *direct = ordering_of_subtraction(vm, comparator);
-        return direct && all_are(list, value_is_number) ? direct : before_by_comparator;
+        if (direct && all_are(list, value_is_number))
+            return direct;
+        /* The shared frame has the function's realm, which a conversion's error would show. */
+        bool can_repeat = value_is_kind(comparator, KIND_FUNCTION) &&
+                          AS(Function, comparator)->info->realm == vm_realm(vm);
+        return can_repeat ? before_by_repeated_call : before_by_comparator;
     }
     if (all_are(list, value_is_string))
         return before_as_strings;
@@ -120,7 +137,7 @@ bool sort_list(Vm *vm, ValueList *list, Value comparator)
                 compile_function(vm, AS(Function, comparator)->info),
             false);
     SortsBefore *before = choose_ordering(vm, list, comparator);
-    Ordering ordering = { vm, comparator, NULL };
+    Ordering ordering = { .vm = vm, .comparator = comparator };
     if (before == before_by_text)
         ordering.texts = NEED_OR(texts_of(vm, list), false);
     Bytes *memory =
@@ -128,7 +145,12 @@ bool sort_list(Vm *vm, ValueList *list, Value comparator)
     Value *items = (Value *)memory->data;
     for (uint32_t i = 0; i < count; i++)
         items[i] = ordering.texts ? i : value_list_get(list, i);
-    NEED_OR(merge_sort(items, count, items + count, before, &ordering), false);
+    bool repeats = before == before_by_repeated_call;
+    NEED_OR(!repeats || repeated_call_begin(vm, &ordering.call, AS(Function, comparator)), false);
+    bool is_sorted = merge_sort(items, count, items + count, before, &ordering);
+    if (repeats)
+        repeated_call_end(vm, &ordering.call);
+    NEED_OR(is_sorted, false);
     for (uint32_t i = 0; ordering.texts && i < count; i++)
         items[i] = value_list_get(list, (uint32_t)items[i]);
     value_array_copy(vm, list->array, 0, items, count);

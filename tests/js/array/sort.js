@@ -38,3 +38,19 @@ assertThrows(() => [].sort(null), TypeError, 'comparison function');
       assertEqual(items.toSorted(compare), items.toSorted((a, b) => +compare(a, b)), String(compare));
   }
 }
+
+// A comparator's calls share a frame, whatever each of them does.
+{
+  const numbers = Array.from({ length: 200 }, (_, i) => (i * 37) % 200), sorted = numbers.toSorted((a, b) => a - b);
+  assertEqual(numbers.toSorted((a, b) => ({ valueOf: () => [a, b].sort((x, y) => (x < y ? -1 : 1))[0] === a ? -1 : 1 })), sorted);
+  assertEqual(numbers.toSorted(function (a, b) { arguments[0] = 0; a = b; return 0; }), numbers);
+  assertEqual(numbers.toSorted(async () => -1), numbers);
+  assertThrows(() => numbers.toSorted(class {}), TypeError);
+  assertThrows(() => numbers.toSorted(() => Symbol()), TypeError);
+  let calls = 0;
+  const error = assertThrows(() => numbers.toSorted(function late(a, b) {
+    if (++calls === 500) throw new RangeError('late');
+    return a < b ? -1 : 1;
+  }), RangeError);
+  assert(/at late .*\n +at Array.toSorted /.test(error.stack), error.stack);
+}

@@ -116,6 +116,12 @@ static inline void copy_values(Value *to, const Value *from, uint32_t count)
     }
 }
 
+static inline bool starts_in_generated_code(const Vm *vm, const Function *callee)
+{
+    const FeedbackVector *feedback = callee->info->feedback;
+    return feedback && feedback->baseline && !vm->checks_side_effects;
+}
+
 Value vm_call(Vm *vm, Value callee, Value receiver, uint32_t count, const Value *arguments)
 {
     if (UNLIKELY(!value_is_callable(callee)))
@@ -125,11 +131,39 @@ Value vm_call(Vm *vm, Value callee, Value receiver, uint32_t count, const Value 
     Frame *entry = NEED(begin_entry(vm, AS(Function, callee), count));
     copy_values(frame_push(vm, frame_below(entry, count), callee, receiver, count)->arguments,
                 arguments, count);
-    const FeedbackVector *feedback = AS(Function, callee)->info->feedback;
-    if (!feedback || !feedback->baseline || vm->checks_side_effects)
+    if (!starts_in_generated_code(vm, AS(Function, callee)))
         return finish_entry(vm, entry, TASK_CALL);
     jit_continue_with_call(vm);
     return finish_native_entry(vm, entry);
+}
+
+bool repeated_call_begin(Vm *vm, RepeatedCall *call, Function *callee)
+{
+    *call = (RepeatedCall){ begin_entry(vm, callee, 2), callee };
+    return call->entry;
+}
+
+/* A builtin is in a script already, and has the reserve, so neither needs entering. */
+Value repeated_call_run(Vm *vm, const RepeatedCall *call, Value first, Value second)
+{
+    Frame *entry = call->entry;
+    Frame *frame = frame_push(vm, frame_below(entry, 2), VALUE(call->callee), VALUE_UNDEFINED, 2);
+    frame->arguments[0] = first;
+    frame->arguments[1] = second;
+    Value value = VALUE_UNDEFINED;
+    if (LIKELY(starts_in_generated_code(vm, call->callee)))
+        jit_continue_with_call(vm);
+    else
+        value = interpreter_run(vm, TASK_CALL, value);
+    if (LIKELY(vm->continuation))
+        value = jit_run(vm, value);
+    vm->top_frame = entry;
+    return value;
+}
+
+void repeated_call_end(Vm *vm, const RepeatedCall *call)
+{
+    pop_entry(vm, call->entry);
 }
 
 static Value new_receiver(Vm *vm, Object *new_target)

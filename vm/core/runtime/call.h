@@ -13,6 +13,17 @@ Value vm_construct(Vm *vm, Value callee, Value new_target, uint32_t count, const
         vm_call(vm, callee, call_values_[0], COUNT_OF(call_values_) - 1, call_values_ + 1); \
     })
 
+/* For a builtin that calls one function again and again, with two arguments and no receiver. The
+ * calls share one ENTRY frame, which is the top frame from the beginning to the end. */
+typedef struct RepeatedCall {
+    Frame *entry;
+    Function *callee; /* of KIND_FUNCTION */
+} RepeatedCall;
+
+bool repeated_call_begin(Vm *vm, RepeatedCall *call, Function *callee);
+Value repeated_call_run(Vm *vm, const RepeatedCall *call, Value first, Value second);
+void repeated_call_end(Vm *vm, const RepeatedCall *call);
+
 /* For a builtin to return: the call runs in its place, with no recursion in C. The arguments are
  * `first` followed by `rest`. The builtin must not allocate or call after this. */
 Value vm_forward_call(Vm *vm, Value callee, Value receiver, const Value *first,

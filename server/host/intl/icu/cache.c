@@ -112,8 +112,12 @@ static Key key_for(const IcuKind *kind, const VitroChars *name)
     return (Key){ kind, name->units, name->length << name->is_wide, name->is_wide };
 }
 
-static NOINLINE void *look_up(IcuCache *cache, Key key)
+static NOINLINE void *look_up(IcuCache *cache, const IcuKind *kind, const VitroChars *name)
 {
+    Key key = key_for(kind, name);
+    const Entry *latest = LIST_ITEM(cache->by_use.last, Entry, by_use);
+    if (latest && has_key(latest, &key))
+        return latest->object;
     LIST_FOR_EACH (Entry, entry, bucket_of(cache, &key), in_bucket) {
         if (has_key(entry, &key)) {
             list_unlink(&cache->by_use, &entry->by_use);
@@ -126,9 +130,10 @@ static NOINLINE void *look_up(IcuCache *cache, Key key)
 
 void *icu_cache_find(IcuCache *cache, const IcuKind *kind, const VitroChars *name)
 {
-    Key key = key_for(kind, name);
     const Entry *latest = LIST_ITEM(cache->by_use.last, Entry, by_use);
-    return latest && has_key(latest, &key) ? latest->object : look_up(cache, key);
+    bool is_default_again =
+        latest && latest->key.kind == kind && !latest->key.size && !name->length;
+    return is_default_again ? latest->object : look_up(cache, kind, name);
 }
 
 void *icu_cached_as(IcuCall *call, const IcuKind *kind, VitroValue name, VitroValue description)

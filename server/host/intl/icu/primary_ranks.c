@@ -123,8 +123,8 @@ static ALWAYS_INLINE int rank_at(const PrimaryRanks *ranks, const VitroChars *ch
 
 /* A ranked unit never joins with what precedes it. So a common prefix weighs the same in both
  * strings if ranked units follow it, and a unit stands for itself if a ranked one follows it. */
-bool primary_ranks_compare(const PrimaryRanks *ranks, const VitroChars *left,
-                           const VitroChars *right, int *order)
+static ALWAYS_INLINE bool compare(const PrimaryRanks *ranks, const VitroChars *left,
+                                  const VitroChars *right, int *order)
 {
     size_t i = common_prefix(left, right);
     *order = UCOL_EQUAL;
@@ -139,4 +139,14 @@ bool primary_ranks_compare(const PrimaryRanks *ranks, const VitroChars *left,
             return rank_at(ranks, left, i + 1) && rank_at(ranks, right, i + 1);
         }
     }
+}
+
+/* The usual case is compiled apart, with no tests of width. */
+bool primary_ranks_compare(const PrimaryRanks *ranks, const VitroChars *left,
+                           const VitroChars *right, int *order)
+{
+    if (left->is_wide || right->is_wide)
+        return compare(ranks, left, right, order);
+    return compare(ranks, &(VitroChars){ .units = left->units, .length = left->length },
+                   &(VitroChars){ .units = right->units, .length = right->length }, order);
 }
