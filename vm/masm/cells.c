@@ -28,12 +28,12 @@ void masm_branch_needs_barrier(Masm *m, Register owner, bool sense, Label *label
 
 const ElementFormat element_formats[KIND_COUNT] = {
     [KIND_INT8_ARRAY] = { W8, .is_signed = true },
-    [KIND_UINT8_ARRAY] = { W8 },
-    [KIND_UINT8_CLAMPED_ARRAY] = { W8 },
+    [KIND_UINT8_ARRAY] = { W8, .is_signed = false },
+    [KIND_UINT8_CLAMPED_ARRAY] = { W8, .is_signed = false },
     [KIND_INT16_ARRAY] = { W16, .is_signed = true },
-    [KIND_UINT16_ARRAY] = { W16 },
+    [KIND_UINT16_ARRAY] = { W16, .is_signed = false },
     [KIND_INT32_ARRAY] = { W32, .is_signed = true },
-    [KIND_UINT32_ARRAY] = { W32 },
+    [KIND_UINT32_ARRAY] = { W32, .is_signed = false },
     [KIND_FLOAT32_ARRAY] = { W32, .is_float = true },
     [KIND_FLOAT64_ARRAY] = { W64, .is_float = true },
 };
