@@ -29,7 +29,8 @@ static VitroValue construct(VitroVm *vm, const VitroCall *call)
 
 static const VitroClass vector_class = { "Vec", construct, .methods = fields };
 
-#define SHOWN(name, type, value) "{\"name\":\"" name "\",\"type\":\"" type "\",\"value\":\"" value "\"}"
+#define SHOWN(name, type, value) \
+    "{\"name\":\"" name "\",\"type\":\"" type "\",\"value\":\"" value "\"}"
 #define PREVIEW(expression) "\"generatePreview\":true,\"expression\":\"" expression "\""
 
 static void pure_getters_are_shown(void **state)
@@ -50,10 +51,12 @@ static void pure_getters_are_shown(void **state)
     assert_contains(reply, "{\"name\":\"x\",\"value\":{\"type\":\"number\",\"value\":1.5");
     assert_contains(reply, "{\"name\":\"broken\",\"get\":");
 
-    assert_contains(ask(&listener, "Runtime.evaluate", PREVIEW("new class extends Vec { x = 'own' }")),
-                    "[" SHOWN("x", "string", "own") "," SHOWN("y", "number", "3") "]");
-    assert_contains(ask(&listener, "Runtime.evaluate", PREVIEW("plain") ",\"throwOnSideEffect\":true"),
-                    SHOWN("y", "number", "3") ",{\"name\":\"broken\",\"type\":\"accessor\"}");
+    assert_contains(
+        ask(&listener, "Runtime.evaluate", PREVIEW("new class extends Vec { x = 'own' }")),
+        "[" SHOWN("x", "string", "own") "," SHOWN("y", "number", "3") "]");
+    assert_contains(
+        ask(&listener, "Runtime.evaluate", PREVIEW("plain") ",\"throwOnSideEffect\":true"),
+        SHOWN("y", "number", "3") ",{\"name\":\"broken\",\"type\":\"accessor\"}");
     assert_contains(ask(&listener, "Runtime.evaluate", PREVIEW("Vec.prototype")),
                     "{\"name\":\"x\",\"type\":\"accessor\"}");
     assert_int_equal(costly_calls, 0);
