@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/eventfd.h>
 #include <unistd.h>
 
 #include "server/inspector/connection.h"
@@ -167,14 +168,38 @@ static bool start_websockets(VitroServer *server, uv_loop_t *uv, VitroInspectErr
     return server->vhost || inspect_fail(error, "libwebsockets cannot make a server");
 }
 
+static void note_if_poll(uv_handle_t *handle, void *fd)
+{
+    if (handle->type == UV_POLL)
+        uv_fileno(handle, fd);
+}
+
 static bool start(VitroServer *server, uv_loop_t *uv, VitroInspectError *error)
 {
     bool started = check_tls_files(&server->options, error) &&
                    listener_open(&server->listener, server->options.address, error) &&
                    start_websockets(server, uv, error);
-    if (started)
-        start_handles(server, uv);
-    return started;
+    if (!started)
+        return false;
+    /* libwebsockets does not tell this descriptor, but its handle is now the loop's newest poll. */
+    uv_walk(uv, note_if_poll, &server->wake_fd);
+    start_handles(server, uv);
+    return true;
+}
+
+/* With one descriptor between them, a wake-up would rouse both processes. libwebsockets takes the
+ * loser's empty read for an error, and frees a handle that it goes on to use. */
+static void replace_wake_fd(const VitroServer *server)
+{
+    int fresh = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
+    if (fresh < 0) { /* out of descriptors: this frees the number that it then gets */
+        close(server->wake_fd);
+        fresh = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
+    }
+    if (fresh != server->wake_fd) {
+        dup3(fresh, server->wake_fd, O_CLOEXEC);
+        close(fresh);
+    }
 }
 
 /* Each socket is swapped for a dead one, which libwebsockets can later close as it pleases, and
@@ -183,6 +208,7 @@ static void part_from_parent(void *data)
 {
     VitroServer *server = data;
     server->is_inherited = true;
+    replace_wake_fd(server);
     server->listener.inode = 0;
     uv_poll_stop(&server->accepting);
     uv_timer_stop(&server->accept_retry);

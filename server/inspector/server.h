@@ -28,6 +28,7 @@ struct VitroServer {
     VEC(Target *) targets;
     VEC(struct Connection *) connections; /* oldest first */
 
+    uv_os_fd_t wake_fd; /* by which libwebsockets wakes itself */
     uv_poll_t accepting;
     uv_timer_t accept_retry;
     uv_prepare_t before_poll;

@@ -407,3 +407,19 @@ for (let i = 0; i < 1e5; i++) [actions[i & 7]].forEach(outer);
   same((await frameOf(d, 'guarded')).inlined, true);
   same(await d.trail('stepOver', 2), ['throw 1; }].forEach(outer);', "return 'caught'; } }"]);
 }, options);
+
+debugTest('only the functions that can write a watched variable leave optimized code', `
+let watched = 0;
+function writer() { watched = 1; }
+function busy(stops) { if (stops) { debugger; } }
+function loop() { for (let i = 0; i < 5000; i++) busy(false); for (let i = 0; i < 5000; i++) probe(i === 4999); }
+function probe(stops) { return [stops].map(busy); }
+writer();
+debugger;
+loop();
+writer();`, async (d) => {
+  await d.go();
+  await d.send('Machine.setWatchpoint', { expression: 'watched', callFrameId: d.frame(0).callFrameId });
+  await d.go();
+  assert.ok((await d.send('Machine.getFrames')).frames.some(({ type }) => type === 'OPTIMIZED'));
+}, { tiers: ['optimized'] });

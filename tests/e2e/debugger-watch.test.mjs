@@ -269,21 +269,6 @@ console.log(run());`, async (d) => {
   same(await d.finish(), '3');
 });
 
-debugTest('only the functions that can write a watched variable leave optimized code', `
-let watched = 0;
-function writer() { watched = 1; }
-function busy(stops) { if (stops) { debugger; } }
-function loop() { for (let i = 0; i < 5000; i++) busy(false); for (let i = 0; i < 5000; i++) probe(i === 4999); }
-function probe(stops) { return [stops].map(busy); }
-writer();
-debugger;
-loop();
-writer();`, async (d) => {
-  await watch(await d.go(), 'watched');
-  await d.go();
-  assert.ok((await d.send('Machine.getFrames')).frames.some(({ type }) => type === 'OPTIMIZED'));
-}, { tiers: ['optimized'] });
-
 debugTest("the console's watch() says what changed", `
 const stock = new Map([['tea', 1]]);
 class Box { #size = 1; grow() { this.#size++; } }

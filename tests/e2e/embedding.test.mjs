@@ -1,7 +1,7 @@
 // The programs in examples/embedding, debugged as their comments promise.
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
@@ -99,11 +99,18 @@ test("a zygote's children are targets of their own, and its client stays with it
   await parent.send('Debugger.setBreakpointByUrl', { url: 'library.js', lineNumber: 1 });
   await parent.send('Runtime.runIfWaitingForDebugger');
   const urls = new Set([target.url]);
+  // A wake-up that reached two processes would fail in one of them.
+  const wakeUpsOf = (pid) => readdirSync(`/proc/${pid}/fdinfo`).flatMap((fd) =>
+    /^eventfd-id:.*/m.exec(readFileSync(`/proc/${pid}/fdinfo/${fd}`, 'utf8')) ?? []);
+  const { pid } = target.process, shared = [];
+  const parentsWakeUps = wakeUpsOf(pid);
   for (let count = 2; count <= 4; count++) {
     const [, url] = await target.output(new RegExp(`(?:listening on (\\S+)\\n[^]*?){${count}}`), 'stderr');
     urls.add(url);
     const child = await Client.connect(url);
     await child.evaluate(`var owner = ${count}`);
+    const [childPid] = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ');
+    shared.push(...wakeUpsOf(childPid).filter((id) => parentsWakeUps.includes(id)));
     assert.equal(await parent.value('typeof owner'), 'undefined');
     const [entry] = await (await fetch(`http://${new URL(url).host}/json`)).json();
     assert.equal(entry.webSocketDebuggerUrl, url);
@@ -114,6 +121,7 @@ test("a zygote's children are targets of their own, and its client stays with it
   assert.equal((await parent.event('Debugger.paused')).callFrames[0].functionName, 'sumTo');
   await parent.close();
   assert.deepEqual([await target.exit(), target.stdout], [0, ZYGOTE_OUTPUT]);
+  assert.deepEqual(shared, []);
 });
 
 test('jobs take turns on fibers', { skip: !existsSync(example('fibers')) }, () => {

@@ -30,6 +30,7 @@ export function makeFolder(t, files = {}) {
 export class Target {
   stdout = '';
   stderr = '';
+  url = '';
   #changes = new EventEmitter();
   #hasExited = false;
 
